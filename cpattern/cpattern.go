@@ -1,0 +1,39 @@
+// Package cpattern finds teardown bugs in C source, without building it.
+package cpattern
+
+import (
+	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/model"
+)
+
+// Report is the result of a run.
+type Report = finding.Report
+
+// Model says what a function acquires and releases.
+type Model = model.CFunction
+
+// Options say what to analyze. Paths are slash-separated and relative to Root.
+type Options struct {
+	// Root is the absolute path of the project. Nothing outside it is read.
+	Root string
+	// Files are all the project's files, of any language: whatever C includes is C.
+	Files []string
+	// Focus, if not nil, allows the run to leave out findings with no location in these files.
+	Focus []string
+	// Defines are NAME or NAME=VALUE, as for the compiler's -D.
+	Defines []string
+	// IncludeDirs are searched first.
+	IncludeDirs []string
+	// Platform is linux, darwin, freebsd or windows; the default is linux.
+	Platform string
+	// LinkUnits are sets of glob patterns, each for the files of one program or library.
+	LinkUnits [][]string
+	// Models override the built-in tables and the project's function bodies.
+	Models []Model
+	// Jobs bounds the parallel work; the default is the number of CPUs.
+	Jobs int
+	// CacheDir keeps results between runs; when it is empty, nothing is kept.
+	CacheDir string
+	// Progress, if not nil, is told how far each stage has come.
+	Progress func(stage string, done, total int)
+}

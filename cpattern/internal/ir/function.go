@@ -1,0 +1,75 @@
+package ir
+
+// Attributes are the GNU attributes and specifiers that matter.
+type Attributes struct {
+	Static      bool
+	Inline      bool
+	Weak        bool
+	NoReturn    bool
+	Constructor bool
+	Destructor  bool
+	Priority    int32 // of a constructor or destructor; 0 when it has none
+	Deallocator Name  // from malloc(deallocator)
+}
+
+// Signature is a function's declaration.
+type Signature struct {
+	Name Name
+	Span Span // of the name
+	Attributes
+	Result   Type
+	Params   []Type // arrays have decayed to pointers
+	Variadic bool
+}
+
+// Function is a definition. A file holds several of one name when #if arms or
+// alternative macro definitions give it several bodies; the preferred one comes first.
+type Function struct {
+	Signature
+	Extent  Span   // the whole definition
+	Symbols []Name // every OpSymbol of the body, once, in order of appearance
+	Body    *Body
+}
+
+// Body is a function's code. Execution starts at Blocks[0].
+type Body struct {
+	Code
+	Locals     []Local // the parameters first; each declaration has its own entry
+	Statements []ExprID
+	Blocks     []Block
+}
+
+// Local is a parameter, a variable or, with no Name, a temporary.
+type Local struct {
+	Name       Name
+	Span       Span
+	Type       Type // unknown for a temporary
+	Static     bool // has no OpDeclare
+	ArrayParam bool // a parameter that was written as an array
+}
+
+// BlockID indexes Body.Blocks.
+type BlockID int32
+
+// Exit is how a block ends.
+type Exit uint8
+
+// A switch is a chain of branches. Conditions have no &&, || or ! at the top, and
+// a constant one (do ... while (0), for (;;)) is a Jump.
+const (
+	Jump   Exit = iota // to Then
+	Goto               // to Then, by a goto that the user or a macro wrote; Label names it
+	Branch             // to Then if Value is not zero, else to Else; Value 0 means either
+	Return             // Value, or 0; cleanup attributes have run, after Value went into a temporary
+	Stop               // unreachable
+)
+
+// Block is straight-line code: Statements[First:End], then the exit.
+type Block struct {
+	First, End int32
+	Exit       Exit
+	Value      ExprID
+	Then, Else BlockID
+	Label      Name
+	Span       Span // of the goto, the condition, the return or the closing brace
+}

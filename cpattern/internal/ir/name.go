@@ -1,0 +1,55 @@
+// Package ir is the compact form of C that the analysis works on. It holds no
+// syntax tree, and its bulk holds no pointers.
+package ir
+
+import (
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Name is an identifier, a string literal or a path, as a hash of its text. It is the
+// same in every run, so it can be cached and sorted on. The zero Name is the empty text.
+type Name uint64
+
+const nameShards = 64
+
+var spellings [nameShards]struct {
+	sync.RWMutex
+	texts map[Name]string
+}
+
+// Hash returns the Name of text without remembering how it is spelled.
+func Hash(text string) Name {
+	if text == "" {
+		return 0
+	}
+	return Name(xxhash.Sum64String(text))
+}
+
+// Intern returns the Name of text, and lets String give the text back.
+func Intern(text string) Name {
+	name := Hash(text)
+	shard := &spellings[name%nameShards]
+	shard.Lock()
+	if shard.texts == nil {
+		shard.texts = map[Name]string{}
+	}
+	shard.texts[name] = text
+	shard.Unlock()
+	return name
+}
+
+func (n Name) String() string {
+	shard := &spellings[n%nameShards]
+	shard.RLock()
+	defer shard.RUnlock()
+	return shard.texts[n]
+}
+
+// Span is a range of bytes in a file's decoded text. Code from a macro's body has
+// the span of the outermost macro use; a macro argument keeps the span where it was written.
+type Span struct {
+	File       Name // slash-separated and relative to the project's root
+	Start, End uint32
+}

@@ -1,0 +1,65 @@
+// Package finding holds what an engine reports: findings, and what it could not analyze.
+package finding
+
+// Location is a range of a file. Lines and columns start at 1, columns count
+// bytes of the decoded text, and the end column is exclusive. Line 0 means the whole file.
+type Location struct {
+	File      string // absolute
+	Line      int
+	Column    int
+	EndLine   int
+	EndColumn int
+}
+
+// Step is a place and what happens there.
+type Step struct {
+	Location Location
+	Message  string
+}
+
+// Edit replaces a range of a file; an empty range inserts. NewText ends its lines with LF.
+type Edit struct {
+	Location Location
+	NewText  string
+}
+
+// Fix is a change that is certain to be right.
+type Fix struct {
+	Message string
+	Edits   []Edit
+}
+
+// Confidence says whether a finding is shown by default.
+type Confidence uint8
+
+// Findings of low confidence are shown only on request.
+const (
+	High Confidence = iota
+	Low
+)
+
+// Finding is one bug.
+type Finding struct {
+	Rule       string
+	Message    string   // one sentence, with code in backticks and no line numbers
+	Location   Location // the faulty operation
+	Function   string   // the function around Location, if any
+	Related    []Step   // the causes
+	Trace      []Step   // the path from the cause to the misuse, both included
+	Advice     string   // how to fix this one
+	Fix        *Fix
+	Confidence Confidence
+	// Destructors is set by c-destructor-order when link order decides between two destructors.
+	Destructors *DestructorPair
+}
+
+// DestructorPair names two destructors in the order that is fatal.
+type DestructorPair struct {
+	Releaser, User Symbol
+}
+
+// Symbol is a function as the linker knows it.
+type Symbol struct {
+	Name string
+	File string // absolute path of the source file that is compiled
+}

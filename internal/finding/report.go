@@ -1,0 +1,41 @@
+package finding
+
+import "time"
+
+// Report is the result of one engine's run.
+type Report struct {
+	Findings  []Finding
+	Skips     []Skip
+	Files     int // analyzed
+	Functions int // analyzed
+	Stages    []Stage
+}
+
+// SkipKind says how much was left out.
+type SkipKind uint8
+
+// Only SkippedFile, SkippedPackage and SkippedFunction are failures under --strict.
+const (
+	SkippedFile     SkipKind = iota // unreadable, binary or past a limit
+	SkippedPackage                  // a Go package that does not load
+	SkippedFunction                 // a syntax error, a limit or a panic
+	PartialFunction                 // analyzed, but a budget dropped some paths
+	ExcludedFile                    // not ours to analyze: C++, or left out by build constraints
+)
+
+// Skip is code that was not analyzed, and why.
+type Skip struct {
+	Kind     SkipKind
+	Location Location // for a package, its folder
+	Name     string   // the function or the package, if any
+	Reason   string
+}
+
+// Stage is the wall time of one part of an engine.
+type Stage struct {
+	Name    string
+	Elapsed time.Duration
+}
+
+// Progress is told how far a stage has come. It is called from many goroutines.
+type Progress func(stage string, done, total int)
