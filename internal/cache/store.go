@@ -1,0 +1,121 @@
+// Package cache keeps results between runs, one file per entry.
+//
+// Nothing here returns an error for an entry: whatever cannot be written, read
+// or verified is a miss, and the caller computes it again.
+package cache
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	// folderPrefix and formatVersion name the only folder that the store
+	// touches, so that a cache folder shared with other files is safe.
+	folderPrefix  = "teardown-entries-v"
+	formatVersion = "1"
+
+	defaultLimit = 2 << 30
+	checksumSize = 8
+	// touchInterval is how stale the record of an entry's last use may get.
+	touchInterval = time.Hour
+)
+
+// Key is a hash of everything that an entry depends on.
+type Key [32]byte
+
+// Store is safe for use by many goroutines and processes. A nil *Store keeps nothing.
+type Store struct {
+	dir   string
+	limit int64 // bytes on disk
+}
+
+// Open returns the store in dir, or nil if dir is empty. It creates nothing until the first Put.
+func Open(dir string) *Store {
+	if dir == "" {
+		return nil
+	}
+	return &Store{dir: filepath.Join(dir, folderPrefix+formatVersion), limit: defaultLimit}
+}
+
+// Get returns the entry for key, which the caller may keep and change.
+func (s *Store) Get(key Key) ([]byte, bool) {
+	if s == nil {
+		return nil, false
+	}
+	path := s.path(key)
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > s.limit {
+		return nil, false
+	}
+	stored, err := os.ReadFile(path)
+	if err != nil {
+		return nil, false
+	}
+	data, ok := verify(key, stored)
+	if now := time.Now(); ok && now.Sub(info.ModTime()) > touchInterval {
+		_ = os.Chtimes(path, now, now) // at worst the entry is evicted early
+	}
+	return data, ok
+}
+
+// Put sets the entry for key. Readers see the old entry or the new one, never a part.
+func (s *Store) Put(key Key, data []byte) {
+	if s == nil || int64(len(data)) > s.limit/2 {
+		return
+	}
+	if s.write(key, data) == nil {
+		s.account(int64(len(data)) + checksumSize)
+	}
+}
+
+func (s *Store) path(key Key) string {
+	name := hex.EncodeToString(key[:])
+	return filepath.Join(s.dir, name[:1], name[1:])
+}
+
+// write does not sync: after a power loss the checksum rejects what is incomplete.
+func (s *Store) write(key Key, data []byte) error {
+	path := s.path(key)
+	folder := filepath.Dir(path)
+	file, err := os.CreateTemp(folder, "partial-")
+	if errors.Is(err, os.ErrNotExist) {
+		if err = os.MkdirAll(folder, 0o700); err == nil {
+			file, err = os.CreateTemp(folder, "partial-")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, io.MultiReader(bytes.NewReader(data), bytes.NewReader(checksum(key, data))))
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name()) // trim collects it otherwise
+	}
+	return err
+}
+
+// checksum covers the key too, so that a file under the wrong name is a miss.
+func checksum(key Key, data []byte) []byte {
+	digest := xxhash.NewWithSeed(xxhash.Sum64(key[:]))
+	_, _ = digest.Write(data)
+	return binary.LittleEndian.AppendUint64(nil, digest.Sum64())
+}
+
+func verify(key Key, stored []byte) ([]byte, bool) {
+	size := len(stored) - checksumSize
+	if size < 0 || !bytes.Equal(stored[size:], checksum(key, stored[:size])) {
+		return nil, false
+	}
+	return stored[:size:size], true
+}
