@@ -9,6 +9,8 @@ type Report struct {
 	Files     int // analyzed
 	Functions int // analyzed
 	Stages    []Stage
+	// Analyzed lists, by absolute path, the Go files of the packages that were reported on.
+	Analyzed []string
 }
 
 // SkipKind says how much was left out.
