@@ -4,6 +4,7 @@ package ir
 // templates are part of each includer; a guarded header is a File of its own.
 type File struct {
 	Path       Name
+	Digest     uint64 // changes whenever anything else in the File does, spans included
 	Header     bool
 	Includes   []Name // the Files that it includes directly
 	Functions  []*Function

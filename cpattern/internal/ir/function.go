@@ -28,7 +28,17 @@ type Function struct {
 	Signature
 	Extent  Span   // the whole definition
 	Symbols []Name // every OpSymbol of the body, once, in order of appearance
-	Body    *Body
+	Body    *Body  // read it through Load
+	// Decode stands in for Body in a function that came from the cache.
+	Decode func() *Body
+}
+
+// Load returns the function's code. That of a cached function is decoded anew by each call.
+func (f *Function) Load() *Body {
+	if f.Body == nil {
+		return f.Decode()
+	}
+	return f.Body
 }
 
 // Body is a function's code. Execution starts at Blocks[0].

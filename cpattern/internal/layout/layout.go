@@ -1,0 +1,155 @@
+// Package layout tells from paths alone which files of a project belong together.
+// Paths are slash-separated and relative to the project's root.
+package layout
+
+import (
+	"path"
+	"strings"
+)
+
+// DefaultPlatform is assumed when none is configured.
+const DefaultPlatform = "linux"
+
+const (
+	testing = "test" // stands beside the platforms, as a purpose that a file can have
+	unix    = "unix" // any platform but Windows
+	bsd     = "bsd"
+)
+
+var purposes = map[string]string{
+	"linux": "linux", "unix": unix, "posix": unix, "bsd": bsd,
+	"windows": "windows", "win": "windows", "win32": "windows", "win64": "windows", "w32": "windows",
+	"winnt": "windows", "wince": "windows", "msvc": "windows", "mingw": "windows", "mingw32": "windows",
+	"darwin": "darwin", "osx": "darwin", "macos": "darwin", "macosx": "darwin",
+	"freebsd": "freebsd", "netbsd": "netbsd", "openbsd": "openbsd", "dragonfly": "dragonfly",
+	"solaris": "solaris", "sunos": "solaris", "aix": "aix", "hpux": "hpux", "haiku": "haiku",
+	"cygwin": "cygwin", "android": "android", "vms": "vms", "os400": "os400", "os390": "os390", "zos": "os390",
+	"os2": "os2", "msdos": "msdos", "amiga": "amiga", "vxworks": "vxworks", "qnx": "qnx", "plan9": "plan9",
+
+	"test": testing, "tests": testing, "testing": testing, "testsuite": testing, "testdata": testing,
+	"unittest": testing, "unittests": testing, "gtest": testing, "fuzz": testing, "fuzzers": testing, "fuzzing": testing,
+	"mock": testing, "mocks": testing, "fake": testing, "fakes": testing, "stubs": testing,
+}
+
+// purposeOf returns the platform, or testing, that a folder or file name stands for:
+// as a whole, or by its first or last word.
+func purposeOf(name string, isFile bool) string {
+	if isFile {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	name = strings.ToLower(name)
+	first := strings.IndexAny(name, "_-.")
+	if first < 0 {
+		if isFile && name == "win" { // as likely a window
+			return ""
+		}
+		return purposes[name]
+	}
+	for _, word := range [...]string{name[strings.LastIndexAny(name, "_-.")+1:], name[:first]} {
+		if purpose := purposes[word]; purpose != "" && (word != "win" || isFile && !strings.HasPrefix(name, "win")) {
+			return purpose
+		}
+	}
+	return ""
+}
+
+// restrictions calls visit for each part of file that has a purpose, with the folder that the
+// purpose is confined to. It stops when visit returns false.
+func restrictions(file string, visit func(purpose, folder string, isFile bool) bool) {
+	for start := 0; ; {
+		length := strings.IndexByte(file[start:], '/')
+		if length < 0 {
+			if purpose := purposeOf(file[start:], true); purpose != "" {
+				visit(purpose, file[:start], true)
+			}
+			return
+		}
+		end := start + length
+		if purpose := purposeOf(file[start:end], false); purpose != "" && !visit(purpose, file[:end+1], false) {
+			return
+		}
+		start = end + 1
+	}
+}
+
+func runsOn(purpose, platform string) bool {
+	switch purpose {
+	case platform:
+		return true
+	case unix:
+		return platform != "windows"
+	case bsd:
+		return platform == "darwin" || platform == "dragonfly" || strings.HasSuffix(platform, bsd)
+	case "linux":
+		return platform == "android"
+	}
+	return false
+}
+
+// Platform returns the platform that file is written for: the configured one, unless its path names another.
+func Platform(file, configured string) string {
+	if configured == "" {
+		configured = DefaultPlatform
+	}
+	platform := configured
+	restrictions(file, func(purpose, _ string, _ bool) bool {
+		if purpose != testing && !runsOn(purpose, platform) {
+			platform = purpose
+		}
+		return true
+	})
+	switch platform {
+	case unix:
+		return DefaultPlatform
+	case bsd:
+		return "freebsd"
+	}
+	return platform
+}
+
+// IsTest reports whether file is a test, a mock or a fuzzer.
+func IsTest(file string) bool {
+	found := false
+	restrictions(file, func(purpose, _ string, _ bool) bool {
+		found = purpose == testing
+		return !found
+	})
+	return found
+}
+
+// Serves reports whether the headers and definitions of provider are meant for the code in user.
+// Those of a platform serve only code for that platform. Those in a folder of tests or mocks
+// serve only that folder, and a file named as a test serves only other tests.
+func Serves(provider, user, platform string) bool {
+	serves := true
+	restrictions(provider, func(purpose, folder string, isFile bool) bool {
+		switch {
+		case purpose != testing:
+			serves = runsOn(purpose, Platform(user, platform))
+		case isFile:
+			serves = IsTest(user)
+		default:
+			serves = strings.HasPrefix(user, folder)
+		}
+		// Within a folder of tests, what matters is that both are in it.
+		return serves && purpose != testing
+	})
+	return serves || provider == user
+}
+
+// Closeness is higher the nearer two files are: first by the folders that they share,
+// then by how few further folders lie between them. A file is nearest to itself.
+func Closeness(a, b string) int {
+	const sharedWeight = 64
+	shared, rest := 0, 0
+	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			shared, rest = shared+1, i+1
+		}
+	}
+	closeness := (shared+1)*sharedWeight - 1
+	if a == b {
+		return closeness + 1
+	}
+	return closeness - min(strings.Count(a[rest:], "/")+strings.Count(b[rest:], "/"), sharedWeight-2)
+}

@@ -1,0 +1,19 @@
+package treesitter
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestParse(t *testing.T) {
+	p := NewParser("translation_unit", "declaration", "identifier")
+	defer p.Close()
+	got, ok := p.Parse([]byte("int a; int b, c;"))
+	want := []Node{{0, 16, 6, 0}, {0, 6, 3, 1}, {4, 5, 3, 2}, {7, 16, 6, 1}, {11, 12, 5, 2}, {14, 15, 6, 2}}
+	if !ok || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v, want %v", got, ok, want)
+	}
+	if _, ok := p.Parse([]byte("int a = ;")); ok || p.BareParse([]byte("int (")) || !p.BareParse(nil) {
+		t.Error("syntax errors are misjudged")
+	}
+}
