@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/sync/errgroup"
 )
 
 // One file for each library, in the format that users write in their config.
@@ -33,17 +34,23 @@ func readCTables(tables fs.FS) ([]CFunction, error) {
 	if err != nil {
 		return nil, err
 	}
-	var functions []CFunction
-	for _, path := range paths {
-		text, err := fs.ReadFile(tables, path)
-		if err != nil {
-			return nil, err
-		}
-		var table []CFunction
-		if err := yaml.Unmarshal(text, &table); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		functions = append(functions, table...)
+	// In parallel, because a commit hook waits for this.
+	libraries := make([][]CFunction, len(paths))
+	var group errgroup.Group
+	for i, path := range paths {
+		group.Go(func() error {
+			text, err := fs.ReadFile(tables, path)
+			if err != nil {
+				return err
+			}
+			if err := yaml.Unmarshal(text, &libraries[i]); err != nil {
+				return fmt.Errorf("%s: %w", path, err)
+			}
+			return nil
+		})
 	}
-	return slices.Clip(functions), nil
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.Clip(slices.Concat(libraries...)), nil
 }
