@@ -11,9 +11,9 @@ import (
 const DefaultPlatform = "linux"
 
 const (
-	testing = "test" // stands beside the platforms, as a purpose that a file can have
-	unix    = "unix" // any platform but Windows
-	bsd     = "bsd"
+	forTests = "test" // stands beside the platforms, as a purpose that a file can have
+	unix     = "unix" // any platform but Windows
+	bsd      = "bsd"
 )
 
 var purposes = map[string]string{
@@ -26,12 +26,12 @@ var purposes = map[string]string{
 	"cygwin": "cygwin", "android": "android", "vms": "vms", "os400": "os400", "os390": "os390", "zos": "os390",
 	"os2": "os2", "msdos": "msdos", "amiga": "amiga", "vxworks": "vxworks", "qnx": "qnx", "plan9": "plan9",
 
-	"test": testing, "tests": testing, "testing": testing, "testsuite": testing, "testdata": testing,
-	"unittest": testing, "unittests": testing, "gtest": testing, "fuzz": testing, "fuzzers": testing, "fuzzing": testing,
-	"mock": testing, "mocks": testing, "fake": testing, "fakes": testing, "stubs": testing,
+	"test": forTests, "tests": forTests, "testing": forTests, "testsuite": forTests, "testdata": forTests,
+	"unittest": forTests, "unittests": forTests, "gtest": forTests, "fuzz": forTests, "fuzzers": forTests, "fuzzing": forTests,
+	"mock": forTests, "mocks": forTests, "fake": forTests, "fakes": forTests, "stubs": forTests,
 }
 
-// purposeOf returns the platform, or testing, that a folder or file name stands for:
+// purposeOf returns the platform, or forTests, that a folder or file name stands for:
 // as a whole, or by its first or last word.
 func purposeOf(name string, isFile bool) string {
 	if isFile {
@@ -93,7 +93,7 @@ func Platform(file, configured string) string {
 	}
 	platform := configured
 	restrictions(file, func(purpose, _ string, _ bool) bool {
-		if purpose != testing && !runsOn(purpose, platform) {
+		if purpose != forTests && !runsOn(purpose, platform) {
 			platform = purpose
 		}
 		return true
@@ -111,7 +111,7 @@ func Platform(file, configured string) string {
 func IsTest(file string) bool {
 	found := false
 	restrictions(file, func(purpose, _ string, _ bool) bool {
-		found = purpose == testing
+		found = purpose == forTests
 		return !found
 	})
 	return found
@@ -124,7 +124,7 @@ func Serves(provider, user, platform string) bool {
 	serves := true
 	restrictions(provider, func(purpose, folder string, isFile bool) bool {
 		switch {
-		case purpose != testing:
+		case purpose != forTests:
 			serves = runsOn(purpose, Platform(user, platform))
 		case isFile:
 			serves = IsTest(user)
@@ -132,7 +132,7 @@ func Serves(provider, user, platform string) bool {
 			serves = strings.HasPrefix(user, folder)
 		}
 		// Within a folder of tests, what matters is that both are in it.
-		return serves && purpose != testing
+		return serves && purpose != forTests
 	})
 	return serves || provider == user
 }
