@@ -1,0 +1,140 @@
+package godriver
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/internal/finding"
+)
+
+// query is one call of go list.
+type query struct {
+	dir      string
+	patterns []string
+	files    []string // the Go files that the patterns are meant to cover
+	named    bool     // the user wrote the patterns
+}
+
+// plan is the queries that cover the targets, and what none of them can reach.
+type plan struct {
+	queries []*query
+	skips   []finding.Skip
+}
+
+func discover(options Options) plan {
+	var p plan
+	for _, folder := range options.Folders {
+		p.walk(folder)
+	}
+	for _, file := range options.Files {
+		p.add(file)
+	}
+	if len(options.Patterns) > 0 {
+		p.queries = append(p.queries, &query{dir: options.Dir, patterns: options.Patterns, named: true})
+	}
+	return p
+}
+
+// walk adds the Go files below root, leaving out the folders that "./..." does.
+func (p *plan) walk(root string) {
+	// The separator makes the walk follow a root that is a symbolic link.
+	start := root + string(filepath.Separator)
+	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			p.skips = append(p.skips, finding.Skip{
+				Kind: finding.SkippedFile, Location: finding.Location{File: filepath.Clean(path)}, Reason: err.Error(),
+			})
+			return nil
+		}
+		name := entry.Name()
+		hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
+		if entry.IsDir() {
+			if path != start && (hidden || name == "testdata" || name == "vendor" || name == "node_modules") {
+				return filepath.SkipDir
+			}
+		} else if !hidden && strings.HasSuffix(name, ".go") {
+			p.add(path)
+		}
+		return nil
+	})
+}
+
+// add makes the query of a file's module cover it.
+func (p *plan) add(file string) {
+	dir := filepath.Dir(file)
+	module := findAbove(dir, "go.mod")
+	if module == "" {
+		p.skips = append(p.skips, finding.Skip{
+			Kind: finding.SkippedPackage, Location: finding.Location{File: dir},
+			Name: filepath.Base(dir), Reason: "no go.mod in this folder or above it",
+		})
+		return
+	}
+	at := slices.IndexFunc(p.queries, func(q *query) bool { return q.dir == module })
+	if at < 0 {
+		at = len(p.queries)
+		p.queries = append(p.queries, &query{dir: module})
+	}
+	q := p.queries[at]
+	q.files = append(q.files, file)
+	relative, _ := filepath.Rel(module, dir) // module is above dir
+	if pattern := "./" + filepath.ToSlash(relative); !slices.Contains(q.patterns, pattern) {
+		q.patterns = append(q.patterns, pattern)
+	}
+}
+
+// findAbove returns the nearest folder, from dir upwards, that holds the named file, or "".
+func findAbove(dir, name string) string {
+	for {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+}
+
+// skips names every package of a query that failed as a whole.
+func (q *query) skips(err error) []finding.Skip {
+	var skips []finding.Skip
+	for _, pattern := range q.patterns {
+		dir := filepath.Join(q.dir, pattern)
+		skips = append(skips, finding.Skip{
+			Kind: finding.SkippedPackage, Location: finding.Location{File: dir},
+			Name: filepath.Base(dir), Reason: err.Error(),
+		})
+	}
+	return skips
+}
+
+// excluded names the files that were asked for and are part of no package in this configuration.
+func (q *query) excluded(units []*unit) []finding.Skip {
+	files := slices.Clone(q.files)
+	covered := map[string]bool{}
+	for _, u := range units {
+		if !u.target {
+			continue
+		}
+		if q.named {
+			files = append(files, u.ignored...)
+		}
+		for _, file := range u.sources {
+			covered[file] = true
+		}
+	}
+	var skips []finding.Skip
+	for _, file := range files {
+		if !covered[file] {
+			skips = append(skips, finding.Skip{
+				Kind: finding.ExcludedFile, Location: finding.Location{File: file}, Reason: "left out by build constraints",
+			})
+		}
+	}
+	return skips
+}

@@ -1,0 +1,181 @@
+// Package summary holds what is known of a Go function or type once its package has been analyzed.
+// It is plain data, so it can be cached and passed between processes.
+package summary
+
+import (
+	"encoding/json"
+
+	"github.com/teardownlint/teardown/internal/model"
+)
+
+// Path names a value by how it is reached: a root, then steps. The root is "pN" for parameter N
+// (the receiver first, captured variables last) or "rN" for result N. The step ".f" takes the
+// address of field f, "*" loads, and "~" goes from a wrapper to what it wraps.
+type Path string
+
+// Site is a place in a source file.
+type Site struct {
+	File   string `json:"f,omitempty"`
+	Line   int    `json:"l,omitempty"`
+	Column int    `json:"c,omitempty"`
+}
+
+// Outcome selects calls by their error result. A function without one always succeeds.
+type Outcome uint8
+
+// Outcomes are bit sets.
+const (
+	Success Outcome = 1 << iota
+	Failure
+	Always = Success | Failure
+)
+
+// Guard is a test of an entry value against a constant, where nil and false are 0 and true is 1.
+type Guard struct {
+	Path  Path  `json:"p"`
+	Value int64 `json:"v,omitempty"`
+	Equal bool  `json:"e,omitempty"`
+}
+
+// Use is a use of an entry value that fails or crashes if the value is closed.
+type Use struct {
+	Path Path `json:"p"`
+	// Method is set if the use calls it. Dynamic says that the call went through an interface.
+	Method  string  `json:"m,omitempty"`
+	Dynamic bool    `json:"d,omitempty"`
+	Flushes bool    `json:"f,omitempty"`
+	Guards  []Guard `json:"g,omitempty"`
+	Site    Site    `json:"s"`
+}
+
+// Release closes an entry value, or something that a result holds.
+type Release struct {
+	Path   Path         `json:"p"`
+	Kind   model.Kind   `json:"k,omitempty"`
+	Repeat model.Repeat `json:"r,omitempty"`
+	// Method is set if the release calls it through an interface.
+	Method string `json:"m,omitempty"`
+	// Owner says that the value is not itself a resource, but has had its own Close called.
+	Owner bool `json:"o,omitempty"`
+	// On holds the outcomes for which the release is certain, given Guards. On others it may happen.
+	On     Outcome `json:"on,omitempty"`
+	Guards []Guard `json:"g,omitempty"`
+	Error  Fate    `json:"e,omitempty"`
+	Site   Site    `json:"s"`
+}
+
+// Fate is what becomes of the error of a release.
+type Fate uint8
+
+// An error that is compared with a sentinel counts as dropped.
+const (
+	Dropped Fate = iota
+	Returned
+	Reported
+)
+
+// Need is a value with which the function panics or fails at once.
+type Need struct {
+	Guard  Guard   `json:"n"`
+	Panics bool    `json:"x,omitempty"`
+	Tested bool    `json:"t,omitempty"` // by the function, as opposed to a nil dereference
+	Guards []Guard `json:"g,omitempty"`
+	Site   Site    `json:"s"`
+}
+
+// Store is a write to the address Path: of the entry value From, of a constant, or of something unknown.
+type Store struct {
+	Path     Path    `json:"p"`
+	From     Path    `json:"f,omitempty"`
+	Constant *int64  `json:"c,omitempty"`
+	Guards   []Guard `json:"g,omitempty"`
+}
+
+// Link says that Holder wraps, or keeps a pointer to, Held.
+type Link struct {
+	Holder  Path            `json:"h"`
+	Held    Path            `json:"p"`
+	Wraps   bool            `json:"w,omitempty"`
+	Buffers model.Buffering `json:"b,omitempty"`
+	// Field is the field that points to Held, as "path.Type.field", or empty for a closure.
+	Field string `json:"f,omitempty"`
+}
+
+// Hook is a call of runtime.SetFinalizer or runtime.AddCleanup.
+type Hook struct {
+	Object Path `json:"p"`
+	// Function and Argument are set if they come from the caller.
+	Function Path `json:"f,omitempty"`
+	Argument Path `json:"a,omitempty"`
+	Cleanup  bool `json:"c,omitempty"`
+	Clears   bool `json:"x,omitempty"`
+	Certain  bool `json:"y,omitempty"`
+	Site     Site `json:"s"`
+}
+
+// Borrow is a use of a raw handle of Owner that leaves it to the caller to keep Owner alive.
+type Borrow struct {
+	Owner Path `json:"p"`
+	Site  Site `json:"s"`
+}
+
+// Result is what is known of one result.
+type Result struct {
+	Alias  Path    `json:"a,omitempty"`
+	Nil    Outcome `json:"n,omitempty"`
+	NonNil Outcome `json:"v,omitempty"`
+	// Type is the dynamic type of an interface, as "path.Type".
+	Type string `json:"t,omitempty"`
+}
+
+// Function is the effect of a call.
+type Function struct {
+	Needs    []Need    `json:"needs,omitempty"`
+	Uses     []Use     `json:"uses,omitempty"`
+	Releases []Release `json:"releases,omitempty"`
+	Stores   []Store   `json:"stores,omitempty"`
+	Links    []Link    `json:"links,omitempty"`
+	Hooks    []Hook    `json:"hooks,omitempty"`
+	Borrows  []Borrow  `json:"borrows,omitempty"`
+	Results  []Result  `json:"results,omitempty"`
+	// Escapes reach unknown code, which may change or close them.
+	Escapes []Path `json:"escapes,omitempty"`
+	// Pins are held by a goroutine, a global or a cgo.Handle afterwards.
+	Pins []Path `json:"pins,omitempty"`
+	// Raws are passed to C or to a system call.
+	Raws []Path `json:"raws,omitempty"`
+
+	NoReturn bool `json:"noreturn,omitempty"`
+	Blocks   bool `json:"blocks,omitempty"` // may wait for another goroutine
+	CallsC   bool `json:"c,omitempty"`
+	Stops    bool `json:"stops,omitempty"` // a cleanup
+}
+
+// Owner is a type whose values have a finalizer or a cleanup.
+type Owner struct {
+	Cleanup   bool `json:"cleanup,omitempty"`
+	Finalizer bool `json:"finalizer,omitempty"`
+	// Fields hold the raw handles that the hook releases.
+	Fields []string `json:"fields,omitempty"`
+	// Flags are the fields that the hook tests first. Guarded says that it tests something out of sight.
+	Flags   []string `json:"flags,omitempty"`
+	Guarded bool     `json:"guarded,omitempty"`
+	Site    Site     `json:"site"`
+}
+
+// Package holds the facts of one package, by "path.Function", "path.Type.Method" and "path.Type".
+type Package struct {
+	Functions map[string]*Function `json:"functions,omitempty"`
+	Owners    map[string]*Owner    `json:"owners,omitempty"`
+}
+
+// NewPackage returns empty facts.
+func NewPackage() *Package {
+	return &Package{Functions: map[string]*Function{}, Owners: map[string]*Owner{}}
+}
+
+// Encode returns p in JSON. Equal facts give equal bytes.
+func (p *Package) Encode() []byte {
+	data, _ := json.Marshal(p) // plain data cannot fail
+	return data
+}

@@ -1,0 +1,121 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Receiver is the operand for the receiver of a Go method.
+const Receiver Operand = "receiver"
+
+// Repeat says what a second release of the same Go handle does.
+type Repeat string
+
+// RepeatHarmless is the default for a Handle, and RepeatHarmful for the other kinds.
+const (
+	RepeatHarmless Repeat = "harmless"
+	RepeatFails    Repeat = "fails" // returns an error and does nothing else
+	RepeatHarmful  Repeat = "harmful"
+)
+
+// Buffering says which call makes a writer pass on all that it was given.
+type Buffering string
+
+// A writer that waits for Close writes a trailer or a last block there.
+const (
+	UntilFlush Buffering = "flush"
+	UntilClose Buffering = "close"
+)
+
+// GoFunction models Go functions that behave alike, in place of what their bodies say.
+// A method is taken to use its receiver, and any function to use the readers, writers
+// and handles that it is given, unless a field says otherwise.
+type GoFunction struct {
+	// Names are written "os.Open", "os.File.Close" or "(*os.File).Close", with the full import path.
+	Names []string `yaml:"names" json:"names"`
+
+	// Releases is the handle that is closed afterwards.
+	Releases Operand `yaml:"releases,omitempty" json:"releases,omitempty"`
+	Kind     Kind    `yaml:"kind,omitempty" json:"kind,omitempty"`
+	Repeat   Repeat  `yaml:"repeat,omitempty" json:"repeat,omitempty"`
+	// Revives is a closed handle that can be used again afterwards.
+	Revives Operand `yaml:"revives,omitempty" json:"revives,omitempty"`
+	// Ignores may be closed already.
+	Ignores []Operand `yaml:"ignores,omitempty" json:"ignores,omitempty"`
+	// AcceptsNil says that the method does not panic on a nil receiver.
+	AcceptsNil bool `yaml:"accepts-nil,omitempty" json:"accepts-nil,omitempty"`
+
+	// Wraps is what the first result, or else the revived handle, reads or writes through.
+	Wraps Operand `yaml:"wraps,omitempty" json:"wraps,omitempty"`
+	// Buffers says how long that wrapper holds back what is written to it.
+	Buffers Buffering `yaml:"buffers,omitempty" json:"buffers,omitempty"`
+	// Flushes is a writer that passes on what it holds.
+	Flushes Operand `yaml:"flushes,omitempty" json:"flushes,omitempty"`
+	// Reads is a buffer whose contents are taken.
+	Reads Operand `yaml:"reads,omitempty" json:"reads,omitempty"`
+	// Borrows is the handle that the first result is a view of, and dies with.
+	Borrows Operand `yaml:"borrows,omitempty" json:"borrows,omitempty"`
+	// Adopts is a handle that is closed when the receiver is.
+	Adopts Operand `yaml:"adopts,omitempty" json:"adopts,omitempty"`
+
+	NoReturn bool `yaml:"no-return,omitempty" json:"no-return,omitempty"`
+}
+
+var goNamePattern = regexp.MustCompile(`^[^\s()*]+\.[\pL_][\pL\pN_]*$`)
+
+// GoName returns name in the form "path.Type.Method" or "path.Function".
+func GoName(name string) string {
+	if inner, ok := strings.CutPrefix(name, "("); ok {
+		return strings.Replace(strings.TrimPrefix(inner, "*"), ").", ".", 1)
+	}
+	return name
+}
+
+// Validate reports the first thing that is wrong with the model.
+func (f GoFunction) Validate() error {
+	if len(f.Names) == 0 {
+		return errors.New("names is empty")
+	}
+	for _, name := range f.Names {
+		if !goNamePattern.MatchString(GoName(name)) {
+			return fmt.Errorf("%q is not a name like example.com/pkg.Function or example.com/pkg.Type.Method", name)
+		}
+	}
+	if err := f.validateFields(); err != nil {
+		return fmt.Errorf("%s: %w", f.Names[0], err)
+	}
+	return nil
+}
+
+func (f GoFunction) validateFields() error {
+	operands := []Operand{f.Releases, f.Revives, f.Wraps, f.Flushes, f.Reads, f.Borrows, f.Adopts}
+	for _, operand := range append(operands, f.Ignores...) {
+		if _, indirect, ok := operand.Argument(); operand != "" && operand != Receiver && (!ok || indirect) {
+			return fmt.Errorf("%q is not an operand: use receiver, arg1, arg2, ...", operand)
+		}
+	}
+	switch f.Kind {
+	case "", Handle, Descriptor, Memory, Mapping:
+	default:
+		return fmt.Errorf("kind is %q: use handle, descriptor, memory or mapping", f.Kind)
+	}
+	switch f.Repeat {
+	case "", RepeatHarmless, RepeatFails, RepeatHarmful:
+	default:
+		return fmt.Errorf("repeat is %q: use harmless, fails or harmful", f.Repeat)
+	}
+	switch f.Buffers {
+	case "", UntilFlush, UntilClose:
+	default:
+		return fmt.Errorf("buffers is %q: use flush or close", f.Buffers)
+	}
+	if f.Releases == "" && (f.Kind != "" || f.Repeat != "") {
+		return errors.New("kind and repeat need releases")
+	}
+	if f.Buffers != "" && f.Wraps == "" {
+		return errors.New("buffers needs wraps")
+	}
+	return nil
+}
