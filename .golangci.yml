@@ -21,6 +21,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    misspell:
+      ignore-rules: [rela] # an ELF relocation with an addend
     nolintlint:
       require-explanation: true
       require-specific: true
