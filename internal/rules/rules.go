@@ -42,10 +42,10 @@ const (
 	Note    Severity = "note"
 )
 
-// AtLeast reports whether s is as severe as other, or more.
-func (s Severity) AtLeast(other Severity) bool {
+// Compare is positive if s is more severe than other.
+func (s Severity) Compare(other Severity) int {
 	order := []Severity{Note, Warning, Error}
-	return slices.Index(order, s) >= slices.Index(order, other)
+	return slices.Index(order, s) - slices.Index(order, other)
 }
 
 // Rule describes one kind of finding.
