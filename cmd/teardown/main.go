@@ -1,0 +1,100 @@
+// Teardown finds bugs in the error paths, Close methods, destructors and finalizers of C and Go code.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/teardownlint/teardown/internal/atomicfile"
+	"github.com/teardownlint/teardown/internal/project"
+	"github.com/teardownlint/teardown/internal/render"
+)
+
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitTrouble  = 2
+)
+
+// interruptGrace is how long a run gets to stop its child processes.
+const interruptGrace = time.Second
+
+// errFindings ends a run that did its job and has findings to fail on.
+var errFindings = errors.New("findings")
+
+// version is set by the linker in a release.
+var version string
+
+func main() {
+	if isVetInvocation(os.Args[1:]) {
+		runVetTool(os.Args[1:])
+	}
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(arguments []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe is then an error like any other
+
+	command := newRootCommand()
+	command.SetArgs(protectFileNames(arguments))
+	done := make(chan error, 1)
+	go func() { done <- command.ExecuteContext(ctx) }()
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		select {
+		case <-done:
+		case <-time.After(interruptGrace):
+			atomicfile.Halt()
+		}
+	}
+	switch {
+	case ctx.Err() != nil:
+		warn("interrupted")
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		for line := range strings.Lines(err.Error()) {
+			warn("error: " + strings.TrimSpace(line))
+		}
+	}
+	return exitTrouble
+}
+
+func warn(message string) { fmt.Fprintln(os.Stderr, "teardown:", render.Printable(message)) }
+
+// protectFileNames keeps a source file whose name starts with a dash, as a hook or a glob passes it, from being read as a flag.
+func protectFileNames(arguments []string) []string {
+	protected := make([]string, len(arguments))
+	for i, argument := range arguments {
+		protected[i] = argument
+		if strings.HasPrefix(argument, "-") && project.IsSource(argument) {
+			if _, err := os.Lstat(argument); err == nil {
+				protected[i] = "./" + argument
+			}
+		}
+	}
+	return protected
+}
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "devel"
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/teardownlint/teardown/internal/cache"
+	"github.com/teardownlint/teardown/internal/check"
+	"github.com/teardownlint/teardown/internal/render"
+	"github.com/teardownlint/teardown/internal/rules"
+	"github.com/teardownlint/teardown/internal/suggest"
+)
+
+func newRulesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "rules", Short: "List the rules", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(*cobra.Command, []string) error {
+			var table strings.Builder
+			for _, rule := range rules.All() {
+				fmt.Fprintf(&table, "%-26s %-5s %-8s %s\n", rule.Name, rule.Language, rule.Severity, rule.Summary)
+			}
+			return writeStdout(table.String())
+		},
+	}
+}
+
+func newExplainCommand() *cobra.Command {
+	var flags analysisFlags
+	var function string
+	command := &cobra.Command{
+		Use:     "explain RULE | explain --function NAME [target ...]",
+		Short:   "Explain a rule, or show what was inferred about a function",
+		Example: "  teardown explain useafterclose\n  teardown explain --function device_close\n  teardown explain --function Conn.Close ./pool",
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			if function != "" {
+				return nil, cobra.ShellCompDirectiveDefault
+			}
+			return rules.Names(), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(command *cobra.Command, arguments []string) error {
+			if function == "" {
+				return explainRule(arguments)
+			}
+			projects, options, err := flags.resolve(command, arguments)
+			if err != nil {
+				return err
+			}
+			var stop func()
+			options.Progress, stop = startProgress()
+			text, err := check.Explain(command.Context(), projects, options, function)
+			stop()
+			if err != nil {
+				return err
+			}
+			return writeStdout(printableLines(text))
+		},
+	}
+	command.Flags().StringVar(&function, "function", "", "the `name` of a C function, or of a Go one as Func, Type.Method or pkg.Type.Method")
+	flags.register(command)
+	return command
+}
+
+func explainRule(arguments []string) error {
+	if len(arguments) != 1 {
+		return errors.New("explain takes one rule, or --function NAME; `teardown rules` lists the rules")
+	}
+	rule, ok := rules.Lookup(arguments[0])
+	if !ok {
+		return suggest.Check("rule", arguments[0], rules.Names())
+	}
+	return writeStdout(render.RuleText(rule))
+}
+
+func newCacheCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "cache", Short: "Show or empty the cache", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("use `cache clean` or `cache dir`; to check a folder of that name, write ./cache")
+		},
+	}
+	withDir := func(use, short string, action func(dir string) error) *cobra.Command {
+		return &cobra.Command{
+			Use: use, Short: short, Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+			RunE: func(*cobra.Command, []string) error {
+				if dir := cache.DefaultDir(); dir != "" {
+					return action(dir)
+				}
+				return errors.New("there is no cache folder; TEARDOWN_CACHE sets one")
+			},
+		}
+	}
+	command.AddCommand(
+		withDir("clean", "Remove everything that is cached", cache.Clean),
+		withDir("dir", "Print the cache's folder", func(dir string) error { return writeStdout(dir + "\n") }))
+	return command
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/teardownlint/teardown/internal/cache"
+	"github.com/teardownlint/teardown/internal/config"
+	"github.com/teardownlint/teardown/internal/hosted"
+)
+
+// isVetInvocation recognizes the three ways in which go vet calls its tool.
+func isVetInvocation(arguments []string) bool {
+	if len(arguments) == 1 && (arguments[0] == "-V=full" || arguments[0] == "-flags") {
+		return true
+	}
+	return len(arguments) > 0 && filepath.Base(arguments[len(arguments)-1]) == "vet.cfg"
+}
+
+// runVetTool does not return.
+func runVetTool(arguments []string) {
+	last := arguments[len(arguments)-1]
+	settings, err := config.Discover(".")
+	if last == "-V=full" {
+		// vet keys its cache by this line, and would otherwise replay findings after the config has changed.
+		encoded, _ := json.Marshal(settings) // plain data
+		fmt.Printf("teardown version devel buildID=%x\n", sha256.Sum256(fmt.Append(encoded, cache.BinaryID())))
+		os.Exit(exitClean)
+	}
+	// A dependency's own config is not the user's to mend.
+	if last == "-flags" || err != nil && isDependency(last) {
+		settings, err = config.Default(), nil
+	}
+	exitOn(err)
+	passes, err := hosted.Analyzers(settings)
+	exitOn(err)
+	unitchecker.Main(passes...)
+}
+
+func isDependency(unitPath string) bool {
+	var unit unitchecker.Config
+	text, err := os.ReadFile(unitPath)
+	return err == nil && json.Unmarshal(text, &unit) == nil && unit.VetxOnly
+}
+
+func exitOn(err error) {
+	if err != nil {
+		warn("error: " + err.Error())
+		os.Exit(exitTrouble)
+	}
+}

@@ -1,0 +1,40 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/internal/config"
+	"github.com/teardownlint/teardown/internal/godriver"
+	"github.com/teardownlint/teardown/internal/project"
+)
+
+// Explain describes what the engines infer about each function of the given name.
+func Explain(ctx context.Context, projects []*project.Project, options Options, name string) (string, error) {
+	var parts []string
+	for _, p := range projects {
+		r := &run{Project: p, options: options, outcome: &Outcome{}}
+		if err := r.discover(ctx); err != nil {
+			return "", err
+		}
+		onDisk, patterns := r.goOptions()
+		onDisk.Dir, onDisk.Patterns = patterns.Dir, patterns.Patterns
+		if options.Go && len(onDisk.Folders)+len(onDisk.Files)+len(onDisk.Patterns) > 0 {
+			if tagSets := r.Config.Go.Tags; len(tagSets) > 0 {
+				onDisk.Tags = config.Strings(tagSets[0])
+			}
+			text, err := godriver.Explain(ctx, onDisk, name)
+			if err != nil {
+				return "", err
+			}
+			parts = append(parts, text)
+		}
+	}
+	parts = slices.DeleteFunc(parts, func(text string) bool { return text == "" })
+	if len(parts) == 0 {
+		return "", fmt.Errorf("no function named %q was analyzed; --stats on a normal run lists what is skipped", name)
+	}
+	return strings.Join(parts, "\n"), nil
+}

@@ -1,0 +1,105 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/project"
+)
+
+// targetFailures says which targets were asked for in vain. Source files that
+// cannot be analyzed are often named by a glob or a script, so they fail the
+// run only if nothing else was analyzed, and never under a hook.
+func targetFailures(runs []*run) []string {
+	var failures, idleFiles []string
+	analyzedSome := false
+	for _, r := range runs {
+		for _, name := range r.brokenPatterns {
+			failures = append(failures, fmt.Sprintf("the package %s does not load", name))
+		}
+		for _, target := range r.Targets {
+			problem := r.problem(target)
+			if problem == "" {
+				analyzedSome = true
+				continue
+			}
+			problem = r.describe(target) + ": " + problem
+			switch {
+			case target.Kind == project.File && r.Hook:
+			case target.Kind == project.File && project.IsSource(target.Path):
+				idleFiles = append(idleFiles, problem)
+			default:
+				failures = append(failures, problem)
+			}
+		}
+	}
+	if !analyzedSome {
+		failures = append(failures, idleFiles...)
+	}
+	slices.Sort(failures)
+	return slices.Compact(failures)
+}
+
+func (r *run) describe(target project.Target) string {
+	if target.Kind == project.Pattern {
+		return target.Argument
+	}
+	return project.Relative(r.outcome.Root, target.Path)
+}
+
+// problem returns "" for a target that was analyzed.
+func (r *run) problem(target project.Target) string {
+	skipped := func(matches func(finding.Skip) bool) bool {
+		return slices.ContainsFunc(r.skips, func(skip finding.Skip) bool { return skip.Kind.IsFailure() && matches(skip) })
+	}
+	switch {
+	case target.Kind == project.Pattern && !r.options.Go:
+		return "no such file or folder"
+	case target.Kind == project.Pattern && len(r.analyzedGo) == 0:
+		return "no such file or folder, and no Go package that can be analyzed"
+	case target.Kind == project.Pattern:
+		return ""
+	case r.Excludes(target.Path):
+		return "nothing to analyze: the config excludes it"
+	case target.Kind == project.Binary:
+		return ""
+	case target.Kind == project.Folder && target.Path != r.Root && skipped(func(skip finding.Skip) bool {
+		return skip.Kind == finding.SkippedPackage && skip.Location.File == target.Path
+	}):
+		return "the Go package does not load"
+	case r.analyzedBelow(target.Path):
+		return ""
+	case skipped(func(skip finding.Skip) bool {
+		return project.Contains(target.Path, skip.Location.File) || project.Contains(skip.Location.File, target.Path)
+	}):
+		return "nothing could be analyzed"
+	default:
+		return "nothing to analyze: " + r.expected()
+	}
+}
+
+func (r *run) analyzedBelow(path string) bool {
+	for _, analyzed := range []map[string]bool{r.analyzedC, r.analyzedGo} {
+		if analyzed[path] {
+			return true
+		}
+		for file := range analyzed {
+			if project.Contains(path, file) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (r *run) expected() string {
+	switch {
+	case !r.options.Go:
+		return "no C source"
+	case !r.options.C:
+		return "no Go source for this platform and these build tags"
+	default:
+		return "no C source, and no Go source for this platform and these build tags"
+	}
+}
