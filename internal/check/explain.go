@@ -21,7 +21,7 @@ func Explain(ctx context.Context, projects []*project.Project, options Options, 
 		}
 		onDisk, patterns := r.goOptions()
 		onDisk.Dir, onDisk.Patterns = patterns.Dir, patterns.Patterns
-		if options.Go && len(onDisk.Folders)+len(onDisk.Files)+len(onDisk.Patterns) > 0 {
+		if options.Go && len(onDisk.Files)+len(onDisk.Patterns) > 0 {
 			if tagSets := r.Config.Go.Tags; len(tagSets) > 0 {
 				onDisk.Tags = config.Strings(tagSets[0])
 			}

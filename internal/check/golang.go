@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/internal/config"
 	"github.com/teardownlint/teardown/internal/finding"
@@ -16,7 +17,7 @@ func (r *run) analyzeGo(ctx context.Context) error {
 		return nil
 	}
 	onDisk, patterns := r.goOptions()
-	if len(onDisk.Folders)+len(onDisk.Files) > 0 {
+	if onDisk.Files != nil {
 		report, err := r.forEachTagSet(ctx, onDisk)
 		if err != nil {
 			return err
@@ -46,13 +47,8 @@ func (r *run) goOptions() (onDisk, patterns godriver.Options) {
 		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Progress: r.options.Progress,
 	}
 	patterns = onDisk
-	for _, folder := range r.paths(project.Folder, project.Tree) {
-		if slices.ContainsFunc(r.listing.Files, func(file string) bool { return project.IsGo(file) && project.Contains(folder, file) }) {
-			onDisk.Folders = append(onDisk.Folders, folder)
-		}
-	}
-	for _, file := range r.paths(project.File) {
-		if _, readable := slices.BinarySearch(r.listing.Files, file); readable && project.IsGo(file) {
+	for _, file := range r.listing.Files {
+		if project.IsGo(file) && r.InTargets(file) && r.Covers(file) && !r.hiddenFromGo(file) {
 			onDisk.Files = append(onDisk.Files, file)
 		}
 	}
@@ -63,6 +59,15 @@ func (r *run) goOptions() (onDisk, patterns godriver.Options) {
 		}
 	}
 	return onDisk, patterns
+}
+
+// hiddenFromGo is true of a file that every folder target reaches only through a name that the go command passes over.
+func (r *run) hiddenFromGo(file string) bool {
+	return !r.Names(file) && !slices.ContainsFunc(r.Targets, func(target project.Target) bool {
+		below := "/" + project.Relative(target.Path, file)
+		return target.IsFolder() && project.Contains(target.Path, file) &&
+			!strings.Contains(below, "/.") && !strings.Contains(below, "/_") && !strings.Contains(below, "/node_modules/")
+	})
 }
 
 // forEachTagSet merges the reports for all of the config's sets of build tags.
