@@ -77,13 +77,17 @@ func directives(path string, file *source.File, text []byte, spans []span) Comme
 			continue
 		}
 		line, _ := file.Position(comment.start)
-		if len(bytes.TrimSpace(code[file.Offset(line, 1):comment.start])) == 0 {
+		alone := len(bytes.TrimSpace(code[file.Offset(line, 1):comment.start])) == 0
+		if alone {
 			if nextCode < comment.end {
 				nextCode = len(code) - len(bytes.TrimLeft(code[comment.end:], " \t\r\n\f\v"))
 			}
 			line, _ = file.Position(nextCode)
 		}
 		for _, match := range directiveSyntax.FindAllSubmatchIndex(body, -1) {
+			if alone && match[0] > 0 && body[match[0]] == '/' {
+				continue // code that is commented out, or an example
+			}
 			directive := Comment{line: line, location: finding.Location{File: path}}
 			end := match[3]
 			if match[4] >= 0 {

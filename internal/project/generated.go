@@ -15,8 +15,8 @@ const headSize = 4096
 
 var (
 	leadingComments = regexp.MustCompile(`^(?:\s+|(?://|#line |# \d)[^\r\n]*|/\*(?s:.*?)(?:\*/|$))*`)
-	generatorMark   = regexp.MustCompile(`@generated\b|A Bison parser, made by|(?is:generated\b.{0,200}do not (?:edit|modify)|` +
-		`do not (?:edit|modify).{0,200}generated\b)|(?i:\bthis file (?:is|was|has been) (?:auto-?|automatically )generated)`)
+	generatorMark   = regexp.MustCompile(`@generated\b|A Bison parser, made by|(?is:generated\b.{0,200}do not edit|` +
+		`do not edit.{0,200}generated\b)|(?i:\bthis file (?:is|was|has been) (?:auto-?|automatically )generated)`)
 )
 
 // isGenerated follows Go's convention for Go, and the common generators' marks for C.
