@@ -1,0 +1,122 @@
+// Package golangci registers teardown's Go rules as a module plugin of golangci-lint v2,
+// under the name "teardown". It is imported for that effect only, and needs no cgo.
+package golangci
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/golangci/plugin-module-register/register"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/teardownlint/teardown/internal/config"
+	"github.com/teardownlint/teardown/internal/hosted"
+	"github.com/teardownlint/teardown/internal/model"
+)
+
+func init() { register.Plugin("teardown", newPlugin) }
+
+// settings apply over .teardown.yml. golangci-lint lower-cases map keys and splits
+// them at dots, so names of rules and functions appear only in lists.
+type settings struct {
+	Config        string             `json:"config"`
+	Enable        []string           `json:"enable"`
+	Disable       []string           `json:"disable"`
+	MinConfidence config.Confidence  `json:"min-confidence"`
+	Models        []model.GoFunction `json:"models"`
+}
+
+type plugin struct{ settings settings }
+
+func newPlugin(raw any) (register.LinterPlugin, error) {
+	decoded, err := register.DecodeSettings[settings](raw)
+	return plugin{decoded}, err
+}
+
+func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
+
+func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
+	merged, err := p.settings.merge()
+	if err != nil {
+		return nil, err
+	}
+	passes, err := hosted.Analyzers(merged)
+	if err != nil {
+		return nil, err
+	}
+	for _, pass := range passes {
+		foldRelated(pass)
+	}
+	return keyCacheBy(merged, passes)
+}
+
+func (s settings) merge() (*config.Config, error) {
+	load := func() (*config.Config, error) { return config.Discover(".") }
+	if s.Config != "" {
+		load = func() (*config.Config, error) { return config.Load(s.Config) }
+	}
+	merged, err := load()
+	if err != nil {
+		return nil, err
+	}
+	if s.MinConfidence != "" {
+		if err := s.MinConfidence.Validate(); err != nil {
+			return nil, err
+		}
+		merged.MinConfidence = s.MinConfidence
+	}
+	for i, function := range s.Models {
+		if err := function.Validate(); err != nil {
+			return nil, fmt.Errorf("model %d: %w", i+1, err)
+		}
+	}
+	merged.Go.Models = append(merged.Go.Models, s.Models...)
+	return merged, merged.Select(s.Enable, s.Disable)
+}
+
+// foldRelated moves the causes into the message. golangci-lint would make an issue
+// of each, which the //nolint on the finding's line does not silence.
+func foldRelated(analyzer *analysis.Analyzer) {
+	run := analyzer.Run
+	analyzer.Run = func(pass *analysis.Pass) (any, error) {
+		folding := *pass
+		folding.Report = func(diagnostic analysis.Diagnostic) {
+			var causes []string
+			for _, related := range diagnostic.Related {
+				at := pass.Fset.Position(related.Pos)
+				causes = append(causes, fmt.Sprintf("%s:%d: %s", filepath.Base(at.Filename), at.Line, related.Message))
+			}
+			if causes != nil {
+				diagnostic.Message += " (" + strings.Join(causes, "; ") + ")"
+			}
+			diagnostic.Related = nil
+			pass.Report(diagnostic)
+		}
+		return run(&folding)
+	}
+}
+
+// keyCacheBy makes an edit of .teardown.yml take effect. golangci-lint knows nothing of that
+// file; it caches issues under the names of all the analyzers, and facts under the name of theirs.
+func keyCacheBy(merged *config.Config, passes []*analysis.Analyzer) ([]*analysis.Analyzer, error) {
+	text, err := json.Marshal(merged)
+	if err != nil {
+		return nil, err
+	}
+	suffix := fmt.Sprintf("_%.8x", sha256.Sum256(text))
+	for _, pass := range passes {
+		for _, required := range pass.Requires {
+			if len(required.FactTypes) > 0 && !strings.HasSuffix(required.Name, suffix) {
+				required.Name += suffix
+			}
+		}
+	}
+	return append(passes, &analysis.Analyzer{
+		Name: "teardownconfig" + suffix,
+		Doc:  "put teardown's config into golangci-lint's cache key",
+		Run:  func(*analysis.Pass) (any, error) { return nil, nil },
+	}), nil
+}
