@@ -1,0 +1,134 @@
+//go:build linux
+
+// Command teardown-bench runs teardown and its peers side by side on any source tree,
+// and prints ratios of medians. docs/performance.md describes the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"github.com/teardownlint/teardown/internal/suggest"
+)
+
+type options struct {
+	tree, teardown, lang string
+	scenarios, peers     []string
+	rounds, sample       int
+	edit, base           string
+	packages             []string
+}
+
+var (
+	allScenarios = []string{"cold", "cores", "edit"}
+	peersOf      = map[string][]string{"c": {"parse", "cppcheck", "spatch"}, "go": {"staticcheck", "vet"}}
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	if err != nil && !errors.Is(err, pflag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "teardown-bench:", err)
+		os.Exit(2)
+	}
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	if len(args) == 2 && args[0] == bareParseFlag {
+		return bareParse(args[1], stdout)
+	}
+	opts, err := parseOptions(args, stderr)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "teardown-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	plan, err := newPlan(ctx, opts, scratch)
+	if err != nil {
+		return err
+	}
+	if err := measure(ctx, plan.jobs, opts.rounds, stderr); err != nil {
+		return err
+	}
+	return printReport(stdout, plan, opts.rounds)
+}
+
+func parseOptions(args []string, stderr io.Writer) (options, error) {
+	var opts options
+	flags := pflag.NewFlagSet("teardown-bench", pflag.ContinueOnError)
+	flags.SetOutput(stderr)
+	flags.SortFlags = false
+	flags.Usage = func() {
+		fmt.Fprintf(stderr, "Usage: teardown-bench [flags] TREE\n\nTREE is never changed: edits are made in a copy.\n\n%s", flags.FlagUsages())
+	}
+	flags.StringVar(&opts.teardown, "teardown", "teardown", "the `program` to measure")
+	flags.StringVar(&opts.lang, "lang", "c", "the `language` to analyze: c or go")
+	flags.StringSliceVar(&opts.scenarios, "scenarios", allScenarios, "cold (empty cache), cores (one against two), edit (warm, one file edited)")
+	flags.StringSliceVar(&opts.peers, "peers", nil, "for C: parse, cppcheck, spatch; for Go: staticcheck, vet; or none (default all)")
+	flags.IntVar(&opts.rounds, "rounds", 3, "timed runs of each command")
+	flags.StringVar(&opts.edit, "edit", "", "the `file` to edit, relative to TREE (default the one of median size)")
+	flags.IntVar(&opts.sample, "sample", 1, "give cppcheck only every `N`th .c file, and scale its time by lines")
+	flags.StringVar(&opts.base, "base", "", "a smaller `tree`, to compare the cold cost per line with")
+	flags.StringSliceVar(&opts.packages, "packages", []string{"./..."}, "Go package `patterns`, such as std")
+	if err := flags.Parse(args); err != nil {
+		return opts, err
+	}
+	if flags.NArg() != 1 {
+		return opts, errors.New("name one source tree; see --help")
+	}
+	opts.tree = flags.Arg(0)
+	if !flags.Changed("peers") {
+		opts.peers = peersOf[opts.lang]
+	}
+	if err := opts.validate(); err != nil {
+		return opts, err
+	}
+	program, err := exec.LookPath(opts.teardown)
+	if err != nil {
+		return opts, fmt.Errorf("install teardown or name it with --teardown: %w", err)
+	}
+	opts.teardown, err = filepath.Abs(program)
+	return opts, err
+}
+
+func (o options) validate() error {
+	if err := suggest.Check("language", o.lang, []string{"c", "go"}); err != nil {
+		return err
+	}
+	for _, scenario := range o.scenarios {
+		if err := suggest.Check("scenario", scenario, allScenarios); err != nil {
+			return err
+		}
+	}
+	for _, peer := range o.peers {
+		if err := suggest.Check("peer", peer, append(slices.Clip(peersOf[o.lang]), "none")); err != nil {
+			return err
+		}
+	}
+	switch {
+	case len(o.scenarios) == 0:
+		return errors.New("--scenarios is empty")
+	case o.rounds < 1 || o.sample < 1:
+		return errors.New("--rounds and --sample must be 1 or more")
+	case o.edit != "" && !filepath.IsLocal(o.edit):
+		return errors.New("--edit takes a path inside the tree, relative to it")
+	}
+	return nil
+}
+
+func (o options) runs(scenario string) bool { return slices.Contains(o.scenarios, scenario) }
+func (o options) hasPeer(peer string) bool  { return slices.Contains(o.peers, peer) }
