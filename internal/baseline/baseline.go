@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/project"
 	"github.com/teardownlint/teardown/internal/source"
@@ -54,15 +56,18 @@ func withoutComment(line string, column int) string {
 	return line
 }
 
-// normal makes keys equal that differ only in how a formatter has spaced the code.
+// normal makes keys equal that differ only in how a formatter has spaced the
+// code, or in how a file system composes accents.
 func (k Key) normal() Key {
-	k.Code = strings.ReplaceAll(k.Code, " ", "")
+	k.File, k.Function = norm.NFC.String(k.File), norm.NFC.String(k.Function)
+	k.Code = norm.NFC.String(strings.ReplaceAll(k.Code, " ", ""))
 	return k
 }
 
 // String returns an identity for the finding that is as stable as the key.
 func (k Key) String() string {
-	return fmt.Sprintf("%q %q %q %q", k.File, k.Function, k.Rule, k.normal().Code)
+	k = k.normal()
+	return fmt.Sprintf("%q %q %q %q", k.File, k.Function, k.Rule, k.Code)
 }
 
 type entry struct {
@@ -118,6 +123,9 @@ func Load(path string) (Baseline, error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line, _ := file.Position(int(syntax.Offset) - 1)
 		return nil, fmt.Errorf("%s:%d: not a baseline: %w", path, line, err)
+	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		line, _ := file.Position(int(mismatch.Offset) - 1)
+		return nil, fmt.Errorf("%s:%d: not a baseline: %s cannot be this %s", path, line, cmp.Or(mismatch.Field, "the content"), mismatch.Value)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -130,9 +138,9 @@ func parse(text []byte) (Baseline, error) {
 	switch {
 	case stored.Version > currentVersion:
 		return nil, fmt.Errorf("this release of teardown reads version %d of the baseline, not %d", currentVersion, stored.Version)
-	case errors.As(err, new(*json.SyntaxError)):
+	case err != nil:
 		return nil, err
-	case err != nil || stored.Version != currentVersion || stored.Findings == nil:
+	case stored.Version != currentVersion || stored.Findings == nil:
 		return nil, errors.New("not a baseline; --write-baseline makes one")
 	}
 	baseline := Baseline{}

@@ -31,6 +31,9 @@ func TestKeySurvivesLayoutButNotOtherCode(t *testing.T) {
 			t.Errorf("%q has key %s, want %s", text, got, original)
 		}
 	}
+	if (Key{File: "e\u0301.c"}).String() != (Key{File: "\u00e9.c"}).String() {
+		t.Error("the composition of accents shows")
+	}
 	if keyAt("free(q);\n", 1, 1).String() == original {
 		t.Error("other code has the same key")
 	}
@@ -61,7 +64,7 @@ var badFiles = map[string]string{
 	"":                                     "b.json:1: not a baseline",
 	"{\n\"version\": 1,\n<<<<<<< HEAD\n":   "b.json:3: not a baseline",
 	`{"version": 2, "findings": {}}`:       "not 2",
-	`{"version": "2.1.0", "runs": []}`:     "not a baseline",
+	`{"version": "2.1.0", "runs": []}`:     "b.json:1: not a baseline: version cannot be this string",
 	`{"version": 1}`:                       "not a baseline",
 	`{"version": 1, "findings": [{}]}`:     "finding 1 lacks",
 	`{"version": 1, "findings": []} extra`: "not a baseline",
