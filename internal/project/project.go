@@ -24,6 +24,7 @@ type Project struct {
 	// person, so that naming a file does not bring it into the report.
 	Hook bool
 
+	folders   []string        // targets
 	files     map[string]bool // targets
 	imported  map[string]bool // files of the packages that patterns matched
 	standings map[string]standing
@@ -77,6 +78,8 @@ func (p *Project) add(target Target) {
 	p.Targets = append(p.Targets, target)
 	if target.Kind == File || target.Kind == Binary {
 		p.files[target.Path] = true
+	} else if target.IsFolder() {
+		p.folders = append(p.folders, target.Path)
 	}
 }
 
@@ -102,14 +105,18 @@ func Resolve(arguments []string, options Options) ([]*Project, error) {
 
 	type home struct{ root, config string }
 	var projects []*Project
-	byHome := map[home]*Project{}
+	byHome, homes := map[home]*Project{}, map[string]home{}
 	for _, target := range slices.Compact(targets) {
 		dir := target.Path
 		if target.Kind == File || target.Kind == Binary {
 			dir = filepath.Dir(dir)
 		}
-		found := config.Find(dir)
-		key := home{FindRoot(dir, found, workingDir), cmp.Or(options.ConfigPath, found)}
+		key, known := homes[dir]
+		if !known {
+			found := config.Find(dir)
+			key = home{FindRoot(dir, found, workingDir), cmp.Or(options.ConfigPath, found)}
+			homes[dir] = key
+		}
 		if byHome[key] == nil {
 			settings, err := config.Load(key.config)
 			if err != nil {

@@ -60,9 +60,7 @@ func (p *Project) Owns(file string) bool {
 func (p *Project) Excludes(path string) bool { return p.matches(p.Config.Exclude, p.Root, path) }
 
 // IsWhole reports whether the targets take in the whole project.
-func (p *Project) IsWhole() bool {
-	return slices.ContainsFunc(p.Targets, func(t Target) bool { return t.IsFolder() && t.Path == p.Root })
-}
+func (p *Project) IsWhole() bool { return slices.Contains(p.folders, p.Root) }
 
 func (p *Project) namedByPerson(file string) bool { return p.files[file] && !p.Hook }
 
@@ -97,9 +95,8 @@ func (p *Project) findStanding(path string) standing {
 		return external
 	}
 	ignored := p.Config.Gitignore && p.gitignores(path)
-	for _, target := range p.Targets {
-		if target.IsFolder() && Contains(target.Path, path) && !p.matches(p.Config.External, target.Path, path) &&
-			(!ignored || !p.honoursGitignore(target.Path)) {
+	for _, folder := range p.folders {
+		if Contains(folder, path) && !p.matches(p.Config.External, folder, path) && (!ignored || !p.honoursGitignore(folder)) {
 			return targeted
 		}
 	}
@@ -149,6 +146,5 @@ func (p *Project) Names(file string) bool { return p.files[file] }
 
 // InTargets reports whether a file is a target or lies below one, whoever's code it is.
 func (p *Project) InTargets(file string) bool {
-	return p.files[file] && p.Covers(file) ||
-		slices.ContainsFunc(p.Targets, func(t Target) bool { return t.IsFolder() && Contains(t.Path, file) })
+	return p.files[file] && p.Covers(file) || slices.ContainsFunc(p.folders, func(folder string) bool { return Contains(folder, file) })
 }
