@@ -133,7 +133,7 @@ func (r *run) checked(rule, path string) bool {
 func (r *run) keepChanged(ctx context.Context, commit string, issues []finding.Issue) ([]finding.Issue, error) {
 	var files []string
 	for _, issue := range issues {
-		for _, step := range places(issue) {
+		for _, step := range issue.Places() {
 			if project.Contains(r.Root, step.Location.File) {
 				files = append(files, project.Relative(r.Root, step.Location.File))
 			}
@@ -145,7 +145,7 @@ func (r *run) keepChanged(ctx context.Context, commit string, issues []finding.I
 	changes, err := git.Diff(ctx, r.Root, commit, files)
 	var kept []finding.Issue
 	for _, issue := range issues {
-		for i, step := range places(issue) {
+		for i, step := range issue.Places() {
 			if r.touches(changes, step.Location) {
 				if i > 0 {
 					issue.Changed = &step
@@ -156,11 +156,6 @@ func (r *run) keepChanged(ctx context.Context, commit string, issues []finding.I
 		}
 	}
 	return kept, err
-}
-
-// places starts with the faulty operation, and has the causes before the rest of the trace.
-func places(issue finding.Issue) []finding.Step {
-	return slices.Concat([]finding.Step{{Location: issue.Location}}, issue.Related, issue.Trace)
 }
 
 func (r *run) touches(changes git.Changes, at finding.Location) bool {

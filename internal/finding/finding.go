@@ -1,6 +1,8 @@
 // Package finding holds what an engine reports: findings, and what it could not analyze.
 package finding
 
+import "slices"
+
 // Location is a range of a file. Lines and columns start at 1, columns count
 // bytes of the decoded text, and the end column is exclusive. Line 0 means the whole file.
 type Location struct {
@@ -51,6 +53,11 @@ type Finding struct {
 	Confidence Confidence
 	// Destructors is set by c-destructor-order when link order decides between two destructors.
 	Destructors *DestructorPair
+}
+
+// Places lists the faulty operation, then the causes, then the trace.
+func (f Finding) Places() []Step {
+	return slices.Concat([]Step{{Location: f.Location}}, f.Related, f.Trace)
 }
 
 // DestructorPair names two destructors in the order that is fatal.

@@ -47,7 +47,7 @@ func (p *Project) Reports(found finding.Finding) bool {
 	case standing == external || p.hidesAsGenerated(file):
 		return slices.ContainsFunc(found.Related, inTarget)
 	default:
-		return standing == targeted || slices.ContainsFunc(found.Related, inTarget) || slices.ContainsFunc(found.Trace, inTarget)
+		return slices.ContainsFunc(found.Places(), inTarget)
 	}
 }
 

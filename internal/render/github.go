@@ -20,7 +20,7 @@ func (r Report) github() []byte {
 	r.Display = nil
 	var out bytes.Buffer
 	for _, issue := range r.Issues {
-		at := annotated(issue)
+		at := r.annotated(issue)
 		fmt.Fprintf(&out, "::%s file=%s", githubLevels[issue.Severity], escapeProperty.Replace(Printable(r.path(at.File))))
 		if at.Line > 0 {
 			at = r.inUTF16(at)

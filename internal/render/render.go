@@ -104,15 +104,20 @@ func advice(issue finding.Issue) string {
 	return rule.Advice
 }
 
-// annotated is where a pull request shows the issue.
-func annotated(issue finding.Issue) finding.Location {
+// annotated is where a pull request shows the issue: on a changed line, and in the project if it can be.
+func (r Report) annotated(issue finding.Issue) finding.Location {
 	if issue.Changed != nil {
 		return issue.Changed.Location
+	}
+	for _, step := range issue.Places() {
+		if project.Contains(r.Root, step.Location.File) {
+			return step.Location
+		}
 	}
 	return issue.Location
 }
 
-// story returns the steps to show: the trace, after any cause that it leaves out, and ending at the fault.
+// story returns the steps to show: the trace, after any cause that it leaves out.
 func story(issue finding.Issue) []finding.Step {
 	told := map[finding.Location]bool{}
 	lineOf := func(at finding.Location) finding.Location { return finding.Location{File: at.File, Line: at.Line} }

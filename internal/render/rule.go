@@ -68,7 +68,7 @@ func sarifRule(rule rules.Rule) *sarif.ReportingDescriptor {
 	}
 	// The plain text leaves out the examples, whose braces a viewer could take for placeholders.
 	help := text(rule.Why + "\n\n" + rule.Advice).WithMarkdown(RuleMarkdown(rule))
-	return sarif.NewReportingDescriptor().WithID(rule.Name).WithName(pascalCase(rule.Name)).
+	return sarif.NewReportingDescriptor().WithID(rule.Name).
 		WithShortDescription(text(rule.Summary)).WithFullDescription(text(rule.Summary + " " + rule.Why)).
 		WithHelp(help).WithHelpURI(homepage + "/blob/main/docs/rules.md#" + rule.Name).
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(rule.Severity))).
@@ -76,10 +76,3 @@ func sarifRule(rule rules.Rule) *sarif.ReportingDescriptor {
 }
 
 var problemSeverities = map[rules.Severity]string{rules.Error: "error", rules.Warning: "warning", rules.Note: "recommendation"}
-
-// pascalCase gives a rule's SARIF name, which has to differ from its id.
-func pascalCase(name string) string {
-	return strings.Join(convert(strings.Split(name, "-"), func(word string) string {
-		return strings.ToUpper(word[:1]) + word[1:]
-	}), "")
-}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/teardownlint/teardown/internal/baseline"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/project"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -90,16 +91,17 @@ func (w sarifWriter) run(issues []finding.Issue, notice string) *sarif.Run {
 func (w sarifWriter) result(issue finding.Issue) *sarif.Result {
 	result := sarif.NewResult().WithRuleID(issue.Rule).WithRuleIndex(slices.Index(rules.Names(), issue.Rule)).
 		WithLevel(string(issue.Severity))
-	result.Locations = []*sarif.Location{w.location(0, finding.Step{Location: annotated(issue)})}
-	result.PartialFingerprints = w.fingerprints(issue)
+	primary := w.annotated(issue)
+	result.Locations = []*sarif.Location{w.location(0, finding.Step{Location: primary})}
+	result.PartialFingerprints = w.fingerprints(issue, primary)
 
 	related := issue.Related
-	if issue.Changed != nil {
+	if primary != issue.Location {
 		related = append([]finding.Step{{Location: issue.Location, Message: "the faulty operation"}}, related...)
 	}
 	// Viewers show a related location only where the message links to it.
 	text := sentence(*sarifMessage(issue.Message).Text)
-	for i, step := range related[:min(len(related), w.limits.related)] {
+	for i, step := range w.inProject(related[:min(len(related), w.limits.related)], primary) {
 		result.RelatedLocations = append(result.RelatedLocations, w.location(i+1, step))
 		text += fmt.Sprintf("\n[%s](%d)", *sarifMessage(cmp.Or(step.Message, "see here")).Text, i+1)
 	}
@@ -109,7 +111,7 @@ func (w sarifWriter) result(issue finding.Issue) *sarif.Result {
 	result.Message = sarif.NewMessage().WithText(text)
 
 	if len(issue.Trace) > 0 {
-		result.CodeFlows = []*sarif.CodeFlow{w.codeFlow(issue.Trace)}
+		result.CodeFlows = []*sarif.CodeFlow{w.codeFlow(w.inProject(issue.Trace, primary))}
 	}
 	if issue.Fix != nil && len(issue.Fix.Edits) > 0 {
 		result.Fixes = []*sarif.Fix{w.fix(issue.Fix)}
@@ -120,6 +122,22 @@ func (w sarifWriter) result(issue finding.Issue) *sarif.Result {
 	return result
 }
 
+// inProject shows a step in a dependency at the place in the project before it,
+// since GitHub can reject a log that points outside the repository.
+func (w sarifWriter) inProject(steps []finding.Step, place finding.Location) []finding.Step {
+	if !project.Contains(w.Root, place.File) {
+		return steps
+	}
+	return convert(steps, func(step finding.Step) finding.Step {
+		if at := step.Location; !project.Contains(w.Root, at.File) {
+			name := filepath.Base(filepath.Dir(at.File)) + "/" + filepath.Base(at.File)
+			return finding.Step{Location: place, Message: fmt.Sprintf("%s (in %s:%d)", step.Message, name, at.Line)}
+		}
+		place = step.Location
+		return step
+	})
+}
+
 func sentence(text string) string {
 	if strings.HasSuffix(text, ".") || strings.HasSuffix(text, "?") {
 		return text
@@ -127,14 +145,11 @@ func sentence(text string) string {
 	return text + "."
 }
 
-func (w sarifWriter) fingerprints(issue finding.Issue) map[string]string {
+func (w sarifWriter) fingerprints(issue finding.Issue, at finding.Location) map[string]string {
 	identity := baseline.KeyOf(issue.Finding, w.Root, w.Source).String()
 	w.occurrences[identity]++
 	digest := sha256.Sum256([]byte(identity))
-	own := fmt.Sprintf("%x:%d", digest[:8], w.occurrences[identity])
-	fingerprints := map[string]string{"teardown/v1": own}
-
-	at := annotated(issue)
+	fingerprints := map[string]string{"teardown/v1": fmt.Sprintf("%x:%d", digest[:8], w.occurrences[identity])}
 	if at.Line < 1 {
 		return fingerprints
 	}
