@@ -6,8 +6,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/goengine/flow"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
 )
@@ -37,7 +41,67 @@ type Output struct {
 	Positions map[summary.Site]token.Pos
 }
 
-// Analyze analyzes the package.
+// Analyze analyzes the package. Its tests come second, so that they change nothing that is concluded about the rest.
 func Analyze(in Input) Output {
-	return Output{Facts: &summary.Package{}}
+	out := Output{Facts: summary.NewPackage()}
+	if in.Base != nil {
+		maps.Copy(out.Facts.Functions, in.Base.Functions)
+		maps.Copy(out.Facts.Owners, in.Base.Owners)
+	}
+	out.Positions = map[summary.Site]token.Pos{}
+	for _, tests := range [...]bool{false, true} {
+		if tests || in.Base == nil {
+			analyzePart(in, tests, &out)
+		}
+	}
+	return out
+}
+
+func isTestFile(fset *token.FileSet, pos token.Pos) bool {
+	file := fset.File(pos)
+	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
+}
+
+func analyzePart(in Input, tests bool, out *Output) {
+	chosen := choose(in, tests, out.Facts)
+	out.Functions += chosen.total
+	if len(chosen.declarations)+len(chosen.initializers) == 0 {
+		return
+	}
+	pkg, functions, failures := build(in, chosen)
+	program := flow.New(flow.Config{Package: pkg, Models: in.Models, Facts: in.Facts, Own: out.Facts, IsTest: testCode(in)})
+	reports, problems := program.Analyze(functions)
+	if in.FactsOnly {
+		return
+	}
+	sources := sources{}
+	for _, report := range reports {
+		out.Findings = append(out.Findings, sources.finding(program, report))
+	}
+	for _, problem := range problems {
+		skip := finding.Skip{Kind: finding.SkippedFunction, Name: functionName(problem.Function), Reason: problem.Reason}
+		if problem.Partial {
+			skip.Kind = finding.PartialFunction
+		}
+		skip.Location = point(program.Site(problem.Function.Pos()))
+		out.Skips = append(out.Skips, skip)
+	}
+	for _, failure := range failures {
+		out.Skips = append(out.Skips, finding.Skip{
+			Kind: finding.SkippedFunction, Location: point(program.Site(failure.pos)), Name: failure.name, Reason: failure.reason,
+		})
+	}
+	maps.Copy(out.Positions, program.Positions)
+}
+
+// testCode returns a test of whether a position is in a test, or in a file that imports a testing package.
+func testCode(in Input) func(token.Pos) bool {
+	tests := map[*token.File]bool{}
+	for _, file := range in.Files {
+		tests[in.Fset.File(file.Pos())] = isTestFile(in.Fset, file.Pos()) || slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+			path := spec.Path.Value
+			return path == `"testing"` || strings.Contains(path, "/testify/") || strings.Contains(path, "/check.v1") || strings.Contains(path, "/gomega")
+		})
+	}
+	return func(pos token.Pos) bool { return tests[in.Fset.File(pos)] }
 }

@@ -10,7 +10,7 @@ import (
 
 // Path names a value by how it is reached: a root, then steps. The root is "pN" for parameter N
 // (the receiver first, captured variables last) or "rN" for result N. The step ".f" takes the
-// address of field f, "*" loads, and "~" goes from a wrapper to what it wraps.
+// address of field f, and "*" loads.
 type Path string
 
 // Site is a place in a source file.
@@ -53,8 +53,9 @@ type Release struct {
 	Path   Path         `json:"p"`
 	Kind   model.Kind   `json:"k,omitempty"`
 	Repeat model.Repeat `json:"r,omitempty"`
-	// Method is set if the release calls it through an interface.
-	Method string `json:"m,omitempty"`
+	// By is the function that releases. Dynamic says that it is a method called through an interface.
+	By      string `json:"b,omitempty"`
+	Dynamic bool   `json:"d,omitempty"`
 	// Owner says that the value is not itself a resource, but has had its own Close called.
 	Owner bool `json:"o,omitempty"`
 	// On holds the outcomes for which the release is certain, given Guards. On others it may happen.
@@ -79,6 +80,7 @@ type Need struct {
 	Guard  Guard   `json:"n"`
 	Panics bool    `json:"x,omitempty"`
 	Tested bool    `json:"t,omitempty"` // by the function, as opposed to a nil dereference
+	Closed bool    `json:"c,omitempty"` // the error says that something is closed
 	Guards []Guard `json:"g,omitempty"`
 	Site   Site    `json:"s"`
 }
@@ -97,8 +99,8 @@ type Link struct {
 	Held    Path            `json:"p"`
 	Wraps   bool            `json:"w,omitempty"`
 	Buffers model.Buffering `json:"b,omitempty"`
-	// Field is the field that points to Held, as "path.Type.field", or empty for a closure.
-	Field string `json:"f,omitempty"`
+	Adopts  bool            `json:"a,omitempty"` // closing Holder closes Held
+	Raw     bool            `json:"r,omitempty"` // Holder is the descriptor of Held
 }
 
 // Hook is a call of runtime.SetFinalizer or runtime.AddCleanup.
@@ -110,6 +112,7 @@ type Hook struct {
 	Cleanup  bool `json:"c,omitempty"`
 	Clears   bool `json:"x,omitempty"`
 	Certain  bool `json:"y,omitempty"`
+	Frees    bool `json:"r,omitempty"` // the hook is known to release something
 	Site     Site `json:"s"`
 }
 
@@ -140,15 +143,18 @@ type Function struct {
 	Results  []Result  `json:"results,omitempty"`
 	// Escapes reach unknown code, which may change or close them.
 	Escapes []Path `json:"escapes,omitempty"`
-	// Pins are held by a goroutine, a global or a cgo.Handle afterwards.
+	// Pins are held afterwards by a global map or a cgo.Handle, and Lent by a goroutine that waits.
 	Pins []Path `json:"pins,omitempty"`
+	Lent []Path `json:"lent,omitempty"`
 	// Raws are passed to C or to a system call.
 	Raws []Path `json:"raws,omitempty"`
 
 	NoReturn bool `json:"noreturn,omitempty"`
 	Blocks   bool `json:"blocks,omitempty"` // may wait for another goroutine
 	CallsC   bool `json:"c,omitempty"`
-	Stops    bool `json:"stops,omitempty"` // a cleanup
+	Stops    bool `json:"stops,omitempty"`   // a cleanup
+	Signals  bool `json:"signals,omitempty"` // cancels a context, or closes or sends on a channel
+	Retains  bool `json:"retains,omitempty"` // counts a reference
 }
 
 // Owner is a type whose values have a finalizer or a cleanup.

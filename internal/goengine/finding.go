@@ -1,0 +1,144 @@
+package goengine
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/goengine/flow"
+	"github.com/teardownlint/teardown/internal/goengine/summary"
+)
+
+// sourceFile is a file as the user wrote it, which for cgo is not the one that was analyzed.
+type sourceFile struct {
+	text   []byte
+	lines  *token.File
+	syntax *ast.File
+}
+
+// sources parses, on demand, the files that findings point into.
+type sources map[string]*sourceFile
+
+func (s sources) file(name string) *sourceFile {
+	if file, tried := s[name]; tried {
+		return file
+	}
+	s[name] = nil
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil
+	}
+	fset := token.NewFileSet()
+	syntax, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
+	if err != nil {
+		return nil
+	}
+	s[name] = &sourceFile{text, fset.File(syntax.Pos()), syntax}
+	return s[name]
+}
+
+func point(site summary.Site) finding.Location {
+	return finding.Location{File: site.File, Line: site.Line, Column: site.Column, EndLine: site.Line, EndColumn: site.Column + 1}
+}
+
+func (f *sourceFile) span(from, to token.Pos) finding.Location {
+	start, end := f.lines.PositionFor(from, false), f.lines.PositionFor(to, false)
+	return finding.Location{File: start.Filename, Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column}
+}
+
+// pos returns the position of a site, kept within its line.
+func (f *sourceFile) pos(site summary.Site) token.Pos {
+	if site.Line < 1 || site.Line > f.lines.LineCount() {
+		return token.NoPos
+	}
+	return min(f.lines.LineStart(site.Line)+token.Pos(site.Column-1), f.lineEnd(site.Line))
+}
+
+func (f *sourceFile) lineEnd(line int) token.Pos {
+	if line >= f.lines.LineCount() {
+		return token.Pos(f.lines.Base() + f.lines.Size())
+	}
+	return f.lines.LineStart(line+1) - 1
+}
+
+// around returns the nodes that contain pos, the innermost first.
+func (f *sourceFile) around(pos token.Pos) []ast.Node {
+	var nodes []ast.Node
+	ast.Inspect(f.syntax, func(node ast.Node) bool {
+		inside := node != nil && node.Pos() <= pos && pos < node.End()
+		if inside {
+			nodes = append(nodes, node)
+		}
+		return inside
+	})
+	slices.Reverse(nodes)
+	return nodes
+}
+
+// locate widens a site to the call or statement there, as far as that is on the site's line.
+func (s sources) locate(program *flow.Program, site summary.Site) finding.Location {
+	location := point(site)
+	file := s.file(site.File)
+	if file == nil || !file.pos(site).IsValid() {
+		return location
+	}
+	// What cgo adds to a line pushes columns past its end.
+	pos := min(file.pos(site), file.lineEnd(site.Line)-1)
+	location = file.span(pos, pos+1)
+	for _, node := range file.around(pos) {
+		_, isCall := node.(*ast.CallExpr)
+		_, isStatement := node.(ast.Stmt)
+		_, isField := node.(*ast.Field)
+		if wide := file.span(node.Pos(), min(node.End(), file.lineEnd(site.Line))); wide.Line != site.Line {
+			break
+		} else if isCall || isStatement || isField {
+			location = wide
+			break
+		}
+	}
+	if pos, known := program.Positions[site]; known {
+		start := summary.Site{File: site.File, Line: location.Line, Column: location.Column}
+		if program.Site(pos-token.Pos(site.Column-start.Column)) != start {
+			program.Positions[start] = pos
+		}
+	}
+	return location
+}
+
+func (s sources) finding(program *flow.Program, report *flow.Report) finding.Finding {
+	site := program.Site(report.Pos)
+	result := finding.Finding{
+		Rule: report.Rule, Message: report.Message, Advice: report.Advice,
+		Location: s.locate(program, site), Function: functionName(report.Function),
+	}
+	if report.Low {
+		result.Confidence = finding.Low
+	}
+	for _, cause := range report.Related {
+		step := finding.Step{Location: s.locate(program, cause.Site), Message: cause.Message}
+		if cause.Site.Line > 0 && !slices.Contains(result.Related, step) {
+			result.Related = append(result.Related, step)
+		}
+	}
+	result.Trace = append(slices.Clone(result.Related), finding.Step{Location: result.Location, Message: report.Message})
+	if report.Inner.Line > 0 && report.Inner != site {
+		step := finding.Step{Location: s.locate(program, report.Inner), Message: "inside the call, this happens here"}
+		result.Related, result.Trace = append(result.Related, step), append(result.Trace, step)
+	}
+	if file := s.file(site.File); file != nil && report.Fix != flow.NoFix {
+		result.Fix = file.fix(report, file.pos(summary.Site{Line: result.Location.Line, Column: result.Location.Column}))
+	}
+	return result
+}
+
+// functionName returns "F" or "T.M".
+func functionName(function *ssa.Function) string {
+	name := function.RelString(function.Package().Pkg)
+	return strings.NewReplacer("(", "", ")", "", "*", "").Replace(name)
+}

@@ -1,0 +1,188 @@
+package flow
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+// rawUse is a use of a raw handle, which is safe if any path goes on to use its owner.
+type rawUse struct {
+	owner  *term
+	name   string
+	pos    token.Pos
+	inner  summary.Site
+	callee string
+	kept   bool
+}
+
+// sinkRaw notes that a call of C or the system, or a read of memory if c is nil, works on a raw value.
+func (r *run) sinkRaw(raw *term, c *call, releases bool) {
+	if raw.kind == constant || releases {
+		return
+	}
+	owner := r.ownerOf(raw)
+	if owner == nil {
+		if raw.isEntry() && c != nil && (raw.typ == nil || isNative(raw.typ) || isBasic(raw.typ, types.IsInteger)) && loadCount(raw.path) == 0 {
+			r.effects.Raws = addEffect(r.effects.Raws, raw.path)
+		}
+		return
+	}
+	// A pointer into the owner itself keeps it alive for the call.
+	if raw.object() == owner.object() {
+		return
+	}
+	_, toC := "", false
+	if c != nil {
+		_, toC = cName(c.name)
+	}
+	switch {
+	case typeKey(owner.typ) == "os.File":
+		if owner.kind != opaque || owner.path != "" {
+			return // whoever passed the file in is expected to close it later
+		}
+	case r.program.owner(typeKey(owner.typ)) == nil && !toC:
+		return // the compiler keeps the arguments of a system call alive
+	}
+	r.needAlive(owner.object(), c, summary.Site{})
+}
+
+// storeRaw treats a raw handle that is put into C memory as still to be used by the next call that is given that memory.
+func (r *run) storeRaw(address, value *term) {
+	if !r.program.hasOwners() || value.typ == nil || !isCPointer(value.typ) || address.anchor() != nil || address.object().kind == allocation {
+		return
+	}
+	if owner := r.ownerOf(value); owner != nil {
+		r.path.staged = appended(r.path.staged, owner.object())
+	}
+}
+
+// needAlive demands a later use of owner.
+func (r *run) needAlive(owner *term, c *call, inner summary.Site) {
+	if owner.kind == constant || owner.life.disarmed || owner.life.givenAway || owner.root().kind == global || r.inTest() {
+		return
+	}
+	callee := "this read"
+	if c != nil {
+		callee = r.path.callee
+		// Through an argument, the callee can keep it alive; and a pointer argument is kept alive for a C call.
+		if inner.Line == 0 && slices.ContainsFunc(c.args, func(arg *term) bool { return r.keepsAlive(arg, owner) }) {
+			return
+		}
+	}
+	if owner.anchor() == nil && slices.ContainsFunc(r.entryObjects(), func(object *term) bool { return r.reaches(object, owner) }) {
+		return
+	}
+	name := r.describe(owner)
+	at := slices.IndexFunc(r.raws, func(known *rawUse) bool { return known.pos == r.path.pos && known.name == name })
+	if at < 0 {
+		at = len(r.raws)
+		r.raws = append(r.raws, &rawUse{name: name, pos: r.path.pos, inner: inner, callee: callee, owner: owner})
+	}
+	if use := r.raws[at]; !use.kept {
+		r.path.unkept = appended(r.path.unkept, pendingUse{use, owner})
+	}
+}
+
+// pendingUse is a rawUse on the current path.
+type pendingUse struct {
+	*rawUse
+	object *term
+}
+
+func (r *run) touchOperands(f *frame, instruction ssa.Instruction) {
+	var buffer [8]*ssa.Value
+	for _, operand := range instruction.Operands(buffer[:0]) {
+		if *operand != nil {
+			r.touch(r.value(f, *operand))
+		}
+	}
+}
+
+// touch notes a use of a value, which keeps alive all that it points to.
+func (r *run) touch(value *term) {
+	for _, use := range r.path.unkept {
+		if value != nil && !use.kept && r.keepsAlive(value, use.object) {
+			use.kept = true
+		}
+	}
+}
+
+// keepsAlive reports whether value points to owner, or to something that owner was reached through.
+func (r *run) keepsAlive(value, owner *term) bool {
+	found := false
+	r.walk(value, throughAll, func(t *term) bool {
+		if !isReference(t.typ) {
+			return false
+		}
+		for holder := owner; !found; holder = holder.base.object() {
+			found = same(t.object(), holder) || holder.life.wraps != nil && t == holder.life.wraps
+			if holder.kind != loaded {
+				break
+			}
+		}
+		return !found
+	})
+	return found
+}
+
+// checkKeptAlive reports the first raw use after which no path uses the owner.
+// A function whose callers are all known leaves that to them.
+func (r *run) checkKeptAlive() {
+	if r.truncated {
+		return
+	}
+	_, callersKnown := r.program.callSites(r.function)
+	var report *Report
+	for _, use := range r.raws {
+		if use.kept {
+			continue
+		}
+		site := use.inner
+		if site.Line == 0 {
+			site = r.program.Site(use.pos)
+		}
+		if path := use.owner.path; path != "" && (callersKnown || r.function.Parent() != nil) {
+			r.effects.Borrows = addEffect(r.effects.Borrows, summary.Borrow{Owner: path, Site: site})
+			continue
+		}
+		if report == nil {
+			report = r.keepAliveReport(use)
+			r.report(report)
+		} else if report.Pos != use.pos {
+			report.Related = append(report.Related, Step{r.program.Site(use.pos), "the same holds for " + use.name + " here"})
+		}
+		// Only a parameter is sure to be in scope, and to mean the same, at the top of the function.
+		if root := use.owner.root(); slices.Contains(r.parameters[:len(r.function.Params)], root) && !is[*types.Struct](root.typ) && root.name != "_" {
+			if !slices.Contains(report.Keep, root.name) {
+				report.Keep = append(report.Keep, root.name)
+			}
+		} else {
+			report.Fix = NoFix
+		}
+	}
+}
+
+func (r *run) keepAliveReport(use *rawUse) *Report {
+	message := fmt.Sprintf("%s is given the address of %s as an integer after its last use, so the collector can free it during the call", use.callee, use.name)
+	owner := r.program.owner(typeKey(use.owner.typ))
+	if owner != nil || typeKey(use.owner.typ) == "os.File" {
+		noun := "finalizer"
+		if owner != nil && owner.Cleanup {
+			noun = "cleanup"
+		}
+		message = fmt.Sprintf("%s works on the raw handle of %s after its last use, so its %s can free the handle meanwhile", use.callee, use.name, noun)
+	}
+	report := r.newReportAt(use.pos, rules.KeepAlive, message, "Call `runtime.KeepAlive` on "+use.name+" afterwards, or defer it.")
+	report.Inner, report.Fix = use.inner, DeferKeepAlive
+	if owner != nil {
+		report.Related = []Step{{owner.Site, "the hook is set here"}}
+	}
+	return report
+}

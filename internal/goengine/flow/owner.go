@@ -1,0 +1,161 @@
+package flow
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+// noteOwner records that values of a type have a hook, and which of their fields it releases.
+func (r *run) noteOwner(h *hooking) {
+	object := h.object.unbox()
+	typ := h.object.typ
+	fields, ok := structAt(typ)
+	if name := namedOf(typ); !ok || name == nil || name.Pkg() != r.program.pkg || r.inTest() {
+		return
+	}
+	owner := summary.Owner{Cleanup: h.cleanup, Finalizer: !h.cleanup, Site: r.program.Site(h.pos), Guarded: true}
+	releasesRaw := h.effects == nil || h.effects.CallsC
+	if h.effects != nil {
+		for _, release := range h.effects.Releases {
+			if release.Kind != model.Memory && release.Kind != model.Descriptor && release.Kind != model.Mapping {
+				continue
+			}
+			releasesRaw = true
+			field := directField(release.Path)
+			if h.cleanup {
+				field = r.fieldHolding(object, fields, h, release.Path)
+			}
+			if field == "" {
+				continue
+			}
+			owner.Fields = append(owner.Fields, field)
+			owner.Guarded = release.On == 0 || release.Repeat != harmful && release.Kind != model.Mapping
+			for _, guard := range release.Guards {
+				if flag := directField(guard.Path); flag != "" && !h.cleanup {
+					owner.Flags = append(owner.Flags, flag)
+				} else if guard.Path != release.Path || guard.Path != "p0" {
+					owner.Guarded = true
+				}
+			}
+		}
+	}
+	if releasesRaw && owner.Fields == nil {
+		for field := range fields.Fields() {
+			if isCPointer(field.Type()) {
+				owner.Fields = append(owner.Fields, field.Name())
+			}
+		}
+	}
+	if h.effects != nil && !h.cleanup {
+		r.program.finalizers = append(r.program.finalizers, finalizer{typ, h.effects, outermost(r.function), h.pos})
+	}
+	r.program.addOwner(typeKey(typ), owner)
+}
+
+// directField returns f for the path "p0.f*", and also for an atomic f.
+func directField(path summary.Path) string {
+	field, ok := strings.CutPrefix(strings.TrimSuffix(strings.TrimSuffix(string(path), "*"), ".v"), "p0.")
+	if !ok || strings.ContainsAny(field, ".*") {
+		return ""
+	}
+	return field
+}
+
+// fieldHolding returns the field of object that holds what a cleanup releases at path.
+func (r *run) fieldHolding(object *term, fields *types.Struct, h *hooking, path summary.Path) string {
+	if h.argument == nil {
+		return ""
+	}
+	a := &application{run: r, call: &call{args: r.argumentsOf(h.function.unbox(), []*term{h.argument})}}
+	released := a.resolve(path).unbox()
+	for field := range fields.Fields() {
+		if value := heldAt(r.member(object, field.Name())); value == released && value.kind != constant {
+			return field.Name()
+		}
+	}
+	return ""
+}
+
+// ownerOf returns the Go object that must stay alive for a raw value to be valid, or nil.
+func (r *run) ownerOf(raw *term) *term {
+	for t := raw.unbox(); ; t = t.base {
+		if t.life.rawOf != nil {
+			return t.life.rawOf
+		}
+		if t.kind != loaded && t.kind != member || !r.program.hasOwners() {
+			return nil
+		}
+		if object, key, ok := fieldOf(t); ok {
+			if owner := r.program.owner(key.typ); owner != nil && slices.Contains(owner.Fields, key.field) {
+				return object
+			}
+			// Only pointers within C memory lead further; a number that was copied out is safe.
+			if t.typ != nil && !isNative(t.typ) {
+				return nil
+			}
+		}
+	}
+}
+
+// checkArmed reports, at an exit, a release of what the hook of its owner will release again.
+func (r *run) checkArmed() {
+	if r.function.Parent() != nil || !token.IsExported(r.function.Name()) || r.inTest() {
+		return
+	}
+	for _, closed := range r.path.closings {
+		object, key, ok := fieldOf(closed.term)
+		if !ok || !closed.certain() || closed.maySkip || object.path == "" || object.life.disarmed {
+			continue
+		}
+		owner := r.program.owner(key.typ)
+		if owner == nil || owner.Guarded || !slices.Contains(owner.Fields, key.field) || owner.Cleanup && r.path.stopped {
+			continue
+		}
+		changed := func(field string) bool {
+			cell := r.member(object, field)
+			_, clobbered := history(cell)
+			return cell.written || clobbered || r.member(cell, "v").written
+		}
+		if owner.Finalizer && (changed(key.field) || slices.ContainsFunc(owner.Flags, changed)) {
+			continue
+		}
+		noun, advice := "finalizer", "Clear the finalizer with `runtime.SetFinalizer(x, nil)`, or set the field to nil."
+		if owner.Cleanup {
+			noun, advice = "cleanup", "Keep what `runtime.AddCleanup` returns, and call its `Stop` here. The cleanup has its own copy of the handle."
+		}
+		name := r.describe(closed.term)
+		report := r.newReportAt(closed.pos, rules.Finalizer, fmt.Sprintf("%s is %s, but the %s of %s stays armed and will do it again", name, closed.verb(), noun, r.describe(object)), advice)
+		report.Related, report.Inner = []Step{{owner.Site, "the " + noun + " is set here"}}, closed.inner
+		if owner.Cleanup {
+			if field := cleanupField(object.typ); field != "" && slices.Contains(r.parameters, object) {
+				report.Fix, report.Statement = InsertBefore, object.name+"."+field+".Stop()"
+			}
+		} else if slices.Contains(r.parameters, object) && pointee(object.typ) != nil {
+			report.Fix, report.Statement = InsertBefore, "runtime.SetFinalizer("+object.name+", nil)"
+		}
+		r.report(report)
+	}
+}
+
+// cleanupField returns the only field of a struct that holds a runtime.Cleanup, or "".
+func cleanupField(typ types.Type) string {
+	var names []string
+	if fields, ok := structAt(typ); ok {
+		for field := range fields.Fields() {
+			if typeKey(field.Type()) == "runtime.Cleanup" && pointee(field.Type()) == nil {
+				names = append(names, field.Name())
+			}
+		}
+	}
+	if len(names) != 1 {
+		return ""
+	}
+	return names[0]
+}

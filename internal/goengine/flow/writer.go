@@ -1,0 +1,115 @@
+package flow
+
+import (
+	"fmt"
+
+	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+func (r *run) wrap(wrapper, inner *term, buffers model.Buffering) {
+	if inner.unbox() == wrapper {
+		return
+	}
+	life := r.changeLife(wrapper)
+	life.wraps, life.buffers, life.dirty, life.linkedAt = inner, buffers, false, r.site()
+	inner.unbox().lastUse = forever
+	if buffers != "" {
+		r.path.writers = appended(r.path.writers, wrapper)
+	}
+}
+
+func (r *run) adopt(holder, handle *term) {
+	holder, handle = holder.unbox(), handle.unbox()
+	life := r.changeLife(holder)
+	life.adopts, life.linkedAt = handle, r.site()
+	if holder.path != "" && handle.path != "" {
+		r.effects.Links = addEffect(r.effects.Links, summary.Link{Holder: holder.path, Held: handle.path, Adopts: true})
+	}
+	r.noteRelation(holder, handle, relation{adopts: true, site: r.site()})
+}
+
+// flush makes a writer pass on what it holds. With trailer set, it writes even if it holds nothing.
+func (r *run) flush(writer *term, how using, trailer bool) {
+	if !writer.life.dirty && !trailer || writer.life.wraps == nil {
+		return
+	}
+	r.changeLife(writer).dirty = false
+	closed := r.closedBelow(writer)
+	if closed == nil {
+		how.flushes = false
+		r.useThrough(writer, how)
+		return
+	}
+	if r.path.failing {
+		return // the output is thrown away
+	}
+	below, above := r.describe(closed.term), r.describe(writer)
+	report := r.newReport(rules.CloseOrder,
+		fmt.Sprintf("%s is %s before %s, which writes to it, is %s, so the end of the output is lost", below, closed.verb(), above, finishing(writer)),
+		fmt.Sprintf("Call %s first, and check its error. Deferred calls run last first.", r.finisher(writer)))
+	report.Inner = how.inner
+	r.addRelease(report, closed, fmt.Sprintf("%s is %s here", below, closed.verb()))
+	r.path.onSuccess = appended(r.path.onSuccess, report)
+}
+
+// closedBelow returns the release of something that a writer writes through.
+func (r *run) closedBelow(writer *term) *closing {
+	for t, hops := writer.life.wraps, 0; t != nil && hops < 2*maxDispatch; t, hops = t.unbox().life.wraps, hops+1 {
+		if closed := t.unbox().life.closed; closed.certain() {
+			return closed
+		}
+	}
+	return nil
+}
+
+func finishing(writer *term) string {
+	if writer.life.buffers == model.UntilFlush {
+		return "flushed"
+	}
+	return "closed"
+}
+
+func (r *run) finisher(writer *term) string {
+	if writer.life.buffers == model.UntilFlush {
+		return "`Flush` on " + r.describe(writer)
+	}
+	return "`Close` on " + r.describe(writer)
+}
+
+// readBuffer takes the contents of a buffer, which must not have a writer over it that still holds some back.
+func (r *run) readBuffer(buffer *term) {
+	buffer = buffer.unbox()
+	for _, writer := range r.path.writers {
+		if !writer.life.dirty || writer.life.wraps.unbox() != buffer || r.path.failing {
+			continue
+		}
+		below, above := r.describe(buffer), r.describe(writer)
+		report := r.newReport(rules.CloseOrder,
+			fmt.Sprintf("%s is read before %s, which writes to it, is %s, so the end of the output is missing", below, above, finishing(writer)),
+			fmt.Sprintf("Call %s before the read. A deferred call runs too late.", r.finisher(writer)))
+		report.Related = []Step{{writer.life.linkedAt, fmt.Sprintf("%s is put over %s here", above, below)}}
+		r.path.onSuccess = appended(r.path.onSuccess, report)
+		r.disown(writer)
+	}
+}
+
+// checkUnflushed reports a writer that is dropped with data in it, after what it writes to was closed.
+func (r *run) checkUnflushed(results []*term) {
+	if r.path.failing {
+		return
+	}
+	for _, writer := range r.path.writers {
+		closed := r.closedBelow(writer)
+		if !writer.life.dirty || closed == nil || writer.path != "" || r.survives(writer, results) {
+			continue
+		}
+		below, above := r.describe(closed.term), r.describe(writer)
+		report := r.newReportAt(closed.pos, rules.CloseOrder,
+			fmt.Sprintf("%s is %s, but %s, which writes to it, is never %s, so the end of the output is lost", below, closed.verb(), above, finishing(writer)),
+			fmt.Sprintf("Call %s first, and check its error.", r.finisher(writer)))
+		report.Related = []Step{{writer.life.linkedAt, fmt.Sprintf("%s is put over %s here", above, below)}}
+		r.report(report)
+	}
+}
