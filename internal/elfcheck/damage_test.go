@@ -86,6 +86,11 @@ var damages = []struct {
 	{"table is noise", func(m *image) { scramble(m.data[m.get(0, eShoff):]) }, []string{"garbage for a section header table*pointing into other data"}},
 	{"table is zeros", func(m *image) { clear(m.data[m.get(0, eShoff):]) }, []string{"garbage for a section header table"}},
 	{"table offset leads to other headers", func(m *image) { m.set(0, eShoff, 24) }, []string{"garbage for a section header table"}},
+	{"first entry overwritten", func(m *image) {
+		m.set(m.get(0, eShoff), shType, uint64(elf.SHT_DYNAMIC))
+		m.set(m.get(0, eShoff), shOffset, 1<<30)
+		m.set(m.get(0, eShoff), shSize, 208)
+	}, []string{"first entry of its section header table*patchelf"}},
 	{"section entry size", func(m *image) { m.set(0, eShentsize, 1) }, []string{"entries claim 1 bytes"}},
 	{"table outside", func(m *image) { m.set(0, eShoff, 1<<30) }, []string{"section header table that reaches outside the file*gdb"}},
 	{"table offset overflows", func(m *image) { m.set(0, eShoff, ^uint64(7)) }, []string{"reaches outside the file"}},

@@ -115,6 +115,9 @@ func inspect(reader io.ReaderAt, size int64) ([]defect, error) {
 	if found(garbageSectionTable(file)) {
 		file.Sections, file.SectionTable.Count = nil, 0
 	}
+	if found(overwrittenFirstSection(file)) {
+		file.Sections[0] = elffile.Section{}
+	}
 	if file.IsDebugFile() {
 		file.Segments, file.SegmentTable.Count = nil, 0
 	}

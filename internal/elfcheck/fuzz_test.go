@@ -35,7 +35,7 @@ func FuzzReader(f *testing.F) {
 			}
 			return
 		}
-		const causes = 6
+		const causes = 7
 		got := messages(t, data)
 		if len(got) > causes || strings.ContainsAny(strings.Join(got, ""), "\n\r\x1b") {
 			t.Errorf("got %q", got)

@@ -46,7 +46,7 @@ func impossibleSections(file *elffile.File) int {
 		const absurdSize = 1 << 40
 		switch {
 		case i == 0:
-			if section.Type != elf.SHT_NULL || section.NameOffset != 0 || section.Offset != 0 {
+			if !isEmpty(section) {
 				count++
 			}
 		case section.Type == elf.SHT_NULL,
@@ -57,6 +57,23 @@ func impossibleSections(file *elffile.File) int {
 		}
 	}
 	return count
+}
+
+// isEmpty allows for the size, link and info, which extended numbering uses in section 0.
+func isEmpty(section elffile.Section) bool {
+	return section.Type == elf.SHT_NULL && section.NameOffset == 0 && section.Offset == 0
+}
+
+func overwrittenFirstSection(file *elffile.File) *defect {
+	if len(file.Sections) == 0 || isEmpty(file.Sections[0]) {
+		return nil
+	}
+	return blamePacker(file, defect{
+		what:   "has other data in the first entry of its section header table, which must be empty",
+		breaks: "readelf, gdb and nm may warn about it or reject it",
+		reason: "a tool such as patchelf probably grew the program headers over the start of the table",
+		advice: editedAdvice,
+	})
 }
 
 // The standard has assigned up to 20; the rest leaves it room.
