@@ -8,8 +8,10 @@
 - {names: [rdma_get_devices], acquires: result, fails: null-pointer, writes: [arg1]}
 - {names: [rdma_reg_msgs, rdma_reg_read, rdma_reg_write], acquires: result, fails: null-pointer, keeps: [arg2]}
 
-- {names: [rdma_destroy_event_channel, rdma_destroy_ep, rdma_free_devices], releases: arg1}
-- {names: [rdma_destroy_id, rdma_ack_cm_event, rdma_dereg_mr], releases: arg1, fails: nonzero, on: success}
+- {names: [rdma_destroy_event_channel, rdma_destroy_ep], releases: arg1}
+- {names: [rdma_free_devices], releases: arg1, accepts-null: true}
+- {names: [rdma_ack_cm_event], releases: arg1, fails: nonzero, on: success, accepts-null: true}
+- {names: [rdma_destroy_id, rdma_dereg_mr], releases: arg1, fails: nonzero, on: success}
 - {names: [rdma_freeaddrinfo], releases: arg1, accepts-null: true, members: [ai_src_addr, ai_dst_addr, ai_route, ai_connect, ai_next]}
 
 # These change fields of the identifier, such as qp and verbs.
