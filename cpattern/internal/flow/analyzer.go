@@ -1,0 +1,280 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+)
+
+// Results gives the result of a function that has been analyzed.
+type Results func(*link.Function) *Result
+
+// Analyzer analyzes one function at a time, and reuses its memory for the next.
+type Analyzer struct {
+	link.Scope
+	termTable
+	graph
+
+	program *link.Program
+	results Results
+	macros  map[ir.Name]ValueSet
+	spare   []*state
+	scratch
+
+	sites   []site
+	siteIDs map[site]siteID
+	kept    map[site]int32
+	trail   []trailStep
+	guards  []fact
+	needs   []need
+	inboxes [][]*state // the states that wait at each block
+	plans   []*callPlan
+
+	run
+}
+
+// run is the part of an Analyzer that starts from nothing for each function.
+type run struct {
+	result *Result
+	exits  []*state
+	rounds []round // as graph.loops
+	// reached are the blocks that some path has got to.
+	reached []bool
+
+	steps int
+	tick  int32 // counts the statements and joins that were run
+	lap   int32 // counts the repeats of loops
+	stamp int32
+	// testedAtoms are those of the condition being evaluated.
+	testedAtoms uint64
+	inCondition bool
+	// atExit takes every release that can happen to have happened.
+	atExit bool
+
+	counters []counter
+	globalUse
+	observations
+}
+
+// New returns an Analyzer for the program's functions.
+func New(program *link.Program, results Results) *Analyzer {
+	return &Analyzer{
+		program: program, results: results,
+		macros: map[ir.Name]ValueSet{}, siteIDs: map[site]siteID{}, kept: map[site]int32{},
+	}
+}
+
+func (a *Analyzer) start(function *link.Function, body *ir.Body) {
+	a.Enter(a.program, function, body)
+	a.reset()
+	a.run = run{result: &Result{}}
+	a.body = body
+	a.sites, a.trail = append(a.sites[:0], site{}), append(a.trail[:0], trailStep{})
+	a.guards, a.needs = a.guards[:0], a.needs[:0]
+	a.plans = append(a.plans[:0], make([]*callPlan, len(body.Exprs))...)
+	clear(a.siteIDs)
+	clear(a.kept)
+	// One more than the locals: the last holds the result.
+	for i := range len(body.Locals) + 1 {
+		a.intern(Node{Kind: kindLocal, Value: int64(i)})
+	}
+}
+
+func localAddress(local ir.ExprID) TermID { return TermID(local) + 1 }
+
+func (a *Analyzer) resultAddress() TermID { return localAddress(ir.ExprID(len(a.Locals))) }
+
+// Analyze runs a function whose Callees all have results. The Scope stays that of the function.
+func (a *Analyzer) Analyze(function *link.Function) *Result {
+	a.start(function, function.Load())
+	a.build(a.body)
+	a.findLiveness(&a.Scope)
+	a.rounds, a.reached = make([]round, len(a.loops)), make([]bool, len(a.blocks))
+	for len(a.inboxes) < len(a.blocks) {
+		a.inboxes = append(a.inboxes, nil)
+	}
+	entry := a.newState()
+	for i := range min(len(function.Params), len(a.Locals)) {
+		entry.setCell(localAddress(ir.ExprID(i)), a.intern(Node{Kind: kindParam, Value: int64(i)}))
+	}
+	a.inboxes[0] = append(a.inboxes[0], entry)
+
+	for position := int32(0); int(position) < len(a.order); position = a.nextPosition(position) {
+		if a.steps > giveUpSteps {
+			clear(a.inboxes)
+			a.result.Unknown, a.result.Partial = true, true
+			return a.result
+		}
+		a.runBlock(a.order[position])
+	}
+	a.summarize()
+	return a.result
+}
+
+func (a *Analyzer) runBlock(id ir.BlockID) {
+	states := a.inboxes[id]
+	if len(states) == 0 {
+		return
+	}
+	a.reached[id] = true
+	a.enterLoop(id)
+	if len(states) > 1 && len(a.predecessors(id)) > 1 || len(states) > a.stateLimit() {
+		states = a.merge(states, id)
+	}
+	for _, statement := range a.statements(id) {
+		states = a.runCalls(states, statement, true)
+		for _, s := range states {
+			a.eval(s, statement)
+			s.calls = s.calls[:0]
+		}
+		states = a.survivors(states)
+	}
+	states = a.runExit(states, id)
+	a.inboxes[id] = states[:0]
+}
+
+func (a *Analyzer) stateLimit() int {
+	if a.steps > maxSteps {
+		a.result.Partial = true
+		return minStates
+	}
+	return maxStates
+}
+
+// survivors drops the paths that have ended, and starts the next step.
+func (a *Analyzer) survivors(states []*state) []*state {
+	a.tick++
+	a.steps += len(states)
+	return slices.DeleteFunc(states, func(s *state) bool {
+		if s.dead {
+			a.discard(s)
+		}
+		return s.dead
+	})
+}
+
+func (a *Analyzer) runExit(states []*state, id ir.BlockID) []*state {
+	block := &a.body.Blocks[id]
+	if block.Exit == ir.Branch {
+		a.testedAtoms, a.inCondition = a.conditionAtoms[id], true
+	}
+	if block.Value != 0 {
+		states = a.runCalls(states, block.Value, false)
+	}
+	for _, s := range states {
+		value := a.eval(s, block.Value)
+		s.calls = s.calls[:0]
+		switch {
+		case s.dead || block.Exit == ir.Stop:
+			a.discard(s)
+		case block.Exit == ir.Branch:
+			a.branch(s, id, value)
+		case block.Exit == ir.Return:
+			a.leave(s, id, value)
+		case block.Exit == ir.Goto:
+			a.extendTrail(s, id, true)
+			s.failure = s.trail
+			fallthrough
+		default:
+			a.send(s, id, block.Then)
+		}
+	}
+	a.testedAtoms, a.inCondition = 0, false
+	a.tick++
+	a.steps += len(states)
+	return states
+}
+
+func (a *Analyzer) branch(s *state, id ir.BlockID, condition TermID) {
+	block := &a.body.Blocks[id]
+	a.expectSignOfFailure(s, condition)
+	values := a.valuesOf(s, condition)
+	if values.has(0) && !values.isZero() {
+		if s.blurred&a.testedAtoms != 0 {
+			// One branch on what a join lost follows one of the joined paths; two may follow none.
+			if s.guesses = min(s.guesses+1, 2); s.guesses == 2 {
+				s.doubtReleases()
+			}
+		}
+		a.follow(a.clone(s), id, condition, zero, block.Else)
+	}
+	if values.isZero() {
+		a.follow(s, id, condition, zero, block.Else)
+	} else {
+		a.follow(s, id, condition, nonzero, block.Then)
+	}
+}
+
+func (a *Analyzer) follow(s *state, from ir.BlockID, condition TermID, values ValueSet, to ir.BlockID) {
+	if !a.assume(s, condition, values) {
+		a.discard(s)
+		return
+	}
+	a.extendTrail(s, from, !values.isZero())
+	a.noteTest(s, condition)
+	a.send(s, from, to)
+}
+
+// testedValue returns what a condition compares with a constant.
+func (a *Analyzer) testedValue(condition TermID) TermID {
+	for {
+		t := a.term(condition)
+		switch {
+		case t.Kind != kindOperation || t.Op != ir.OpEq && t.Op != ir.OpLt:
+			return condition
+		case a.isMask(t.A):
+			condition = t.B
+		default:
+			condition = t.A
+		}
+	}
+}
+
+// expectSignOfFailure handles a failure that is only known to be non-zero: a caller
+// that asks whether it is negative knows that it is.
+func (a *Analyzer) expectSignOfFailure(s *state, condition TermID) {
+	for a.term(condition).Op == ir.OpEq && a.isNull(a.term(condition).B) {
+		condition = a.term(condition).A
+	}
+	if t := a.term(condition); t.Op == ir.OpLt {
+		value := a.testedValue(condition)
+		if values := a.valuesOf(s, value); a.term(value).is(flagFailure) && !values.has(0) && values.Low < 0 {
+			a.assume(s, value, negative)
+		}
+	}
+}
+
+// noteTest lets a path learn the outcome of the calls whose results it looks at.
+func (a *Analyzer) noteTest(s *state, condition TermID) {
+	if s.untested != 0 && a.mentions(condition, s.untested) {
+		s.untested, s.failure = 0, s.trail
+	}
+	if value := a.testedValue(condition); a.term(value).is(flagAcquired) && a.isAbsent(s, value, a.term(value).resource) {
+		s.failure = s.trail
+	}
+	for i := range s.marks {
+		if m := &s.marks[i]; m.certainty == pending && a.mentions(condition, m.result) {
+			m.certainty = definite
+		}
+	}
+}
+
+func (a *Analyzer) leave(s *state, id ir.BlockID, value TermID) {
+	if a.body.Blocks[id].Value != 0 {
+		s.setCell(a.resultAddress(), value)
+	}
+	for i := range s.marks {
+		if m := &s.marks[i]; m.certainty == pending {
+			if m.certainty = perhaps; a.mentions(value, m.result) {
+				m.certainty = definite
+			}
+		}
+	}
+	a.observeExit(s)
+	a.extendTrail(s, id, true)
+	a.collect(s, nil)
+	if a.exits = append(a.exits, s); len(a.exits) > 4*maxStates {
+		a.exits = a.fuseExits(a.exits)
+	}
+}

@@ -1,0 +1,31 @@
+package flow
+
+// Reaching a bound may lose findings, but must not create one.
+const (
+	// maxStates is how many paths stay apart at one point. Past it they are joined with loss.
+	maxStates = 24
+	// maxSteps is the work on one function after which only minStates paths stay apart.
+	maxSteps  = 400_000
+	minStates = 2
+	// giveUpSteps ends the analysis of a function; its callers then treat it as unknown code.
+	giveUpSteps = 8_000_000
+
+	// maxLoads is how many pointers deep a summary follows its arguments and globals.
+	maxLoads = 4
+	// maxTermSize bounds symbolic arithmetic, which a loop or a macro can grow without end.
+	maxTermSize = 24
+
+	maxFailureCases = 6
+	maxNeeds        = 48
+	maxGuards       = 10
+	maxCaseGuards   = 6
+	maxStores       = 64
+	maxReleases     = 64
+	maxOrderings    = 96
+	// maxInitItems is the longest initializer list whose items are tracked.
+	maxInitItems = 24
+	// maxSearched bounds the functions that one search for the users of a global visits.
+	maxSearched = 4000
+	// maxTraceSteps is how many branches a trace shows between the cause and the misuse.
+	maxTraceSteps = 5
+)

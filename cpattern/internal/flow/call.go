@@ -1,0 +1,304 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/api"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/words"
+)
+
+// callPlan is what is known of a call before any path makes it.
+type callPlan struct {
+	id      ir.ExprID
+	args    []ir.ExprID
+	callee  ir.ExprID
+	symbol  *link.Symbol // nil for a call through a pointer
+	model   *api.Function
+	targets []*link.Function // that a pointer can hold
+
+	// format is the index of a literal printf format, or -1; printed are the arguments that it reads as strings.
+	format  int
+	printed api.Set
+
+	// These are for a callee that nothing is known of but its name.
+	macro, mayLeave, mayRetain bool
+}
+
+// call is one path's making of a call.
+type call struct {
+	*callPlan
+	values  []TermID
+	ignored bool // nobody looks at the result
+}
+
+// runCalls makes the calls of an expression, inner ones first. A call may split a path into several.
+func (a *Analyzer) runCalls(states []*state, id ir.ExprID, ignored bool) []*state {
+	e := a.Expr(id)
+	discards := ignored && e.Op == ir.OpCast
+	operands(a.Code, e, func(operand ir.ExprID) {
+		if a.Expr(operand).Op > ir.OpConfig {
+			states = a.runCalls(states, operand, discards)
+		}
+	})
+	if e.Op != ir.OpCall {
+		return states
+	}
+	if limit := 2 * a.stateLimit(); len(states) > limit && len(states[0].calls) == 0 {
+		states = a.reduce(states, outlook{atoms: ^uint64(0)}, limit/2)
+	} else if len(states) > 8*limit {
+		a.result.Partial = true
+		states = a.joinAll(states, outlook{atoms: ^uint64(0)}, unalike, limit)
+	}
+	c := call{callPlan: a.plan(id), ignored: ignored}
+	for _, s := range states {
+		c.values = a.argBuffer[:0]
+		for _, arg := range c.args {
+			c.values = append(c.values, a.eval(s, arg))
+		}
+		a.argBuffer = c.values
+		if !s.dead {
+			states = a.dispatch(s, &c, states)
+		}
+	}
+	return a.survivors(states)
+}
+
+func (a *Analyzer) plan(id ir.ExprID) *callPlan {
+	if a.plans[id] != nil {
+		return a.plans[id]
+	}
+	e := a.Expr(id)
+	plan := &callPlan{id: id, args: a.Code.List(e), callee: a.Callee(e), format: -1}
+	a.plans[id] = plan
+	if symbol := a.Symbol(plan.callee); symbol != nil && symbol.Kind != link.Variable {
+		plan.symbol, plan.model = symbol, a.program.ModelOf(symbol)
+	} else if slot, ok := a.Slot(plan.callee); ok {
+		plan.targets = a.program.Targets(a.Unit, slot)
+	}
+	a.planFormat(plan)
+	if symbol := plan.symbol; symbol != nil && symbol.Function == nil && plan.model == nil {
+		name := symbol.Name.String()
+		plan.macro = symbol.Kind == link.Undeclared && words.IsMacroLike(name)
+		plan.mayLeave = plan.macro && plan.format < 0 ||
+			words.Has(name, "die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "ereport")
+		plan.mayRetain = words.Has(name, "ref", "addref", "incref", "retain", "hold", "get", "acquire")
+	}
+	return plan
+}
+
+func (a *Analyzer) planFormat(plan *callPlan) {
+	if plan.model != nil && !plan.model.Format.IsSet() {
+		return
+	}
+	if plan.symbol != nil && plan.symbol.Signature != nil && !plan.symbol.Signature.Variadic {
+		return
+	}
+	for i, arg := range slices.Backward(plan.args) {
+		e := a.Expr(a.Uncast(arg))
+		if e.Op == ir.OpCall && e.Value == 1 {
+			e = a.Expr(a.Code.List(e)[0]) // gettext
+		}
+		if e.Op == ir.OpString && strings.Contains(e.Name().String(), "%") {
+			plan.format, plan.printed = i, stringConversions(e.Name().String())<<min(i+1, 63)
+			return
+		}
+	}
+}
+
+// stringConversions returns which of a printf format's arguments are read through.
+func stringConversions(format string) api.Set {
+	var set api.Set
+	index := 0
+	for {
+		_, rest, found := strings.Cut(format, "%")
+		end := strings.IndexFunc(rest, func(r rune) bool { return !strings.ContainsRune("#0123456789-+ '.*hlLqjzt", r) })
+		if !found || end < 0 {
+			return set
+		}
+		index += strings.Count(rest[:end], "*")
+		if rest[end] == 's' && index < 64 {
+			set |= 1 << index
+		}
+		if rest[end] != '%' && rest[end] != 'm' {
+			index++
+		}
+		format = rest[end+1:]
+	}
+}
+
+// dispatch makes the call on one path, and appends to states any further paths that it splits into.
+func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
+	for i := range c.values {
+		if c.printed.Has(i) {
+			a.checkArgument(s, c, i, Access{Kind: handOver})
+		}
+	}
+	if c.symbol == nil {
+		return a.callPointer(s, c, states)
+	}
+	switch summary := a.summaryOf(c.symbol.Function); {
+	case c.model != nil:
+		states = a.callModel(s, c, c.model, states)
+	case summary != nil:
+		states = a.callSummary(s, c, c.symbol.Function, summary, states)
+	default:
+		a.callUnknown(s, c)
+	}
+	s.dead = s.dead || c.symbol.NoReturn
+	return states
+}
+
+func (a *Analyzer) callPointer(s *state, c *call, states []*state) []*state {
+	pointer := a.eval(s, c.callee)
+	a.check(s, &access{Access: Access{Kind: dereference}, target: pointer, site: site{expr: c.id, subject: c.callee}})
+	targets := c.targets
+	if t := a.term(pointer); t.Kind == kindFunction {
+		if model := a.program.ModelNamed(ir.Name(t.Value)); model != nil {
+			return a.callModel(s, c, model, states)
+		}
+		targets = []*link.Function{a.program.Function(ir.Name(t.Value))}
+	}
+	if len(targets) == 1 {
+		if summary := a.summaryOf(targets[0]); summary != nil {
+			return a.callSummary(s, c, targets[0], summary, states)
+		}
+	}
+	a.callUnknown(s, c)
+	if len(targets) > 1 {
+		a.releaseShared(s, c, targets)
+	}
+	return states
+}
+
+// ExtentOf returns what the callee of a call in the function just analyzed does with sizes.
+func (a *Analyzer) ExtentOf(call ir.ExprID) (api.Extent, *api.Function) {
+	plan := a.plan(call)
+	if plan.model != nil {
+		return plan.model.Extent, plan.model
+	}
+	if plan.symbol != nil {
+		if summary := a.summaryOf(plan.symbol.Function); summary != nil {
+			return summary.Extent, nil
+		}
+	}
+	return api.Extent{}, nil
+}
+
+// summaryOf returns nil for a function that may not have been analyzed yet, so that no timing can change a result.
+func (a *Analyzer) summaryOf(function *link.Function) *Summary {
+	if function == nil {
+		return nil
+	}
+	if _, found := slices.BinarySearchFunc(a.Function.Callees, function.Order, func(callee *link.Function, order int) int {
+		return cmp.Compare(callee.Order, order)
+	}); !found {
+		return nil
+	}
+	if result := a.results(function); !result.Unknown {
+		return &result.Summary
+	}
+	return nil
+}
+
+// releaseShared releases the arguments that every target releases.
+func (a *Analyzer) releaseShared(s *state, c *call, targets []*link.Function) {
+	for i, value := range c.values {
+		var shared *Effect
+		for _, target := range targets {
+			if shared = a.summaryOf(target).releaseOfArgument(i); shared == nil {
+				break
+			}
+		}
+		if shared != nil {
+			at := site{expr: c.id, subject: c.args[i], inner: EventRef{targets[len(targets)-1].Key, shared.Event}}
+			a.check(s, &access{Access: Access{Kind: release, Resource: shared.Resource, AcceptsNull: true}, target: value, site: at})
+			a.end(s, mark{term: value, resource: shared.Resource, site: a.site(at)})
+		}
+	}
+}
+
+func (s *Summary) releaseOfArgument(index int) *Effect {
+	if s == nil || len(s.Cases) == 0 {
+		return nil
+	}
+	effects := s.blind().Effects
+	for i := range effects {
+		e := &effects[i]
+		if e.Status == released && e.Certainty == definite && s.Terms[e.Target].Node == (Node{Kind: kindParam, Value: int64(index)}) {
+			return e
+		}
+	}
+	return nil
+}
+
+func (a *Analyzer) checkArgument(s *state, c *call, index int, how Access) {
+	a.check(s, &access{Access: how, target: c.values[index], site: site{expr: c.id, subject: c.args[index]}})
+}
+
+// mayPoint reports whether an argument can be a pointer.
+func (a *Analyzer) mayPoint(c *call, index int) bool {
+	return a.isWritable(c.values[index]) && !link.IsNumber(a.TypeOf(a.Uncast(c.args[index])))
+}
+
+func (a *Analyzer) callUnknown(s *state, c *call) {
+	for i := range c.values {
+		a.passToUnknown(s, c, i)
+	}
+	if c.mayLeave && c.ignored {
+		s.doubtReleases()
+	}
+	if c.symbol != nil && c.symbol.Function != nil {
+		a.noteRecursion(s)
+	}
+	a.finish(s, c, a.unknownResult(c))
+}
+
+func (a *Analyzer) passToUnknown(s *state, c *call, index int) {
+	arg, value := a.Uncast(c.args[index]), c.values[index]
+	if op := a.Expr(arg).Op; (c.macro && c.format < 0 || a.term(value).is(flagUnset)) && (op == ir.OpLocal || op >= ir.OpMember && op <= ir.OpDeref) {
+		// It may be a macro that assigns its argument.
+		if address := a.address(s, arg); address != value {
+			a.store(s, address, a.forgotten(address))
+		}
+	}
+	if !a.mayPoint(c, index) || c.format >= 0 && index > c.format && a.Expr(arg).Op != ir.OpAddr {
+		return
+	}
+	var declared ir.Type
+	if c.symbol != nil && c.symbol.Signature != nil && index < len(c.symbol.Signature.Params) {
+		declared = c.symbol.Signature.Params[index]
+	}
+	// Code that takes any pointer, as a table's key or a trace's tag, need not read through it.
+	if !c.macro && arg == c.args[index] && a.TypeOf(arg).Kind != ir.Void && declared.Kind != ir.Void && !c.mayRetain {
+		a.checkArgument(s, c, index, Access{Kind: handOver})
+	}
+	if c.mayRetain && s.mark(value) == nil {
+		s.setMark(mark{term: value, status: retained})
+	}
+	if !declared.Const || link.Depth(declared) != 1 {
+		a.clobber(s, value)
+	}
+}
+
+// unknownResult takes a call in a condition to give the same answer when it is repeated with the
+// same arguments. That can lose a path, where the opposite would make up one.
+func (a *Analyzer) unknownResult(c *call) TermID {
+	if !a.inCondition || c.symbol == nil {
+		return a.fresh(exprKey(c.id), 0)
+	}
+	key := link.Combine(c.symbol.Key, ir.Name(a.lap))
+	for _, value := range c.values {
+		key = link.Combine(key, ir.Name(a.plain(value)))
+	}
+	answer := a.intern(Node{Kind: kindFresh, Op: ir.OpCall, Value: int64(key)})
+	a.term(answer).atoms = atom(c.symbol.Key)
+	return answer
+}
+
+func (a *Analyzer) finish(s *state, c *call, result TermID) {
+	s.calls = append(s.calls, callResult{int32(c.id), result})
+}

@@ -1,0 +1,307 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+)
+
+type accessKind uint8
+
+const (
+	dereference accessKind = iota
+	handOver               // to a function that takes it as a live object, but may accept null
+	release
+	lockUse
+	destruction // in place
+	accessKinds
+)
+
+// access is one use of a value, by this function or by one that it calls.
+type access struct {
+	Access
+	target TermID
+	site   site
+	// For a callee's need: the call, and the need's guards. Via are further calls on the way to it.
+	call   *instance
+	guards []Guard
+	via    []EventRef
+	// assumed is the verdict on the guards of those further calls.
+	assumed verdict
+}
+
+// need is an access that callers must check, as its target comes from the entry state.
+type need struct {
+	Access
+	target TermID
+	site   site
+	guards guardList
+}
+
+// hazard is why an access is wrong.
+type hazard struct {
+	kind  MisuseKind
+	cause siteID
+	mark  *mark
+}
+
+// check reports the access if it is a misuse, and otherwise leaves it for callers to check.
+func (a *Analyzer) check(s *state, use *access) {
+	if use.Kind == release {
+		use.target = a.releasedObject(use.target, use.Resource)
+	}
+	if h := a.findHazard(s, use); h.kind != noMisuse {
+		a.report(s, use, h)
+		return
+	}
+	if len(s.marks) > 0 {
+		a.observeOrder(s, use)
+	}
+	if use.via == nil {
+		a.require(s, use)
+	}
+}
+
+// releasedObject returns the object that ends when the pointer is released: a first member stands for its record.
+func (a *Analyzer) releasedObject(pointer TermID, resource Resource) TermID {
+	for t := a.term(pointer); resource != Descriptor && (t.Kind == kindContainer || t.Kind == kindField && !t.is(flagNotFirst)); t = a.term(pointer) {
+		pointer = t.A
+	}
+	return pointer
+}
+
+func (a *Analyzer) findHazard(s *state, use *access) hazard {
+	object := a.term(use.target).object
+	if use.Resource == Descriptor {
+		object = use.target
+	}
+	if t := a.term(object); t.is(flagUnset|flagAcquired) || t.Kind == kindConst {
+		if kind := a.findBlank(s, use, object); kind != noMisuse {
+			return hazard{kind: kind, cause: a.term(object).site}
+		}
+	}
+	if use.Kind == destruction {
+		if held := a.peek(s, use.target); a.term(held).is(flagUnset) && !a.hasCellsIn(s, use.target) && s.knowsItFailed() {
+			return hazard{kind: ReleasedUnset, cause: a.term(held).site}
+		}
+	}
+	for i := range s.marks {
+		m := &s.marks[i]
+		if !m.status.ended() || m.reported || !a.inside(use.target, m.term) || !a.isCertain(s, m) || a.isAbsent(s, m.term, m.resource) {
+			continue
+		}
+		if kind := a.misuseOf(m, use); kind != noMisuse {
+			return hazard{kind: kind, cause: m.site, mark: m}
+		}
+	}
+	return hazard{}
+}
+
+func (a *Analyzer) hasCellsIn(s *state, address TermID) bool {
+	return slices.ContainsFunc(s.cells, func(c cell) bool { return a.inside(c.address, address) })
+}
+
+func (s *state) knowsItFailed() bool { return s.failure != 0 && s.untested == 0 && s.guesses < 2 }
+
+// findBlank finds the misuses of values that are unset or null.
+func (a *Analyzer) findBlank(s *state, use *access, object TermID) MisuseKind {
+	t := a.term(object)
+	switch {
+	case t.is(flagUnset):
+		if use.Kind == release && s.knowsItFailed() {
+			return ReleasedUnset
+		}
+	case !a.valuesOf(s, object).isZero():
+	case use.Resource == Descriptor:
+		if use.Kind == release && t.is(flagZeroFill) && s.knowsItFailed() {
+			return ClosedZero
+		}
+	case use.Kind == dereference && t.is(flagWiped):
+		return PointerWiped
+	case use.Kind == dereference && t.is(flagCleared) && s.guesses < 2:
+		return UsedAfterClearing
+	case use.Kind == release && !use.AcceptsNull, use.Kind == dereference && use.Teardown:
+		if t.site != 0 && s.knowsItFailed() {
+			return ReleasedNull
+		}
+	}
+	return noMisuse
+}
+
+func (a *Analyzer) isCertain(s *state, m *mark) bool {
+	if m.certainty == guarded {
+		return a.judgeAll(s, a.guardsOf(m.guards)) == holds
+	}
+	return m.certainty == definite
+}
+
+func (a *Analyzer) misuseOf(m *mark, use *access) MisuseKind {
+	same := use.target == m.term
+	switch m.status {
+	case released:
+		if (m.resource == Descriptor) != (use.Resource == Descriptor) {
+			return noMisuse
+		}
+		if use.Kind == release && same {
+			return ReleasedTwice
+		}
+		return UsedAfterRelease
+	case destroyed:
+		if same && use.Kind == destruction && m.resource == Lock {
+			return ReleasedTwice
+		}
+		if same && use.Kind == lockUse {
+			return UsedAfterRelease
+		}
+	case dropped:
+		if m.resource == Library && !same {
+			return UsedAfterRelease
+		}
+		// A function that is handed an object may own any number of references to it.
+		if same && use.Kind == release && a.term(m.term).Kind != kindParam {
+			return ReleasedTwice
+		}
+	case orphaned:
+		if same && use.Kind != dereference {
+			return ParentReleased
+		}
+	default:
+	}
+	return noMisuse
+}
+
+// judgeCall returns the verdict on a callee's guards, and leaves those still open in openBuffer.
+func (a *Analyzer) judgeCall(s *state, call *instance, guards []Guard) verdict {
+	a.openBuffer = a.openBuffer[:0]
+	worst := holds
+	for _, guard := range guards {
+		translated := fact{a.translate(s, call, guard.Term), guard.Values}
+		v := a.judge(s, translated)
+		if v == fails {
+			return fails
+		}
+		if v != holds {
+			a.openBuffer = append(a.openBuffer, translated)
+		}
+		worst = max(worst, v)
+	}
+	return worst
+}
+
+func (a *Analyzer) report(s *state, use *access, h hazard) {
+	v := max(use.assumed, a.judgeCall(s, use.call, use.guards))
+	if v == fails {
+		return
+	}
+	// A lost test of the value itself says nothing: a released pointer is not null.
+	if v == forgotten && use.assumed != forgotten && !slices.ContainsFunc(a.openBuffer, func(f fact) bool {
+		return a.judge(s, f) == forgotten && !a.mentions(f.term, use.target)
+	}) {
+		v = open
+	}
+	cause := a.sites[h.cause]
+	misuse := Misuse{
+		Kind: h.kind, Resource: use.Resource, Release: use.Kind == release || use.Kind == destruction || use.Teardown,
+		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0, Doubtful: v == forgotten,
+		Global: use.via != nil || a.term(use.target).path != 0,
+	}
+	misuse.NullSafe = use.AcceptsNull || slices.ContainsFunc(use.guards, func(g Guard) bool {
+		return use.call.memo[g.Term] == use.target && !g.Values.has(0)
+	})
+	if root := a.term(a.root(use.target)); root.Kind == kindGlobal {
+		misuse.GlobalName = a.program.GlobalName(ir.Name(root.Value))
+	}
+	var since trailID
+	if m := h.mark; m != nil {
+		m.reported = !misuse.Doubtful
+		since, misuse.Resource = m.trail, m.resource
+		misuse.Borrowed = a.isBorrowed(use.target, m)
+	}
+	key := misuseKey{h.cause, use.site.expr, h.kind, misuse.Doubtful}
+	if slices.Contains(a.reported, key) {
+		return
+	}
+	a.reported = append(a.reported, key)
+	misuse.Cause, misuse.Use, misuse.Steps = a.event(cause), a.event(use.site), a.traceSteps(s.trail, since)
+	if s.failure != 0 && s.failure <= since {
+		before := a.trail[s.failure].previous
+		misuse.Before = a.traceSteps(s.failure, a.trail[before].previous)
+	}
+	a.result.Misuses = append(a.result.Misuses, misuse)
+}
+
+type misuseKey struct {
+	cause    siteID
+	use      ir.ExprID
+	kind     MisuseKind
+	doubtful bool
+}
+
+func (a *Analyzer) isBorrowed(target TermID, m *mark) bool {
+	return target != m.term && (m.resource == Library || m.resource == Stream || m.resource == Handle) &&
+		slices.ContainsFunc(a.loans, func(loan TermID) bool { return a.inside(target, loan) })
+}
+
+// require keeps, for each value and kind of access, the access that has the fewest guards.
+func (a *Analyzer) require(s *state, use *access) {
+	target := use.target
+	if use.Kind == dereference || use.Kind == handOver && use.Resource != Descriptor && !a.isChild(target) {
+		target = a.term(target).object
+	}
+	t := a.term(target)
+	if !t.fromEntry() || t.loads > maxLoads || !t.is(flagParam|flagGlobal) || t.Kind == kindGlobal && use.Kind < lockUse ||
+		t.Kind == kindOffset || t.Kind == kindOperation {
+		return
+	}
+	index := t.needs[use.Kind]
+	if use.Kind == handOver && t.needs[dereference] != 0 && a.needs[t.needs[dereference]-1].guards.size() == 0 {
+		return
+	}
+	if index != 0 && a.needs[index-1].guards.size() <= min(a.countGuards(s)+len(use.guards), maxGuards) || index == 0 && len(a.needs) >= 8*maxNeeds {
+		return
+	}
+	if s.mark(target) != nil && s.mark(target).status.ended() || a.judgeCall(s, use.call, use.guards) >= forgotten {
+		return
+	}
+	n := need{Access: use.Access, target: target, site: use.site, guards: a.saveGuards(s, a.openBuffer)}
+	n.site.forwarded = a.term(a.term(target).object).Kind == kindParam && use.Kind < lockUse || a.term(target).Kind == kindParam
+	if index != 0 {
+		a.needs[index-1] = n
+		return
+	}
+	a.needs = append(a.needs, n)
+	a.term(target).needs[use.Kind] = int16(len(a.needs))
+}
+
+// end gives a value a status that ends it, unless a reference or an earlier end outweighs that.
+func (a *Analyzer) end(s *state, m mark) {
+	if m.status != destroyed {
+		m.term = a.releasedObject(m.term, m.resource)
+		if kind := a.term(m.term).Kind; !a.isWritable(m.term) || kind == kindLocal || kind == kindGlobal {
+			return
+		}
+	}
+	if a.term(m.term).is(flagUnset) || a.isAbsent(s, m.term, m.resource) {
+		return
+	}
+	m.trail = s.trail
+	if old := s.mark(m.term); old != nil {
+		switch {
+		case old.status == retained:
+			m.certainty = perhaps
+		case old.status == released && old.certainty <= m.certainty, old.status == m.status && old.certainty < m.certainty:
+			return
+		}
+	}
+	s.setMark(m)
+	if m.status == dropped || m.certainty > pending {
+		return
+	}
+	for _, t := range s.ties {
+		if t.parent == m.term && s.mark(t.child) == nil {
+			orphan := m
+			orphan.term, orphan.status, orphan.holder = t.child, orphaned, 0
+			s.setMark(orphan)
+		}
+	}
+}

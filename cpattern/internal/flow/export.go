@@ -1,0 +1,381 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+)
+
+// summarize turns the states at the function's exits, and the needs met on the way, into its summary.
+func (a *Analyzer) summarize() {
+	exits := a.fuseExits(a.exits)
+	failures := a.failureValues(exits)
+	var blind *state
+	if len(exits) > 1 {
+		blind = a.fuseBlind(exits, failures)
+		if !slices.ContainsFunc(exits, a.isDistinctive) {
+			a.spare = append(a.spare, exits...)
+			exits, blind = []*state{blind}, nil
+		}
+	}
+
+	a.stamp++
+	summary := &a.result.Summary
+	summary.Terms = append(a.termBuffer[:0], SummaryTerm{})
+	for _, s := range exits {
+		summary.Cases = append(summary.Cases, a.exportCase(s, exits, len(exits) > 1 && a.resultValues(s).within(failures)))
+	}
+	if blind != nil {
+		summary.Blind = []Case{a.exportCase(blind, nil, false)}
+		a.discard(blind)
+	}
+	a.exportNeeds()
+	a.exportGlobals()
+	a.exportObservations()
+	a.termBuffer, summary.Terms = summary.Terms, slices.Clone(summary.Terms)
+	a.spare = append(a.spare, exits...)
+}
+
+func (a *Analyzer) resultValues(s *state) ValueSet {
+	result := s.cell(a.resultAddress())
+	switch {
+	case result == 0:
+		return anyValue
+	case a.term(result).Kind == kindField:
+		return nonzero
+	}
+	return a.valuesOf(s, result)
+}
+
+// failureValues works out how the function signals failure, from its type and from what it returns.
+func (a *Analyzer) failureValues(exits []*state) ValueSet {
+	result := a.Expand(a.Function.Result)
+	if result.Outer() == ir.Pointer {
+		return negative.union(zero)
+	}
+	if link.IsBool(result) || link.IsBool(a.Function.Result) {
+		return zero
+	}
+	// Between 0 and 1, the failure is the one that is returned from error paths alone.
+	zeroIsClean, oneIsClean, onlyTruth := false, false, true
+	for _, s := range exits {
+		values := a.resultValues(s)
+		if values.High < 0 {
+			return a.failuresAmongCodes(exits)
+		}
+		onlyTruth = onlyTruth && values.within(truthValue)
+		zeroIsClean = zeroIsClean || values.has(0) && s.failure == 0
+		oneIsClean = oneIsClean || values.has(1) && s.failure == 0
+	}
+	if onlyTruth && oneIsClean && !zeroIsClean {
+		return zero
+	}
+	return nonzero
+}
+
+// failuresAmongCodes is for a function that has negative failures: its positive results are not failures.
+func (a *Analyzer) failuresAmongCodes(exits []*state) ValueSet {
+	if slices.ContainsFunc(exits, func(s *state) bool { return a.resultValues(s).Low >= 0 && a.resultValues(s).High > 0 }) {
+		return negative
+	}
+	return nonzero
+}
+
+// fuseExits leaves one state for each class of success, and one for each distinct failure.
+func (a *Analyzer) fuseExits(exits []*state) []*state {
+	if len(exits) < 2 {
+		return exits
+	}
+	a.tick++
+	failures := a.failureValues(exits)
+	var failed, zeros, others []*state
+	mixed := false
+	for _, s := range exits {
+		switch values := a.resultValues(s); {
+		case values.within(failures):
+			failed = append(failed, s)
+		case values.isZero():
+			zeros = append(zeros, s)
+		default:
+			mixed = mixed || values.has(0)
+			others = append(others, s)
+		}
+	}
+	if mixed {
+		zeros, others = nil, append(others, zeros...)
+	}
+	view := outlook{leaving: true}
+	failed = a.joinAll(failed, view, sameReleases, 0)
+	if len(failed) > maxFailureCases {
+		slices.SortStableFunc(failed, func(x, y *state) int { return cmp.Compare(a.countDanglings(y), a.countDanglings(x)) })
+		failed = a.joinAll(failed, view, unalike, maxFailureCases-1)
+	}
+	return slices.Concat(a.joinAll(zeros, view, unalike, 0), a.joinAll(others, view, unalike, 0), failed)
+}
+
+func (a *Analyzer) countDanglings(s *state) int {
+	count := 0
+	for i := range s.marks {
+		if m := &s.marks[i]; m.grounds() && a.holderOf(s, m.term) != 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// fuseBlind joins all exits. A caller that ignores the result counts on success, so what success releases is released.
+func (a *Analyzer) fuseBlind(exits []*state, failures ValueSet) *state {
+	a.tick++
+	var successes *state
+	blind := a.clone(exits[0])
+	for _, s := range exits[1:] {
+		if successes == nil && a.resultValues(s).within(failures) {
+			successes = a.clone(blind)
+		}
+		a.join(blind, a.clone(s))
+	}
+	if successes != nil {
+		for _, m := range successes.marks {
+			if joined := blind.mark(m.term); joined != nil && joined.certainty == perhaps && a.wasRefused(exits) {
+				*joined = m
+			}
+		}
+		a.discard(successes)
+	}
+	return blind
+}
+
+func (a *Analyzer) wasRefused(exits []*state) bool {
+	return slices.ContainsFunc(exits, func(s *state) bool {
+		return slices.ContainsFunc(s.marks, func(m mark) bool { return m.status == refused })
+	})
+}
+
+// isDistinctive reports whether a caller learns more from the exit than its result.
+func (a *Analyzer) isDistinctive(s *state) bool {
+	return slices.ContainsFunc(s.marks, func(m mark) bool { return m.grounds() }) ||
+		slices.ContainsFunc(s.facts, func(f fact) bool { return a.isCaseGuard(f.term) }) ||
+		slices.ContainsFunc(s.cells, func(c cell) bool {
+			return a.term(c.value).is(flagAcquired) || c.address != a.resultAddress() && a.isTelling(s, c)
+		})
+}
+
+func (a *Analyzer) isCaseGuard(id TermID) bool {
+	t := a.term(id)
+	return t.fromEntry() && t.loads <= 2 && t.size <= 8
+}
+
+// isTelling reports whether a store is one that a caller's findings can rest on.
+func (a *Analyzer) isTelling(s *state, c cell) bool {
+	place, value := a.term(c.address), a.term(c.value)
+	return value.is(flagAcquired|flagUnset) || value.Kind == kindConst || value.Kind == kindFunction || s.mark(c.value) != nil ||
+		place.Kind == kindParam || place.Kind == kindFill && a.term(place.A).Kind == kindParam && place.path == 0
+}
+
+// holderOf returns an address that outlives the function and still holds the value, or 0.
+func (a *Analyzer) holderOf(s *state, value TermID) TermID {
+	holds := func(address TermID) bool {
+		t := a.term(address)
+		return a.term(a.root(address)).Kind != kindLocal && t.Kind != kindFill && !s.isEnded(t.object)
+	}
+	for _, c := range s.cells {
+		if c.value == value && holds(c.address) {
+			return c.address
+		}
+	}
+	if t := a.term(value).Node; t.Kind == kindLoad && holds(t.A) && a.peek(s, t.A) == value {
+		return t.A
+	}
+	return 0
+}
+
+// export returns the summary's term for one of the function's. What callers cannot name becomes an unknown value.
+func (a *Analyzer) export(id TermID) TermID {
+	t := a.term(id)
+	if id == 0 || t.stamp == a.stamp {
+		return t.copy
+	}
+	exported := SummaryTerm{Node: t.Node}
+	switch {
+	case t.Kind == kindConst:
+		exported = SummaryTerm{Node: Node{Kind: kindConst, Value: t.Value}, Flags: t.flags & flagZeroFill}
+	case t.Kind == kindFresh:
+		exported = SummaryTerm{Node: Node{Kind: kindFresh}, Flags: t.flags & (flagBlurred | flagAcquired | flagUnset | flagFailure), Resource: t.resource}
+	case t.Kind == kindLocal, !t.isInterior() && (!t.fromEntry() || t.loads > maxLoads):
+		exported = SummaryTerm{Node: Node{Kind: kindFresh}, Flags: t.flags & flagBlurred}
+	case t.Kind >= kindLoad:
+		exported.Record, exported.Flags = t.slot.Record, t.flags&flagNotFirst
+		exported.A, exported.B = a.export(t.A), a.export(t.B)
+		if t.Kind != kindField {
+			exported.Record = 0
+		}
+	}
+	a.result.Terms = append(a.result.Terms, exported)
+	t.stamp, t.copy = a.stamp, TermID(len(a.result.Terms)-1)
+	return t.copy
+}
+
+func (a *Analyzer) exportGuards(facts []fact) []Guard {
+	if len(facts) == 0 {
+		return nil
+	}
+	guards := make([]Guard, len(facts))
+	for i, f := range facts {
+		guards[i] = Guard{a.export(f.term), f.values}
+	}
+	return guards
+}
+
+func (a *Analyzer) exportCase(s *state, siblings []*state, failure bool) Case {
+	k := Case{Failure: failure, Values: a.resultValues(s)}
+	if failure {
+		k.Exit = a.keep(site{block: int32(a.trail[s.trail].block) + 1})
+	}
+	result := s.cell(a.resultAddress())
+	if t := a.term(result); t.fromEntry() || t.isInterior() || t.is(flagAcquired) || t.fill != 0 || s.mark(result) != nil || a.holderOf(s, result) != 0 {
+		k.Result = a.export(result)
+	}
+	a.exportEffects(s, siblings, &k)
+	k.Stores = a.exportStores(s)
+	for _, t := range s.ties {
+		k.Ties = append(k.Ties, Tie{a.export(t.child), a.export(t.parent)})
+	}
+	for _, f := range s.facts {
+		if t := a.term(f.term); a.isCaseGuard(f.term) && len(k.Guards) < maxCaseGuards {
+			k.Guards = append(k.Guards, Guard{a.export(f.term), f.values})
+		} else if !t.fromEntry() && t.stamp == a.stamp && a.result.Terms[t.copy].Kind == kindFresh {
+			k.Facts = append(k.Facts, Guard{t.copy, f.values})
+		}
+	}
+	return k
+}
+
+func (a *Analyzer) exportEffects(s *state, siblings []*state, k *Case) {
+	for _, m := range s.marks {
+		t := a.term(m.term)
+		if m.status == orphaned || t.loads > maxLoads || len(k.Effects) >= maxReleases || !t.fromEntry() && t.isInterior() && m.status.ended() {
+			continue
+		}
+		effect := Effect{Target: a.export(m.term), Status: m.status, Certainty: m.certainty, Resource: m.resource}
+		if m.reported {
+			effect.Certainty = perhaps
+		} else if m.certainty == guarded {
+			if guards := a.guardsOf(m.guards); slices.ContainsFunc(guards, func(f fact) bool { return !a.isGuard(f.term) }) {
+				effect.Certainty = perhaps
+			} else {
+				effect.Guards = a.exportGuards(guards)
+			}
+		}
+		if m.site != 0 {
+			at := a.sites[m.site]
+			at.forwarded = a.term(m.term).Kind == kindParam
+			effect.Event = a.keep(at)
+		}
+		effect.Shared = !slices.ContainsFunc(siblings, func(other *state) bool {
+			return !other.isEnded(m.term) && !a.isAbsent(other, m.term, m.resource)
+		})
+		if holder := a.holderOf(s, m.term); holder != 0 && m.grounds() && m.status != destroyed {
+			// The holder must come through the call's writes to globals and its overwriting of records.
+			s.setCell(holder, m.term)
+			if k.Failure {
+				effect.Holder = a.export(holder)
+				a.observeDangling(m, holder, effect.Event, k.Exit)
+			}
+		}
+		k.Effects = append(k.Effects, effect)
+	}
+}
+
+func (a *Analyzer) exportStores(s *state) []Store {
+	cells := a.cellBuffer[:0]
+	for _, c := range s.cells {
+		place := a.term(c.address)
+		switch object := a.term(place.object); {
+		case object.Kind == kindLocal, place.loads > maxLoads:
+		case place.path != 0 && !a.isTelling(s, c): // Summary.Writes covers it
+		case object.Kind == kindLoad && !object.fromEntry() && a.holderOf(s, place.object) == 0:
+		case s.isEnded(place.object) && s.mark(place.object).status == released:
+		default:
+			cells = append(cells, c)
+		}
+	}
+	a.cellBuffer = cells
+	if len(cells) > maxStores {
+		cells = a.condense(s, cells)
+	}
+	slices.SortStableFunc(cells, func(x, y cell) int { return cmp.Compare(a.storeRank(x), a.storeRank(y)) })
+	var stores []Store
+	if len(cells) > 0 {
+		stores = make([]Store, 0, len(cells))
+	}
+	for _, c := range cells {
+		value := c.value
+		if a.term(value).is(flagUnset) && a.term(c.address).Kind != kindFill {
+			value = a.forgotten(c.address)
+		}
+		stores = append(stores, Store{a.export(c.address), a.export(value)})
+	}
+	return stores
+}
+
+// storeRank puts the overwriting of an object before that of its parts, and those before single stores.
+func (a *Analyzer) storeRank(c cell) TermID {
+	if t := a.term(c.address); t.Kind == kindFill {
+		return t.A
+	}
+	return TermID(len(a.terms))
+}
+
+// condense replaces stores that tell little by the overwriting of the objects that they go to.
+func (a *Analyzer) condense(s *state, cells []cell) []cell {
+	a.result.Partial = a.result.Partial || len(s.marks) > 0
+	var kept []cell
+	overwritten := map[TermID]bool{}
+	for _, c := range cells {
+		place := a.term(c.address)
+		object, global := place.object, place.path != 0
+		switch {
+		case s.isEnded(c.value), a.isTelling(s, c) && len(kept) < maxStores/2 && place.Kind != kindFill:
+			kept = append(kept, c)
+		case !global:
+			if len(overwritten) >= maxStores/2 {
+				object = a.root(object)
+			}
+			if !overwritten[object] {
+				overwritten[object] = true
+				kept = append(kept, cell{a.fillKey(object), a.forgotten(object)})
+			}
+		}
+	}
+	return kept
+}
+
+func (a *Analyzer) exportNeeds() {
+	for i := range a.needs {
+		n := &a.needs[i]
+		n.Teardown = n.Teardown || n.Kind == dereference && a.term(n.target).needs[release] != 0
+	}
+	// Releases come first, so that of two misuses the one that names the bug best is reported.
+	slices.SortStableFunc(a.needs, func(x, y need) int { return cmp.Compare(a.needRank(x), a.needRank(y)) })
+	for _, n := range a.needs {
+		list := &a.result.Needs
+		if a.term(a.root(n.target)).Kind == kindGlobal {
+			list = &a.result.GlobalNeeds
+		}
+		if len(*list) < maxNeeds {
+			exported := Need{Target: a.export(n.target), Access: n.Access, Event: a.keep(n.site), Guards: a.exportGuards(a.guardsOf(n.guards))}
+			*list = append(*list, exported)
+			a.observeCleanup(n, exported.Event)
+		}
+	}
+}
+
+func (a *Analyzer) needRank(n need) int {
+	rank := int(a.term(n.target).loads)
+	if n.Kind != release && n.Kind != destruction {
+		rank += 3
+	}
+	return rank
+}

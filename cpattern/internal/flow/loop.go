@@ -1,0 +1,228 @@
+package flow
+
+import (
+	"math"
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+)
+
+// A loop runs twice: once as it starts, and once with its counters standing for any later
+// iteration. If that leaves one of its exits untaken, it runs again with all it writes forgotten.
+
+// round is the progress of one loop.
+type round struct {
+	number   int
+	started  int32 // the tick at which the loop was entered
+	repeated bool  // its header is next run for another round
+	waiting  []*state
+	assigned []TermID // the locals that it writes
+	scanned  bool
+}
+
+// counter is an address that was stepped up or down.
+type counter struct {
+	address  TermID
+	tick     int32
+	up, down bool
+}
+
+func (a *Analyzer) noteCounter(address TermID, up, down bool) {
+	if len(a.loops) == 0 {
+		return
+	}
+	i := slices.IndexFunc(a.counters, func(c counter) bool { return c.address == address })
+	if i < 0 {
+		i, a.counters = len(a.counters), append(a.counters, counter{address: address})
+	}
+	c := &a.counters[i]
+	c.tick, c.up, c.down = a.tick, up, down
+}
+
+func (a *Analyzer) enterLoop(id ir.BlockID) {
+	if number := a.blocks[id].heads; number != 0 {
+		r := &a.rounds[number-1]
+		if !r.repeated {
+			r.number, r.started = 1, a.tick
+		}
+		r.repeated = false
+	}
+}
+
+func (a *Analyzer) send(s *state, from, to ir.BlockID) {
+	if a.blocks[to].position <= a.blocks[from].position {
+		r := &a.rounds[a.blocks[to].heads-1]
+		r.waiting = append(r.waiting, s)
+		return
+	}
+	if number := a.loopTestedBy(from); number >= 0 && a.blocks[to].position > a.loops[number].last {
+		// Whether a loop can run no times at all depends on more than we know.
+		a.forgetBlanks(s, number)
+	}
+	a.inboxes[to] = append(a.inboxes[to], s)
+}
+
+// loopTestedBy returns the loop whose condition the block is part of, or -1.
+func (a *Analyzer) loopTestedBy(id ir.BlockID) int {
+	for a.blocks[id].heads == 0 {
+		if a.blocks[id].depth == 0 || len(a.statements(id)) > 0 || len(a.predecessors(id)) != 1 {
+			return -1
+		}
+		id = a.predecessors(id)[0]
+	}
+	return int(a.blocks[id].heads - 1)
+}
+
+// nextPosition goes back to the header of a loop that ends here and has another round to run.
+func (a *Analyzer) nextPosition(position int32) int32 {
+	for {
+		innermost := -1
+		for i := range a.loops {
+			if a.loops[i].last == position && len(a.rounds[i].waiting) > 0 && (innermost < 0 || a.first(i) > a.first(innermost)) {
+				innermost = i
+			}
+		}
+		if innermost < 0 {
+			return position + 1
+		}
+		if a.repeat(innermost) {
+			return a.first(innermost)
+		}
+	}
+}
+
+func (a *Analyzer) first(number int) int32 { return a.blocks[a.loops[number].header].position }
+
+func (a *Analyzer) repeat(number int) bool {
+	r, header := &a.rounds[number], a.loops[number].header
+	states := r.waiting
+	r.waiting = r.waiting[:0]
+	r.number++
+	desperate := r.number == 3 || a.steps > maxSteps
+	if r.number > 3 || desperate && !a.hasUntakenExit(number) {
+		a.spare = append(a.spare, states...)
+		return false
+	}
+	a.tick++
+	a.lap++
+	for _, s := range states {
+		a.widen(s, number)
+		if desperate {
+			a.forgetLoop(s, number)
+		}
+	}
+	if desperate {
+		r.number = 3
+	}
+	r.repeated = true
+	a.inboxes[header] = append(a.inboxes[header], states...)
+	return true
+}
+
+func (a *Analyzer) hasUntakenExit(number int) bool {
+	last := a.loops[number].last
+	for _, id := range a.order[a.first(number) : last+1] {
+		next, count := successors(&a.body.Blocks[id])
+		for _, to := range next[:count] {
+			if a.blocks[to].position > last && !a.reached[to] && len(a.inboxes[to]) == 0 && a.body.Blocks[to].Exit != ir.Stop {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (a *Analyzer) widen(s *state, number int) {
+	counted := false
+	for _, c := range a.counters {
+		if old := s.cell(c.address); old != 0 && c.tick >= a.rounds[number].started {
+			counted = true
+			s.setCell(c.address, a.laterValue(s, c, old))
+		}
+	}
+	a.forgetBlanks(s, number)
+	// A loop that takes items until none is left must remove each, whether or not we saw how.
+	for i := range len(s.marks) {
+		if m := s.marks[i]; m.grounds() && (!counted || s.cell(a.term(m.term).fill) != 0) && a.isInLoop(m.trail, number) {
+			a.forgetPlaces(s, m.term, ^uint64(0))
+		}
+	}
+}
+
+func (a *Analyzer) isInLoop(step trailID, number int) bool {
+	return step != 0 && a.blocks[a.trail[step].block].position >= a.first(number)
+}
+
+func (a *Analyzer) laterValue(s *state, c counter, old TermID) TermID {
+	later := a.fresh(termKey(c.address), 0)
+	if t := a.term(old); t.Kind == kindElement {
+		array := t.A
+		a.blurBlank(s, array)
+		return a.element(array, later)
+	}
+	switch values := a.valuesOf(s, old); {
+	case c.up:
+		s.setFact(later, between(values.Low, math.MaxInt64))
+	case c.down:
+		s.setFact(later, between(math.MinInt64, values.High))
+	}
+	return later
+}
+
+// forgetBlanks forgets that a local is unset or null when an iteration that we skip may have set it.
+func (a *Analyzer) forgetBlanks(s *state, number int) {
+	for _, local := range a.assignedIn(number) {
+		if value := s.cell(local); value == 0 {
+			a.blurBlank(s, local)
+		} else if t := a.term(value); t.is(flagUnset) {
+			s.setCell(local, a.forgotten(local))
+		} else if a.isNull(value) {
+			s.setCell(local, a.constant(0))
+		}
+	}
+}
+
+func (a *Analyzer) forgetLoop(s *state, number int) {
+	s.doubtReleases()
+	for _, local := range a.assignedIn(number) {
+		a.overwrite(s, local, a.forgotten(local))
+	}
+	for i, c := range s.cells {
+		if a.term(c.address).Kind != kindLocal && a.term(c.value).Kind == kindConst {
+			s.cells[i].value = a.forgotten(c.address)
+		}
+	}
+	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool {
+		return a.term(f.term).Kind >= kindLoad && a.term(f.term).atoms&a.laterAtoms[a.loops[number].header] != 0
+	})
+}
+
+func (a *Analyzer) assignedIn(number int) []TermID {
+	r := &a.rounds[number]
+	if r.scanned {
+		return r.assigned
+	}
+	var scan func(ir.ExprID)
+	scan = func(id ir.ExprID) {
+		e := a.Expr(id)
+		if e.Op == ir.OpAssign || e.Op == ir.OpUpdate || e.Op == ir.OpPostfix || e.Op == ir.OpAddr {
+			target := a.Expr(e.X)
+			for target.Op == ir.OpMember || target.Op == ir.OpIndex && a.TypeOf(target.X).Outer() == ir.Array {
+				target = a.Expr(target.X)
+			}
+			if target.Op == ir.OpLocal {
+				r.assigned = append(r.assigned, localAddress(target.X))
+			}
+		}
+		operands(a.Code, e, scan)
+	}
+	for _, id := range a.order[a.first(number) : a.loops[number].last+1] {
+		for _, statement := range a.statements(id) {
+			scan(statement)
+		}
+		scan(a.body.Blocks[id].Value)
+	}
+	slices.Sort(r.assigned)
+	r.assigned, r.scanned = slices.Compact(r.assigned), true
+	return r.assigned
+}

@@ -1,0 +1,242 @@
+package flow
+
+import "slices"
+
+// Different terms are taken to be different addresses. forgetHolders makes up for the
+// aliases that matter most: the links of a list, and an object's pointer back to its owner.
+
+// load returns what the address holds.
+func (a *Analyzer) load(s *state, address TermID) TermID {
+	if value := s.cell(address); value != 0 {
+		return value
+	}
+	if a.isStale(s, address) {
+		value := a.forgotten(address)
+		a.term(value).slot = a.term(address).slot
+		s.setCell(address, value)
+		return value
+	}
+	return a.background(s, address)
+}
+
+// peek is load for when the state must not change.
+func (a *Analyzer) peek(s *state, address TermID) TermID {
+	if value := s.cell(address); value != 0 {
+		return value
+	}
+	if a.isStale(s, address) {
+		return a.forgotten(address)
+	}
+	return a.background(s, address)
+}
+
+// background returns what an address holds when nothing was stored at exactly it.
+func (a *Analyzer) background(s *state, address TermID) TermID {
+	exact := true
+	for at := address; ; {
+		t := a.term(at)
+		if t.fill != 0 {
+			if fill := s.cell(t.fill); fill != 0 {
+				return a.loadFromFill(address, fill, exact)
+			}
+		}
+		switch t.Kind {
+		case kindField:
+			if whole := s.cell(t.A); whole != 0 {
+				return a.loadFromFill(address, whole, false)
+			}
+		case kindElement:
+			exact = exact && a.term(t.B).Kind == kindConst
+		case kindContainer:
+			exact = false
+		case kindLocal:
+			return a.loadFromFill(address, a.unsetLocal(at), exact)
+		default:
+			return a.intern(Node{Kind: kindLoad, A: address})
+		}
+		at = t.A
+	}
+}
+
+// loadFromFill trusts zeroed or unset memory only at an exact address: any other may have been written.
+func (a *Analyzer) loadFromFill(address, fill TermID, exact bool) TermID {
+	blank := a.term(fill).is(flagUnset) || a.isNull(fill)
+	switch {
+	case blank && !exact:
+		fill = a.intern(Node{Kind: kindFresh, Value: -1})
+	case a.isNull(fill):
+		return fill
+	}
+	return a.intern(Node{Kind: kindLoad, A: address, B: fill})
+}
+
+func (a *Analyzer) unsetLocal(local TermID) TermID {
+	id := a.intern(Node{Kind: kindFresh, Value: -2, A: local})
+	if !a.term(id).is(flagUnset) {
+		at := a.site(site{local: int32(a.term(local).Value) + 1})
+		a.term(id).flags, a.term(id).site = flagInternal|flagUnset, at
+	}
+	return id
+}
+
+// store writes a scalar, or a record as a whole.
+func (a *Analyzer) store(s *state, address, value TermID) {
+	t := a.term(address)
+	if t.Kind != kindLocal {
+		a.noteWrite(address)
+		if v := a.term(value); t.slot.Name != 0 && v.Kind != kindConst {
+			v.slot = t.slot
+		}
+		if len(s.marks) > 0 && a.isNull(value) {
+			value = a.noteClearing(s, address, value)
+		}
+		a.blurAliases(s, address)
+	}
+	if a.term(address).is(flagHasMembers) {
+		a.erase(s, address, true)
+	}
+	s.setCell(address, value)
+	if object := a.term(value).object; a.term(object).Kind == kindLocal && a.term(a.term(address).object).Kind != kindLocal {
+		a.blurBlank(s, object) // whoever finds the pointer may fill it in
+	}
+}
+
+// noteClearing returns a null that remembers the release, if the address holds a released pointer.
+func (a *Analyzer) noteClearing(s *state, address, null TermID) TermID {
+	m := s.mark(a.peek(s, address))
+	if m == nil || !m.grounds() || m.status != released || m.certainty != definite || m.resource == Descriptor {
+		return null
+	}
+	return a.nullFrom(m.site, flagCleared)
+}
+
+// blurAliases forgets the elements that a store through a computed index may hit.
+func (a *Analyzer) blurAliases(s *state, address TermID) {
+	for at := address; a.term(at).isInterior(); at = a.term(at).A {
+		n := a.term(at).Node
+		if n.Kind != kindElement || a.term(n.B).Kind == kindConst {
+			continue
+		}
+		a.blurBlank(s, n.A)
+		indexBase, _ := a.split(n.B)
+		for i, c := range s.cells {
+			if !a.inside(c.address, n.A) || a.term(c.address).atoms != a.term(address).atoms || a.term(c.address).Kind == kindFill {
+				continue
+			}
+			if otherBase, _ := a.split(a.indexIn(c.address, n.A)); otherBase != indexBase {
+				s.cells[i].value = a.forgotten(c.address)
+			}
+		}
+	}
+}
+
+// indexIn returns the index of the array's element that holds the address.
+func (a *Analyzer) indexIn(address, array TermID) TermID {
+	for ; address != array; address = a.term(address).A {
+		if t := a.term(address); t.Kind == kindElement && t.A == array {
+			return t.B
+		}
+	}
+	return a.constant(0)
+}
+
+// blurBlank stops taking the unwritten parts of an object to be zero or unset.
+func (a *Analyzer) blurBlank(s *state, address TermID) {
+	if rest := a.background(s, address); a.isNull(rest) || a.term(rest).is(flagUnset) {
+		s.setCell(a.fillKey(address), a.forgotten(address))
+	}
+}
+
+// erase removes the cells inside what the address points to: all, or only those of its members.
+func (a *Analyzer) erase(s *state, address TermID, membersOnly bool) {
+	from, _ := s.findCell(address)
+	kept := slices.DeleteFunc(s.cells[from:], func(c cell) bool {
+		if !a.inside(c.address, address) {
+			return false
+		}
+		if !membersOnly {
+			return true
+		}
+		step := c.address
+		for step != address && a.term(step).A != address {
+			step = a.term(step).A
+		}
+		return step != address && a.term(step).Kind == kindField
+	})
+	s.cells = s.cells[:from+len(kept)]
+	if len(s.marks) > 0 {
+		s.marks = slices.DeleteFunc(s.marks, func(m mark) bool {
+			return (m.status == destroyed || m.status == orphaned && m.term != a.term(m.term).object) && a.inside(m.term, address)
+		})
+	}
+}
+
+// overwrite gives everything that the pointer leads to one value: null, unset or unknown.
+func (a *Analyzer) overwrite(s *state, pointer, fill TermID) {
+	if !a.isWritable(pointer) {
+		return
+	}
+	a.noteWrite(pointer)
+	a.blurAliases(s, pointer)
+	a.erase(s, pointer, false)
+	s.setCell(a.fillKey(pointer), fill)
+}
+
+func (a *Analyzer) isWritable(pointer TermID) bool {
+	switch a.term(a.term(pointer).object).Kind {
+	case kindParam, kindGlobal, kindLocal, kindFresh, kindLoad:
+		return true
+	default:
+		return false
+	}
+}
+
+// clobber forgets what unknown code that is given the pointer could change.
+func (a *Analyzer) clobber(s *state, pointer TermID) {
+	var room [8]TermID
+	reached := append(room[:0], pointer)
+	for i := 0; i < len(reached); i++ {
+		pointer = reached[i]
+		from, _ := s.findCell(pointer)
+		for _, c := range s.cells[from:] {
+			if v := a.term(c.value); a.inside(c.address, pointer) && !v.is(flagBlurred) && a.term(c.address).Kind != kindFill &&
+				(v.isInterior() || v.fill != 0 || v.is(flagHasMembers) || v.Kind == kindLocal) && !slices.Contains(reached, c.value) {
+				reached = append(reached, c.value)
+			}
+		}
+		a.overwrite(s, pointer, a.forgotten(pointer))
+	}
+}
+
+// forgetHolders is for an object that was just released. If a store went through one of the
+// object's own pointers, it may have reached the very place that the object was found in.
+func (a *Analyzer) forgetHolders(s *state, object TermID) {
+	var atoms uint64
+	for _, c := range s.cells {
+		written := a.term(c.address)
+		if through := a.term(written.object); through.Kind == kindLoad && a.term(through.A).object == object {
+			if written.Kind == kindField {
+				atoms |= written.atoms
+			} else {
+				atoms = ^uint64(0)
+			}
+		}
+	}
+	if atoms != 0 {
+		a.forgetPlaces(s, object, atoms)
+	}
+}
+
+// forgetPlaces forgets the places other than variables that hold the object and have one of the atoms.
+func (a *Analyzer) forgetPlaces(s *state, object TermID, atoms uint64) {
+	for i, c := range s.cells {
+		if place := a.term(c.address); a.term(c.value).object == object && place.Kind != kindLocal && place.atoms&atoms != 0 {
+			s.cells[i].value = a.forgotten(c.address)
+		}
+	}
+	if origin := a.term(object).Node; origin.Kind == kindLoad && a.term(origin.A).Kind != kindLocal &&
+		a.term(origin.A).atoms&atoms != 0 && a.peek(s, origin.A) == object {
+		a.noteWrite(origin.A)
+		s.setCell(origin.A, a.forgotten(origin.A))
+	}
+}

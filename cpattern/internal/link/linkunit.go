@@ -1,0 +1,77 @@
+package link
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+)
+
+// buildFiles maps the name of a build file to what in it declares a program or a shared library.
+var buildFiles = map[string]*regexp.Regexp{
+	"Makefile.am":    regexp.MustCompile(`(?m)^\s*(\w*(lib|module|plugin)\w*_LTLIBRARIES|\w+_PROGRAMS)\s*\+?=`),
+	"CMakeLists.txt": regexp.MustCompile(`(?i)executable\s*\(|library\s*\([^)]*\b(SHARED|MODULE)\b`),
+	"meson.build":    regexp.MustCompile(`\b(executable|library|shared_library|shared_module|both_libraries)\s*\(`),
+	"Makefile":       regexp.MustCompile(`-shared|LIBRARY_NAME|\.so\b`),
+}
+
+// LinkUnits says which files end up in one program or library.
+type LinkUnits struct {
+	// Configured are sets of glob patterns, which take precedence.
+	Configured [][]string
+	// Read returns the text of a project file, or nil.
+	Read func(path string) []byte
+
+	byFolder map[string]string
+}
+
+// Together reports whether two files can be linked into the same program or library.
+func (l *LinkUnits) Together(a, b *Unit) bool {
+	if a == b || a.Header || b.Header {
+		return true
+	}
+	if first, second := l.configured(a.Name), l.configured(b.Name); len(first)+len(second) > 0 {
+		return slices.ContainsFunc(first, func(unit string) bool { return slices.Contains(second, unit) })
+	}
+	return l.builtIn(path.Dir(a.Name)) == l.builtIn(path.Dir(b.Name)) && (!a.hasMain() || !b.hasMain())
+}
+
+var mainName = ir.Hash("main")
+
+func (u *Unit) hasMain() bool {
+	return slices.ContainsFunc(u.Functions, func(f *Function) bool { return f.Name == mainName })
+}
+
+func (l *LinkUnits) configured(file string) []string {
+	var units []string
+	for i, patterns := range l.Configured {
+		if slices.ContainsFunc(patterns, func(pattern string) bool {
+			return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(path.Join(pattern, "**"), file)
+		}) {
+			units = append(units, strconv.Itoa(i))
+		}
+	}
+	return units
+}
+
+// builtIn returns the nearest folder, at or above this one, whose build file links something.
+func (l *LinkUnits) builtIn(folder string) string {
+	if unit, known := l.byFolder[folder]; known || folder == "." {
+		return unit
+	}
+	unit := l.builtIn(path.Dir(folder))
+	for name, target := range buildFiles {
+		if target.Match(l.Read(path.Join(folder, name))) {
+			unit = folder
+		}
+	}
+	if l.byFolder == nil {
+		l.byFolder = map[string]string{}
+	}
+	l.byFolder[folder] = unit
+	return unit
+}

@@ -1,0 +1,124 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/api"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/words"
+	"github.com/teardownlint/teardown/internal/model"
+)
+
+// A function with no body and no model counts as a release when the project hands
+// it what a creator from the same library made, and both are named for their roles.
+
+// Handover says that a function with no body filled a place, or was given what the place holds.
+type Handover struct {
+	Place    Slot
+	Function ir.Name
+	Library  ir.Name // the first word of the function's name
+	// Finality is 0 for a creator, and otherwise 1 plus the index in releaseVerbs.
+	Finality int
+}
+
+var (
+	creationVerbs = []string{"new", "create", "alloc", "open", "init", "dup"}
+	// A library may have several steps, as close and then free: only the most final is the release.
+	releaseVerbs = []string{"close", "done", "dispose", "delete", "destroy", "free"}
+)
+
+func (s *surveyor) place(id ir.ExprID) Slot {
+	if e := s.Expr(s.Uncast(id)); e.Op == ir.OpLocal {
+		return s.localPlace(e.X)
+	}
+	if slot, ok := s.Slot(id); ok {
+		return slot
+	}
+	return Slot{}
+}
+
+func (s *surveyor) localPlace(local ir.ExprID) Slot {
+	return Slot{Record: s.Function.Key, Name: ir.Name(local)}
+}
+
+// foreignWords returns the words of the callee's name, if nothing else is known about it.
+func (s *surveyor) foreignWords(call *ir.Expr) (ir.Name, []string) {
+	symbol := s.Symbol(s.Callee(call))
+	if symbol == nil || symbol.Function != nil || symbol.Model != nil || symbol.Ambiguous || symbol.Kind == Variable {
+		return 0, nil
+	}
+	name := symbol.Name.String()
+	if split := words.Split(name); len(split) > 1 && !words.IsMacroLike(name) {
+		return symbol.Name, split
+	}
+	return 0, nil
+}
+
+func isCreator(split []string) bool {
+	return slices.ContainsFunc(split, func(word string) bool { return slices.Contains(creationVerbs, word) })
+}
+
+func (s *surveyor) handOver(place Slot, function ir.Name, split []string, finality int) {
+	if place != (Slot{}) {
+		s.survey.Handovers = appendNew(s.survey.Handovers, Handover{place, function, ir.Hash(split[0]), finality})
+	}
+}
+
+func (s *surveyor) handoverOfResult(place Slot, value ir.ExprID) {
+	if call := s.Expr(s.Uncast(value)); call.Op == ir.OpCall {
+		if function, split := s.foreignWords(call); isCreator(split) {
+			s.handOver(place, function, split, 0)
+		}
+	}
+}
+
+func (s *surveyor) handoversOfCall(call *ir.Expr) {
+	function, split := s.foreignWords(call)
+	if function == 0 {
+		return
+	}
+	args := s.Code.List(call)
+	if verb := slices.Index(releaseVerbs, split[len(split)-1]); verb >= 0 && len(args) == 1 {
+		s.handOver(s.place(args[0]), function, split, verb+1)
+	} else if isCreator(split) {
+		for _, arg := range args {
+			if e := s.Expr(s.Uncast(arg)); e.Op == ir.OpAddr {
+				s.handOver(s.place(e.X), function, split, 0)
+			}
+		}
+	}
+}
+
+func inferReleases(surveys []*Survey) map[ir.Name]*api.Function {
+	type resource struct {
+		place   Slot
+		library ir.Name
+	}
+	created, mostFinal := map[resource]bool{}, map[resource]int{}
+	var releases []Handover
+	for _, survey := range surveys {
+		for _, h := range survey.Handovers {
+			r := resource{h.Place, h.Library}
+			if h.Finality == 0 {
+				created[r] = true
+				continue
+			}
+			mostFinal[r] = max(mostFinal[r], h.Finality)
+			releases = append(releases, h)
+		}
+	}
+	// Whether it takes null is unknown, so null must not be reported.
+	release := &api.Function{Releases: api.Argument(0), Kind: model.Handle, AcceptsNull: true}
+	paired := map[ir.Name]*api.Function{}
+	for _, h := range releases {
+		if created[resource{h.Place, h.Library}] {
+			paired[h.Function] = release
+		}
+	}
+	for _, h := range releases {
+		if h.Finality < mostFinal[resource{h.Place, h.Library}] {
+			delete(paired, h.Function)
+		}
+	}
+	return paired
+}

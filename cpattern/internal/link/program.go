@@ -1,0 +1,141 @@
+// Package link joins the files of a project into one program: it resolves names
+// and types, finds what function pointers can hold, and orders functions callees first.
+package link
+
+import (
+	"sync"
+
+	"github.com/teardownlint/teardown/cpattern/internal/api"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+)
+
+// Program is a linked project.
+type Program struct {
+	Units []*Unit
+	// Functions come callees first; inside a cycle the order is fixed but arbitrary.
+	Functions []*Function
+
+	platform string
+	models   api.Table
+	byPath   map[ir.Name]*Unit
+	byKey    map[ir.Name]*Function
+
+	functions  index[*Function]
+	prototypes index[*ir.Signature]
+	variables  index[*ir.Global]
+	constants  index[*ir.Constant]
+	records    index[*ir.Record]
+	typedefs   index[*ir.Field]
+
+	targets map[Slot][]*Function
+	paired  map[ir.Name]*api.Function
+}
+
+// Unit is a file, with what its names have been found to mean.
+type Unit struct {
+	*ir.File
+	Name      string // the path
+	Functions []*Function
+
+	index       int
+	visibleOnce sync.Once
+	visible     []uint64 // a bit for each unit that it includes, however indirectly
+
+	mutex    sync.Mutex
+	symbols  map[ir.Name]*Symbol
+	records  map[ir.Name]*ir.Record
+	typedefs map[ir.Name]*ir.Field
+}
+
+// Function is a definition in the program.
+type Function struct {
+	*ir.Function
+	Unit *Unit
+	// Key identifies the function from one run to the next.
+	Key ir.Name
+	// Order is its index in Program.Functions.
+	Order int
+	// Callees are those that it may call and that come earlier in the order, sorted by Order.
+	Callees []*Function
+	// Called says that some other function calls it by name.
+	Called bool
+	// Alternative says that the file has an earlier definition of the same name, which callers get.
+	Alternative bool
+
+	direct, indirect []*Function
+}
+
+// Options are what linking depends on besides the files.
+type Options struct {
+	Platform string
+	Models   api.Table
+}
+
+// New indexes the files, which must be sorted by path. Connect completes the program.
+func New(files []*ir.File, options Options) *Program {
+	p := &Program{platform: options.Platform, models: options.Models, byPath: make(map[ir.Name]*Unit, len(files))}
+	for i, file := range files {
+		unit := &Unit{File: file, Name: file.Path.String(), index: i}
+		p.Units = append(p.Units, unit)
+		p.byPath[file.Path] = unit
+		p.addFunctions(unit)
+	}
+	var group sync.WaitGroup
+	group.Go(p.indexTypes)
+	p.indexValues()
+	group.Wait()
+	return p
+}
+
+func (p *Program) addFunctions(unit *Unit) {
+	definitions := make([]Function, len(unit.File.Functions))
+	seen := make(map[ir.Name]ir.Name, len(definitions))
+	for i, definition := range unit.File.Functions {
+		earlier := seen[definition.Name]
+		seen[definition.Name]++
+		function := &definitions[i]
+		*function = Function{
+			Function: definition, Unit: unit, Alternative: earlier > 0,
+			Key: Combine(unit.Path, definition.Name+earlier),
+		}
+		unit.Functions = append(unit.Functions, function)
+		p.Functions = append(p.Functions, function)
+	}
+}
+
+func (p *Program) indexValues() {
+	for _, unit := range p.Units {
+		for _, function := range unit.Functions {
+			if !function.Alternative {
+				p.functions.add(function.Name, unit, function)
+			}
+		}
+		for i := range unit.Prototypes {
+			p.prototypes.add(unit.Prototypes[i].Name, unit, &unit.Prototypes[i])
+		}
+		for i := range unit.Globals {
+			p.variables.add(unit.Globals[i].Name, unit, &unit.Globals[i])
+		}
+	}
+}
+
+func (p *Program) indexTypes() {
+	for _, unit := range p.Units {
+		for i := range unit.Constants {
+			p.constants.add(unit.Constants[i].Name, unit, &unit.Constants[i])
+		}
+		for i := range unit.Records {
+			p.records.add(unit.Records[i].Name, unit, &unit.Records[i])
+		}
+		for i := range unit.Typedefs {
+			p.typedefs.add(unit.Typedefs[i].Name, unit, &unit.Typedefs[i])
+		}
+	}
+}
+
+// Combine returns a name for a pair of names.
+func Combine(a, b ir.Name) ir.Name {
+	h := (a ^ a>>31) * 0x9e3779b97f4a7c15
+	h = (h ^ h>>29 ^ b) * 0xbf58476d1ce4e5b9
+	return h ^ h>>32
+}

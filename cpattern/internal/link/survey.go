@@ -1,0 +1,149 @@
+package link
+
+import "github.com/teardownlint/teardown/cpattern/internal/ir"
+
+// Survey is what linking needs from the code of one file. It is plain data, so it can be cached.
+type Survey struct {
+	Functions []References // as Unit.Functions
+	Bindings  []Binding
+	Handovers []Handover
+}
+
+// References are the functions that a function may call.
+type References struct {
+	Called []ir.Name // Function.Key
+	Taken  []ir.Name // whose address it takes
+	Slots  []Slot    // that it calls through
+}
+
+// Binding says that a slot is given a function, or with Target 0 something unknown.
+type Binding struct {
+	Slot   Slot
+	Target ir.Name
+}
+
+// Survey reads the unit's code. Units may be surveyed in parallel.
+func (p *Program) Survey(unit *Unit, scope *Scope) *Survey {
+	s := surveyor{Scope: scope, survey: &Survey{Functions: make([]References, len(unit.Functions))}}
+	scope.reset(p, unit, &unit.Inits)
+	for i := range unit.Globals {
+		if global := &unit.Globals[i]; global.Init != 0 && global.Type.Kind != ir.Typeof {
+			s.initializer(Slot{Name: p.Symbol(unit, global.Name).Key}, s.Expand(global.Type), global.Init)
+		}
+	}
+	for i, function := range unit.Functions {
+		scope.Enter(p, function, function.Load())
+		s.function(&s.survey.Functions[i])
+	}
+	return s.survey
+}
+
+type surveyor struct {
+	*Scope
+	survey *Survey
+}
+
+func (s *surveyor) function(refs *References) {
+	// Operands come first, so going backwards meets a call before the name that it calls.
+	called := map[ir.ExprID]bool{}
+	for id := ir.ExprID(len(s.Code.Exprs) - 1); id > 0; id-- {
+		switch e := s.Expr(id); e.Op {
+		case ir.OpCall:
+			callee := s.Callee(e)
+			called[callee] = true
+			if slot, ok := s.Slot(callee); ok {
+				refs.Slots = appendNew(refs.Slots, slot)
+			}
+			s.handoversOfCall(e)
+		case ir.OpSymbol:
+			if target := s.Symbol(id).Function; target != nil && called[id] {
+				refs.Called = appendNew(refs.Called, target.Key)
+			} else if target != nil {
+				refs.Taken = appendNew(refs.Taken, target.Key)
+			}
+		case ir.OpAssign:
+			if slot, ok := s.Slot(e.X); ok {
+				s.bind(slot, s.TypeOf(e.X), e.Y)
+			}
+			s.handoverOfResult(s.place(e.X), e.Y)
+		case ir.OpDeclare:
+			if s.Expr(e.Y).Op == ir.OpInitList {
+				s.initializer(Slot{}, s.Expand(s.Locals[e.X].Type), e.Y)
+			}
+			s.handoverOfResult(s.localPlace(e.X), e.Y)
+		case ir.OpCast:
+			if s.Expr(e.X).Op == ir.OpInitList {
+				s.initializer(Slot{}, s.Written(e), e.X)
+			}
+		default:
+		}
+	}
+}
+
+// maxScanned keeps appendNew linear in generated code; a repeat past it only costs time later.
+const maxScanned = 64
+
+func appendNew[T comparable](list []T, item T) []T {
+	for _, old := range list[max(0, len(list)-maxScanned):] {
+		if old == item {
+			return list
+		}
+	}
+	return append(list, item)
+}
+
+func (s *surveyor) initializer(slot Slot, t ir.Type, id ir.ExprID) {
+	if s.Expr(id).Op != ir.OpInitList {
+		if slot != (Slot{}) {
+			s.bind(slot, t, id)
+		}
+		return
+	}
+	s.Items(t, id, func(field ir.Name, itemType ir.Type, value ir.ExprID) {
+		itemSlot := slot
+		if field != 0 {
+			itemSlot = Slot{Record: t.Base, Name: field}
+		}
+		s.initializer(itemSlot, itemType, value)
+	})
+}
+
+// Items visits an OpInitList of the expanded type t. The field is 0 for an element, or when it is unknown.
+func (s *Scope) Items(t ir.Type, list ir.ExprID, visit func(field ir.Name, t ir.Type, value ir.ExprID)) {
+	record := s.Program.Record(s.Unit, t)
+	position := 0
+	for _, id := range s.Code.List(s.Expr(list)) {
+		item := s.Expr(id)
+		name := item.Name()
+		if record != nil {
+			for i := 0; name != 0 && i < len(record.Fields); i++ {
+				if record.Fields[i].Name == name {
+					position = i
+				}
+			}
+			if name == 0 && position < len(record.Fields) {
+				name = record.Fields[position].Name
+			}
+			position++
+		}
+		if member, found := s.Program.Member(s.Unit, record, name); found && member.Type.Kind != ir.Typeof {
+			visit(member.Storage, member.Type, item.X)
+		} else {
+			visit(name, Pointee(t), item.X)
+		}
+	}
+}
+
+func (s *surveyor) bind(slot Slot, t ir.Type, value ir.ExprID) {
+	value = s.Uncast(value)
+	if e := s.Expr(value); e.Op == ir.OpAddr {
+		value = e.X
+	}
+	if symbol := s.Symbol(value); symbol != nil && symbol.Function != nil {
+		s.survey.Bindings = appendNew(s.survey.Bindings, Binding{Slot: slot, Target: symbol.Key})
+		return
+	}
+	if from, _ := s.Slot(value); Pointee(t).Outer() == ir.Func && s.Expr(value).Op != ir.OpInt && from != slot {
+		s.survey.Bindings = appendNew(s.survey.Bindings, Binding{Slot: slot})
+	}
+}

@@ -1,0 +1,149 @@
+package link
+
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/api"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+)
+
+// SymbolKind says what a name at file scope is.
+type SymbolKind uint8
+
+// Undeclared names come from headers that the project does not hold.
+const (
+	Undeclared SymbolKind = iota
+	Callable
+	Variable
+	Constant
+)
+
+// Symbol is what a name means in one file.
+type Symbol struct {
+	Kind SymbolKind
+	Name ir.Name
+	// Key is the same wherever the same function or variable is meant.
+	Key ir.Name
+
+	Function  *Function     // nil when there is no body, or a model overrides it
+	Signature *ir.Signature // of a Callable, when it is declared
+	Model     *api.Function
+	NoReturn  bool
+	// Ambiguous says that the project defines it several times, and none is nearest.
+	Ambiguous bool
+
+	Global *ir.Global
+	Unit   *Unit // that holds Global
+
+	Value int64 // of a Constant
+}
+
+// maxConstantChain bounds enumerators that are defined by other enumerators.
+const maxConstantChain = 16
+
+// Symbol returns what name means in the unit.
+func (p *Program) Symbol(from *Unit, name ir.Name) *Symbol {
+	return remember(from, &from.symbols, name, func() *Symbol {
+		symbol := &Symbol{Name: name, Key: name}
+		if p.resolveVariable(from, symbol) && symbol.Unit == from {
+			return symbol
+		}
+		callable := &Symbol{Name: name, Key: name}
+		if p.resolveCallable(from, callable) && (symbol.Kind == Undeclared || callable.Function != nil && callable.Function.Unit == from) {
+			return callable
+		}
+		if value, known := p.constant(from, name, 0); known && (symbol.Kind == Undeclared || !p.includes(from, symbol.Unit)) {
+			return &Symbol{Kind: Constant, Name: name, Key: name, Value: value}
+		}
+		return symbol
+	})
+}
+
+// ModelOf returns the symbol's model: one that is written down, or one that the project's own use implies.
+func (p *Program) ModelOf(symbol *Symbol) *api.Function {
+	if symbol.Model == nil && symbol.Function == nil && !symbol.Ambiguous {
+		return p.paired[symbol.Name]
+	}
+	return symbol.Model
+}
+
+// GlobalName returns the name of the variable with that key, or 0.
+func (p *Program) GlobalName(key ir.Name) ir.Name {
+	for _, declared := range p.variables.entries {
+		if name := declared.item.Name; key == name || key == Combine(declared.unit.Path, name) {
+			return name
+		}
+	}
+	return 0
+}
+
+// DestructorPriority returns -1 unless the function, or its prototype, has the destructor attribute; 0 is no priority.
+func (p *Program) DestructorPriority(function *Function) int {
+	if function.Destructor {
+		return int(function.Priority)
+	}
+	for i := p.prototypes.chains[function.Name].first; i != 0; i = p.prototypes.entries[i-1].next {
+		if declared := p.prototypes.entries[i-1]; declared.item.Destructor && p.rank(function.Unit, declared.unit, includers) >= rankIncluded {
+			return int(declared.item.Priority)
+		}
+	}
+	return -1
+}
+
+// ModelNamed returns the model of the function with that name, or nil.
+func (p *Program) ModelNamed(name ir.Name) *api.Function { return p.models[name] }
+
+func (p *Program) resolveCallable(from *Unit, symbol *Symbol) bool {
+	definition, ambiguous := find(p, &p.functions, from, symbol.Name, func(f *Function) reach {
+		if f.Static {
+			return includers
+		}
+		return everyone
+	})
+	if prototype, _ := find(p, &p.prototypes, from, symbol.Name, toIncluders); prototype.item != nil {
+		symbol.Signature, symbol.NoReturn = prototype.item, prototype.item.NoReturn
+	}
+	symbol.Model, symbol.Ambiguous = p.models[symbol.Name], ambiguous
+	if function := definition.item; function != nil && !ambiguous {
+		// A file may give its own function the name of one from a library that it does not use.
+		if symbol.Model != nil && !symbol.Model.FromUser && function.Static && !function.Unit.Header {
+			symbol.Model = nil
+		}
+		symbol.Signature = &function.Signature
+		symbol.NoReturn = symbol.NoReturn || function.NoReturn
+		if symbol.Model == nil {
+			symbol.Function, symbol.Key = function, function.Key
+		}
+	}
+	symbol.Kind = Callable
+	return symbol.Signature != nil || symbol.Model != nil || ambiguous
+}
+
+func (p *Program) resolveVariable(from *Unit, symbol *Symbol) bool {
+	found, ambiguous := find(p, &p.variables, from, symbol.Name, func(g *ir.Global) reach {
+		switch {
+		case g.Extern:
+			return unusable
+		case g.Static:
+			return includers
+		}
+		return everyone
+	})
+	if found.item != nil && !ambiguous {
+		symbol.Key = Combine(found.unit.Path, symbol.Name)
+	} else if found, _ = find(p, &p.variables, from, symbol.Name, toIncluders); found.item == nil {
+		return false
+	}
+	symbol.Kind, symbol.Global, symbol.Unit = Variable, found.item, found.unit
+	return true
+}
+
+func (p *Program) constant(from *Unit, name ir.Name, depth int) (int64, bool) {
+	found, ambiguous := find(p, &p.constants, from, name, toIncluders)
+	if found.item == nil || ambiguous || found.item.Unknown || depth > maxConstantChain {
+		return 0, false
+	}
+	if found.item.Base == 0 {
+		return found.item.Offset, true
+	}
+	base, known := p.constant(found.unit, found.item.Base, depth+1)
+	return base + found.item.Offset, known
+}

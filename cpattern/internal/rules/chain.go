@@ -1,0 +1,164 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/finding"
+)
+
+// frame is an event and the function that it is in.
+type frame struct {
+	flow.Event
+	function *link.Function
+	ref      flow.EventRef // zero for the outermost
+}
+
+// chain is the calls that lead to an operation, outermost first. It stops above the
+// wrappers and generic helpers that only pass the value on, so its last frame is the one to show.
+type chain []frame
+
+func (r *reporter) frame(ref flow.EventRef) frame {
+	function := r.Program.Function(ref.Function)
+	return frame{Event: r.Outcome(function).Events[ref.Index], function: function, ref: ref}
+}
+
+func (r *reporter) follow(first frame, via ...flow.EventRef) chain {
+	c := chain{first}
+	for _, ref := range via {
+		c = append(c, r.frame(ref))
+	}
+	for ref := c.last().Inner; ref.Function != 0; ref = c.last().Inner {
+		inner := r.frame(ref)
+		generic := inner.function.Unit.Header || inner.Span == inner.function.Extent
+		if c.last().Span.File != 0 && c.last().Exit.Function == 0 && (inner.Forwarded || generic) {
+			break
+		}
+		c = append(c, inner)
+	}
+	if c[0].Span.File == 0 && len(c) > 1 {
+		return c[1:]
+	}
+	return c
+}
+
+func (r *reporter) followEvent(function *link.Function, index int32) chain {
+	return r.follow(r.frame(flow.EventRef{Function: function.Key, Index: index}))
+}
+
+func (c chain) last() frame { return c[len(c)-1] }
+
+// failure returns the innermost frame that belongs to a callee which then fails, with that callee's return.
+func (c chain) failure() (frame, flow.EventRef, bool) {
+	for i := len(c) - 2; i >= 0; i-- {
+		if c[i].Exit.Function != 0 {
+			return c[i+1], c[i].Exit, true
+		}
+	}
+	return frame{}, flow.EventRef{}, false
+}
+
+func nameOf(function *link.Function) string { return code(function.Name.String()) }
+
+var addressOfFirstMember = regexp.MustCompile(`^&\(?(.+?)\)?->\w+$`)
+
+// subject returns how the source names the value, in the first of the chains that does.
+func (r *reporter) subject(resource flow.Resource, chains ...chain) string {
+	for _, c := range chains {
+		text := r.text(c.last().Subject)
+		if match := addressOfFirstMember.FindStringSubmatch(text); match != nil && resource != flow.Lock {
+			return code(match[1])
+		}
+		if text != "" {
+			return code(strings.TrimPrefix(text, "&"))
+		}
+	}
+	return [...]string{
+		flow.Handle: "the object", flow.Memory: "the memory", flow.Descriptor: "the descriptor", flow.Stream: "the stream",
+		flow.Lock: "the lock", flow.Mapping: "the mapping", flow.Library: "the library",
+	}[resource]
+}
+
+// pastTense is what has been done to a resource that was released.
+func pastTense(resource flow.Resource) string {
+	return [...]string{
+		flow.Handle: "released", flow.Memory: "freed", flow.Descriptor: "closed", flow.Stream: "closed",
+		flow.Lock: "destroyed", flow.Mapping: "unmapped", flow.Library: "unloaded",
+	}[resource]
+}
+
+// by names the function that does it, where that adds something.
+func by(f frame) string {
+	if f.Callee == 0 {
+		return ""
+	}
+	return " by " + code(f.Callee.String())
+}
+
+// descend returns the steps down a chain, ending in the message.
+func (r *reporter) descend(c chain, message string) []finding.Step {
+	var steps []finding.Step
+	for i, f := range c[:len(c)-1] {
+		steps = append(steps, r.step(f.Span, fmt.Sprintf("%s calls %s", nameOf(f.function), nameOf(c[i+1].function))))
+	}
+	return append(steps, r.step(c.last().Span, message))
+}
+
+func (r *reporter) branches(steps []flow.Step) []finding.Step {
+	var out []finding.Step
+	for _, step := range steps {
+		switch {
+		case step.Span.File == 0:
+		case step.Label != 0:
+			out = append(out, r.step(step.Span, "the path jumps to "+code(step.Label.String())))
+		default:
+			out = append(out, r.step(step.Span, fmt.Sprintf("%s is %t", code(r.text(step.Span)), step.Taken)))
+		}
+	}
+	return out
+}
+
+// related returns the ends of the chains, other than the finding's own location.
+func (r *reporter) related(cause chain, message string, use chain) []finding.Step {
+	steps := []finding.Step{r.step(cause.last().Span, message)}
+	seen := map[ir.Span]bool{cause.last().Span: true, use.last().Span: true}
+	if cause.last().Span == use.last().Span {
+		steps = nil
+	}
+	for _, c := range []chain{cause, use} {
+		if len(c) > 1 && !seen[c[0].Span] {
+			seen[c[0].Span] = true
+			steps = append(steps, r.step(c[0].Span, fmt.Sprintf("%s is reached through this call", nameOf(c.last().function))))
+		}
+	}
+	return steps
+}
+
+// story is the parts of a finding that tells of a cause and a later operation.
+type story struct {
+	rule, message, advice string
+	cause, use            chain
+	atCause, atUse        string
+	before, between       []finding.Step
+	doubtful              bool
+}
+
+func (r *reporter) tell(s story) *draft {
+	d := draft{cause: s.cause[0].Span, Finding: finding.Finding{
+		Rule: s.rule, Message: s.message, Advice: s.advice, Confidence: confidence(s.doubtful),
+		Location: r.Locate(s.use.last().Span), Function: s.use.last().function.Name.String(),
+		Related: r.related(s.cause, s.atCause, s.use),
+	}}
+	d.Trace = append(s.before, r.descend(s.cause, s.atCause)...)
+	if failed, exit, found := s.cause.failure(); found {
+		d.cause = s.cause.last().Span
+		d.Trace = append(d.Trace, r.step(r.frame(exit).Span, nameOf(failed.function)+" returns its failure"))
+	}
+	d.Trace = append(append(d.Trace, s.between...), r.descend(s.use, s.atUse)...)
+	r.drafts = append(r.drafts, d)
+	return &r.drafts[len(r.drafts)-1]
+}

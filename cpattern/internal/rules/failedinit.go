@@ -1,0 +1,129 @@
+package rules
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+func (r *reporter) reportRepeatedCleanup(s story, m flow.Misuse) {
+	subject, done := r.describeRelease(&s, m)
+	releaser := s.cause.last()
+	s.rule = rules.CCloseAfterFailedInit
+	verb := "uses it"
+	if m.Kind == flow.ReleasedTwice {
+		verb = "releases it again"
+	}
+	s.message = fmt.Sprintf("%s is %s on a failure in %s, and the cleanup that follows %s", subject, done, nameOf(releaser.function), verb)
+	s.advice = fmt.Sprintf("Let one side own the cleanup: reset %s once it is %s, or do not release it there.", subject, done)
+	d := r.tell(s)
+	if m.NullSafe && m.Resource != flow.Descriptor && m.Resource != flow.Lock && !releaser.Forwarded {
+		d.Fix = r.clearAfter(releaser)
+	}
+}
+
+var plainField = regexp.MustCompile(`^\*\w+$|^\w+((->|\.)\w+)+$`)
+
+// clearAfter sets a field to null on the line after its release, where the layout leaves no doubt.
+func (r *reporter) clearAfter(release frame) *finding.Fix {
+	field, file := r.text(release.Subject), r.file(release.Span)
+	if !release.Statement || !plainField.MatchString(field) || file == nil {
+		return nil
+	}
+	at := r.Locate(release.Span)
+	indent, rest := file.Line(at.Line)[:at.Column-1], file.Line(at.EndLine)[at.EndColumn-1:]
+	before := bytes.TrimSpace(file.Text[:release.Span.Start])
+	// Anything else before it may be an `if` without braces.
+	standsAlone := len(before) > 0 && strings.ContainsRune(";{}:", rune(before[len(before)-1]))
+	if !standsAlone || len(bytes.TrimSpace(indent)) > 0 || string(bytes.TrimSpace(rest)) != ";" {
+		return nil
+	}
+	next := finding.Location{File: at.File, Line: at.EndLine + 1, Column: 1, EndLine: at.EndLine + 1, EndColumn: 1}
+	return &finding.Fix{
+		Message: fmt.Sprintf("Set %s to NULL after its release", code(field)),
+		Edits:   []finding.Edit{{Location: next, NewText: fmt.Sprintf("%s%s = NULL;\n", indent, field)}},
+	}
+}
+
+func (r *reporter) reportNeverAcquired(s story, m flow.Misuse) {
+	subject, done := r.subject(m.Resource, s.use, s.cause), pastTense(m.Resource)
+	s.rule = rules.CCloseAfterFailedInit
+	s.atUse = fmt.Sprintf("%s is %s%s", subject, done, by(s.use.last()))
+	switch m.Kind {
+	case flow.ReleasedUnset:
+		s.message = fmt.Sprintf("%s is %s on an error path that has not set it", subject, done)
+		s.atCause = "this leaves it uninitialized"
+		s.advice = fmt.Sprintf("Give %s a value that means \"none\" before the first failure, or jump to a label past this cleanup.", subject)
+	case flow.ReleasedNull:
+		s.message = fmt.Sprintf("%s is null on this error path, and its cleanup does not accept null", subject)
+		s.atCause = "it becomes null here"
+		s.atUse = fmt.Sprintf("the null %s is used%s", subject, by(s.use.last()))
+		s.advice = "Skip the cleanup of what was not created: test for null, or jump to a label past it."
+	case flow.ClosedZero:
+		s.message = fmt.Sprintf("%s was never opened on this error path, so descriptor 0 is closed", subject)
+		s.atCause = "it is zeroed here, and 0 is a valid descriptor"
+		s.advice = fmt.Sprintf("Set %s to -1 before the first failure.", subject)
+	default:
+		s.message = fmt.Sprintf("%s is destroyed on an error path that has not initialized it", subject)
+		s.atCause = "the path skips its initialization here"
+		s.advice = "Jump to a label past this cleanup from failures that come before the initialization."
+	}
+	r.tell(s).cause = s.use[0].Span
+}
+
+// reportDanglings joins an init that fails with a slot released but set, and a destructor that trusts
+// the slot. No caller in the tree need join them, but none may be seen to deal with the slot either.
+func (r *reporter) reportDanglings() {
+	type cleanup struct {
+		function *link.Function
+		event    int32
+	}
+	cleanups, settled := map[link.Slot][]cleanup{}, map[flow.EventRef]bool{}
+	for _, function := range r.Notable {
+		outcome := r.Outcome(function)
+		for _, c := range outcome.Cleanups {
+			cleanups[c.Slot] = append(cleanups[c.Slot], cleanup{function, c.Event})
+		}
+		for _, ref := range outcome.Settled {
+			for ; ref.Function != 0 && !settled[ref]; ref = r.frame(ref).Inner {
+				settled[ref] = true
+			}
+		}
+	}
+	for _, function := range r.Notable {
+		for _, d := range r.Outcome(function).Danglings {
+			i := slices.IndexFunc(cleanups[d.Slot], func(c cleanup) bool {
+				return c.function != function && r.LinkUnits.Together(c.function.Unit, function.Unit) && !slices.Contains(function.Callees, c.function)
+			})
+			if i >= 0 && !settled[flow.EventRef{Function: function.Key, Index: d.Event}] {
+				c := cleanups[d.Slot][i]
+				r.reportDangling(function, d, r.followEvent(c.function, c.event))
+			}
+		}
+	}
+}
+
+func (r *reporter) reportDangling(function *link.Function, d flow.SlotEvent, use chain) {
+	s := story{rule: rules.CCloseAfterFailedInit, cause: r.followEvent(function, d.Event), use: use}
+	subject := r.subject(flow.Handle, s.use, s.cause)
+	s.message = fmt.Sprintf("%s fails with %s released but still set, and %s releases it whenever it is set", nameOf(function), subject, nameOf(use[0].function))
+	s.atCause = fmt.Sprintf("%s is released%s", r.subject(flow.Handle, s.cause, s.use), by(s.cause.last()))
+	s.between = []finding.Step{r.step(r.Outcome(function).Events[d.Exit].Span, nameOf(function)+" returns its failure")}
+	s.atUse = fmt.Sprintf("%s passes the test and is released again", subject)
+	s.advice = fmt.Sprintf("Reset %s when %s releases it.", subject, nameOf(function))
+	told := r.tell(s)
+	told.cause = s.cause.last().Span
+	// The cleanup is the same for every init that gets this wrong, so the finding goes where the fix does.
+	told.Related = []finding.Step{{Location: told.Location, Message: s.atUse}}
+	told.Location, told.Function = r.Locate(s.cause.last().Span), s.cause.last().function.Name.String()
+	if d.Resource != flow.Descriptor {
+		told.Fix = r.clearAfter(s.cause.last())
+	}
+}

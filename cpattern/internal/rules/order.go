@@ -1,0 +1,53 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+func (r *reporter) reportParent(s story, resource flow.Resource, release bool) *draft {
+	parent, child, done := r.subject(resource, s.cause), r.subject(flow.Handle, s.use), pastTense(resource)
+	action := "used"
+	if release {
+		action = "released"
+	}
+	s.rule = rules.CReleaseOrder
+	s.message = fmt.Sprintf("%s is %s after %s, which it depends on, was %s", child, action, parent, done)
+	s.atCause = fmt.Sprintf("%s is %s%s", parent, done, by(s.cause.last()))
+	s.atUse = fmt.Sprintf("%s is %s%s", child, action, by(s.use.last()))
+	s.advice = fmt.Sprintf("Release in the reverse order of creation: finish with %s before %s.", child, parent)
+	return r.tell(s)
+}
+
+// reportOrderings joins a function that makes one slot's object from another's, and one that releases them in that same order.
+func (r *reporter) reportOrderings() {
+	type kinship struct {
+		function *link.Function
+		event    int32
+	}
+	kin := map[[2]link.Slot]kinship{}
+	for _, function := range r.Notable {
+		for _, k := range r.Outcome(function).Kinships {
+			if pair := [2]link.Slot{k.First, k.Second}; kin[pair].function == nil {
+				kin[pair] = kinship{function, k.FirstEvent}
+			}
+		}
+	}
+	for _, function := range r.Notable {
+		for _, o := range r.Outcome(function).Orderings {
+			made, related := kin[[2]link.Slot{o.First, o.Second}]
+			if !related || kin[[2]link.Slot{o.Second, o.First}].function != nil {
+				continue
+			}
+			s := story{cause: r.followEvent(function, o.FirstEvent), use: r.followEvent(function, o.SecondEvent)}
+			if at := r.Outcome(made.function).Events[made.event].Span; at.File != 0 {
+				s.before = append(s.before, r.step(at, "the one comes to depend on the other here"))
+			}
+			d := r.reportParent(s, o.Resource, o.Release)
+			d.Related = append(d.Related, s.before...)
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+// reportMisuse files a misuse under the most specific rule.
+func (r *reporter) reportMisuse(function *link.Function, m flow.Misuse) {
+	s := story{
+		cause: r.follow(frame{Event: m.Cause, function: function}), use: r.follow(frame{Event: m.Use, function: function}, m.Via...),
+		before: r.branches(m.Before), between: r.branches(m.Steps), doubtful: m.Doubtful,
+	}
+	_, _, calleeFailed := s.cause.failure()
+	switch {
+	case m.Kind == flow.PointerWiped:
+		r.reportWipe(s)
+	case m.Kind == flow.ParentReleased, m.Borrowed:
+		r.reportParent(s, m.Resource, m.Release)
+	case m.Kind >= flow.ReleasedUnset:
+		r.reportNeverAcquired(s, m)
+	case m.Global && len(s.use) > 1 && !calleeFailed && (r.exit[function] || !m.ErrorPath && !m.Release):
+		r.reportExitSequence(function, s, m)
+	case m.Release && (calleeFailed || m.ErrorPath && len(s.cause)+len(s.use) > 2):
+		r.reportRepeatedCleanup(s, m)
+	default:
+		r.reportReleased(s, m)
+	}
+}
+
+// describeRelease words the two ends of a story about something released.
+func (r *reporter) describeRelease(s *story, m flow.Misuse) (subject, done string) {
+	subject, done = r.subject(m.Resource, s.cause, s.use), pastTense(m.Resource)
+	s.atCause = fmt.Sprintf("%s is %s%s", subject, done, by(s.cause.last()))
+	switch used := r.subject(m.Resource, s.use, s.cause); m.Kind {
+	case flow.ReleasedTwice:
+		s.atUse = fmt.Sprintf("%s is %s again%s", used, done, by(s.use.last()))
+	case flow.UsedAfterClearing:
+		s.atCause += ", and then set to null"
+		s.atUse = fmt.Sprintf("%s is dereferenced%s", used, by(s.use.last()))
+	default:
+		s.atUse = fmt.Sprintf("%s is used%s", used, by(s.use.last()))
+	}
+	return subject, done
+}
+
+func (r *reporter) reportReleased(s story, m flow.Misuse) {
+	subject, done := r.describeRelease(&s, m)
+	where := ""
+	if len(s.cause) > 1 {
+		where = " in " + nameOf(s.cause.last().function)
+	}
+	s.rule = rules.CUseAfterRelease
+	s.advice = fmt.Sprintf("Release %s after its last use, or copy out what is needed first.", subject)
+	switch m.Kind {
+	case flow.ReleasedTwice:
+		s.rule = rules.CDoubleRelease
+		s.message = fmt.Sprintf("%s is %s again after it was %s%s", subject, done, done, where)
+		s.advice = fmt.Sprintf("Remove one of the two releases, or reset %s after the first and test it before the second.", subject)
+	case flow.UsedAfterClearing:
+		s.message = fmt.Sprintf("%s is dereferenced after it was %s%s and set to null", subject, done, where)
+	default:
+		s.message = fmt.Sprintf("%s is used after it was %s%s", subject, done, where)
+	}
+	r.tell(s)
+}

@@ -1,0 +1,88 @@
+// Package rules turns what the analysis recorded into findings: it picks the rule, joins
+// what different functions observed, and words the result. It walks no code.
+package rules
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/sizes"
+	"github.com/teardownlint/teardown/internal/finding"
+)
+
+// Outcome is what was recorded about one function.
+type Outcome struct {
+	*flow.Result
+	Mistakes []sizes.Mistake
+}
+
+// Input is an analyzed program.
+type Input struct {
+	Program *link.Program
+	// Outcome returns what was recorded about a function.
+	Outcome func(*link.Function) *Outcome
+	// Notable are the functions whose outcome holds more than a summary, in the order of their files.
+	Notable   []*link.Function
+	LinkUnits *link.LinkUnits
+	Sources   *Sources
+}
+
+// IsNotable reports whether the rules have anything to read in the outcome.
+func (o *Outcome) IsNotable() bool {
+	return len(o.Mistakes)+len(o.Misuses)+len(o.Danglings)+len(o.Settled)+len(o.Cleanups)+len(o.Kinships)+len(o.Orderings)+len(o.Handlers) > 0
+}
+
+type reporter struct {
+	Input
+	*Sources
+	drafts []draft
+	exit   map[*link.Function]bool // the functions that run at exit, and those that they call
+}
+
+// draft is a finding, and the place that makes it the same bug as another.
+type draft struct {
+	finding.Finding
+	cause ir.Span
+}
+
+// Findings returns one finding for each bug.
+func Findings(in Input) []finding.Finding {
+	r := &reporter{Input: in, Sources: in.Sources}
+	handlers := r.exitFunctions()
+	for _, function := range in.Notable {
+		outcome := in.Outcome(function)
+		for _, mistake := range outcome.Mistakes {
+			r.reportSize(function, mistake)
+		}
+		for _, misuse := range outcome.Misuses {
+			r.reportMisuse(function, misuse)
+		}
+	}
+	r.reportExitOrder(handlers)
+	r.reportDanglings()
+	r.reportOrderings()
+	return r.distinct()
+}
+
+// distinct keeps the first, most confident finding for each cause and for each faulty operation.
+func (r *reporter) distinct() []finding.Finding {
+	slices.SortStableFunc(r.drafts, func(a, b draft) int { return int(a.Confidence) - int(b.Confidence) })
+	causes, places := map[ir.Span]bool{}, map[finding.Location]bool{}
+	var findings []finding.Finding
+	for _, d := range r.drafts {
+		if !causes[d.cause] && !places[d.Location] {
+			findings = append(findings, d.Finding)
+		}
+		causes[d.cause], places[d.Location] = true, true
+	}
+	return findings
+}
+
+func confidence(doubtful bool) finding.Confidence {
+	if doubtful {
+		return finding.Low
+	}
+	return finding.High
+}

@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/sizes"
+	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+func (r *reporter) reportSize(function *link.Function, m sizes.Mistake) {
+	f := finding.Finding{Rule: rules.CSizeofMismatch, Location: r.Locate(m.Call), Function: function.Name.String(), Confidence: confidence(m.Doubtful)}
+	callee, buffer, measured, expected := code(m.Callee.String()), r.text(m.Buffer), code(m.Measured), code(m.Expected)
+	f.Advice = fmt.Sprintf("Measure what the buffer holds: %s.", code("sizeof(*"+buffer+")"))
+	switch m.Kind {
+	case sizes.OfPointer:
+		f.Message = fmt.Sprintf("%s is given the size of a pointer, not of what %s points to", callee, code(buffer))
+		if m.Operand.File == 0 {
+			f.Advice = fmt.Sprintf("Pass the size of what %s points to.", code(buffer))
+		}
+	case sizes.PointerAsLength:
+		f.Message = fmt.Sprintf("%s is the size of a pointer, not of the %s that it points to", code(r.text(m.Size)), expected)
+	case sizes.OfPointee:
+		f.Message = fmt.Sprintf("%s is given the size of %s, but %s holds pointers of type %s", callee, measured, code(buffer), expected)
+		if !m.Allocation {
+			f.Message = fmt.Sprintf("%s is given the size of %s, but %s is the address of a pointer", callee, measured, code(buffer))
+			f.Advice = "Pass the pointer itself, not its address."
+		}
+	case sizes.OfOneElement:
+		f.Message = fmt.Sprintf("%s is given the size of one element of the array %s", callee, code(buffer))
+		f.Advice = fmt.Sprintf("Measure the whole array: %s.", code("sizeof("+buffer+")"))
+	case sizes.IntoPointer:
+		f.Message = fmt.Sprintf("%s overwrites the pointer at %s, not the object that it was set to point to", callee, code(buffer))
+		f.Advice = "Pass the pointer itself, and the size of what it points to."
+	default:
+		f.Message = fmt.Sprintf("%s is given the size of %s, but %s points to %s", callee, measured, code(buffer), expected)
+	}
+	if m.Size.File != m.Call.File || m.Size.Start < m.Call.Start || m.Size.End > m.Call.End {
+		f.Related = []finding.Step{r.step(m.Size, "the size is taken here")}
+	}
+	if m.Operand.File != 0 && (m.Kind == sizes.OfPointer || m.Kind == sizes.PointerAsLength) {
+		f.Fix = &finding.Fix{Message: "Take the size of the object", Edits: []finding.Edit{r.insertStar(m.Operand.File, m.Operand.Start)}}
+	}
+	r.drafts = append(r.drafts, draft{Finding: f, cause: m.Call})
+}
+
+func (r *reporter) insertStar(file ir.Name, offset uint32) finding.Edit {
+	return finding.Edit{Location: r.Locate(ir.Span{File: file, Start: offset, End: offset}), NewText: "*"}
+}
+
+// reportWipe is for a memset that clears a pointer which is needed afterwards.
+func (r *reporter) reportWipe(s story) {
+	wipe := s.cause.last()
+	target := r.text(wipe.Subject)
+	f := finding.Finding{
+		Rule: rules.CSizeofMismatch, Location: r.Locate(wipe.Span), Function: wipe.function.Name.String(),
+		Message: fmt.Sprintf("%s clears the pointer that %s points to, not the object behind it", code(wipe.Callee.String()), code(target)),
+		Advice:  "Clear the object: go one level further in both the target and the size.",
+	}
+	if use := s.use.last(); use.Span != wipe.Span {
+		f.Related = []finding.Step{r.step(use.Span, "the null pointer is dereferenced here")}
+		f.Trace = append([]finding.Step{r.step(wipe.Span, "the pointer becomes null")}, r.descend(s.use, "the null pointer is dereferenced")...)
+	}
+	if file := r.file(wipe.Span); file != nil && wipe.Statement && wipe.Subject.File != 0 {
+		rest := file.Text[wipe.Subject.End:wipe.Span.End]
+		if at := regexp.MustCompile(`sizeof\s*\(?\s*()\*\s*` + regexp.QuoteMeta(target) + `\s*\)`).FindSubmatchIndex(rest); at != nil {
+			f.Advice = fmt.Sprintf("Clear the object: pass %s and %s.", code("*"+target), code("sizeof(**"+target+")"))
+			f.Fix = &finding.Fix{Message: "Clear the object instead of the pointer", Edits: []finding.Edit{
+				r.insertStar(wipe.Span.File, wipe.Subject.Start), r.insertStar(wipe.Span.File, wipe.Subject.End+uint32(at[2])),
+			}}
+		}
+	}
+	r.drafts = append(r.drafts, draft{Finding: f, cause: wipe.Span})
+}

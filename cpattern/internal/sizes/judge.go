@@ -1,0 +1,179 @@
+package sizes
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+)
+
+const pointerSize = 8
+
+// measurement is one sizeof in one call.
+type measurement struct {
+	*checker
+	size
+	call, sizeof ir.ExprID
+	buffers      []buffer
+	measured     ir.Type
+}
+
+func (m *measurement) sizeOf(t ir.Type) int64 { return m.Program.Size(m.Unit, t) }
+
+// measures reports whether the sizeof's operand is the buffer's own pointer.
+func (m *measurement) measures(b buffer) bool {
+	e := m.Expr(m.sizeof)
+	if e.Op != ir.OpSizeofExpr {
+		return false
+	}
+	if operand := m.Expr(e.X); b.local != 0 {
+		return operand.Op == ir.OpLocal && operand.X == b.local-1
+	}
+	return m.same(e.X, b.expr)
+}
+
+// isBytes reports whether a buffer of that type says nothing of what it holds.
+func (m *measurement) isBytes(t ir.Type) bool {
+	return t.Shape == 0 && (t.Kind == ir.Void || link.IsNumber(t) && m.sizeOf(t) == 1)
+}
+
+func isObject(t ir.Type) bool { return t.Shape == 0 && t.Kind == ir.Struct || link.IsNumber(t) }
+
+func (m *measurement) judge(b buffer) (kind Kind, doubtful bool) {
+	held := link.Pointee(b.typ)
+	for held.Outer() == ir.Array && m.measured.Outer() != ir.Array {
+		held = held.Inner()
+	}
+	switch {
+	case m.measures(b) && b.result && b.typ.Kind == ir.UnknownType && !m.multiplied:
+		return OfPointer, false
+	case !link.IsAddress(b.typ):
+		return none, false
+	case m.measured.Outer() == ir.Pointer && held.Outer() != ir.Pointer:
+		return m.judgePointerSize(b, held), false
+	case m.sum || len(m.sizeofs) > 1:
+		return none, false
+	case held.Outer() == ir.Pointer && isObject(m.measured):
+		return m.judgeObjectSize(b, held), false
+	case link.Same(held, m.measured):
+		return m.judgeSameType(b), false
+	case isObject(held) && isObject(m.measured) && !m.isBytes(held) && !m.isBytes(m.measured):
+		return m.judgeOtherType(b, held)
+	}
+	return none, false
+}
+
+// judgePointerSize is for the size of a pointer and a buffer that holds none.
+func (m *measurement) judgePointerSize(b buffer, held ir.Type) Kind {
+	// The other buffer may well hold a pointer, or an integer as wide, that is being packed or unpacked.
+	if slices.ContainsFunc(m.buffers, func(other buffer) bool {
+		t := link.Pointee(other.typ)
+		return t.Outer() == ir.Pointer || other != b && (t.Kind == ir.UnknownType && !m.measures(b) || link.IsNumber(t) && m.sizeOf(t) == pointerSize && !m.measures(b))
+	}) {
+		return none
+	}
+	opaque := held.Kind == ir.Typedef && !link.IsNumber(held) // it may be a pointer
+	switch {
+	case m.measures(b):
+		if m.multiplied && (opaque || held.Kind == ir.Void || m.sizeOf(held) == pointerSize && link.IsNumber(held)) {
+			return none
+		}
+		return OfPointer
+	case m.sum || b.cast || m.isBytes(held):
+		return none
+	case link.Same(m.measured.Inner(), held) && !opaque && (held.Kind == ir.Struct || m.sizeOf(held) != pointerSize):
+		return OfPointer
+	case b.result && link.IsNumber(held) && m.sizeOf(held) != pointerSize && m.sizeOf(held) != 0 && m.Expr(m.sizeof).Op == ir.OpSizeofExpr:
+		return OfPointer
+	}
+	return none
+}
+
+// judgeObjectSize is for the size of an object and a buffer of pointers.
+func (m *measurement) judgeObjectSize(b buffer, held ir.Type) Kind {
+	size := m.sizeOf(m.measured)
+	if size == pointerSize && link.IsNumber(m.measured) {
+		return none
+	}
+	if link.Same(held.Inner(), m.measured) && (!m.isBytes(m.measured) || b.result) {
+		return OfPointee
+	}
+	if e := m.Expr(b.expr); e.Op == ir.OpAddr && m.Expr(e.X).Op == ir.OpLocal && size > pointerSize {
+		return OfPointee
+	}
+	return none
+}
+
+func (m *measurement) judgeSameType(b buffer) Kind {
+	e, sizeof := m.Expr(b.expr), m.Expr(m.sizeof)
+	if !b.written || len(m.buffers) > 1 || m.multiplied || sizeof.Op != ir.OpSizeofExpr || sizeof.Flags != 0 {
+		return none
+	}
+	if operand := m.Expr(sizeof.X); b.typ.Outer() == ir.Array && b.typ.Length != 1 && operand.Op == ir.OpDeref && m.same(operand.X, b.expr) && m.isFill() {
+		return OfOneElement
+	}
+	if local := m.Expr(e.X); e.Op == ir.OpAddr && local.Op == ir.OpLocal && m.measured.Outer() == ir.Pointer && m.measured.Kind == ir.Struct {
+		if use := m.locals[local.X]; use.assignments == 1 && m.Expr(m.Uncast(use.value)).Op == ir.OpAddr {
+			return IntoPointer
+		}
+	}
+	return none
+}
+
+var memsetName = ir.Hash("memset")
+
+func (m *measurement) calleeName() ir.Name { return m.Expr(m.Callee(m.Expr(m.call))).Name() }
+
+func (m *measurement) isFill() bool { return m.calleeName() == memsetName }
+
+func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubtful bool) {
+	// A record may be allocated, or copied, through a pointer to its first member.
+	if m.Program.BasePath(m.Unit, m.measured, held) != nil {
+		return none, false
+	}
+	have, want := m.sizeOf(m.measured), m.sizeOf(held)
+	if have == want && have != 0 {
+		return none, false
+	}
+	records := m.Program.Record(m.Unit, held) != nil && m.Program.Record(m.Unit, m.measured) != nil
+	if !b.result {
+		// Less than the whole object is often meant; more is not, unless the object is the start of something.
+		whole := m.Expr(b.expr).Op == ir.OpAddr && m.Expr(m.Expr(b.expr).X).Op == ir.OpLocal
+		named := m.Expr(b.expr).Op == ir.OpLocal && b.typ.Outer() == ir.Pointer && records && !b.cast && m.Expr(m.sizeof).Op == ir.OpSizeofExpr
+		if have > want && want != 0 && !m.multiplied && (whole || named) {
+			return OfOtherType, false
+		}
+		return none, false
+	}
+	switch {
+	case have != 0 && want != 0 && have < want:
+		return OfOtherType, m.multiplied && link.IsNumber(m.measured) && !link.IsNumber(held)
+	case link.IsNumber(held) && m.measured.Kind == ir.Struct:
+		return OfOtherType, false
+	case records && m.Expr(m.sizeof).Op == ir.OpSizeofExpr && m.Expr(m.sizeof).Flags == 0:
+		return OfOtherType, false
+	case records || have != 0 && want != 0:
+		return OfOtherType, true
+	}
+	return none, false
+}
+
+func (m *measurement) mistake(kind Kind, b buffer, doubtful bool) Mistake {
+	sizeof := m.Expr(m.sizeof)
+	mistake := Mistake{
+		Kind: kind, Call: m.Expr(m.call).Span, Size: sizeof.Span, Buffer: m.Expr(b.expr).Span, Callee: m.calleeName(),
+		Measured: describe(m.measured), Expected: describe(link.Pointee(b.typ)), Allocation: b.result, Doubtful: doubtful,
+	}
+	if b.local != 0 {
+		mistake.Buffer = m.Locals[b.local-1].Span
+	}
+	if m.measures(b) && sizeof.Flags == 0 && !m.isBytes(link.Pointee(b.typ)) && !m.isArrayParameter(sizeof.X) {
+		mistake.Operand = m.Expr(sizeof.X).Span
+	}
+	return mistake
+}
+
+func (m *measurement) isArrayParameter(id ir.ExprID) bool {
+	e := m.Expr(id)
+	return e.Op == ir.OpLocal && m.Locals[e.X].ArrayParam
+}

@@ -1,0 +1,276 @@
+// Package sizes checks each sizeof against the buffers that it is taken to measure.
+package sizes
+
+import (
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/api"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+)
+
+// Kind says what is wrong with a size.
+type Kind uint8
+
+// The mistakes.
+const (
+	none Kind = iota
+	OfPointer
+	OfPointee // an object's size, for a pointer or an array of them
+	OfOtherType
+	OfOneElement    // where the whole array is meant
+	IntoPointer     // data is read over a pointer that was set
+	PointerAsLength // a pointer's size in a sum or a comparison of lengths
+)
+
+// Mistake is a size that does not fit its use.
+type Mistake struct {
+	Kind               Kind
+	Call, Size, Buffer ir.Span
+	// Operand is what the sizeof is applied to, when it is written without macros and is the buffer itself.
+	Operand            ir.Span
+	Callee             ir.Name
+	Measured, Expected string
+	Allocation         bool
+	Doubtful           bool
+}
+
+// Extents says what the callee of a call does with sizes; the model is nil for a project's own function.
+type Extents func(call ir.ExprID) (api.Extent, *api.Function)
+
+type checker struct {
+	*link.Scope
+	users    []ir.ExprID // for each expression, the one that has it as an operand
+	locals   []localUse
+	mistakes []Mistake
+}
+
+type localUse struct {
+	assignments int
+	value       ir.ExprID // of the last one
+	addressed   int
+}
+
+// Check returns the mistakes in the scope's function.
+func Check(scope *link.Scope, extents Extents) []Mistake {
+	if !hasSizeof(scope.Code) {
+		return nil
+	}
+	c := &checker{Scope: scope, users: make([]ir.ExprID, len(scope.Code.Exprs)), locals: make([]localUse, len(scope.Locals))}
+	for id := range ir.ExprID(len(c.users)) {
+		c.index(id)
+	}
+	for id := range ir.ExprID(len(c.users)) {
+		if c.Expr(id).Op == ir.OpCall {
+			if extent, model := extents(id); extent.Size != 0 {
+				c.checkCall(id, extent, model)
+			}
+		}
+	}
+	for id := range ir.ExprID(len(c.users)) {
+		if c.Expr(id).Op == ir.OpSizeofExpr {
+			c.checkLength(id)
+		}
+	}
+	return c.mistakes
+}
+
+func hasSizeof(code *ir.Code) bool {
+	for i := range code.Exprs {
+		if isSizeof(&code.Exprs[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSizeof(e *ir.Expr) bool { return e.Op == ir.OpSizeofExpr || e.Op == ir.OpSizeofType }
+
+func (c *checker) index(id ir.ExprID) {
+	e := c.Expr(id)
+	switch {
+	case e.Op == ir.OpDeclare && e.Y != 0:
+		c.users[e.Y] = id
+		c.locals[e.X].assignments++
+		c.locals[e.X].value = e.Y
+	case e.Op == ir.OpCast:
+		c.users[e.X] = id
+	case e.Op >= ir.OpAdd:
+		c.users[e.X], c.users[e.Y] = id, id
+	case e.Op == ir.OpAssign, e.Op == ir.OpUpdate, e.Op == ir.OpPostfix, e.Op == ir.OpAddr:
+		if e.Op == ir.OpAssign {
+			c.users[e.Y] = id
+		}
+		target := c.Expr(e.X)
+		if target.Op != ir.OpLocal {
+			return
+		}
+		use := &c.locals[target.X]
+		if e.Op == ir.OpAddr {
+			use.addressed++
+		} else if use.assignments++; e.Op == ir.OpAssign {
+			use.value = e.Y
+		}
+	}
+}
+
+// onlyValue returns what a local is set to, if it is set once and in no other way.
+func (c *checker) onlyValue(e *ir.Expr) ir.ExprID {
+	if e.Op != ir.OpLocal || int(e.X) < len(c.Function.Params) {
+		return 0
+	}
+	if use := c.locals[e.X]; use.assignments == 1 && use.addressed == 0 {
+		return use.value
+	}
+	return 0
+}
+
+// size is a length in bytes, as a product.
+type size struct {
+	sizeofs    []ir.ExprID
+	multiplied bool
+	sum        bool // a sizeof is only a part of it
+}
+
+const maxSizeDepth = 8
+
+func (c *checker) readSize(id ir.ExprID, s *size, depth int) {
+	id = c.Uncast(id)
+	switch e := c.Expr(id); {
+	case isSizeof(e):
+		s.sizeofs = append(s.sizeofs, id)
+	case e.Op == ir.OpInt && e.Value == 1:
+	case depth > maxSizeDepth:
+		s.multiplied = true
+	case e.Op == ir.OpMul || e.Op == ir.OpAdd || e.Op == ir.OpSub:
+		before := len(s.sizeofs)
+		c.readSize(e.X, s, depth+1)
+		c.readSize(e.Y, s, depth+1)
+		s.multiplied = true
+		s.sum = s.sum || e.Op != ir.OpMul && len(s.sizeofs) > before
+	case c.onlyValue(e) != 0 && depth == 0:
+		c.readSize(c.onlyValue(e), s, depth+1)
+	default:
+		s.multiplied = true
+	}
+}
+
+// buffer is a pointer that a size goes with.
+type buffer struct {
+	expr    ir.ExprID // 0 for a result that is declared or returned
+	local   ir.ExprID // index+1, for a result that a declaration takes
+	typ     ir.Type
+	result  bool
+	written bool
+	cast    bool
+}
+
+func (c *checker) checkCall(id ir.ExprID, extent api.Extent, model *api.Function) {
+	var s size
+	var buffers []buffer
+	for i, arg := range c.Code.List(c.Expr(id)) {
+		if extent.Size.Has(i) {
+			c.readSize(arg, &s, 0)
+		} else if inner := c.Uncast(arg); extent.Buffers.Has(i) {
+			buffers = append(buffers, buffer{expr: inner, typ: c.TypeOf(inner), cast: inner != arg, written: model != nil && model.Writes.Has(i)})
+		}
+	}
+	if b, found := c.destination(id); found && extent.Result {
+		buffers = append(buffers, b)
+	}
+	for _, sizeof := range s.sizeofs {
+		use := measurement{checker: c, call: id, sizeof: sizeof, size: s, buffers: buffers, measured: c.Measured(c.Expr(sizeof))}
+		for _, b := range buffers {
+			if kind, doubtful := use.judge(b); kind != none {
+				c.mistakes = append(c.mistakes, use.mistake(kind, b, doubtful))
+				return
+			}
+		}
+	}
+}
+
+// destination returns the variable that takes a call's result.
+func (c *checker) destination(call ir.ExprID) (buffer, bool) {
+	user := c.Expr(c.users[call])
+	for id := c.users[call]; user.Op == ir.OpCast; user = c.Expr(id) {
+		id = c.users[id]
+	}
+	switch user.Op {
+	case ir.OpAssign:
+		if target := c.Expr(user.X); target.Op == ir.OpLocal && c.Locals[target.X].Name == 0 {
+			return buffer{}, false
+		}
+		return buffer{expr: user.X, typ: c.TypeOf(user.X), result: true}, true
+	case ir.OpDeclare:
+		return buffer{local: user.X + 1, typ: c.Expand(c.Locals[user.X].Type), result: true}, true
+	default:
+		return buffer{}, false
+	}
+}
+
+// checkLength finds the size of a variable that points to a record, where lengths are added or compared.
+func (c *checker) checkLength(id ir.ExprID) {
+	sizeof := c.Expr(id)
+	operand, user := c.Expr(sizeof.X), c.Expr(c.users[id])
+	if operand.Op != ir.OpLocal || sizeof.Flags != 0 || user.Flags != 0 || c.locals[operand.X].addressed > 0 {
+		return
+	}
+	if user.Op != ir.OpAdd && user.Op != ir.OpSub && (user.Op < ir.OpLt || user.Op > ir.OpGe) {
+		return
+	}
+	t := c.TypeOf(sizeof.X)
+	if t.Kind != ir.Struct || link.Depth(t) != 1 || t.Outer() != ir.Pointer || c.Locals[operand.X].Type.Shape == 0 {
+		return
+	}
+	for _, known := range c.mistakes {
+		if known.Size == sizeof.Span {
+			return
+		}
+	}
+	c.mistakes = append(c.mistakes, Mistake{
+		Kind: PointerAsLength, Call: sizeof.Span, Size: sizeof.Span, Buffer: operand.Span, Operand: operand.Span,
+		Measured: describe(t), Expected: describe(t.Inner()),
+	})
+}
+
+// same reports whether two expressions are written alike.
+func (c *checker) same(x, y ir.ExprID) bool {
+	a, b := c.Expr(c.Uncast(x)), c.Expr(c.Uncast(y))
+	if a.Op != b.Op || a.Value != b.Value {
+		return false
+	}
+	switch a.Op {
+	case ir.OpLocal:
+		return a.X == b.X
+	case ir.OpSymbol, ir.OpInt:
+		return true
+	case ir.OpMember, ir.OpArrow, ir.OpDeref, ir.OpAddr:
+		return c.same(a.X, b.X)
+	case ir.OpIndex:
+		return c.same(a.X, b.X) && c.same(a.Y, b.Y)
+	default:
+		return false
+	}
+}
+
+func describe(t ir.Type) string {
+	name := t.Base.String()
+	switch {
+	case t.Kind == ir.Void:
+		name = "void"
+	case name == "" || strings.ContainsAny(name, "/:.@"):
+		name = "struct" // one without a name
+	case t.Kind == ir.Struct:
+		name = "struct " + name
+	case t.Kind == ir.Enum:
+		name = "enum " + name
+	}
+	if t.Shape != 0 {
+		name += " "
+	}
+	suffix := ""
+	for ; t.Shape != 0; t = t.Inner() {
+		suffix = [...]string{ir.Pointer: "*", ir.Array: "[]", ir.Func: "()"}[t.Outer()] + suffix
+	}
+	return name + suffix
+}

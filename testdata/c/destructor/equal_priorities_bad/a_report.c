@@ -1,0 +1,14 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "exit.h"
+
+static void report(void) { printf("%d\n", names_count()); }
+
+AT_UNLOAD(report_at_exit, ) { report(); }
+
+int main(void)
+{
+	names_init();
+	return 0;
+}

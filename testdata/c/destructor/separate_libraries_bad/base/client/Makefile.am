@@ -1,0 +1,1 @@
+noinst_LTLIBRARIES = libclient.la

@@ -1,0 +1,1 @@
+lib_LTLIBRARIES = libbase.la

@@ -1,0 +1,10 @@
+#include <stdlib.h>
+#include <string.h>
+
+static void free_string(char **s) { free(*s); }
+
+int main(void)
+{
+	__attribute__((cleanup(free_string))) char *s = strdup("x");
+	return 0;
+}

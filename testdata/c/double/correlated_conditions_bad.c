@@ -1,0 +1,23 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+struct buffer { char *data; int owned; };
+
+static void drop(struct buffer *b)
+{
+	if (b->owned)
+		free(b->data); // want c-double-release
+}
+
+int main(int argc, char **argv)
+{
+	struct buffer b = {malloc(4), 1};
+
+	if (argc & 1) {
+		free(b.data);
+	}
+	if (getenv("VERBOSE"))
+		puts("dropping");
+	drop(&b);
+	return 0;
+}

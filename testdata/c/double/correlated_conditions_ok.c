@@ -1,0 +1,24 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+struct buffer { char *data; int owned; };
+
+static void drop(struct buffer *b)
+{
+	if (b->owned)
+		free(b->data);
+}
+
+int main(int argc, char **argv)
+{
+	struct buffer b = {malloc(4), 1};
+
+	if (argc & 1) {
+		free(b.data);
+		b.owned = 0;
+	}
+	if (getenv("VERBOSE"))
+		puts("dropping");
+	drop(&b);
+	return 0;
+}

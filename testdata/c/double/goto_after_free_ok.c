@@ -1,0 +1,16 @@
+#include <stdlib.h>
+#include <string.h>
+
+int main(int argc, char **argv)
+{
+	char *path = strdup(argv[0]);
+
+	free(path);
+	path = NULL;
+	if (argc < 2)
+		goto out;
+	return 0;
+out:
+	free(path);
+	return 0;
+}

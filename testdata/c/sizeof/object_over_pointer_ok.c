@@ -1,0 +1,12 @@
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct { char name[64]; } record;
+
+int main(void)
+{
+	record *r = malloc(sizeof(*r));
+	memset(r, 0, sizeof(*r));
+	free(r);
+	return 0;
+}

@@ -1,0 +1,13 @@
+#include <stdlib.h>
+
+int main(void)
+{
+	char *old = calloc(1, 8), *grown = realloc(old, 4096);
+	if (!grown) {
+		free(old);
+		return 1;
+	}
+	int first = grown[0];
+	free(grown);
+	return first;
+}
