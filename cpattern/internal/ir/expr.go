@@ -34,7 +34,7 @@ const (
 
 	OpSizeofExpr // sizeof X, which is not evaluated
 	OpSizeofType // sizeof(Types[Y])
-	OpOffsetof   // offsetof(Types[Y], Value), Value being the last field named
+	OpOffsetof   // offsetof(Types[Y], Value), Value being the last field named; X: the designator, over expression 0
 
 	OpNot // !X
 	OpNeg // -X

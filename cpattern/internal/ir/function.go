@@ -26,9 +26,13 @@ type Signature struct {
 // alternative macro definitions give it several bodies; the preferred one comes first.
 type Function struct {
 	Signature
-	Extent  Span   // the whole definition
-	Symbols []Name // every OpSymbol of the body, once, in order of appearance
-	Body    *Body  // read it through Load
+	// Foreign says that only another platform or compiler gets this body: check it, but do not call it.
+	Foreign bool
+	// Conditional says that an undecided #if may leave this body out.
+	Conditional bool
+	Extent      Span   // the whole definition
+	Symbols     []Name // every OpSymbol of the body, once, in order of appearance
+	Body        *Body  // read it through Load
 	// Decode stands in for Body in a function that came from the cache.
 	Decode func() *Body
 }

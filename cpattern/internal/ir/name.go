@@ -43,8 +43,23 @@ func Intern(text string) Name {
 func (n Name) String() string {
 	shard := &spellings[n%nameShards]
 	shard.RLock()
-	defer shard.RUnlock()
-	return shard.texts[n]
+	text, found := shard.texts[n]
+	shard.RUnlock()
+	if !found && n != 0 {
+		cachedSpellings.Range(func(_, find any) bool {
+			text, found = find.(func(Name) (string, bool))(n)
+			return !found
+		})
+	}
+	return text
+}
+
+var cachedSpellings sync.Map
+
+// AddSpellings lets String ask find for the names that were never interned in this run,
+// as those of cached files. It replaces what was added for the same project.
+func AddSpellings(project string, find func(Name) (string, bool)) {
+	cachedSpellings.Store(project, find)
 }
 
 // Span is a range of bytes in a file's decoded text. Code from a macro's body has

@@ -1,0 +1,145 @@
+package expand
+
+import (
+	"fmt"
+
+	"github.com/teardownlint/teardown/cpattern/internal/cond"
+	"github.com/teardownlint/teardown/cpattern/internal/index"
+	"github.com/teardownlint/teardown/cpattern/internal/lex"
+)
+
+// group is an open conditional in a file whose code is being expanded.
+type group struct {
+	outside   *cond.Facts
+	remaining *cond.Facts // what holds when no arm so far is taken
+	marked    bool        // an If has been output
+	exhausted bool        // no later arm is to be read
+}
+
+// obey carries out the current file's next directive.
+func (x *Expander) obey() {
+	f := x.file
+	d := &f.Directives[f.directive]
+	f.position, f.directive = d.End, f.directive+1
+	switch d.Kind {
+	case index.If:
+		if len(f.groups) == MaxConditionalNest {
+			panic(refusal{fmt.Errorf("#if nested past the limit of %d", MaxConditionalNest)})
+		}
+		f.groups = append(f.groups, group{outside: x.facts, remaining: x.facts})
+		x.startArm(d)
+	case index.Elif, index.Else:
+		x.startArm(d)
+	case index.Endif:
+		x.closeGroup()
+	default:
+		x.apply(d, f.File, true)
+	}
+}
+
+// apply carries out a directive that is not a conditional.
+func (x *Expander) apply(d *index.Directive, in *index.File, emitting bool) {
+	switch d.Kind {
+	case index.Define:
+		x.define(d.Macro, in)
+	case index.Undef:
+		if d.Tested != 0 {
+			x.macros.add(d.Tested, definition{facts: x.facts})
+		}
+	case index.Include:
+		x.include(d, in, emitting)
+	}
+}
+
+func (x *Expander) startArm(d *index.Directive) {
+	f := x.file
+	g := &f.groups[len(f.groups)-1]
+	// A macro's arguments cannot hold markers, so of a conditional there only one arm is read.
+	inArguments := x.collecting > 0
+	if inArguments && g.marked {
+		x.out = append(x.out, lex.Token{Kind: lex.EndIf})
+		g.marked, g.exhausted = false, true
+	}
+	if g.exhausted {
+		f.skipArm(d)
+		return
+	}
+	x.facts = g.remaining
+	test := x.test(d, f.File)
+	truth := x.facts.Eval(test)
+	if truth == cond.No || inArguments && truth <= cond.MaybeNo {
+		f.skipArm(d)
+		return
+	}
+	g.exhausted = truth == cond.Yes || inArguments
+	if truth != cond.Yes {
+		x.facts, g.remaining = x.facts.Assume(test, true), x.facts.Assume(test, false)
+	}
+	if g.marked || !g.exhausted {
+		x.markArm(!g.marked, Arm{Test: test, Facts: x.facts})
+		g.marked = true
+	}
+}
+
+func (x *Expander) markArm(first bool, arm Arm) {
+	marker := lex.Token{Kind: lex.Else, Sym: lex.IndexSym(len(x.unit.Arms))}
+	if first {
+		marker.Kind = lex.If
+	}
+	x.unit.Arms = append(x.unit.Arms, arm)
+	x.out = append(x.out, marker)
+}
+
+func (f *frame) skipArm(d *index.Directive) {
+	f.directive, f.position = int(d.Next), int32(len(f.Tokens))
+	if f.directive < len(f.Directives) {
+		f.position = f.Directives[f.directive].First
+	}
+}
+
+// closeGroup ends the innermost conditional. A marked one always has an arm for "none of the others".
+func (x *Expander) closeGroup() {
+	f := x.file
+	g := f.groups[len(f.groups)-1]
+	if g.marked {
+		if !g.exhausted {
+			x.markArm(false, Arm{Test: cond.True, Facts: g.remaining})
+		}
+		x.out = append(x.out, lex.Token{Kind: lex.EndIf})
+	}
+	x.facts, f.groups = g.outside, f.groups[:len(f.groups)-1]
+}
+
+// replay carries out the directives from first up to end, of a file whose code is not wanted.
+func (x *Expander) replay(file *index.File, first, end int32, nest int) {
+	for i := first; i < end && !x.done; i++ {
+		if d := &file.Directives[i]; d.Kind == index.If {
+			i = x.replayGroup(file, i, nest+1)
+		} else {
+			x.apply(d, file, false)
+		}
+	}
+}
+
+// replayGroup replays each arm that could be compiled, and returns the index of the #endif.
+func (x *Expander) replayGroup(file *index.File, i int32, nest int) int32 {
+	outside, remaining, exhausted := x.facts, x.facts, nest > MaxConditionalNest
+	for ; int(i) < len(file.Directives) && file.Directives[i].Kind != index.Endif; i = file.Directives[i].Next {
+		if exhausted || x.done {
+			continue
+		}
+		d := &file.Directives[i]
+		x.facts = remaining
+		test := x.test(d, file)
+		truth := x.facts.Eval(test)
+		if truth == cond.No {
+			continue
+		}
+		if exhausted = truth == cond.Yes; !exhausted {
+			x.facts, remaining = x.facts.Assume(test, true), x.facts.Assume(test, false)
+		}
+		x.replay(file, i+1, d.Next, nest)
+	}
+	x.facts = outside
+	return i
+}

@@ -1,0 +1,272 @@
+// Package expand is the second stage of reading C: a preprocessor for code whose configuration
+// is unknown. It expands one file's own text. Of the headers that the file includes it only
+// replays the directives, and it keeps each #if arm that could be compiled, between markers.
+//
+// Macros are expanded as GCC does it: a stack holds the replacements being rescanned, a macro is
+// busy while its replacement is on the stack, and its name met meanwhile is never expanded.
+// So expansion ends, though it may take exponential time, which the limits cut short.
+package expand
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/cond"
+	"github.com/teardownlint/teardown/cpattern/internal/index"
+	"github.com/teardownlint/teardown/cpattern/internal/lex"
+	"github.com/teardownlint/teardown/internal/source"
+)
+
+// The limits. A use of a macro that passes one costs its function, and otherwise the file is refused.
+const (
+	MaxUseTokens       = 4_000_000  // handled while expanding one use of a macro
+	MaxUnitTokens      = 64_000_000 // handled while expanding all the macros of a file
+	MaxArgumentNest    = 1000       // macro uses in the arguments of macro uses
+	MaxIncludeDepth    = 200
+	MaxConditionalNest = 1000
+	MaxInlinedFiles    = 4096
+)
+
+// The spellings of the lex.Invalid tokens that stand for a failed use of a macro.
+var (
+	tooLarge = lex.Intern(fmt.Sprintf("a macro that expands past the limit of %d tokens", MaxUseTokens))
+	tooDeep  = lex.Intern(fmt.Sprintf("macro arguments nested past the limit of %d", MaxArgumentNest))
+	unclosed = lex.Intern("a macro whose arguments are never closed")
+)
+
+// Config is how a file is compiled.
+type Config struct {
+	Platform string
+	Defines  []string // NAME or NAME=VALUE as for -D, or -NAME for -U
+	Dirs     []string
+}
+
+// Job is a file to expand.
+type Job struct {
+	Path string
+	// Host, for a header, is a file that includes it. The header sees the macros that it would
+	// when the host is compiled, because many headers lean on what is included before them.
+	Host string
+	Config
+}
+
+// Arm is one arm of an undecided conditional. The If and Else tokens hold an index of one.
+type Arm struct {
+	Test  *cond.Formula // tried when those of the earlier arms have failed
+	Facts *cond.Facts   // all that holds in the arm
+	// OfMacro says that the arms are one use of a macro under different definitions, the preferred one first.
+	OfMacro bool
+}
+
+// Inlined is a file whose code is part of a Unit.
+type Inlined struct {
+	Path   string
+	Source *source.File
+	Digest uint64
+}
+
+// Unit is an expanded file. Its Tokens last until the Expander's next job.
+type Unit struct {
+	Files     []Inlined // by lex.Token.File; the first is the job's
+	Tokens    []lex.Token
+	Arms      []Arm
+	Includes  []string // the headers that it includes directly, and that are units of their own
+	CPlusPlus bool     // then it has no tokens
+	// What else the result depends on:
+	Replayed []*index.File
+	Searched []string // the index.BaseKey of each #include, found or not
+}
+
+// Digest is a hash of all that later stages read of the unit.
+func (u *Unit) Digest() uint64 {
+	var digest uint64
+	for _, t := range u.Tokens {
+		digest = cond.Mix(digest, t.Sym.Digest()+uint64(t.File)<<16+uint64(t.Kind)<<8+uint64(t.Flags))
+		digest = cond.Mix(digest, uint64(t.Start)<<32|uint64(t.End))
+	}
+	for _, arm := range u.Arms {
+		digest = cond.Mix(cond.Mix(digest, arm.Test.Digest()+uint64(lex.Bit(arm.OfMacro))), arm.Facts.Digest())
+	}
+	for _, file := range u.Files {
+		digest = cond.Mix(cond.Mix(digest, lex.Intern(file.Path).Digest()), file.Digest)
+	}
+	for _, header := range u.Includes {
+		digest = cond.Mix(digest, lex.Intern(header).Digest())
+	}
+	return digest
+}
+
+// Expander expands one job after another, on one goroutine.
+type Expander struct {
+	index *index.Index
+	lexer lex.Lexer
+
+	job       Job
+	dirs      string // job.Dirs, joined
+	platform  *platform
+	unit      *Unit
+	out       []lex.Token
+	ownTokens []lex.Token
+	facts     *cond.Facts
+	macros    macroTable
+	visits    map[*index.File]*visit
+	resolved  map[resolution]*index.Match
+	searched  map[string]bool
+	depth     int // of includes
+	counter   int // for __COUNTER__
+
+	file *frame // nil while a host is replayed
+	done bool   // the job's file has been expanded
+	rescanner
+}
+
+// refusal is the panic that ends a job.
+type refusal struct{ error }
+
+// New returns an expander for the files of an index.
+func New(files *index.Index) *Expander {
+	return &Expander{
+		index: files, visits: map[*index.File]*visit{},
+		resolved: map[resolution]*index.Match{}, searched: map[string]bool{},
+	}
+}
+
+// Expand expands a file. After an error the unit says only what the error depends on.
+func (x *Expander) Expand(job Job) (unit *Unit, err error) {
+	x.unit = &Unit{}
+	defer func() {
+		unit = x.unit
+		for file := range x.visits {
+			unit.Replayed = append(unit.Replayed, file)
+		}
+		for base := range x.searched {
+			unit.Searched = append(unit.Searched, base)
+		}
+		clear(x.visits)
+		clear(x.searched)
+		switch reason := recover().(type) {
+		case nil:
+			unit.Tokens = x.out
+		case refusal:
+			err = reason.error
+		default:
+			panic(reason)
+		}
+	}()
+	if job.Host != "" {
+		x.start(job)
+		x.enter(x.index.File(job.Host, &x.lexer), false)
+		if x.done {
+			return x.unit, nil
+		}
+	}
+	x.start(job)
+	x.emitOwnFile()
+	return x.unit, nil
+}
+
+func (x *Expander) start(job Job) {
+	x.job, x.dirs, x.platform = job, strings.Join(job.Dirs, index.DirSeparator), platformNamed(job.Platform)
+	x.out, x.facts, x.file, x.depth, x.counter, x.done = x.out[:0], nil, nil, 0, 0, false
+	x.macros.reset()
+	x.rescanner = rescanner{spare: x.spare}
+	for _, v := range x.visits {
+		*v = visit{}
+	}
+	for _, define := range job.Defines {
+		x.predefine(define)
+	}
+}
+
+func (x *Expander) predefine(define string) {
+	if name, undefines := strings.CutPrefix(define, "-"); undefines {
+		x.macros.add(lex.Intern(name), definition{})
+		return
+	}
+	name, value, hasValue := strings.Cut(define, "=")
+	if !hasValue {
+		value = "1"
+	}
+	tokens, _ := x.lexer.Append(nil, []byte(name+" "+value)) // too long a value defines nothing
+	if macro := index.ParseMacro(tokens); macro != nil {
+		x.define(macro, nil)
+	}
+}
+
+func (x *Expander) emitOwnFile() {
+	text, err := x.index.Read(x.job.Path, &x.lexer, x.ownTokens)
+	if err != nil {
+		panic(refusal{err})
+	}
+	x.ownTokens = text.Tokens
+	if x.unit.CPlusPlus = text.CPlusPlus; text.CPlusPlus {
+		x.fileNumber(text)
+	} else {
+		v := x.visit(x.index.File(x.job.Path, &x.lexer))
+		v.times, v.active, v.facts = v.times+1, v.active+1, x.facts
+		x.emit(text)
+	}
+	x.done = true
+}
+
+func (x *Expander) fileNumber(text *index.Text) uint16 {
+	number := slices.IndexFunc(x.unit.Files, func(file Inlined) bool { return file.Path == text.Path })
+	if number < 0 {
+		number = len(x.unit.Files)
+		x.unit.Files = append(x.unit.Files, Inlined{text.Path, text.Source, text.Contents})
+	}
+	return uint16(number)
+}
+
+// frame is a file whose code is being expanded.
+type frame struct {
+	*index.Text
+	number    uint16
+	position  int32 // in Tokens
+	directive int   // the next one
+	groups    []group
+	includer  *frame
+}
+
+// emit expands the code of a file into x.out.
+func (x *Expander) emit(text *index.Text) {
+	f := &frame{Text: text, number: x.fileNumber(text), includer: x.file}
+	x.file = f
+	for t, ok := x.fileToken(); ok; t, ok = x.fileToken() {
+		if t.Kind == lex.Word && x.macros.mayExpand(t.Sym) {
+			x.emitUse(t)
+		} else {
+			x.output(t)
+		}
+	}
+	for len(f.groups) > 0 {
+		x.closeGroup()
+	}
+	x.file = f.includer
+}
+
+func (x *Expander) output(t lex.Token) {
+	if len(x.out) == lex.MaxTokens {
+		panic(refusal{lex.ErrTooManyTokens})
+	}
+	if x.macros.isType(t.Sym) {
+		t.Flags |= lex.TypeName
+	}
+	x.out = append(x.out, t)
+}
+
+// fileToken returns the current file's next token of code, after obeying the directives before it.
+func (x *Expander) fileToken() (lex.Token, bool) {
+	f := x.file
+	for f.directive < len(f.Directives) && f.Directives[f.directive].First == f.position {
+		x.obey()
+	}
+	if int(f.position) == len(f.Tokens) {
+		return lex.Token{}, false
+	}
+	t := f.Tokens[f.position]
+	t.File = f.number
+	f.position++
+	return t, true
+}

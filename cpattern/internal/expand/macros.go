@@ -1,0 +1,209 @@
+package expand
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/cond"
+	"github.com/teardownlint/teardown/cpattern/internal/index"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/lex"
+)
+
+// definition is a #define or, with no macro, an #undef, and the conditions that it is under.
+// Nothing is undone at the end of an arm: in the other arms, a definition's facts are false.
+type definition struct {
+	macro   *index.Macro
+	facts   *cond.Facts
+	file    *index.File
+	earlier int32 // a definition of the same name that may still hold, or 0
+}
+
+// maxAlternatives is how many definitions of one name are considered, the latest first.
+const maxAlternatives = 24
+
+type slot struct {
+	latest       int32 // in macroTable.definitions
+	isType, busy bool
+}
+
+type macroTable struct {
+	slots       []slot // by lex.Sym
+	touched     []lex.Sym
+	definitions []definition
+}
+
+func (m *macroTable) reset() {
+	for _, name := range m.touched {
+		m.slots[name] = slot{}
+	}
+	m.touched, m.definitions = m.touched[:0], append(m.definitions[:0], definition{})
+}
+
+func (m *macroTable) get(name lex.Sym) slot {
+	if uint(name) < uint(len(m.slots)) {
+		return m.slots[name]
+	}
+	return slot{}
+}
+
+func (m *macroTable) touch(name lex.Sym) *slot {
+	if int(name) >= len(m.slots) {
+		m.slots = append(m.slots, make([]slot, int(name)+1-len(m.slots))...)
+	}
+	if m.slots[name] == (slot{}) {
+		m.touched = append(m.touched, name)
+	}
+	return &m.slots[name]
+}
+
+func (m *macroTable) markType(name lex.Sym)    { m.touch(name).isType = true }
+func (m *macroTable) isType(name lex.Sym) bool { return m.get(name).isType }
+
+func (m *macroTable) mayExpand(name lex.Sym) bool {
+	return m.get(name).latest != 0 || builtins.Get(name) != nil
+}
+
+func (m *macroTable) definedIn(name lex.Sym) *index.File {
+	return m.definitions[m.get(name).latest].file
+}
+
+func (m *macroTable) add(name lex.Sym, d definition) {
+	s := m.touch(name)
+	if d.facts != nil {
+		if d.earlier = s.latest; m.definitions[s.latest].facts == d.facts {
+			d.earlier = m.definitions[s.latest].earlier
+		}
+	}
+	s.latest = int32(len(m.definitions))
+	m.definitions = append(m.definitions, d)
+}
+
+var (
+	// Projects define these away for compilers that lack them.
+	languageWords = lex.Set(`__attribute__ __attribute __extension__ __builtin_expect __builtin_unreachable
+		__builtin_offsetof offsetof typeof __typeof__ _Noreturn static const volatile inline asm __asm__ NULL errno
+		__func__ __has_attribute __has_builtin __has_feature __has_include __has_c_attribute __has_extension`)
+	// Projects redirect these to debugging wrappers and hooks, which mean the same.
+	allocationWords = lex.Set("malloc calloc realloc free strdup strndup")
+)
+
+func (x *Expander) define(macro *index.Macro, in *index.File) {
+	if languageWords.Get(macro.Name) || allocationWords.Get(macro.Name) && !x.changesMeaning(macro) {
+		return
+	}
+	x.macros.add(macro.Name, definition{macro: macro, facts: x.facts, file: in})
+}
+
+// changesMeaning reports whether a macro named as an allocation function clears its argument, or surely does nothing.
+func (x *Expander) changesMeaning(macro *index.Macro) bool {
+	if macro.Activity == index.Idle {
+		return x.facts == nil
+	}
+	return slices.ContainsFunc(macro.Body, func(t lex.Token) bool { return t.Sym == lex.Assign })
+}
+
+// meaning is what a name stands for at one point.
+type meaning struct {
+	macro   *index.Macro // the preferred definition, or nil
+	defined cond.Truth   // MaybeNo when nothing is known
+	settled cond.Truth   // how sure it is that macro is the definition
+	known   bool         // the source says something about the name
+	// rivalry, if not nil, is when macro holds rather than one that releases or jumps otherwise.
+	rivalry *cond.Formula
+}
+
+// lookup chooses among a name's definitions: the one that does most, then the one that
+// a build with no options would get, then the earliest.
+func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
+	latest := &m.definitions[m.get(name).latest]
+	if latest.macro != nil && (latest.facts == nil || latest.facts == facts) {
+		return meaning{macro: latest.macro, defined: cond.Yes, settled: cond.Yes, known: true}
+	}
+	var (
+		result       meaning
+		storage      [maxAlternatives]*definition
+		candidates   = storage[:0]
+		best         *definition
+		bestScore    int
+		unshadowed   = cond.Yes // that no later definition holds
+		mayBeForeign bool
+	)
+	for i, n := m.get(name).latest, 0; i != 0 && n < maxAlternatives && unshadowed > cond.Unlikely; i, n = m.definitions[i].earlier, n+1 {
+		d := &m.definitions[i]
+		holds := facts.Admit(d.facts)
+		if holds <= cond.Unlikely {
+			mayBeForeign = mayBeForeign || holds == cond.Unlikely && d.macro != nil
+			unshadowed = min(unshadowed, holds.Not())
+			continue
+		}
+		result.known = true
+		if inForce := min(holds, unshadowed); d.macro != nil {
+			// After `#ifndef X` and `#define X`, X is defined either way.
+			orGiven := facts.Admit(d.facts.Without(ir.Name(name.Digest())))
+			result.defined = max(result.defined, inForce, orGiven)
+			candidates = append(candidates, d)
+			if score := 2*int(d.macro.Activity) + int(lex.Bit(inForce >= cond.MaybeYes)); score >= bestScore {
+				best, bestScore, result.macro, result.settled = d, score, d.macro, inForce
+			}
+		}
+		unshadowed = min(unshadowed, holds.Not())
+	}
+	if unshadowed > cond.Unlikely { // the command line or an absent header has a say
+		if !result.known && mayBeForeign && !strings.HasPrefix(name.String(), "HAVE_") {
+			result.defined = cond.Unlikely
+		} else {
+			result.defined = max(result.defined, cond.MaybeNo)
+		}
+		if builtin := builtins.Get(name); builtin != nil && (best == nil || builtin.Activity > best.macro.Activity) {
+			result.macro, result.settled = builtin, cond.Yes
+			return result
+		}
+	} else if unshadowed == cond.Unlikely || mayBeForeign {
+		result.defined = max(result.defined, cond.Unlikely)
+	}
+	result.rivalry = rivalry(best, candidates, facts)
+	return result
+}
+
+func rivalry(best *definition, candidates []*definition, facts *cond.Facts) *cond.Formula {
+	for _, other := range candidates {
+		if other.macro.Effects == best.macro.Effects {
+			continue
+		}
+		if when := best.facts.Formula(facts); facts.Eval(when).Open() {
+			return when
+		}
+		if unless := other.facts.Formula(facts); facts.Eval(unless).Open() {
+			return cond.Not(unless)
+		}
+	}
+	return nil
+}
+
+//go:embed builtin.txt
+var builtinHeader []byte
+
+// builtins stand in for absent system headers. They give way to the project's own definitions.
+var builtins = func() *lex.Table[*index.Macro] {
+	table := &lex.Table[*index.Macro]{}
+	tokens, _ := new(lex.Lexer).Append(nil, builtinHeader)
+	for _, d := range index.NewFile("", tokens).Directives {
+		table.Set(d.Macro.Name, d.Macro)
+	}
+	for _, conversion := range "diouxX" {
+		for _, width := range []string{"8", "16", "32", "64", "PTR", "MAX"} {
+			format := string(conversion)
+			if width == "64" || len(width) == 3 {
+				format = "l" + format
+			}
+			for _, prefix := range []string{"PRI", "SCN"} {
+				name := lex.Intern(prefix + string(conversion) + width)
+				body := lex.Token{Kind: lex.String, Sym: lex.Intern(`"` + format + `"`), Flags: lex.FromMacro}
+				table.Set(name, &index.Macro{Name: name, Body: []lex.Token{body}})
+			}
+		}
+	}
+	return table
+}()

@@ -1,0 +1,206 @@
+// Package front reads the C of a project into the IR, by running the
+// stages index, expand, parse and lower on each file, in parallel.
+package front
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/teardownlint/teardown/cpattern/internal/expand"
+	"github.com/teardownlint/teardown/cpattern/internal/index"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/ircache"
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
+	"github.com/teardownlint/teardown/internal/finding"
+)
+
+// Options say what to read. They mean what those of cpattern do.
+type Options struct {
+	Root        string
+	Files       []string
+	Defines     []string
+	IncludeDirs []string
+	Platform    string
+	Jobs        int
+	CacheDir    string
+	Progress    finding.Progress
+}
+
+// Project is the IR of a project, and what could not be read.
+type Project struct {
+	Files  []*ir.File // sorted by path
+	Skips  []finding.Skip
+	Stages []finding.Stage
+}
+
+type loader struct {
+	Options
+	index    *index.Index
+	commands map[string]expand.Config // from compile_commands.json
+	cache    *ircache.Cache
+	workers  []*worker
+	progress progress
+
+	jobs    map[string]expand.Job
+	records map[string]*ircache.Record
+	skips   []finding.Skip
+	// absorbed are the files whose code is part of their includers, and no File of its own.
+	absorbed     map[string]bool
+	hasCPlusPlus bool
+}
+
+// Load reads a project. It fails only when ctx is done: what cannot be read is among the Skips.
+func Load(ctx context.Context, options Options) (*Project, error) {
+	started := time.Now()
+	if options.Jobs <= 0 {
+		options.Jobs = runtime.GOMAXPROCS(0)
+	}
+	options.Files = slices.Compact(slices.Sorted(slices.Values(options.Files)))
+	l := &loader{
+		Options: options, index: index.New(options.Root, options.Files),
+		jobs: map[string]expand.Job{}, records: map[string]*ircache.Record{}, absorbed: map[string]bool{},
+	}
+	defer l.closeWorkers()
+	l.cache = ircache.Open(options.CacheDir, options.Root, l.index)
+	l.readCompileCommands()
+	sources, headers := l.classify()
+	l.progress.start(options.Progress, len(sources)+len(headers))
+
+	for _, wave := range [][]string{sources, headers} {
+		if err := l.readWithIncludes(ctx, wave); err != nil {
+			return nil, err
+		}
+	}
+	l.progress.finish()
+	project := l.project()
+	l.cache.Save(slices.Collect(maps.Values(l.records)))
+	project.Stages = l.stages(time.Since(started))
+	return project, nil
+}
+
+var cPlusPlusExtensions = strings.Fields(".cc .cpp .cxx .c++ .C .hh .hpp .hxx .h++ .tcc .ipp")
+
+// classify returns the files that are C by their name. Whatever these include is C too.
+func (l *loader) classify() (sources, headers []string) {
+	for _, file := range l.Files {
+		switch extension := path.Ext(file); {
+		case extension == ".c", extension == ".go" && !strings.HasSuffix(file, "_test.go"):
+			sources = append(sources, file)
+		case extension == ".h" || extension == ".inl" || extension == ".H":
+			headers = append(headers, file)
+		case slices.Contains(cPlusPlusExtensions, extension):
+			l.hasCPlusPlus = true
+			l.skips = append(l.skips, l.cPlusPlus(file))
+		}
+	}
+	return sources, headers
+}
+
+func (l *loader) cPlusPlus(file string) finding.Skip {
+	return finding.Skip{Kind: finding.ExcludedFile, Location: finding.Location{File: l.index.Absolute(file)}, Reason: "C++"}
+}
+
+// readWithIncludes reads those of the files that nothing has led to, then what they include, and so on.
+func (l *loader) readWithIncludes(ctx context.Context, files []string) error {
+	var jobs []expand.Job
+	for _, file := range files {
+		if l.records[file] == nil && !l.absorbed[file] {
+			jobs = append(jobs, expand.Job{Path: file, Config: l.config(file)})
+		}
+	}
+	for len(jobs) > 0 {
+		records, err := l.run(ctx, jobs)
+		if err != nil {
+			return err
+		}
+		for i, job := range jobs {
+			l.jobs[job.Path], l.records[job.Path] = job, records[i]
+		}
+		l.absorb(records)
+		jobs = l.includedBy(records)
+	}
+	return nil
+}
+
+// absorb notes the files that others hold the code of. A test that includes the file that it tests does not replace it.
+func (l *loader) absorb(records []*ircache.Record) {
+	largestFirst := slices.SortedStableFunc(slices.Values(records), func(a, b *ircache.Record) int {
+		return cmp.Compare(len(b.Inlined), len(a.Inlined))
+	})
+	for _, r := range largestFirst {
+		for _, file := range r.Inlined {
+			_, compiled := l.commands[file]
+			isTested := path.Ext(file) == ".c" && !layout.Serves(r.Path, file, l.Platform)
+			if r.File != nil && !l.absorbed[r.Path] && !compiled && !isTested && l.jobs[file].Host == "" {
+				l.absorbed[file] = true
+			}
+		}
+	}
+}
+
+// includedBy returns a job for each header that the records lead to for the first time.
+// Its host is the nearest file that includes it, and a test only if there is no other.
+func (l *loader) includedBy(records []*ircache.Record) []expand.Job {
+	hosts := map[string]string{}
+	suitability := func(host, header string) int {
+		if layout.Serves(host, header, l.Platform) {
+			return layout.Closeness(host, header)
+		}
+		return -1
+	}
+	for _, r := range records {
+		host := cmp.Or(l.jobs[r.Path].Host, r.Path)
+		for _, header := range r.Includes {
+			if l.records[header] != nil || l.absorbed[r.Path] || slices.Contains(cPlusPlusExtensions, path.Ext(header)) {
+				continue
+			}
+			if best, found := hosts[header]; !found || suitability(host, header) > suitability(best, header) {
+				hosts[header] = host
+			}
+		}
+	}
+	var jobs []expand.Job
+	for _, header := range slices.Sorted(maps.Keys(hosts)) {
+		delete(l.absorbed, header)
+		jobs = append(jobs, expand.Job{Path: header, Host: hosts[header], Config: l.jobs[hosts[header]].Config})
+	}
+	return jobs
+}
+
+func (l *loader) config(file string) expand.Config {
+	command := l.commands[file]
+	return expand.Config{
+		Platform: layout.Platform(file, l.Platform),
+		Defines:  slices.Concat(command.Defines, l.Defines),
+		Dirs:     slices.Concat(l.IncludeDirs, command.Dirs),
+	}
+}
+
+func (l *loader) project() *Project {
+	project := &Project{Skips: l.skips}
+	for _, file := range l.Files {
+		r := l.records[file]
+		switch {
+		case r == nil || l.absorbed[file]:
+		case l.hasCPlusPlus && r.File != nil && r.File.Header && l.jobs[file].Host == "" && len(r.Skips) > 0:
+			// No C includes it, and it does not parse.
+			project.Skips = append(project.Skips, l.cPlusPlus(file))
+		default:
+			if project.Skips = append(project.Skips, r.Skips...); r.File != nil {
+				project.Files = append(project.Files, r.File)
+			}
+		}
+	}
+	slices.SortFunc(project.Skips, func(a, b finding.Skip) int {
+		return cmp.Or(cmp.Compare(a.Location.File, b.Location.File), cmp.Compare(a.Location.Line, b.Location.Line),
+			cmp.Compare(a.Location.Column, b.Location.Column), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Kind, b.Kind))
+	})
+	project.Skips = slices.Compact(project.Skips)
+	return project
+}

@@ -1,0 +1,196 @@
+package front
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/teardownlint/teardown/cpattern/internal/cond"
+	"github.com/teardownlint/teardown/cpattern/internal/expand"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/ircache"
+	"github.com/teardownlint/teardown/cpattern/internal/lower"
+	"github.com/teardownlint/teardown/cpattern/internal/parse"
+	"github.com/teardownlint/teardown/internal/finding"
+)
+
+// worker holds what one goroutine reuses from file to file.
+type worker struct {
+	*loader
+	expander *expand.Expander
+	parser   *parse.Parser
+	lowerer  *lower.Lowerer
+
+	expanding, parsing time.Duration
+}
+
+// run does the jobs in parallel, and returns a record for each.
+func (l *loader) run(ctx context.Context, jobs []expand.Job) ([]*ircache.Record, error) {
+	for len(l.workers) < min(l.Jobs, len(jobs)) {
+		l.workers = append(l.workers, &worker{loader: l})
+	}
+	records := make([]*ircache.Record, len(jobs))
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for _, w := range l.workers {
+		group.Go(func() {
+			for i := next.Add(1) - 1; int(i) < len(jobs) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				records[i] = w.do(jobs[i])
+				l.progress.step()
+			}
+		})
+	}
+	group.Wait()
+	return records, ctx.Err()
+}
+
+func (l *loader) closeWorkers() {
+	for _, w := range l.workers {
+		w.close()
+	}
+}
+
+func (w *worker) close() {
+	if w.parser != nil {
+		w.parser.Close()
+	}
+	w.expander, w.parser, w.lowerer = nil, nil, nil
+}
+
+func jobDigest(job expand.Job) uint64 {
+	digest := cond.Mix(ir.Hash(job.Host), ir.Hash(job.Platform))
+	return uint64(cond.Mix(cond.Mix(digest, ir.Hash(strings.Join(job.Defines, "\x00"))), ir.Hash(strings.Join(job.Dirs, "\x00"))))
+}
+
+func (w *worker) do(job expand.Job) (record *ircache.Record) {
+	previous, current := w.cache.Find(job.Path, jobDigest(job))
+	if current {
+		return previous
+	}
+	clock := time.Now()
+	charge := func(account *time.Duration) {
+		now := time.Now()
+		*account, clock = *account+now.Sub(clock), now
+	}
+	defer func() {
+		if reason := recover(); reason != nil {
+			record = &ircache.Record{Path: job.Path, Skips: []finding.Skip{w.skippedFile(job.Path, parse.InternalError(reason))}}
+			w.close() // its state cannot be trusted
+		}
+	}()
+	if w.parser == nil {
+		w.expander, w.parser, w.lowerer = expand.New(w.index), parse.NewParser(), &lower.Lowerer{}
+	}
+	unit, err := w.expander.Expand(job)
+	record = &ircache.Record{Path: job.Path, Job: jobDigest(job), Inputs: w.inputs(unit)}
+	charge(&w.expanding)
+	defer charge(&w.parsing)
+	switch extension := path.Ext(job.Path); {
+	case extension == ".go" && len(unit.Tokens) == 0 && len(unit.Includes) == 0: // the Go engine names one that cannot be read
+	case err != nil:
+		if refused := (*fs.PathError)(nil); errors.As(err, &refused) {
+			err = refused.Err
+		}
+		record.Skips = []finding.Skip{w.skippedFile(job.Path, err.Error())}
+	case unit.CPlusPlus:
+		record.Skips = []finding.Skip{w.cPlusPlus(job.Path)}
+	default:
+		record.Includes = unit.Includes
+		for _, inlined := range unit.Files[1:] {
+			record.Inlined = append(record.Inlined, inlined.Path)
+		}
+		// A changed header seldom changes what a file expands to.
+		if digest := unit.Digest(); previous != nil && previous.File != nil && previous.File.Digest == digest {
+			record.File, record.Skips = previous.File, previous.Skips
+		} else {
+			record.File, record.Skips = w.lower(unit)
+			record.File.Digest, record.File.Header = digest, extension != ".c" && extension != ".go"
+		}
+	}
+	return record
+}
+
+func (w *worker) inputs(unit *expand.Unit) []ircache.Input {
+	if w.cache == nil || len(unit.Files) == 0 {
+		return nil
+	}
+	inputs := make([]ircache.Input, 0, len(unit.Files)+len(unit.Replayed)+len(unit.Searched))
+	for _, file := range unit.Files {
+		inputs = append(inputs, ircache.Input{Kind: ircache.Contents, Key: file.Path, Digest: file.Digest})
+	}
+	for _, file := range unit.Replayed {
+		inputs = append(inputs, ircache.Input{Kind: ircache.Interface, Key: file.Path, Digest: file.Interface})
+	}
+	for _, base := range unit.Searched {
+		inputs = append(inputs, ircache.Input{Kind: ircache.Listing, Key: base, Digest: w.index.Listing(base)})
+	}
+	return inputs
+}
+
+func (w *worker) lower(unit *expand.Unit) (*ir.File, []finding.Skip) {
+	file, failures := w.lowerer.File(w.parser, unit)
+	var skips []finding.Skip
+	for _, failure := range failures {
+		if failure.Declaration {
+			continue
+		}
+		in := unit.Files[failure.At.File]
+		skip := finding.Skip{Kind: finding.SkippedFunction, Name: failure.Name, Reason: failure.Reason}
+		if failure.Partial {
+			skip.Kind, skip.Reason = finding.PartialFunction, "in some configuration, "+failure.Reason
+		}
+		skip.Location.File = w.index.Absolute(in.Path)
+		skip.Location.Line, skip.Location.Column = in.Source.Position(int(failure.At.Start))
+		skip.Location.EndLine, skip.Location.EndColumn = in.Source.Position(int(failure.At.End))
+		skips = append(skips, skip)
+	}
+	return file, skips
+}
+
+func (l *loader) skippedFile(file, reason string) finding.Skip {
+	return finding.Skip{Kind: finding.SkippedFile, Location: finding.Location{File: l.index.Absolute(file)}, Reason: reason}
+}
+
+// stages divides the wall time. The stages are interleaved, so it goes by the workers' own clocks.
+func (l *loader) stages(elapsed time.Duration) []finding.Stage {
+	var expanding, parsing time.Duration
+	for _, w := range l.workers {
+		expanding, parsing = expanding+w.expanding, parsing+w.parsing
+	}
+	count := time.Duration(max(len(l.workers), 1))
+	stages := []finding.Stage{{Name: "index and expand", Elapsed: expanding / count}, {Name: "parse and lower", Elapsed: parsing / count}}
+	rest := elapsed - stages[0].Elapsed - stages[1].Elapsed
+	if l.cache == nil {
+		stages[1].Elapsed += rest
+		return stages
+	}
+	return append(stages, finding.Stage{Name: "IR cache", Elapsed: rest})
+}
+
+// progress counts files. The total is an estimate, since includes lead to more files and to fewer.
+type progress struct {
+	report finding.Progress
+	total  int
+	done   atomic.Int64
+}
+
+const progressStage = "reading C"
+
+func (p *progress) start(report finding.Progress, total int) { p.report, p.total = report, total }
+
+func (p *progress) step() {
+	if p.report != nil {
+		p.report(progressStage, min(int(p.done.Add(1)), p.total), p.total)
+	}
+}
+
+func (p *progress) finish() {
+	if p.report != nil && p.total > 0 {
+		p.report(progressStage, p.total, p.total)
+	}
+}

@@ -1,0 +1,146 @@
+package index
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/teardownlint/teardown/cpattern/internal/lex"
+	"github.com/teardownlint/teardown/internal/source"
+)
+
+// ErrOutsideProject refuses a file that a symbolic link puts outside the root.
+var ErrOutsideProject = errors.New("a link to a file outside the project")
+
+// Index gives access to a project's files, from any goroutine. Each is lexed when first needed.
+type Index struct {
+	root     string
+	entries  map[string]*entry
+	byBase   func() map[string][]string // by the base name in lower case
+	realRoot func() (string, error)
+	searches sync.Map // of search to *Match
+}
+
+type entry struct {
+	once sync.Once
+	file atomic.Pointer[File]
+}
+
+// Text is a file with its code.
+type Text struct {
+	*File
+	Source *source.File
+	Tokens []lex.Token
+}
+
+// New returns the index of the files, whose paths are slash-separated and relative to root.
+func New(root string, files []string) *Index {
+	x := &Index{root: root, entries: make(map[string]*entry, len(files))}
+	entries := make([]entry, len(files))
+	for i, file := range files {
+		x.entries[file] = &entries[i]
+	}
+	x.realRoot = sync.OnceValues(func() (string, error) { return filepath.EvalSymlinks(root) })
+	x.byBase = sync.OnceValue(func() map[string][]string {
+		byBase := make(map[string][]string, len(files))
+		for _, file := range files {
+			byBase[BaseKey(file)] = append(byBase[BaseKey(file)], file)
+		}
+		return byBase
+	})
+	return x
+}
+
+// BaseKey is what all the files that an #include might mean have in common with its name.
+func BaseKey(name string) string { return strings.ToLower(path.Base(name)) }
+
+// Listing is a hash of the paths that have a BaseKey.
+func (x *Index) Listing(base string) (digest uint64) {
+	for _, file := range x.byBase()[base] {
+		digest += xxhash.Sum64String(file)
+	}
+	return digest
+}
+
+// Has reports whether file is one of the project's.
+func (x *Index) Has(file string) bool { return x.entries[file] != nil }
+
+// Absolute returns the path of file on this machine.
+func (x *Index) Absolute(file string) string { return filepath.Join(x.root, filepath.FromSlash(file)) }
+
+// Contained returns the path of file with no symbolic link in it, if that is within the project.
+func (x *Index) Contained(file string) (string, error) {
+	root, err := x.realRoot()
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(x.Absolute(file))
+	if err != nil {
+		return "", err
+	}
+	if relative, err := filepath.Rel(root, resolved); err != nil || !filepath.IsLocal(relative) {
+		return "", ErrOutsideProject
+	}
+	return resolved, nil
+}
+
+// Source reads a file, and returns it with a hash of its contents.
+func (x *Index) Source(file string) (*source.File, uint64, error) {
+	resolved, err := x.Contained(file)
+	if err != nil {
+		return nil, 0, err
+	}
+	contents, err := source.Read(resolved)
+	if err != nil {
+		return nil, 0, err
+	}
+	return contents, xxhash.Sum64(contents.Text), nil
+}
+
+// Read reads and lexes a file, into buffer if there is room. Of a Go file it reads the cgo preamble.
+func (x *Index) Read(file string, lexer *lex.Lexer, buffer []lex.Token) (*Text, error) {
+	contents, digest, err := x.Source(file)
+	if err != nil {
+		return nil, err
+	}
+	code := contents.Text
+	if path.Ext(file) == ".go" {
+		code = cgoPreamble(code)
+	}
+	tokens, err := lexer.Append(buffer[:0], code)
+	if err != nil {
+		return nil, err
+	}
+	text := &Text{File: NewFile(file, tokens), Source: contents, Tokens: tokens}
+	text.Contents = digest
+	x.entries[file].file.CompareAndSwap(nil, text.File)
+	return text, nil
+}
+
+// Indexed returns what File would, or nil if the file has not been read.
+func (x *Index) Indexed(file string) *File { return x.entries[file].file.Load() }
+
+var tokenBuffers = sync.Pool{New: func() any { return new([]lex.Token) }}
+
+// File returns what including file does. One that cannot be read does nothing.
+func (x *Index) File(file string, lexer *lex.Lexer) *File {
+	e := x.entries[file]
+	if indexed := e.file.Load(); indexed != nil {
+		return indexed
+	}
+	e.once.Do(func() {
+		buffer := tokenBuffers.Get().(*[]lex.Token)
+		defer tokenBuffers.Put(buffer)
+		if text, err := x.Read(file, lexer, *buffer); err == nil {
+			*buffer = text.Tokens
+		} else {
+			e.file.CompareAndSwap(nil, &File{Path: file, Guarded: true})
+		}
+	})
+	return e.file.Load()
+}

@@ -1,0 +1,155 @@
+package index
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
+	"github.com/teardownlint/teardown/cpattern/internal/lex"
+)
+
+// Request is an #include, and all else that decides what it means.
+type Request struct {
+	Name     string // between the quotes or the angle brackets
+	Angled   bool
+	Includer string
+	Platform string
+	Dirs     string // to search first, joined by DirSeparator
+}
+
+// DirSeparator joins the folders of Request.Dirs.
+const DirSeparator = "\x00"
+
+// Match is what an #include may mean.
+type Match struct {
+	Base string // the BaseKey of the name: only files with it can change the match
+	// Files are equally good from the includer's point of view, and sorted.
+	Files []string
+	// Examined are the files whose contents were looked at.
+	Examined []string
+}
+
+// Nearest returns the file to use when compiling unit, or "" if the header is absent.
+func (m *Match) Nearest(unit string) string {
+	best := ""
+	for _, file := range m.Files {
+		if best == "" || layout.Closeness(file, unit) > layout.Closeness(best, unit) {
+			best = file
+		}
+	}
+	return best
+}
+
+// Resolve finds a header: beside the includer, then in the given folders, then as
+// the nearest file whose path ends the same way. Letter case matters only as a tie-break.
+func (x *Index) Resolve(r Request, lexer *lex.Lexer) *Match {
+	if match, found := x.searches.Load(r); found {
+		return match.(*Match)
+	}
+	match := x.search(r, lexer)
+	x.searches.Store(r, match)
+	return match
+}
+
+func (x *Index) search(r Request, lexer *lex.Lexer) *Match {
+	name := path.Clean(strings.ReplaceAll(r.Name, `\`, "/"))
+	match := &Match{Base: BaseKey(name)}
+	candidates := slices.DeleteFunc(slices.Clone(x.byBase()[match.Base]), func(file string) bool {
+		return file == r.Includer && r.Angled
+	})
+	if len(candidates) == 0 || path.IsAbs(name) {
+		return match
+	}
+	slices.Sort(candidates)
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+		if match.Files = inFolders(r, name, candidates, same); match.Files != nil {
+			return match
+		}
+		if match.Files = nearest(r.Includer, byEnding(r, name, candidates, same)); match.Files != nil {
+			return match
+		}
+	}
+	// A build often installs lib/x.h as <project/x.h>, and then its guard tends to say so.
+	if folder := strings.ToUpper(path.Base(path.Dir(name))); folder != "." && !isSystemHeader(name) {
+		match.Examined = slices.DeleteFunc(candidates, func(file string) bool { return !layout.Serves(file, r.Includer, r.Platform) })
+		match.Files = nearest(r.Includer, slices.DeleteFunc(slices.Clone(match.Examined), func(file string) bool {
+			guard := strings.ToUpper(strings.TrimLeft(x.File(file, lexer).Guard.String(), "_"))
+			return !strings.HasPrefix(guard, folder+"_") || file == r.Includer
+		}))
+	}
+	return match
+}
+
+func inFolders(r Request, name string, candidates []string, same func(a, b string) bool) []string {
+	var folders []string
+	if !r.Angled {
+		folders = append(folders, path.Dir(r.Includer))
+	}
+	if r.Dirs != "" {
+		folders = append(folders, strings.Split(r.Dirs, DirSeparator)...)
+	}
+	for _, folder := range folders {
+		wanted := path.Join(folder, name)
+		if i := slices.IndexFunc(candidates, func(file string) bool { return same(file, wanted) }); i >= 0 {
+			return candidates[i : i+1]
+		}
+	}
+	return nil
+}
+
+func byEnding(r Request, name string, candidates []string, same func(a, b string) bool) []string {
+	for strings.HasPrefix(name, "../") {
+		name = name[len("../"):]
+	}
+	var found []string
+	for _, file := range candidates {
+		cut := len(file) - len(name)
+		if cut < 0 || !same(file[cut:], name) || cut > 0 && file[cut-1] != '/' || file == r.Includer {
+			continue
+		}
+		folder := file[:cut]
+		// A project's own string.h, deep in some folder, is not what <string.h> means.
+		if r.Angled && isSystemHeader(name) && folder != "" && path.Base(folder) != "include" {
+			continue
+		}
+		// What the name itself says, as in "windows/io.h", was asked for.
+		if layout.Serves(folder, r.Includer, r.Platform) {
+			found = append(found, file)
+		}
+	}
+	return found
+}
+
+func nearest(includer string, files []string) []string {
+	var best []string
+	bestCloseness := -1
+	for _, file := range files {
+		switch closeness := layout.Closeness(file, includer); {
+		case closeness > bestCloseness:
+			best, bestCloseness = []string{file}, closeness
+		case closeness == bestCloseness:
+			best = append(best, file)
+		}
+	}
+	return best
+}
+
+var systemHeaders = sync.OnceValue(func() map[string]bool {
+	headers := map[string]bool{}
+	for name := range strings.FieldsSeq(`sys/ net/ netinet/ arpa/ alloca assert byteswap complex ctype dirent dlfcn elf endian err
+		errno error fcntl features float fnmatch getopt glob grp iconv ifaddrs inttypes libgen limits link locale malloc
+		math memory netdb poll pthread pwd regex sched search semaphore setjmp signal spawn stdalign stdarg stdatomic stdbool
+		stddef stdint stdio stdlib string strings syscall syslog termios threads time unistd utime wchar wctype`) {
+		headers[name] = true
+	}
+	return headers
+})
+
+func isSystemHeader(name string) bool {
+	if slash := strings.IndexByte(name, '/'); slash >= 0 {
+		return systemHeaders()[name[:slash+1]]
+	}
+	return systemHeaders()[strings.TrimSuffix(name, ".h")]
+}

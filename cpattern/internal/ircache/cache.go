@@ -1,0 +1,111 @@
+package ircache
+
+import (
+	"crypto/sha256"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/teardownlint/teardown/cpattern/internal/index"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/internal/cache"
+)
+
+// The verdicts on an input.
+const (
+	unchecked = iota
+	unchanged
+	changed
+)
+
+// recentShare is the part of the project, as one in so many, that the pack of recent edits may hold.
+const recentShare = 16
+
+// Cache is the records of one project. A nil *Cache keeps nothing.
+type Cache struct {
+	store        *cache.Store
+	root         string
+	files        *digests
+	bulk, recent *pack
+}
+
+// Open returns the cache in dir for the project at root, or nil if dir is empty.
+func Open(dir, root string, files *index.Index) *Cache {
+	if dir == "" {
+		return nil
+	}
+	c := &Cache{store: cache.Open(dir), root: root}
+	var group sync.WaitGroup
+	group.Go(func() { c.bulk = decodePack(c.get("bulk")) })
+	c.recent, c.files = decodePack(c.get("recent")), newDigests(files, c.get("stamps"))
+	group.Wait()
+	ir.AddSpellings(root, func(name ir.Name) (string, bool) {
+		if text, found := c.recent.spellings.find(name); found {
+			return text, true
+		}
+		return c.bulk.spellings.find(name)
+	})
+	return c
+}
+
+func (c *Cache) key(part string) cache.Key {
+	return sha256.Sum256([]byte(strings.Join([]string{"C IR", cache.BinaryID(), c.root, part}, "\x00")))
+}
+
+func (c *Cache) get(part string) []byte {
+	data, _ := c.store.Get(c.key(part))
+	return data
+}
+
+// Find returns a record of path, and whether it is current. One that is not may still have
+// the right File. Different goroutines may look for different paths at once.
+func (c *Cache) Find(path string, job uint64) (record *Record, current bool) {
+	if c == nil {
+		return nil, false
+	}
+	// The bulk comes first, so that an edit that is undone leaves the recent pack.
+	for _, p := range [...]*pack{c.bulk, c.recent} {
+		if found := p.records[path]; found != nil && !current {
+			record, current = found, found.Job == job && found.eachInput(func(i int) bool { return c.isUnchanged(p, i) })
+		}
+	}
+	if record != nil && len(record.blob) > 0 {
+		if record.File = decodeFile(record.blob); record.File == nil {
+			return nil, false
+		}
+	}
+	return record, current
+}
+
+func (c *Cache) isUnchanged(p *pack, input int) bool {
+	verdict := &p.verdicts[input]
+	if verdict.Load() == unchecked {
+		if c.files.matches(p.inputs[input]) {
+			verdict.Store(unchanged)
+		} else {
+			verdict.Store(changed)
+		}
+	}
+	return verdict.Load() == unchanged
+}
+
+// Save keeps the records of a run.
+func (c *Cache) Save(records []*Record) {
+	if c == nil {
+		return
+	}
+	records = slices.DeleteFunc(records, func(r *Record) bool { return r.pack == nil && r.Inputs == nil })
+	recent := slices.DeleteFunc(slices.Clone(records), func(r *Record) bool { return r.pack == c.bulk })
+	switch {
+	case len(recent) > len(records)/recentShare+1 || len(recent) == len(records) && len(recent) > 0 || len(c.bulk.records) > 2*len(records):
+		c.store.Put(c.key("bulk"), encodePack(records))
+		if c.recent.size > 0 {
+			c.store.Put(c.key("recent"), nil)
+		}
+	case slices.ContainsFunc(recent, func(r *Record) bool { return r.pack == nil }):
+		c.store.Put(c.key("recent"), encodePack(recent))
+	}
+	if stamps, changed := c.files.encode(records); changed {
+		c.store.Put(c.key("stamps"), stamps)
+	}
+}

@@ -1,0 +1,415 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/lex"
+)
+
+// What the grammar sees of a name or a value. A number cannot be taken for a type, so it
+// never makes the parser fork; it serves wherever the grammar does not insist on a name.
+const (
+	nameText    = "a"
+	operandText = "0"
+)
+
+// minTableTokens is the size from which an initializer that names nothing is left out.
+const minTableTokens = 64
+
+// expression writes the tokens from i up to end.
+func (w *rewriter) expression(i, end int) {
+	afterOperand := false
+	for i < end {
+		t := w.in[i]
+		switch {
+		case t.Kind == lex.Word && classOf(t) != ordinary:
+			i, afterOperand = w.keywordOperand(i, end)
+			continue
+		case t.Kind == lex.String || t.Kind == lex.Word && i+1 < end && w.in[i+1].Kind == lex.String:
+			i = w.stringLiteral(i, end)
+		case t.Kind != lex.Punct:
+			if afterOperand {
+				w.unexpected(i)
+			}
+			w.operand(t, i+1)
+			i++
+		case t.Sym == lex.LParen && afterOperand:
+			w.arguments(i, false)
+			i = w.after(i)
+		case t.Sym == lex.LParen:
+			afterOperand = w.group(i)
+			i = w.after(i)
+			continue
+		case t.Sym == lex.LBracket:
+			w.parenthesized(i)
+			i = w.after(i)
+		case t.Sym == lex.LBrace:
+			w.initializerList(i)
+			i = w.after(i)
+		case t.Sym == lex.Dot || t.Sym == lex.Arrow:
+			if i = w.copy(i); w.at(i).Kind != lex.Word {
+				w.unexpected(i)
+			}
+			w.write(w.in[i], nameText)
+			i++
+		case t.Sym == lex.AndAnd && !afterOperand && isIdentifier(w.at(i+1)):
+			w.LabelsAsValue = append(w.LabelsAsValue, w.label(i+1).Sym)
+			w.unknown(i, i+1)
+			i += 2
+		case t.Sym == lex.Semicolon || t.Sym == lex.Hash || t.Sym == lex.Paste:
+			w.unexpected(i)
+		default:
+			i, afterOperand = w.copy(i), afterOperand && (t.Sym == lex.Increment || t.Sym == lex.Decrement)
+			continue
+		}
+		afterOperand = true
+	}
+}
+
+// operand writes a name or a number, which the token at next follows.
+func (w *rewriter) operand(t lex.Token, next int) {
+	if w.sym(next).IsAssignment() {
+		w.write(t, nameText)
+	} else {
+		w.write(t, operandText)
+	}
+}
+
+// parenthesized writes the brackets at open, and the expression in them.
+func (w *rewriter) parenthesized(open int) {
+	first, closer := w.copy(open), w.partner(open)
+	if w.sym(first) == lex.LBrace && w.sym(open) == lex.LParen && w.after(first) == closer {
+		w.block(first)
+	} else {
+		w.expression(w.stripParens(first, closer))
+	}
+	w.copy(closer)
+}
+
+// stripParens narrows a range that is all in the parentheses that macros put around everything.
+func (w *rewriter) stripParens(i, end int) (int, int) {
+	for i < end && w.in[i].Sym == lex.LParen && w.partner(i) == end-1 && w.in[i].Has(lex.FromMacro) && w.sym(i+1) != lex.LBrace {
+		i, end = i+1, end-1
+	}
+	return i, end
+}
+
+// group writes parentheses that start an operand, and reports whether they also end it, as a cast does not.
+func (w *rewriter) group(open int) bool {
+	if w.holdsType(open, false) {
+		w.parenthesizedType(open)
+		return false
+	}
+	closer := w.partner(open)
+	first, end := w.stripParens(open+1, closer)
+	if t := w.in[first]; end == first+1 && (isIdentifier(t) || t.Kind == lex.Number) && w.in[open].Has(lex.FromMacro) {
+		w.operand(t, closer+1)
+	} else {
+		w.parenthesized(open)
+	}
+	return true
+}
+
+// holdsType reports whether the parentheses at open hold the name of a type: those
+// of a cast or, if standsAlone, those of sizeof or typeof.
+func (w *rewriter) holdsType(open int, standsAlone bool) bool {
+	first, closer := w.skipAttributes(open+1, nil), w.partner(open)
+	if t := w.at(first); !isIdentifier(t) || w.isVariable(first) {
+		return classOf(t).startsType()
+	}
+	if closer > first+1 && (w.sym(first+1) != lex.LParen || w.after(first+1) != closer) {
+		return w.isCompoundType(first, closer)
+	}
+	if closer == first+1 && w.isType(first) {
+		return true
+	}
+	initial := w.sym(first).String()[0]
+	capitalized := closer == first+1 && initial >= 'A' && initial <= 'Z'
+	if standsAlone {
+		return capitalized
+	}
+	switch next := w.at(closer + 1); {
+	case next.Kind == lex.End:
+		return false
+	case next.Kind != lex.Punct:
+		return !classOf(next).startsStatement()
+	case next.Sym == lex.LBrace || next.Sym == lex.Tilde || next.Sym == lex.Not:
+		return true
+	case next.Sym == lex.LParen:
+		operandEnd := w.partner(closer + 1)
+		return capitalized && operandEnd > closer+2 && w.find(closer+2, operandEnd, lex.Comma) == operandEnd
+	case next.Sym == lex.Amp || next.Sym == lex.Star || next.Sym == lex.Minus:
+		// People write `(T)&x` but `(MASK) & x`, and have no reason to put a lone name in parentheses.
+		return closer == first+1 && (!w.in[open].Has(lex.FromMacro) || !w.in[first].Has(lex.FromMacro) == !next.Has(lex.FromMacro)) && !w.at(closer+2).Has(lex.SpaceBefore)
+	}
+	return false
+}
+
+// isCompoundType reports whether tokens that start with an identifier can only be a type.
+func (w *rewriter) isCompoundType(first, end int) bool {
+	next := first + 1
+	for w.sym(next) == lex.Star {
+		next++
+	}
+	switch {
+	case next >= end || w.sym(end-1) == lex.Star || w.class(next).startsType():
+		return true
+	case w.sym(next) == lex.LParen: // T (*)(void)
+		return w.sym(next+1) == lex.Star && w.sym(next+2) == lex.RParen || w.isType(first) && next > first+1
+	case w.sym(next) == lex.LBracket:
+		return w.isType(first) || next > first+1 || w.sym(next+1) == lex.RBracket || w.sym(end+1) == lex.LBrace
+	}
+	return next == first+1 && isIdentifier(w.in[next]) && next+1 == end
+}
+
+// keywordOperand writes what starts with a keyword, and says whether that is a whole operand.
+func (w *rewriter) keywordOperand(i, end int) (next int, complete bool) {
+	if next = w.skipAttributes(i, nil); next > i {
+		return next, false
+	}
+	c, open := w.class(i), i+1
+	if c == sizeofWord {
+		w.copy(i)
+		if w.sym(open) != lex.LParen || !w.holdsType(open, true) || w.sym(w.after(open)) == lex.LBrace {
+			if w.sym(open) == lex.LParen && w.sym(w.after(open)) != lex.LBrace {
+				w.parenthesized(open)
+				return w.after(open), true
+			}
+			return open, false
+		}
+		w.parenthesizedType(open)
+		return w.after(open), true
+	}
+	for c == asmWord && w.at(open).Kind == lex.Word {
+		open++
+	}
+	if w.sym(open) != lex.LParen || open >= end {
+		if c != asmWord && c != opaqueWord && c != offsetofWord || open > i+1 {
+			w.unexpected(i)
+		}
+		w.operand(w.in[i], i+1) // these are not reserved in every dialect
+		return i + 1, true
+	}
+	switch closer := w.partner(open); c {
+	case asmWord:
+		w.assembly(i, open)
+	case offsetofWord:
+		w.offsetof(i, open)
+	case opaqueWord:
+		w.unknown(i, closer)
+	case unreachableWord:
+		t := w.spanning(i, closer)
+		t.Kind, t.Sym = StopToken, 0
+		w.write(t, operandText)
+	default:
+		w.unexpected(i)
+	}
+	return w.after(open), true
+}
+
+func (w *rewriter) offsetof(i, open int) {
+	closer := w.partner(open)
+	comma := w.find(open+1, closer, lex.Comma)
+	w.expect(comma, lex.Comma)
+	var fields []lex.Sym
+	for at := comma + 1; at < closer; at++ {
+		if w.in[at].Kind == lex.Word {
+			fields = append(fields, w.sym(at))
+		} else if w.sym(at) == lex.LBracket {
+			fields, at = append(fields, 0), w.partner(at)
+		}
+	}
+	w.write(w.made(i, OffsetofToken, lex.IndexSym(len(w.Designators))), "sizeof")
+	w.Designators = append(w.Designators, fields)
+	w.copy(open)
+	w.typeName(open+1, comma)
+	w.copy(closer)
+}
+
+// assembly writes GNU inline assembly as an unknown call, given the addresses of its outputs.
+func (w *rewriter) assembly(i, open int) {
+	closer := w.partner(open)
+	w.unknown(i, i)
+	w.copy(open)
+	outputs := w.find(open+1, closer, lex.Colon) + 1
+	first := true
+	for at, end := outputs, w.find(outputs, closer, lex.Colon); at < end; at = w.after(at) {
+		if w.sym(at) == lex.LParen {
+			if !first {
+				w.insert(at, lex.Comma)
+			}
+			w.insert(at, lex.Amp)
+			w.parenthesized(at)
+			first = false
+		}
+	}
+	w.copy(closer)
+}
+
+// stringLiteral writes adjacent strings as one. With an unknown macro among them, their value is unknown.
+func (w *rewriter) stringLiteral(i, end int) int {
+	start, known := i, true
+	for ; i < end && (w.in[i].Kind == lex.String || isIdentifier(w.in[i])); i++ {
+		if w.in[i].Kind == lex.Word {
+			if known = false; w.sym(i+1) == lex.LParen {
+				i = w.partner(i + 1)
+			}
+		}
+	}
+	if !known {
+		w.unknown(start, i-1)
+		return i
+	}
+	text := lex.Unquote(w.sym(start).String())
+	if i > start+1 {
+		var joined strings.Builder
+		for _, t := range w.in[start:i] {
+			joined.WriteString(lex.Unquote(t.Sym.String()))
+		}
+		text = joined.String()
+	}
+	t := w.spanning(start, i-1)
+	t.Kind, t.Sym = TextToken, lex.IndexSym(len(w.Texts))
+	w.Texts = append(w.Texts, text)
+	w.write(t, operandText)
+	return i
+}
+
+// arguments writes those of a call. The callee may be a macro of an absent header, which takes
+// anything. If it is an iterator, local variables are passed by address, and arguments reports whether any was.
+func (w *rewriter) arguments(open int, ofIterator bool) (passedVariable bool) {
+	closer, callee := w.partner(open), w.at(open-1)
+	mayBeMacro := callee.Kind == lex.Word && !w.isVariable(open-1)
+	afterType := false
+	for i := w.copy(open); i <= closer && closer > open+1; {
+		end := w.find(i, closer, lex.Comma)
+		lone := end == i+1 && isIdentifier(w.in[i])
+		switch {
+		case mayBeMacro && w.isTypeArgument(i, end):
+			afterType = true
+			w.unknown(i, end-1)
+		case lone && afterType && end == closer && !callee.Sym.LooksLikeMacro() && namesMember(callee.Sym):
+			w.unknown(i, i)
+		case lone && ofIterator && w.names.Get(w.sym(i)) == localRole:
+			passedVariable = true
+			w.insert(i, lex.Amp)
+			w.write(w.in[i], operandText)
+		case mayBeMacro && !lone && !w.isExpression(i, end) && (ofIterator || callee.Sym.LooksLikeMacro() || end == i+1 || w.sym(i) == lex.LBrace):
+			w.unknown(i, max(i, end-1))
+		default:
+			w.expression(i, end)
+		}
+		if i = end + 1; end < closer {
+			w.copy(end)
+		}
+	}
+	w.copy(closer)
+	return passedVariable
+}
+
+// namesMember reports whether a macro is one like list_first_entry, whose last argument is a field.
+func namesMember(macro lex.Sym) bool {
+	return strings.Contains(macro.String(), "entry") || strings.Contains(macro.String(), "container")
+}
+
+func (w *rewriter) isTypeArgument(i, end int) bool {
+	if i == end || !isIdentifier(w.in[i]) {
+		return i < end && w.class(i).startsDeclaration()
+	}
+	return w.sym(end-1) == lex.Star || w.isType(i) && (end == i+1 || w.in[i+1].Kind == lex.Word || w.sym(i+1) == lex.Star)
+}
+
+// isExpression tells an expression from the other things that macros are given.
+func (w *rewriter) isExpression(i, end int) bool {
+	if i == end {
+		return false
+	}
+	switch first := w.in[i]; first.Sym {
+	case lex.LParen, lex.Not, lex.Tilde, lex.Increment, lex.Decrement, lex.Plus, lex.Minus, lex.Star, lex.Amp, lex.AndAnd:
+	default:
+		if first.Kind == lex.Punct {
+			return false
+		}
+	}
+	if last := w.in[end-1]; last.Kind == lex.Punct && last.Sym > lex.RBrace && (end == i+1 || last.Sym != lex.Increment && last.Sym != lex.Decrement) {
+		return false
+	}
+	for ; i < end; i = w.after(i) {
+		t := w.in[i]
+		if t.Sym == lex.Semicolon || classOf(t).startsStatement() || isIdentifier(t) && i+1 < end && isIdentifier(w.in[i+1]) {
+			return false
+		}
+		if t.Sym == lex.LParen && w.sym(i+1) == lex.RParen && w.at(i-1).Kind != lex.Word && w.sym(i-1) != lex.RParen {
+			return false
+		}
+		if t.Sym == lex.LParen && w.after(i) == end && w.at(i-1).Kind == lex.Punct && w.sym(i-1) != lex.RParen && w.holdsType(i, false) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *rewriter) initializerList(open int) {
+	closer := w.partner(open)
+	if closer-open >= minTableTokens && !slices.ContainsFunc(w.in[open:closer], isIdentifier) {
+		w.copy(open)
+		w.unknown(open, closer)
+		w.copy(closer)
+		return
+	}
+	for i := w.copy(open); i < closer; {
+		end := w.find(i, closer, lex.Comma)
+		// An unknown macro that lists items may end with its own comma.
+		for isIdentifier(w.at(i)) && w.sym(i).LooksLikeMacro() {
+			next := i + 1
+			if w.sym(next) == lex.LParen {
+				next = w.after(next)
+			}
+			if follower := w.at(next); next >= end || !follower.Has(lex.LineStart) ||
+				follower.Kind == lex.Punct && follower.Sym != lex.LBrace && follower.Sym != lex.Dot && follower.Sym != lex.LBracket {
+				break
+			}
+			w.unknown(i, next-1)
+			w.insert(next-1, lex.Comma)
+			i = next
+		}
+		w.expression(w.designators(i, end), end)
+		if i = end + 1; end < closer {
+			w.copy(end)
+		}
+	}
+	w.copy(closer)
+}
+
+// designators writes those of an item in their standard form, and returns where its value starts.
+func (w *rewriter) designators(start, end int) int {
+	if isIdentifier(w.at(start)) && w.sym(start+1) == lex.Colon {
+		w.insert(start, lex.Dot)
+		w.write(w.in[start], nameText)
+		w.insert(start+1, lex.Assign)
+		return start + 2
+	}
+	i := start
+	for i < end && (w.sym(i) == lex.Dot || w.sym(i) == lex.LBracket) {
+		switch {
+		case w.sym(i) == lex.Dot:
+			w.write(w.in[w.copy(i)], nameText)
+			i += 2
+			continue
+		case w.find(i+1, w.partner(i), lex.Ellipsis) < w.partner(i):
+			w.unknown(w.copy(i), w.partner(i)-1)
+			w.copy(w.partner(i))
+		default:
+			w.parenthesized(i)
+		}
+		i = w.after(i)
+	}
+	if i > start {
+		w.insert(i, lex.Assign)
+		if w.sym(i) == lex.Assign {
+			i++
+		}
+	}
+	return i
+}

@@ -1,0 +1,352 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/lex"
+)
+
+// piece is an identifier in a declaration, with the parentheses after it if any. It may be
+// the type, the name, or a macro of an absent header; only its neighbours tell which.
+type piece struct {
+	at, end int
+}
+
+func (p piece) isCall() bool { return p.end > p.at+1 }
+
+// head is a run of specifiers, qualifiers and pieces.
+type head struct {
+	Specifier
+	pieces     []piece
+	typed      bool // by keywords
+	typedAt    int
+	beforeType int // how many pieces precede the keywords
+	body       int // the brace of a struct or enum, or the parenthesis of typeof; 0 if none
+	scalar     scalar
+	end        int
+}
+
+// scalar collects the keywords of an arithmetic type.
+type scalar struct {
+	base     string
+	longs    int
+	unsigned bool
+}
+
+func (s *scalar) add(keyword string) {
+	switch keyword {
+	case "long":
+		s.longs++
+	case "__int64":
+		s.longs = 2
+	case "unsigned":
+		s.unsigned = true
+	case "__int16":
+		s.base = "short"
+	case "__int8":
+		s.base = "char"
+	case "void", "char", "short", "float", "double", "_Bool", "__int128":
+		s.base = keyword
+	}
+}
+
+func (s scalar) spelling() string {
+	text := s.base
+	switch {
+	case s.longs > 0 && s.base == "double":
+		text = "long double"
+	case s.longs > 1:
+		text = "long long"
+	case s.longs == 1:
+		text = "long"
+	case s.base == "":
+		text = "int"
+	}
+	if s.unsigned {
+		return "unsigned " + text
+	}
+	return text
+}
+
+// readHead reads from i up to the first token that can only be part of a declarator, or end one.
+func (w *rewriter) readHead(i, end int, h *head) {
+	for i = w.skipAttributes(i, &h.Attributes); i < end; i = w.skipAttributes(i, &h.Attributes) {
+		t := w.in[i]
+		c := classOf(t)
+		switch {
+		case t.Kind == lex.String && h.Extern: // extern "C"
+		case t.Kind != lex.Word || c > storageWord:
+			h.end = i
+			return
+		case c == ordinary:
+			p := piece{i, i + 1}
+			if w.sym(i+1) == lex.LParen && !w.opensDeclarator(i+1) {
+				p.end = w.after(i + 1)
+			}
+			h.pieces, i = append(h.pieces, p), p.end
+			if p.isCall() && w.oldStyle && !w.inFunction && w.onlyIdentifiers(p.at+1) {
+				h.end = i
+				return
+			}
+			continue
+		case c <= autoTypeWord || c == atomicWord && w.sym(i+1) == lex.LParen:
+			if !h.typed {
+				h.typed, h.typedAt, h.beforeType = true, i, len(h.pieces)
+			}
+			i = w.readTypeKeyword(i, h)
+			continue
+		default:
+			h.qualify(c)
+		}
+		i++
+	}
+	h.end = min(i, end)
+}
+
+func (h *head) qualify(c class) {
+	switch c {
+	case constWord:
+		h.Const = true
+	case staticWord:
+		h.Static = true
+	case externWord:
+		h.Extern = true
+	case typedefWord:
+		h.Typedef = true
+	case inlineWord:
+		h.Inline = true
+	case autoWord:
+		h.Inferred = true
+	case noreturnWord:
+		h.NoReturn = true
+	}
+}
+
+// opensDeclarator reports whether the parenthesis at i encloses a declarator, and not parameters or arguments.
+func (w *rewriter) opensDeclarator(i int) bool {
+	if w.sym(i+1) == lex.Star {
+		return true
+	}
+	next := w.after(i)
+	return (w.sym(next) == lex.LParen || w.sym(next) == lex.LBracket && w.sym(next+1) != lex.LBracket) && w.find(i+1, next, lex.Comma) == next
+}
+
+func (w *rewriter) onlyIdentifiers(open int) bool {
+	for i := open + 1; i < w.partner(open); i += 2 {
+		if !isIdentifier(w.in[i]) || w.sym(i+1) != lex.Comma && i+1 != w.partner(open) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *rewriter) readTypeKeyword(i int, h *head) int {
+	switch c := w.class(i); c {
+	case scalarWord:
+		h.Kind = ir.Scalar
+		keyword := w.sym(i).String()
+		if h.scalar.add(keyword); keyword == "_BitInt" {
+			return w.after(i + 1)
+		}
+		return i + 1
+	case autoTypeWord:
+		return i + 1
+	case typeofWord, atomicWord:
+		w.expect(i+1, lex.LParen)
+		h.Kind, h.body = ir.Typeof, i+1
+		return w.after(i + 1)
+	case enumWord:
+		h.Kind = ir.Enum
+	default:
+		h.Kind, h.Union = ir.Struct, c == unionWord
+	}
+	return w.readTag(w.skipAttributes(i+1, nil), h)
+}
+
+func (w *rewriter) readTag(i int, h *head) int {
+	// Before a body there may be macros besides the tag, and the underlying type of an enum.
+	brace, tag := i, lex.Sym(0)
+	for isIdentifier(w.at(brace)) {
+		switch sym := w.sym(brace); {
+		case w.sym(brace+1) == lex.LParen && brace == i:
+			brace++
+		case tag == 0 || tag.LooksLikeMacro():
+			tag = sym
+		}
+		brace = w.skipAttributes(w.after(brace), nil)
+	}
+	if h.Kind == ir.Enum && w.sym(brace) == lex.Colon && w.at(brace+1).Kind == lex.Word {
+		for brace++; w.at(brace).Kind == lex.Word; {
+			brace++
+		}
+	}
+	if w.sym(brace) == lex.LBrace {
+		h.Base, h.body = tag.Name(), brace
+		return w.after(brace)
+	}
+	if !isIdentifier(w.at(i)) {
+		w.unexpected(i)
+	}
+	h.Base = w.sym(i).Name()
+	if w.sym(i+1) == lex.LParen && w.sym(i).LooksLikeMacro() && !w.opensDeclarator(i+1) {
+		return w.after(i + 1)
+	}
+	return i + 1
+}
+
+// takeName removes the likeliest name from the pieces at or after first, and returns it.
+func (w *rewriter) takeName(h *head, first int) (name piece, found bool) {
+	best, bestScore := -1, 0
+	for n := first; n < len(h.pieces); n++ {
+		score := 0
+		if len(h.pieces)-first > 1 {
+			score = w.nameScore(h.pieces[n])
+		}
+		if best < 0 || score >= bestScore {
+			best, bestScore = n, score
+		}
+	}
+	if best < 0 {
+		return piece{}, false
+	}
+	name = h.pieces[best]
+	for _, p := range h.pieces[best+1:] {
+		noteUnknownMacro(w.sym(p.at), &h.Attributes)
+	}
+	h.pieces = h.pieces[:best]
+	return name, true
+}
+
+func (w *rewriter) nameScore(p piece) int {
+	score := 0
+	if !w.sym(p.at).LooksLikeMacro() {
+		score += 3
+	}
+	switch {
+	case p.isCall() && w.holdsParameters(p.at+1):
+		score += 4
+	case p.isCall():
+		score--
+	case w.isType(p.at):
+		score -= 3
+	}
+	return score
+}
+
+// holdsParameters reports whether the parentheses at open can only be a list of parameters.
+func (w *rewriter) holdsParameters(open int) bool {
+	first := w.skipAttributes(open+1, nil)
+	if w.sym(first) == lex.RParen || w.class(first).startsDeclaration() || w.isType(first) {
+		return true
+	}
+	return isIdentifier(w.at(first)) && (w.at(first+1).Kind == lex.Word || w.sym(first+1) == lex.Star)
+}
+
+// settleType picks the type among the pieces, if no keyword gave one. The other pieces are macros.
+func (w *rewriter) settleType(h *head) {
+	h.Inferred = !h.typed && h.Inferred && len(h.pieces) == 0 || h.typed && w.class(h.typedAt) == autoTypeWord
+	for _, p := range h.pieces {
+		if h.typed || len(h.pieces) > 1 {
+			noteUnknownMacro(w.sym(p.at), &h.Attributes)
+		}
+	}
+	if h.Kind == ir.Scalar || !h.typed && len(h.pieces) == 0 {
+		if h.Kind, h.Base = ir.Scalar, lex.Intern(h.scalar.spelling()).Name(); h.scalar.base == "void" {
+			h.Kind, h.Base = ir.Void, 0
+		}
+	}
+	if h.typed || len(h.pieces) == 0 {
+		return
+	}
+	slices.Reverse(h.pieces)
+	chosen := slices.MaxFunc(h.pieces, func(a, b piece) int { return w.typeScore(a) - w.typeScore(b) })
+	sym := w.sym(chosen.at)
+	switch {
+	case chosen.isCall():
+		h.Kind = ir.UnknownType
+	case sym == symBool:
+		h.Kind, h.Base = ir.Scalar, lex.Intern("_Bool").Name()
+	default:
+		if h.Kind, h.Base = ir.Typedef, sym.Name(); w.names.Get(sym) == undeclared && len(h.pieces) == 1 {
+			w.names.Set(sym, typeRole)
+		}
+	}
+}
+
+func (w *rewriter) typeScore(p piece) int {
+	switch name := w.sym(p.at); {
+	case w.isType(p.at):
+		return 3
+	case !name.LooksLikeMacro():
+		return 2
+	case !strings.HasPrefix(name.String(), "_"):
+		return 1
+	}
+	return 0
+}
+
+// writeType writes the one token, or the body, that stands for the specifiers from first on.
+func (w *rewriter) writeType(first int, h *head) {
+	w.settleType(h)
+	h.OfType = h.Kind == ir.Typeof && w.holdsType(h.body, true)
+	t := w.spanning(min(first, len(w.in)-1), min(max(first, h.end-1), len(w.in)-1))
+	t.Kind, t.Sym = TypeToken, lex.IndexSym(len(w.Specifiers))
+	w.Specifiers = append(w.Specifiers, h.Specifier)
+	switch open := h.body; {
+	case open == 0 || h.Kind == ir.Scalar || h.Kind == ir.Void:
+		w.write(t, "int")
+	case h.Kind == ir.Struct:
+		w.write(t, "struct")
+		w.fields(open)
+	case h.Kind == ir.Enum:
+		w.write(t, "enum")
+		w.enumerators(open)
+	default:
+		w.write(t, "enum")
+		w.insert(open, lex.LBrace)
+		w.write(w.in[open-1], nameText)
+		w.insert(open, lex.Assign)
+		if h.OfType {
+			w.write(w.in[open-1], "sizeof")
+			w.parenthesizedType(open)
+		} else {
+			w.parenthesized(open)
+		}
+		w.insert(w.partner(open), lex.RBrace)
+	}
+}
+
+func (w *rewriter) fields(open int) {
+	end := w.partner(open)
+	for i := w.copy(open); i < end; {
+		if w.sym(i) == lex.Semicolon || w.class(i) == assertionWord {
+			i = w.find(i, end, lex.Semicolon) + 1
+		} else {
+			i = w.declaration(i, end, asField)
+		}
+	}
+	w.copy(end)
+}
+
+func (w *rewriter) enumerators(open int) {
+	end := w.partner(open)
+	for i := w.copy(open); i < end; {
+		next := w.find(i, end, lex.Comma)
+		if !isIdentifier(w.in[i]) {
+			w.unexpected(i)
+		}
+		w.declare(w.sym(i), globalRole)
+		w.write(w.in[i], nameText)
+		if value := w.find(i, next, lex.Assign); value < next {
+			w.expression(w.copy(value), next)
+		} else if w.sym(i+1) == lex.LParen { // an unknown macro, which may list any number
+			w.insert(i, lex.Assign)
+			w.unknown(i, i)
+		}
+		w.insert(next, lex.Comma)
+		i = next + 1
+	}
+	w.copy(end)
+}
