@@ -12,7 +12,7 @@ import (
 )
 
 func (r *run) analyze(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{r.discover, r.analyzeGo, r.analyzeBinaries} {
+	for _, step := range []func(context.Context) error{r.discover, r.analyzeC, r.analyzeGo, r.analyzeBinaries} {
 		if err := step(ctx); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/teardownlint/teardown/cpattern"
 	"github.com/teardownlint/teardown/internal/config"
 	"github.com/teardownlint/teardown/internal/godriver"
 	"github.com/teardownlint/teardown/internal/project"
@@ -18,6 +19,13 @@ func Explain(ctx context.Context, projects []*project.Project, options Options, 
 		r := &run{Project: p, options: options, outcome: &Outcome{}}
 		if err := r.discover(ctx); err != nil {
 			return "", err
+		}
+		if options.C && slices.ContainsFunc(r.listing.Files, r.holdsC) {
+			text, err := cpattern.Explain(ctx, r.cOptions(), name)
+			if err != nil {
+				return "", err
+			}
+			parts = append(parts, text)
 		}
 		onDisk, patterns := r.goOptions()
 		onDisk.Dir, onDisk.Patterns = patterns.Dir, patterns.Patterns

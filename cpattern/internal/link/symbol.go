@@ -93,7 +93,10 @@ func (p *Program) ModelNamed(name ir.Name) *api.Function { return p.models[name]
 
 func (p *Program) resolveCallable(from *Unit, symbol *Symbol) bool {
 	definition, ambiguous := find(p, &p.functions, from, symbol.Name, func(f *Function) reach {
-		if f.Static {
+		switch {
+		case f.Foreign && (f.Unit != from || !f.Static):
+			return unusable
+		case f.Static:
 			return includers
 		}
 		return everyone

@@ -1,0 +1,110 @@
+package check
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern"
+	"github.com/teardownlint/teardown/internal/config"
+	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/ignore"
+	"github.com/teardownlint/teardown/internal/project"
+	"github.com/teardownlint/teardown/internal/source"
+)
+
+func (r *run) analyzeC(ctx context.Context) error {
+	if !r.options.C {
+		return nil
+	}
+	var targeted []string
+	for _, file := range r.listing.Files {
+		if r.InTargets(file) && r.holdsC(file) {
+			targeted = append(targeted, file)
+		}
+	}
+	if targeted == nil {
+		return nil
+	}
+	options := r.cOptions()
+	if !r.IsWhole() {
+		options.Focus = r.relative(slices.DeleteFunc(slices.Clone(r.listing.Files), func(file string) bool { return !r.InTargets(file) }))
+	}
+	report, err := cpattern.Analyze(ctx, options)
+	if err != nil {
+		return err
+	}
+	for _, file := range targeted {
+		r.analyzedC[file] = true
+	}
+	for _, skip := range report.Skips {
+		if skip.Kind == finding.SkippedFile || skip.Kind == finding.ExcludedFile {
+			delete(r.analyzedC, skip.Location.File)
+		}
+	}
+	r.add(report, "c: ", r.Covers)
+	return nil
+}
+
+// holdsC is true of C files, of Go files that use cgo, and of a named file that C includes.
+func (r *run) holdsC(file string) bool {
+	switch {
+	case project.IsC(file):
+		return true
+	case project.IsGo(file):
+		text, err := source.Read(file)
+		return err == nil && ignore.ImportsC(text.Text)
+	default:
+		return r.Names(file) && r.isIncluded(file)
+	}
+}
+
+func (r *run) isIncluded(file string) bool {
+	quoted, bracketed := []byte(filepath.Base(file)+`"`), []byte(filepath.Base(file)+">")
+	return slices.ContainsFunc(r.listing.Files, func(includer string) bool {
+		if !project.IsC(includer) {
+			return false
+		}
+		text, err := source.Read(includer)
+		if err != nil || !bytes.Contains(text.Text, quoted) && !bytes.Contains(text.Text, bracketed) {
+			return false
+		}
+		for line := range bytes.Lines(text.Text) {
+			if _, name, ok := bytes.Cut(line, []byte("include")); ok && (bytes.Contains(name, quoted) || bytes.Contains(name, bracketed)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (r *run) relative(files []string) []string {
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = project.Relative(r.Root, file)
+	}
+	return names
+}
+
+func (r *run) cOptions() cpattern.Options {
+	settings, base := r.Config.C, project.Relative(r.Root, r.ConfigDir())
+	options := cpattern.Options{
+		Root: r.Root, Files: r.relative(r.listing.Files),
+		Defines: config.Strings(settings.Defines), Platform: string(settings.Platform), Models: settings.Models,
+		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Progress: r.options.Progress,
+	}
+	for _, dir := range settings.IncludeDirs {
+		options.IncludeDirs = append(options.IncludeDirs, path.Join(base, string(dir)))
+	}
+	for _, unit := range settings.LinkUnits {
+		var globs []string
+		for _, pattern := range unit {
+			glob := path.Join(base, pattern.Glob())
+			globs = append(globs, glob, glob+"/**")
+		}
+		options.LinkUnits = append(options.LinkUnits, globs)
+	}
+	return options
+}
