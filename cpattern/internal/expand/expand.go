@@ -237,6 +237,7 @@ func (x *Expander) emit(text *index.Text) {
 		if t.Kind == lex.Word && x.macros.mayExpand(t.Sym) {
 			x.emitUse(t)
 		} else {
+			t.Flags, x.pending = t.Flags|x.pending, 0
 			x.output(t)
 		}
 	}

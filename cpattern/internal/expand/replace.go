@@ -44,21 +44,28 @@ func (u *invocation) locate(t lex.Token) lex.Token {
 }
 
 // replace returns the macro's body with its parameters replaced, ready for rescanning.
-func (x *Expander) replace(u *invocation) []lex.Token {
+func (x *Expander) replace(u *invocation) (tokens []lex.Token, trailing lex.Flags) {
 	u.expanded = x.buffer()
-	tokens := x.substitute(x.buffer(), u.macro.Body, u)
+	all := x.substitute(x.buffer(), u.macro.Body, u)
 	x.recycle(u.expanded)
-	tokens = slices.DeleteFunc(tokens, func(t lex.Token) bool { return t.Kind == placemarker })
-	if len(tokens) > 0 {
-		tokens[0].Flags &^= lex.SpaceBefore
+	if len(all) > 0 {
+		all[0].Flags &^= lex.SpaceBefore
 	}
-	return tokens
+	// A placemarker goes, but the space before it stays, as a later # may show.
+	tokens = all[:0]
+	for _, t := range all {
+		if t.Flags |= trailing; t.Kind == placemarker {
+			trailing = t.Flags & lex.SpaceBefore
+		} else {
+			tokens, trailing = append(tokens, t), 0
+		}
+	}
+	return tokens, trailing
 }
 
 func (x *Expander) substitute(out, body []lex.Token, u *invocation) []lex.Token {
 	x.spendOnUse(len(body) + 1)
 	first := len(out)
-	var space lex.Flags // left over from operands that were empty
 	for i := 0; i < len(body); {
 		pasted := body[i].Sym == lex.Paste && len(out) > first && i+1 < len(body)
 		if pasted {
@@ -73,12 +80,9 @@ func (x *Expander) substitute(out, body []lex.Token, u *invocation) []lex.Token 
 		if len(out) == start {
 			out = append(out, lex.Token{Kind: placemarker})
 		}
-		out[start].Flags = out[start].Flags&^lex.SpaceBefore | leader.Flags&lex.SpaceBefore | space
+		out[start].Flags = out[start].Flags&^lex.SpaceBefore | leader.Flags&lex.SpaceBefore
 		if pasted {
 			out = x.paste(out, start, u)
-		}
-		if space = 0; out[len(out)-1].Kind == placemarker {
-			space = out[len(out)-1].Flags & lex.SpaceBefore
 		}
 	}
 	return out
@@ -117,7 +121,7 @@ func (x *Expander) operand(out, body []lex.Token, i int, pasted bool, u *invocat
 		return append(out[:start], u.locate(t)), i
 	case t.Sym == symVaOpt && u.macro.Variadic:
 		if end := closingParen(body, i+1); end > 0 {
-			if len(x.expandedArgument(u, int(u.macro.Params)-1)) > 0 {
+			if rest := x.expandedArgument(u, int(u.macro.Params)-1); len(rest) > 0 && rest[0].Kind != placemarker {
 				out = x.substitute(out, body[i+2:end], u)
 			}
 			return out, end + 1
@@ -152,8 +156,11 @@ func (x *Expander) expandedArgument(u *invocation, param int) []lex.Token {
 			return u.expanded[r.start:r.end]
 		}
 	}
+	argument[0].Flags &^= lex.SpaceBefore // that space is no part of the argument
 	start := len(u.expanded)
-	u.expanded = x.expandAlone(u.expanded, argument)
+	if u.expanded = x.expandAlone(u.expanded, argument); x.leftover != 0 {
+		u.expanded = append(u.expanded, lex.Token{Kind: placemarker, Flags: x.leftover})
+	}
 	u.ranges = append(u.ranges, expandedRange{int32(param), int32(start), int32(len(u.expanded))})
 	return u.expanded[start:]
 }

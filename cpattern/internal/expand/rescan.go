@@ -20,9 +20,10 @@ const (
 
 // replacement is a list of tokens being rescanned.
 type replacement struct {
-	tokens []lex.Token
-	next   int
-	macro  lex.Sym // busy until the tokens are used up; 0 for an argument or a line, past which nothing reads
+	tokens   []lex.Token
+	next     int
+	trailing lex.Flags // the space left by an empty argument at the end
+	macro    lex.Sym   // busy until the tokens are used up; 0 for an argument or a line, past which nothing reads
 }
 
 // rescanner is the state of macro expansion.
@@ -36,6 +37,7 @@ type rescanner struct {
 	unitTokens int
 	inlined    int
 	pending    lex.Flags     // the spacing of a macro's name, for the next token
+	leftover   lex.Flags     // what was pending at the end of the last argument
 	rivalry    *cond.Formula // the first that the current use met
 }
 
@@ -146,7 +148,7 @@ func (x *Expander) expandAlone(out, tokens []lex.Token) []lex.Token {
 	x.stack, x.pending = append(x.stack, replacement{tokens: tokens}), 0
 	out = x.rescan(out)
 	x.pop()
-	x.nest, x.pending = x.nest-1, pending
+	x.nest, x.pending, x.leftover = x.nest-1, pending, x.pending&lex.SpaceBefore
 	return out
 }
 
@@ -173,6 +175,7 @@ func (x *Expander) current() *replacement {
 func (x *Expander) pop() {
 	if top := &x.stack[len(x.stack)-1]; top.macro != 0 {
 		x.macros.slots[top.macro].busy = false
+		x.pending |= top.trailing
 		x.recycle(top.tokens)
 	}
 	x.stack = x.stack[:len(x.stack)-1]
@@ -225,10 +228,26 @@ func (x *Expander) expandToken(out []lex.Token, t lex.Token) []lex.Token {
 		x.mode == asCondition && !macro.FunctionLike && found.settled != cond.Yes {
 		return append(out, t)
 	}
+	if macro.FunctionLike && found.defined <= cond.Likely && x.givesWay(macro, found) {
+		return append(out, t)
+	}
 	if x.rivalry == nil {
 		x.rivalry = found.rivalry
 	}
 	return x.invoke(out, t, macro)
+}
+
+// givesWay reports whether a macro that may not be defined is best left for the function of its name.
+func (x *Expander) givesWay(macro *index.Macro, found meaning) bool {
+	if macro.StandsIn && found.defined.Open() {
+		return true
+	}
+	if len(x.stack) > 0 || macro.Name.LooksLikeMacro() || !index.DefinesFunction(x.file.Tokens, int(x.file.position)-1) {
+		return false
+	}
+	// The file defines the function, so it is compiled only where the macro is not.
+	x.macros.add(macro.Name, definition{facts: x.facts})
+	return true
 }
 
 func (x *Expander) copyDefinedOperand(out []lex.Token) []lex.Token {
@@ -280,10 +299,10 @@ func (x *Expander) invoke(out []lex.Token, name lex.Token, macro *index.Macro) [
 		closer := use.written[len(use.written)-1]
 		use.site.Start, use.site.End = min(name.Start, closer.Start), max(name.End, closer.End)
 	}
-	tokens := x.replace(&use)
+	tokens, trailing := x.replace(&use)
 	x.macros.touch(name.Sym).busy = true
-	x.stack = append(x.stack, replacement{tokens: tokens, macro: name.Sym})
-	x.pending = name.Flags & (lex.SpaceBefore | lex.LineStart)
+	x.stack = append(x.stack, replacement{tokens: tokens, trailing: trailing, macro: name.Sym})
+	x.pending = name.Flags & (lex.SpaceBefore | lex.LineStart | lex.FirstColumn)
 	return out
 }
 
@@ -295,6 +314,10 @@ func (x *Expander) collectArguments(macro *index.Macro, bounds []int32) (written
 	parens, braces := 0, 0
 	for t, ok := x.next(); ok; t, ok = x.next() {
 		at := int32(len(written))
+		if len(bounds) > 0 && bounds[len(bounds)-1] < at-1 { // no argument starts with such a space
+			t.Flags |= x.pending
+		}
+		x.pending = 0
 		written = append(written, t)
 		switch t.Sym {
 		case lex.LParen:
@@ -314,7 +337,7 @@ func (x *Expander) collectArguments(macro *index.Macro, bounds []int32) (written
 			braces++
 		case lex.RBrace:
 			// The end of the function: a missing parenthesis must not swallow the rest of the file.
-			if braces--; braces < 0 && t.Has(lex.FirstColumn) {
+			if braces--; braces < 0 && t.Has(lex.FirstColumn) && !t.Has(lex.FromMacro) {
 				return written, bounds, false
 			}
 		}

@@ -184,10 +184,18 @@ func (l *loader) config(file string) expand.Config {
 
 func (l *loader) project() *Project {
 	project := &Project{Skips: l.skips}
+	inlined := map[string]bool{}
+	for _, r := range l.records {
+		for _, file := range r.Inlined {
+			inlined[file] = true
+		}
+	}
 	for _, file := range l.Files {
 		r := l.records[file]
 		switch {
 		case r == nil || l.absorbed[file]:
+		case inlined[file] && r.File != nil: // what makes no sense by itself is read where it is included
+			project.Files = append(project.Files, r.File)
 		case l.hasCPlusPlus && r.File != nil && r.File.Header && l.jobs[file].Host == "" && len(r.Skips) > 0:
 			// No C includes it, and it does not parse.
 			project.Skips = append(project.Skips, l.cPlusPlus(file))

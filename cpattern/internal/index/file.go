@@ -193,7 +193,7 @@ func (f *File) digest() uint64 {
 		digest = cond.Mix(digest, d.Tested.Digest()+uint64(d.Kind)<<3+uint64(lex.Bit(d.Negated)+2*lex.Bit(d.Nested)+4*lex.Bit(d.IsGuard)))
 		digest = cond.Mix(digest, spellingDigest(d.Args))
 		if d.Macro != nil {
-			digest = cond.Mix(digest, d.Macro.Digest)
+			digest = cond.Mix(digest, d.Macro.Digest+uint64(lex.Bit(d.Macro.StandsIn)))
 		}
 	}
 	for _, names := range [][]lex.Sym{f.Typedefs, f.Words} {

@@ -18,6 +18,9 @@ type Macro struct {
 	Body         []lex.Token // a parameter is a lex.Param with its index
 	Digest       uint64      // equal for equal definitions
 	Effects      Effects
+	// StandsIn says that it replaces or wraps a function of the same name. Where an
+	// undecided #if may leave it out, the function tells more.
+	StandsIn bool
 }
 
 // Activity is how much a macro does. Among several definitions, the most active is preferred.
@@ -86,7 +89,12 @@ func ParseMacro(line []lex.Token) *Macro {
 	return m
 }
 
+// minCheckerTokens is the size from which a macro that calls its namesake is taken for a checking wrapper.
+const minCheckerTokens = 100
+
 func (m *Macro) classify() {
+	m.StandsIn = m.FunctionLike && len(m.Body) >= minCheckerTokens &&
+		slices.ContainsFunc(m.Body, func(t lex.Token) bool { return t.Sym == m.Name })
 	for i, t := range m.Body {
 		switch {
 		case t.Kind == lex.Punct || idleWords.Get(t.Sym):

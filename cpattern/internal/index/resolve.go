@@ -71,15 +71,25 @@ func (x *Index) search(r Request, lexer *lex.Lexer) *Match {
 			return match
 		}
 	}
-	// A build often installs lib/x.h as <project/x.h>, and then its guard tends to say so.
-	if folder := strings.ToUpper(path.Base(path.Dir(name))); folder != "." && !isSystemHeader(name) {
-		match.Examined = slices.DeleteFunc(candidates, func(file string) bool { return !layout.Serves(file, r.Includer, r.Platform) })
-		match.Files = nearest(r.Includer, slices.DeleteFunc(slices.Clone(match.Examined), func(file string) bool {
-			guard := strings.ToUpper(strings.TrimLeft(x.File(file, lexer).Guard.String(), "_"))
-			return !strings.HasPrefix(guard, folder+"_") || file == r.Includer
-		}))
+	if strings.Contains(name, "/") && !isSystemHeader(name) {
+		x.searchInstalled(r, name, candidates, match, lexer)
 	}
 	return match
+}
+
+// searchInstalled looks for <project/x.h> under the name that it has before the build installs it.
+func (x *Index) searchInstalled(r Request, name string, candidates []string, match *Match, lexer *lex.Lexer) {
+	prefix, rest, _ := strings.Cut(name, "/")
+	if strings.Contains(rest, "/") {
+		match.Files = nearest(r.Includer, byEnding(r, rest, candidates, strings.EqualFold))
+		return
+	}
+	// With only the base name to go by, it must be in an include folder, or have a guard that says so.
+	match.Examined = byEnding(Request{Includer: r.Includer, Platform: r.Platform}, rest, candidates, strings.EqualFold)
+	match.Files = nearest(r.Includer, slices.DeleteFunc(slices.Clone(match.Examined), func(file string) bool {
+		guard := strings.ToUpper(strings.TrimLeft(x.File(file, lexer).Guard.String(), "_"))
+		return !strings.HasPrefix(guard, strings.ToUpper(prefix)+"_") && (path.Base(path.Dir(file)) != "include" || prefix == "linux")
+	}))
 }
 
 func inFolders(r Request, name string, candidates []string, same func(a, b string) bool) []string {

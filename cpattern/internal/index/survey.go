@@ -8,6 +8,7 @@ import (
 
 var (
 	symTypedef   = lex.Intern("typedef")
+	symVoid      = lex.Intern("void")
 	symTemplate  = lex.Intern("template")
 	symNamespace = lex.Intern("namespace")
 	symUsing     = lex.Intern("using")
@@ -35,6 +36,12 @@ func (f *File) survey(tokens []lex.Token) {
 		start        int32
 		searched     int // up to where typedefs have been read
 	)
+	functionLike := map[lex.Sym][]*Macro{}
+	for _, d := range f.Directives {
+		if d.Kind == Define && d.Macro.FunctionLike && !d.Macro.Name.LooksLikeMacro() {
+			functionLike[d.Macro.Name] = append(functionLike[d.Macro.Name], d.Macro)
+		}
+	}
 	for n := 0; n <= len(f.Directives); n++ {
 		end := int32(len(tokens))
 		if n < len(f.Directives) {
@@ -50,6 +57,11 @@ func (f *File) survey(tokens []lex.Token) {
 				searched = i + f.addTypedefs(tokens[i+1:min(i+maxTypedefLength, len(tokens))])
 			case t.Kind == lex.Word && t.Has(lex.LineStart) && !forCPlusPlus:
 				f.CPlusPlus = f.CPlusPlus || startsCPlusPlus(tokens[i:end], depth)
+			case t.Sym == lex.LParen && depth == 0 && declaresFunction(tokens[start:end], i-int(start)):
+				for _, macro := range functionLike[previous] {
+					macro.StandsIn = true
+				}
+				delete(functionLike, previous)
 			}
 			previous = tokens[i].Sym
 		}
@@ -75,6 +87,30 @@ func (f *File) survey(tokens []lex.Token) {
 	if !f.Guarded && path.Ext(f.Path) != ".c" {
 		f.Words = distinctWords(tokens)
 	}
+}
+
+// declaresFunction reports whether the parenthesis at open follows a type and a name, and holds parameters.
+func declaresFunction(code []lex.Token, open int) bool {
+	if open < 2 || open+2 >= len(code) || code[open-2].Kind != lex.Word && code[open-2].Sym != lex.Star {
+		return false
+	}
+	first, second := code[open+1], code[open+2]
+	return first.Sym == lex.RParen || first.Sym == symVoid || first.Kind == lex.Word && (second.Kind == lex.Word || second.Sym == lex.Star)
+}
+
+// DefinesFunction reports whether the name at i in code starts the declarator of a function's definition.
+func DefinesFunction(code []lex.Token, i int) bool {
+	const longestParameters = 256
+	if !declaresFunction(code, i+1) {
+		return false
+	}
+	depth := 0
+	for at := i + 1; at+1 < min(len(code), i+longestParameters); at++ {
+		if depth += int(lex.Bit(code[at].Sym == lex.LParen) - lex.Bit(code[at].Sym == lex.RParen)); depth == 0 {
+			return code[at+1].Sym == lex.LBrace
+		}
+	}
+	return false
 }
 
 // startsCPlusPlus reports whether a line starts as no line of C or of its declarations does.

@@ -144,8 +144,13 @@ func (f *function) newBlock() ir.BlockID {
 // start goes on in block b, falling into it from the current one.
 func (f *function) start(b ir.BlockID) {
 	f.jump(b)
-	f.current, f.started = b, append(f.started, b)
-	f.blocks[b].First = int32(len(f.statements))
+	f.started = append(f.started, b)
+	f.resume(b)
+}
+
+// resume goes on in a block that already has its place in the order.
+func (f *function) resume(b ir.BlockID) {
+	f.current, f.blocks[b].First = b, int32(len(f.statements))
 }
 
 // exit ends the current block.

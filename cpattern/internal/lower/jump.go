@@ -124,13 +124,14 @@ func (l *Lowerer) gotoStatement(n parse.Node) {
 	pending := pendingGoto{target{l.newBlock(), l.cleanups}, l.Tokens[first+1].Sym, l.span(n)}
 	l.gotos = append(l.gotos, pending)
 	l.jump(pending.block)
+	l.started = append(l.started, pending.block) // its place in the order, though it is filled in later
 }
 
 // resolveGotos makes the jumps, now that every label is known. One to a missing label stops.
 func (l *Lowerer) resolveGotos() {
 	anyLabel := noBlock
 	for _, g := range l.gotos {
-		l.start(g.block)
+		l.resume(g.block)
 		switch {
 		case g.name != 0:
 			l.gotoLabel(g)

@@ -152,6 +152,7 @@ func (l *Lowerer) switchStatement(test, body parse.Node) {
 	}
 	dispatch, done := l.newBlock(), l.newBlock()
 	l.jump(dispatch)
+	l.started = append(l.started, dispatch)
 	var cases []switchCase
 	outerCases, outerBreak := l.cases, l.breakTo
 	l.cases, l.breakTo = &cases, target{done, l.cleanups}
@@ -159,7 +160,7 @@ func (l *Lowerer) switchStatement(test, body parse.Node) {
 	l.cases, l.breakTo = outerCases, outerBreak
 	l.jump(done)
 
-	l.start(dispatch)
+	l.resume(dispatch)
 	for _, defaults := range [...]bool{false, true} {
 		for _, c := range cases {
 			if (c.low == 0) == defaults {

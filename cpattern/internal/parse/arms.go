@@ -55,7 +55,12 @@ func (r *reader) group(i int) int {
 		if o.truth.Open() {
 			open++
 		}
-		if o.truth > options[best].truth && (!ofMacro || !options[best].truth.Open()) {
+		// Among open arms, an empty one is the last choice, and the first use of a macro the first.
+		if b := options[best]; o.truth.Open() && b.truth.Open() {
+			if !ofMacro && o.start < o.end && (o.truth > b.truth || b.start == b.end) {
+				best = len(options) - 1
+			}
+		} else if o.truth > b.truth {
 			best = len(options) - 1
 		}
 	}

@@ -82,6 +82,9 @@ func (w *rewriter) declaration(i, end int, at place) int {
 
 // isLoneMacro reports whether a declaration is only an unknown macro, such as `MODULE_LICENSE("x");`.
 func (w *rewriter) isLoneMacro(h *head, end int, at place) bool {
+	if c := w.class(h.end); !h.typed && (c == assertionWord || c == asmWord) {
+		return true
+	}
 	if h.typed || h.end < end && w.sym(h.end) != lex.Semicolon && w.sym(h.end) != lex.Assign {
 		return false
 	}

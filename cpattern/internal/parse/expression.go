@@ -20,14 +20,22 @@ const minTableTokens = 64
 // expression writes the tokens from i up to end.
 func (w *rewriter) expression(i, end int) {
 	afterOperand := false
+	if w.sym(i+1) == lex.Question && w.isZero(i, i+1) { // as __builtin_constant_p leaves, before a long chain
+		if colon := w.matchingColon(i+2, end); colon < end && w.find(colon, end, lex.Comma) == end {
+			i = colon + 1
+		}
+	}
 	for i < end {
 		t := w.in[i]
 		switch {
 		case t.Kind == lex.Word && classOf(t) != ordinary:
 			i, afterOperand = w.keywordOperand(i, end)
 			continue
-		case t.Kind == lex.String || t.Kind == lex.Word && i+1 < end && w.in[i+1].Kind == lex.String:
+		case t.Kind == lex.String || t.Kind == lex.Word && i+1 < end && w.continuesString(i):
 			i = w.stringLiteral(i, end)
+		case t.Kind == lex.Word && !afterOperand && i+1 < end && isIdentifier(w.in[i+1]) && t.Sym.LooksLikeMacro() && !w.isVariable(i):
+			i++ // an unknown macro for a cast
+			continue
 		case t.Kind != lex.Punct:
 			if afterOperand {
 				w.unexpected(i)
@@ -65,6 +73,25 @@ func (w *rewriter) expression(i, end int) {
 		}
 		afterOperand = true
 	}
+}
+
+// isZero reports whether a condition is the constant 0, or starts with `0 &&`.
+func (w *rewriter) isZero(i, end int) bool {
+	for i < end && w.sym(i) == lex.LParen && w.partner(i) == end-1 {
+		i, end = i+1, end-1
+	}
+	if first := w.after(i); first < end && w.sym(first) == lex.AndAnd {
+		return w.isZero(i, first) && w.find(i, end, lex.OrOr) == end && w.find(i, end, lex.Question) == end && w.find(i, end, lex.Comma) == end
+	}
+	return end == i+1 && w.sym(i) == symZero
+}
+
+// matchingColon returns the index of the first colon that belongs to no ?: from i on, or end.
+func (w *rewriter) matchingColon(i, end int) int {
+	for questions := 0; i < end && (w.sym(i) != lex.Colon || questions > 0); i = w.after(i) {
+		questions += int(lex.Bit(w.sym(i) == lex.Question) - lex.Bit(w.sym(i) == lex.Colon))
+	}
+	return min(i, end)
 }
 
 // operand writes a name or a number, which the token at next follows.
@@ -127,7 +154,7 @@ func (w *rewriter) holdsType(open int, standsAlone bool) bool {
 	initial := w.sym(first).String()[0]
 	capitalized := closer == first+1 && initial >= 'A' && initial <= 'Z'
 	if standsAlone {
-		return capitalized
+		return capitalized && !w.sym(first).LooksLikeMacro()
 	}
 	switch next := w.at(closer + 1); {
 	case next.Kind == lex.End:
@@ -156,7 +183,7 @@ func (w *rewriter) isCompoundType(first, end int) bool {
 	case next >= end || w.sym(end-1) == lex.Star || w.class(next).startsType():
 		return true
 	case w.sym(next) == lex.LParen: // T (*)(void)
-		return w.sym(next+1) == lex.Star && w.sym(next+2) == lex.RParen || w.isType(first) && next > first+1
+		return w.sym(w.partner(next)-1) == lex.Star && isOpener(w.sym(w.after(next))) || w.isType(first) && next > first+1
 	case w.sym(next) == lex.LBracket:
 		return w.isType(first) || next > first+1 || w.sym(next+1) == lex.RBracket || w.sym(end+1) == lex.LBrace
 	}
@@ -245,6 +272,16 @@ func (w *rewriter) assembly(i, open int) {
 		}
 	}
 	w.copy(closer)
+}
+
+// continuesString reports whether the word at i is an unknown macro that starts a run of strings.
+func (w *rewriter) continuesString(i int) bool {
+	next := i + 1
+	if w.in[next].Sym == lex.LParen {
+		next = w.after(next)
+	}
+	t := w.at(next)
+	return t.Kind == lex.String || isIdentifier(t) && t.Sym.LooksLikeMacro() && w.sym(i).LooksLikeMacro() && !w.isType(i)
 }
 
 // stringLiteral writes adjacent strings as one. With an unknown macro among them, their value is unknown.
@@ -361,13 +398,14 @@ func (w *rewriter) initializerList(open int) {
 	for i := w.copy(open); i < closer; {
 		end := w.find(i, closer, lex.Comma)
 		// An unknown macro that lists items may end with its own comma.
-		for isIdentifier(w.at(i)) && w.sym(i).LooksLikeMacro() {
+		for isIdentifier(w.at(i)) && !w.isVariable(i) {
 			next := i + 1
 			if w.sym(next) == lex.LParen {
 				next = w.after(next)
 			}
-			if follower := w.at(next); next >= end || !follower.Has(lex.LineStart) ||
-				follower.Kind == lex.Punct && follower.Sym != lex.LBrace && follower.Sym != lex.Dot && follower.Sym != lex.LBracket {
+			follower := w.at(next)
+			startsItem := follower.Kind == lex.Word || follower.Sym == lex.Dot || follower.Sym == lex.LBracket
+			if next >= end || follower.Sym != lex.LBrace && (!startsItem || !follower.Has(lex.LineStart)) {
 				break
 			}
 			w.unknown(i, next-1)

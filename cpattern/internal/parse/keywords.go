@@ -81,7 +81,7 @@ var classes = func() *lex.Table[class] {
 		extensionWord: "__extension__ __real__ __imag__ __cdecl __stdcall __fastcall __vectorcall",
 		asmWord:       "asm __asm __asm__ _asm",
 		sizeofWord:    "sizeof", offsetofWord: "offsetof __builtin_offsetof",
-		opaqueWord:      "_Generic _Alignof alignof __alignof __alignof__ __builtin_types_compatible_p __builtin_object_size",
+		opaqueWord:      "_Generic _Alignof alignof __alignof __alignof__ __builtin_types_compatible_p __builtin_object_size __builtin_available",
 		unreachableWord: "__builtin_unreachable",
 		ifWord:          "if", elseWord: "else", switchWord: "switch", caseWord: "case", defaultWord: "default",
 		whileWord: "while", doWord: "do", forWord: "for", returnWord: "return", breakWord: "break",
@@ -106,11 +106,13 @@ var systemTypes = lex.Set(`bool FILE DIR va_list __builtin_va_list jmp_buf sigjm
 
 // The tokens that parsing makes up.
 var (
-	symIf    = lex.Intern("if")
-	symElse  = lex.Intern("else")
-	symWhile = lex.Intern("while")
-	symBreak = lex.Intern("break")
-	symOne   = lex.Intern("1")
-	symBool  = lex.Intern("bool")
-	symVoid  = lex.Intern("void")
+	symIf     = lex.Intern("if")
+	symElse   = lex.Intern("else")
+	symWhile  = lex.Intern("while")
+	symBreak  = lex.Intern("break")
+	symSwitch = lex.Intern("switch")
+	symZero   = lex.Intern("0")
+	symOne    = lex.Intern("1")
+	symBool   = lex.Intern("bool")
+	symVoid   = lex.Intern("void")
 )

@@ -269,7 +269,8 @@ func (w *rewriter) settleType(h *head) {
 	case sym == symBool:
 		h.Kind, h.Base = ir.Scalar, lex.Intern("_Bool").Name()
 	default:
-		if h.Kind, h.Base = ir.Typedef, sym.Name(); w.names.Get(sym) == undeclared && len(h.pieces) == 1 {
+		// Only a declaration proves it a type: a cast may itself be a guess.
+		if h.Kind, h.Base = ir.Typedef, sym.Name(); w.names.Get(sym) == undeclared && len(h.pieces) == 1 && w.sym(h.end) != lex.RParen {
 			w.names.Set(sym, typeRole)
 		}
 	}

@@ -107,10 +107,7 @@ func (w *rewriter) condition(i int) int {
 func (w *rewriter) keywordStatement(i, end int) int {
 	switch w.class(i) {
 	case ifWord:
-		if i = w.body(w.condition(i), end); i < end && w.class(i) == elseWord {
-			return w.body(w.copy(i), end)
-		}
-		return i
+		return w.ifStatement(i, end)
 	case switchWord:
 		if i = w.condition(i); w.sym(i) == lex.LBrace {
 			return w.block(i)
@@ -153,6 +150,30 @@ func (w *rewriter) keywordStatement(i, end int) int {
 	return end
 }
 
+func (w *rewriter) ifStatement(i, end int) int {
+	if body := w.after(i + 1); w.sym(i+1) == lex.LParen && w.sym(body) == lex.LBrace && w.isZero(i+1, body) && !w.holdsLabel(body) {
+		// Disabled logging and type checks leave much of this.
+		w.insert(i, symIf, lex.LParen, symZero, lex.RParen, lex.Semicolon)
+		i = w.after(body)
+	} else {
+		i = w.body(w.condition(i), end)
+	}
+	if i < end && w.class(i) == elseWord {
+		return w.body(w.copy(i), end)
+	}
+	return i
+}
+
+// holdsLabel reports whether a jump might lead into the block at open.
+func (w *rewriter) holdsLabel(open int) bool {
+	for i := open + 1; i < w.partner(open); i++ {
+		if previous := w.sym(i - 1); w.isLabel(i) && previous != lex.Question && previous != lex.Arrow && previous != lex.Dot {
+			return true
+		}
+	}
+	return false
+}
+
 func (w *rewriter) forStatement(i, end int) int {
 	defer w.closeScope(len(w.shadowed))
 	open := w.copy(i)
@@ -182,10 +203,7 @@ func (w *rewriter) forStatement(i, end int) int {
 
 func (w *rewriter) caseLabel(i, end int) int {
 	i = w.copy(i)
-	colon := i
-	for questions := 0; colon < end && (w.sym(colon) != lex.Colon || questions > 0); colon = w.after(colon) {
-		questions += int(lex.Bit(w.sym(colon) == lex.Question) - lex.Bit(w.sym(colon) == lex.Colon))
-	}
+	colon := w.matchingColon(i, end)
 	w.expect(colon, lex.Colon)
 	if dots := w.find(i, colon, lex.Ellipsis); dots < colon {
 		w.insert(i, lex.LParen)
@@ -335,14 +353,14 @@ func (w *rewriter) macroStatement(i, end int) (next int, isMacro bool) {
 		next = w.after(next)
 	}
 	follower := w.at(next)
-	mayStart := follower.Has(lex.LineStart) && (follower.Sym == lex.Star || follower.Sym == lex.Increment || follower.Sym == lex.Decrement || follower.Sym == lex.LParen)
+	mayStart := (follower.Has(lex.LineStart) || isIterator(name)) && (follower.Sym == lex.Star || follower.Sym == lex.Increment || follower.Sym == lex.Decrement || follower.Sym == lex.LParen)
 	if follower.Kind != lex.Word && follower.Sym != lex.LBrace && next < end && !mayStart || w.isVariable(i) {
 		return 0, false
 	}
 	switch {
 	case next < end && (follower.Sym == lex.LBrace || next > i+1 && isIterator(name)):
 		return w.macroLoop(i, next, end), true
-	case name.LooksLikeMacro() || next == i+1 && follower.Has(lex.LineStart) && strings.ToLower(name.String()) != name.String():
+	case name.LooksLikeMacro() || next == i+1 && follower.Has(lex.LineStart):
 		w.expression(i, next)
 		w.insert(next-1, lex.Semicolon)
 		return next, true
@@ -353,16 +371,19 @@ func (w *rewriter) macroStatement(i, end int) (next int, isMacro bool) {
 // macroLoop writes `foreach(x, list) body` as `while (foreach(&x, &list)) body`. A macro that is
 // not named as an iterator, and is given no variable, runs its body at most once.
 func (w *rewriter) macroLoop(i, body, end int) int {
-	repeats := isIterator(w.sym(i))
-	w.insert(i, symWhile, lex.LParen)
+	repeats, keyword := isIterator(w.sym(i)), symWhile
+	if w.sym(body) == lex.LBrace && w.isLabel(body+1) && w.class(body+1) != ordinary {
+		keyword = symSwitch
+	}
+	w.insert(i, keyword, lex.LParen)
 	w.write(w.in[i], operandText)
 	if body > i+1 {
-		repeats = w.arguments(i+1, true) || repeats
+		repeats = w.arguments(i+1, keyword == symWhile) || repeats
 	} else {
 		w.insert(i, lex.LParen, lex.RParen)
 	}
 	w.insert(body-1, lex.RParen)
-	if repeats {
+	if repeats || keyword == symSwitch {
 		return w.body(body, end)
 	}
 	w.insert(body, lex.LBrace)
