@@ -84,7 +84,7 @@ func (r Report) json() ([]byte, error) {
 		}),
 		Errors:  append([]string{}, r.Failures...),
 		Summary: jsonSummary{r.Files, r.Functions, r.Hidden.Ignored, r.Hidden.Baselined, r.Hidden.Old, r.Hidden.LowConfidence},
-	})
+	}, len(r.Issues))
 }
 
 func (r Report) jsonFinding(issue finding.Issue) jsonFinding {
@@ -121,11 +121,16 @@ func convert[From, To any](items []From, f func(From) To) []To {
 // unsafeInLogs is what JSON allows in a string but a terminal or a CI runner acts on.
 var unsafeInLogs = regexp.MustCompile(`##(?:vso)?\[|[\x7f-\x{9f}]`)
 
-func encodeJSON(value any) ([]byte, error) {
+// maxIndented is the most findings that a person would read; indenting more would double the size and the time.
+const maxIndented = 500
+
+func encodeJSON(value any, findings int) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	if findings <= maxIndented {
+		encoder.SetIndent("", "  ")
+	}
 	if err := encoder.Encode(value); err != nil {
 		return nil, err
 	}

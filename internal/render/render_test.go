@@ -81,7 +81,7 @@ func TestSnapshots(t *testing.T) {
 	}
 	driver := log["runs"].([]any)[0].(map[string]any)["tool"].(map[string]any)["driver"].(map[string]any)
 	driver["rules"] = driver["rules"].([]any)[:1]
-	text, err := encodeJSON(log)
+	text, err := encodeJSON(log, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -39,7 +39,7 @@ func (r Report) sarif(limits sarifLimits) ([]byte, error) {
 		if keep < len(r.Issues) {
 			notice = fmt.Sprintf("to stay within GitHub's limits, the SARIF log holds only the %d most severe of %d findings", keep, len(r.Issues))
 		}
-		log, err := encodeJSON(sarif.NewReport().AddRun(writer.run(mostSevere(r.Issues, keep), notice)))
+		log, err := encodeJSON(sarif.NewReport().AddRun(writer.run(mostSevere(r.Issues, keep), notice)), keep)
 		if err != nil || keep == 0 || len(log) <= limits.gzippedBytes || gzippedSize(log) <= limits.gzippedBytes {
 			if notice != "" {
 				r.Warn(notice)
