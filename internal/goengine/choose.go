@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/teardownlint/teardown/internal/goengine/flow"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 )
@@ -32,24 +34,29 @@ func choose(in Input, tests bool, own *summary.Package) choice {
 			}
 		}
 	}
-	// A function that closes a bare descriptor makes its callers matter, so go round a few times.
+	// Whether a hook can run, or runs too soon, may rest on any function.
+	everything := !tests && slices.ContainsFunc(rest, filter.setsHook)
+	// A function that closes a bare descriptor makes its callers matter, and one that matters its short callees.
+	called := map[types.Object]bool{}
 	for range 3 {
 		before := len(c.declarations)
 		rest = slices.DeleteFunc(rest, func(function *ast.FuncDecl) bool {
-			if !filter.matters(function) {
+			helps := isShort(function) && (called[in.Info.Defs[function.Name]] || takesFunction(function))
+			if !everything && !helps && (before > 0 && !filter.grown || !filter.matters(function)) {
 				return false
 			}
 			c.declarations = append(c.declarations, function)
 			return true
 		})
-		grown := false
+		filter.grown = false
 		for _, function := range c.declarations[before:] {
-			if object := in.Info.Defs[function.Name]; object != nil && !filter.objects[object] && filter.passesOn(function) {
-				filter.objects[object], grown = true, true
-			}
-		}
-		if !grown {
-			break
+			object := in.Info.Defs[function.Name]
+			filter.eachCallee(function, func(callee *types.Func) {
+				called[callee] = true
+				if isSystem(callee) && filter.modelled(flow.FunctionKey(callee)) && !filter.objects[object] {
+					filter.objects[object], filter.grown = true, true
+				}
+			})
 		}
 	}
 	slices.SortFunc(c.declarations, func(a, b *ast.FuncDecl) int { return int(a.Pos() - b.Pos()) })
@@ -77,6 +84,7 @@ type filter struct {
 	modelled func(key string) bool
 	objects  map[types.Object]bool
 	types    map[types.Type]bool
+	grown bool // objects has gained a function since the last round
 }
 
 func (f *filter) matters(function ast.Node) (found bool) {
@@ -97,16 +105,39 @@ func (f *filter) matters(function ast.Node) (found bool) {
 	return found
 }
 
-// passesOn reports whether a function makes system calls, or ends the program, for callers whose types do not show it.
-func (f *filter) passesOn(function *ast.FuncDecl) (found bool) {
+func (f *filter) eachCallee(function *ast.FuncDecl, visit func(*types.Func)) {
 	ast.Inspect(function.Body, func(node ast.Node) bool {
-		if name, ok := node.(*ast.Ident); ok && !found {
-			callee, ok := f.in.Info.Uses[name].(*types.Func)
-			found = ok && (callee.Name() == "SetFinalizer" || callee.Name() == "AddCleanup" || isSystem(callee) && f.modelled(flow.FunctionKey(callee)))
+		if call, ok := node.(*ast.CallExpr); ok {
+			if callee := typeutil.StaticCallee(f.in.Info, call); callee != nil {
+				visit(callee.Origin())
+			}
+		}
+		return true
+	})
+}
+
+func (f *filter) setsHook(function *ast.FuncDecl) (found bool) {
+	ast.Inspect(function.Body, func(node ast.Node) bool {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			name := selector.Sel.Name
+			found = found || strings.HasSuffix(name, "SetFinalizer") || name == "AddCleanup"
 		}
 		return !found
 	})
 	return found
+}
+
+// isShort picks out accessors and plain constructors, which are cheap and often carry a handle along.
+func isShort(function *ast.FuncDecl) bool {
+	const maxBytes = 400
+	return len(function.Body.List) <= 4 && function.Body.End()-function.Body.Pos() < maxBytes
+}
+
+func takesFunction(function *ast.FuncDecl) bool {
+	return slices.ContainsFunc(function.Type.Params.List, func(field *ast.Field) bool {
+		_, ok := field.Type.(*ast.FuncType)
+		return ok
+	})
 }
 
 func isSystem(function *types.Func) bool {
@@ -176,6 +207,7 @@ func (f *filter) isHandle(typ types.Type) bool {
 		for method := range t.Origin().Methods() {
 			found = found || method.Exported() && (flow.IsCloseName(method.Name()) || method.Name() == "Flush")
 		}
+		found = found || t.Obj().Pkg() != nil && f.modelled(t.Obj().Pkg().Path()+"."+t.Obj().Name())
 		found = found || strings.HasPrefix(t.Obj().Name(), "_Ctype_") || f.isHandle(t.Underlying())
 	case *types.Struct:
 		for field := range t.Fields() {

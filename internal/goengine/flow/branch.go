@@ -24,6 +24,9 @@ func (r *run) binary(op token.Token, x, y *term) *term {
 	case token.LEQ:
 		return r.negate(r.derive(ordering, y, x))
 	}
+	if op == token.ADD && x.kind == constant && y.kind == constant && x.value == -1 {
+		return r.constant(y.value - 1) // the first index of a range loop
+	}
 	result := r.unknown()
 	result.ofState = x.ofState || y.ofState
 	if owner := x.life.rawOf; owner != nil && op == token.ADD {
@@ -58,6 +61,8 @@ func truth(t *term) (value, known bool) {
 		return false, true
 	case t.kind == equality:
 		return areEqual(t.base, t.other)
+	case t.kind == ordering && t.other.kind == length && t.base.isZero() && t.other.nonZero:
+		return true, true
 	case t.kind == ordering && t.base.equals != nil && t.other.equals != nil:
 		return t.base.equals.value < t.other.equals.value, true
 	}
@@ -89,6 +94,9 @@ func (r *run) assume(t *term, value bool) {
 	if value && t.implies != nil {
 		r.change(t.implies).matched = true
 		r.setZero(t.implies, false)
+	}
+	if t.kind == ordering && t.other.kind == length && t.base.isZero() {
+		r.setZero(t.other, !value)
 	}
 	if t.kind != equality {
 		return

@@ -289,6 +289,10 @@ func (r *run) builtin(c *call, next then) {
 	case "len":
 		if result = r.derive(length, c.args[0], nil); !is[*types.Slice](c.typeOf(0)) && !isBasic(c.typeOf(0), types.IsString) {
 			result = r.fromState()
+		} else if array, ok := types.Unalias(pointee(c.args[0].typ)).(*types.Array); ok {
+			result = r.constant(array.Len())
+		} else if c.args[0].isZero() {
+			result = r.constant(0)
 		}
 	case "append":
 		r.access(c.args[len(c.args)-1])

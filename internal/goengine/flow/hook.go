@@ -128,6 +128,8 @@ func (r *run) checkRegistration(h *hooking, clears bool) bool {
 	name := r.describe(object)
 	problem, advice := "", "Set it on the pointer that `new` or `&T{}` gave."
 	switch element := pointee(typ); {
+	case element == nil && h.object.kind != box:
+		return true
 	case element == nil:
 		problem = name + " is not a pointer, so setting a finalizer on it aborts the program"
 	case isCPointer(typ) && object.fromC:

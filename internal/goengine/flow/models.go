@@ -37,8 +37,8 @@ func addModels(functions map[string]*model.GoFunction, handles map[string]bool, 
 	}
 }
 
-// Modelled reports whether a function, by its key, has a model.
+// Modelled returns a test of whether a function or a type, by its key, has a model.
 func Modelled(user []model.GoFunction) func(key string) bool {
-	functions, _ := indexModels(user)
-	return func(key string) bool { return functions[key] != nil }
+	functions, handles := indexModels(user)
+	return func(key string) bool { return functions[key] != nil || handles[key] }
 }

@@ -306,7 +306,12 @@ func (p *Program) addOwner(key string, found summary.Owner) {
 		return
 	}
 	owner.Cleanup, owner.Finalizer = owner.Cleanup || found.Cleanup, owner.Finalizer || found.Finalizer
-	owner.Guarded = owner.Guarded || found.Guarded
+	if found.Fields != nil {
+		owner.Guarded = found.Guarded || owner.Guarded && owner.Fields != nil
+	}
+	for _, flag := range found.Flags {
+		owner.Flags = addEffect(owner.Flags, flag)
+	}
 	for _, field := range found.Fields {
 		owner.Fields = addEffect(owner.Fields, field)
 	}

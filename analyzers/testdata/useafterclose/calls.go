@@ -1,0 +1,102 @@
+package useafterclose
+
+import (
+	"io"
+	"os"
+	"syscall"
+
+	"fixtures/lib"
+)
+
+func helperBad(f *os.File) {
+	lib.CloseQuietly(f)
+	f.Sync() // want "after it was closed"
+}
+
+func flagBad(f *os.File) {
+	lib.CloseIf(f, true)
+	f.Sync() // want "after it was closed"
+}
+
+func flagOK(f *os.File, really bool) {
+	lib.CloseIf(f, false)
+	lib.CloseIf(f, really)
+	f.Sync()
+}
+
+func scannerBad(f *os.File) {
+	scanner := lib.NewScanner(f)
+	f.Close()
+	scanner.All() // want "`All` uses `f` after it was closed"
+}
+
+func indirectImportBad() {
+	journal, _ := lib.Journal("journal")
+	journal.Close()
+	journal.Append(nil) // want "`Append` uses `journal.file` after it was closed"
+}
+
+func closedFlagBad(store *lib.Store) {
+	store.Close()
+	store.Get("key") // want "`Get` uses `store` after it was closed, and fails"
+}
+
+func closedFlagOK(store *lib.Store) {
+	store.Close()
+	store.Name()
+	store.Open()
+	store.Get("key")
+}
+
+func countedOK(shared *lib.Shared) {
+	shared.Close()
+	shared.File.Sync()
+}
+
+type sink struct{ file *os.File }
+
+func (s *sink) reopen() { s.file, _ = os.Create("log") }
+
+func (s *sink) rotateOK() {
+	s.file.Close()
+	s.reopen()
+	s.file.Sync()
+}
+
+func (s *sink) swapOK(next *os.File) {
+	old := *s
+	s.file = next
+	old.file.Close()
+	s.file.Sync()
+}
+
+type ring struct{ memory []byte }
+
+func (r *ring) Close() error { return syscall.Munmap(r.memory) }
+func (r *ring) first() byte  { return r.memory[0] }
+
+type StaleReader struct{ ring *ring }
+
+func (r *StaleReader) Close() error { return r.ring.Close() }
+
+func (r *StaleReader) First() (byte, error) {
+	if r.ring == nil { // want "`First` takes a nil `ring` to mean closed"
+		return 0, os.ErrClosed
+	}
+	return r.ring.first(), nil
+}
+
+type ClearedReader struct{ ring *ring }
+
+func (r *ClearedReader) Close() error {
+	err := r.ring.Close()
+	r.ring = nil
+	return err
+}
+
+func (r *ClearedReader) First() (byte, error) {
+	if r.ring == nil {
+		return 0, io.ErrClosedPipe
+	}
+	return r.ring.first(), nil
+}

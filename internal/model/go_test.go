@@ -1,0 +1,86 @@
+package model
+
+import (
+	"go/types"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+)
+
+func TestGoFunctionValidate(t *testing.T) {
+	for want, function := range map[string]GoFunction{
+		"names is empty":    {},
+		"is not a name":     {Names: []string{"Close"}},
+		"is not an operand": {Names: []string{"a.F"}, Releases: "result"},
+		"kind is":           {Names: []string{"a.F"}, Releases: "arg1", Kind: Lock},
+		"repeat is":         {Names: []string{"a.F"}, Releases: "arg1", Repeat: "bad"},
+		"need releases":     {Names: []string{"a.F"}, Repeat: RepeatFails},
+		"needs wraps":       {Names: []string{"(*a.T).M"}, Buffers: UntilClose},
+	} {
+		if err := function.Validate(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: got %v, want %q", function, err, want)
+		}
+	}
+}
+
+// splitGoName returns the package of a name, and the one or two identifiers after it.
+func splitGoName(name string) (string, []string) {
+	slash := strings.LastIndexByte(name, '/') + 1
+	parts := strings.Split(name[slash:], ".")
+	return name[:slash] + parts[0], parts[1:]
+}
+
+func TestBuiltinGoMatchesTheLibrary(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the table names functions of Linux")
+	}
+	onlyOnWindows := func(name string) bool {
+		return strings.Contains(name, "/windows.") || name == "syscall.CloseHandle" || name == "syscall.Closesocket"
+	}
+	var paths []string
+	for _, function := range BuiltinGo() {
+		for _, name := range slices.DeleteFunc(slices.Clone(function.Names), onlyOnWindows) {
+			path, _ := splitGoName(name)
+			paths = append(paths, path)
+		}
+	}
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, paths...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	scopes := map[string]*types.Package{}
+	for _, pkg := range loaded {
+		scopes[pkg.PkgPath] = pkg.Types
+	}
+	seen := map[string]bool{}
+	for _, function := range BuiltinGo() {
+		if err := function.Validate(); err != nil {
+			t.Error(err)
+		}
+		for _, name := range slices.DeleteFunc(slices.Clone(function.Names), onlyOnWindows) {
+			if seen[name] {
+				t.Errorf("%s has two rows", name)
+			}
+			seen[name] = true
+			path, identifiers := splitGoName(name)
+			object, depth := scopes[path].Scope().Lookup(identifiers[0]), []int{0}
+			if object != nil && len(identifiers) == 2 {
+				object, depth, _ = types.LookupFieldOrMethod(object.Type(), true, scopes[path], identifiers[1])
+			}
+			declared, ok := object.(*types.Func)
+			if !ok || len(depth) != 1 {
+				t.Errorf("%s is not declared", name)
+				continue
+			}
+			for _, operand := range []Operand{function.Releases, function.Wraps, function.Reads, function.Adopts} {
+				i, _, isArgument := operand.Argument()
+				if isArgument && i >= declared.Signature().Params().Len() || operand == Receiver && declared.Signature().Recv() == nil {
+					t.Errorf("%s has no %s", name, operand)
+				}
+			}
+		}
+	}
+}
