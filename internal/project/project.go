@@ -142,9 +142,7 @@ func FindRoot(dir, configPath, workingDir string) string {
 	if configPath != "" && Contains(filepath.Dir(configPath), dir) {
 		return filepath.Dir(configPath)
 	}
-	// Nobody means the whole disk or home folder as the project.
-	home, _ := os.UserHomeDir()
-	if Contains(workingDir, dir) && workingDir != home && workingDir != filepath.Dir(workingDir) {
+	if Contains(workingDir, dir) {
 		return workingDir
 	}
 	return dir

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/git"
 )
 
 // Listing is what a walk of the project found.
@@ -22,7 +23,11 @@ var compileDatabases = []string{"compile_commands.json", "build/compile_commands
 // List walks the whole project. It follows no link to a folder, and none out of the project.
 func (p *Project) List(ctx context.Context) (Listing, error) {
 	walker := walker{Project: p, ctx: ctx, entered: map[string]bool{}}
-	walker.folder(p.Root, p.Config.Gitignore)
+	if p.IsWhole() || !p.rootIsCatchAll() {
+		walker.folder(p.Root, p.Config.Gitignore)
+	} else {
+		walker.besideFiles()
+	}
 	// Naming something brings in what .gitignore would hide.
 	for _, target := range p.Targets {
 		if p.Excludes(target.Path) {
@@ -43,6 +48,14 @@ func (p *Project) List(ctx context.Context) (Listing, error) {
 	slices.Sort(walker.Files)
 	walker.Files = slices.Compact(walker.Files)
 	return walker.Listing, ctx.Err()
+}
+
+// rootIsCatchAll is true where the root is only the place that the user happens
+// to be in: nobody means all of the disk, their home or /tmp as one project.
+func (p *Project) rootIsCatchAll() bool {
+	home, _ := os.UserHomeDir()
+	return !git.IsRoot(p.Root) && filepath.Dir(p.Config.Path) != p.Root &&
+		(p.Root == filepath.Dir(p.Root) || p.Root == Real(home) || p.Root == Real(os.TempDir()))
 }
 
 type walker struct {
@@ -74,6 +87,22 @@ func (w *walker) folder(dir string, gitignore bool) {
 			w.folder(path, gitignore)
 		default:
 			w.file(path, entry.Type())
+		}
+	}
+}
+
+// besideFiles lists the files in the folders of the file targets.
+func (w *walker) besideFiles() {
+	folders := map[string]bool{}
+	for file := range w.files {
+		folders[filepath.Dir(file)] = true
+	}
+	for dir := range folders {
+		entries, _ := os.ReadDir(dir) // the targets themselves are listed in any case
+		for _, entry := range entries {
+			if path := filepath.Join(dir, entry.Name()); entry.Type().IsRegular() && !w.Disowns(path) {
+				w.Files = append(w.Files, path)
+			}
 		}
 	}
 }
