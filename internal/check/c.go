@@ -101,8 +101,7 @@ func (r *run) cOptions() cpattern.Options {
 	for _, unit := range settings.LinkUnits {
 		var globs []string
 		for _, pattern := range unit {
-			glob := path.Join(base, pattern.Glob())
-			globs = append(globs, glob, glob+"/**")
+			globs = append(globs, path.Join(base, pattern.Glob()))
 		}
 		options.LinkUnits = append(options.LinkUnits, globs)
 	}
