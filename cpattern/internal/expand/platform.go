@@ -24,11 +24,11 @@ type predefined struct {
 var families = map[string]map[string]string{
 	"system": {
 		"linux":   "__linux__ __linux __gnu_linux__ __GLIBC__=2 __GLIBC_MINOR__=36",
-		"windows": "_WIN32 _WIN64 WIN32 WIN64 __WIN32__ __WIN32 _WINDOWS _WIN32_WCE __MINGW32__ __MINGW64__ _MSC_VER=1930",
+		"windows": "_WIN32 _WIN64 WIN32 WIN64 __WIN32__ __WIN32 _WINDOWS __WINDOWS__ WINDOWS WINNT _WIN32_WCE __MINGW32__ __MINGW64__ _MSC_VER=1930",
 		"darwin":  "__APPLE__ __MACH__",
 		"freebsd": "__FreeBSD__=14 __FreeBSD_kernel__ __FreeBSD_version=1400000",
 		"netbsd":  "__NetBSD__", "openbsd": "__OpenBSD__", "dragonfly": "__DragonFly__",
-		"solaris": "__sun __sun__ __SVR4", "aix": "_AIX", "hpux": "__hpux", "haiku": "__HAIKU__",
+		"solaris": "__illumos__ __sun __sun__ __SVR4", "aix": "_AIX", "hpux": "__hpux", "haiku": "__HAIKU__",
 		"cygwin": "__CYGWIN__", "vms": "__VMS", "os400": "__OS400__", "os390": "__MVS__", "os2": "__OS2__",
 		"msdos": "MSDOS __MSDOS__ __DJGPP__", "amiga": "__AMIGA__ __amigaos4__", "vxworks": "__VXWORKS__",
 		"qnx": "__QNX__ __QNXNTO__", "irix": "__sgi", "tru64": "__osf__", "wasm": "__EMSCRIPTEN__ __wasi__",
@@ -51,7 +51,7 @@ const (
 	// Other compilers, and tools that read code without compiling it.
 	otherMacros = `__clang__ __INTEL_COMPILER __ICC __PGI __NVCOMPILER __SUNPRO_C __IBMC__ __xlC__ __BORLANDC__ __WATCOMC__
 		__TINYC__ __POCC__ __HP_cc __DECC __CC_ARM __ANDROID__ __CUDACC__ __CUDA_ARCH__ __STRICT_ANSI__
-		__COVERITY__ __clang_analyzer__ __CHECKER__ __CPPCHECK__ DOXYGEN __DOXYGEN__ SWIG lint`
+		__COVERITY__ __clang_analyzer__ __CHECKER__ __CPPCHECK__ CPPCHECK DOXYGEN __DOXYGEN__ SWIG lint`
 	neverDefined = "__cplusplus c_plusplus __cplusplus__ __OBJC__ __ASSEMBLER__ __ASSEMBLY__"
 )
 

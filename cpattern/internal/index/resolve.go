@@ -151,7 +151,8 @@ var systemHeaders = sync.OnceValue(func() map[string]bool {
 	for name := range strings.FieldsSeq(`sys/ net/ netinet/ arpa/ alloca assert byteswap complex ctype dirent dlfcn elf endian err
 		errno error fcntl features float fnmatch getopt glob grp iconv ifaddrs inttypes libgen limits link locale malloc
 		math memory netdb poll pthread pwd regex sched search semaphore setjmp signal spawn stdalign stdarg stdatomic stdbool
-		stddef stdint stdio stdlib string strings syscall syslog termios threads time unistd utime wchar wctype`) {
+		stddef stdint stdio stdlib string strings syscall syslog termios threads time unistd utime wchar wctype
+		conio direct io process share windows`) {
 		headers[name] = true
 	}
 	return headers

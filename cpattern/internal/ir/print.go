@@ -144,7 +144,7 @@ func (p printer) expr(id ExprID) string {
 	case OpSymbol:
 		return "@" + e.Name().String()
 	case OpConfig:
-		return "#" + pick(e.Name().String() != "", e.Name().String(), fmt.Sprintf("%04x", uint16(e.Value)))
+		return fmt.Sprintf("#%04x", uint16(e.Value))
 	case OpMember:
 		return p.operand(e.X) + "." + e.Name().String()
 	case OpArrow:

@@ -156,6 +156,12 @@ func (p *Parser) variant(start int, facts *cond.Facts) (*reading, *Failure) {
 		read = p.reader.read(start, facts, false)
 		err = p.parse(read, facts)
 	}
+	if err != nil && read.isFunction && read.err == nil {
+		// A missing brace and one too many further on make several functions look like one.
+		if end := p.reader.resume(start); end < read.end && p.reader.input[end-1].Sym == lex.RBrace {
+			read.end, err = end, &Error{read.tokens[0], err.Reason}
+		}
+	}
 	if err != nil {
 		return read, read.failure(*err)
 	}

@@ -99,8 +99,8 @@ func (w *rewriter) expect(i int, sym lex.Sym) {
 func (w *rewriter) unexpected(i int) {
 	t := w.in[min(i, len(w.in)-1)]
 	reason := "a syntax error"
-	if spelling := t.Sym.String(); t.Kind == lex.Invalid && len(spelling) > 1 {
-		reason = spelling
+	if isExplained(t) {
+		reason = t.Sym.String()
 	}
 	panic(Error{t, reason})
 }

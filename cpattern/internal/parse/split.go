@@ -69,9 +69,23 @@ func (r *reader) read(start int, facts *cond.Facts, mayMerge bool) *reading {
 	}
 	if r.err != nil {
 		r.end = r.resume(start)
+		r.explain(start)
 	}
 	return &r.reading
 }
+
+// explain moves the error of a declaration with unbalanced brackets to its likely cause.
+func (r *reader) explain(start int) {
+	if r.end < len(r.input) && r.err.At.File == r.input[r.end-1].File && r.err.At.Start >= r.input[r.end-1].End {
+		r.err = &Error{r.input[start], "a bracket that is never closed"}
+	}
+	if i := slices.IndexFunc(r.input[start:r.end], isExplained); i >= 0 {
+		r.err = &Error{r.input[start+i], r.input[start+i].Sym.String()}
+	}
+}
+
+// isExplained reports whether t is invalid, and spelled as the reason why.
+func isExplained(t lex.Token) bool { return t.Kind == lex.Invalid && len(t.Sym.String()) > 1 }
 
 func (r *reader) readOnce(start int, facts *cond.Facts, mayMerge bool) {
 	r.reading = reading{
@@ -284,7 +298,7 @@ func (read *reading) failure(err Error) *Failure {
 	depth, named := 0, false
 	for i, t := range read.tokens {
 		switch {
-		case t.Kind == lex.Invalid && t.Sym != lex.ConflictMarker && len(t.Sym.String()) > 1:
+		case isExplained(t) && t.Sym != lex.ConflictMarker:
 			failure.Declaration = false
 		case t.Sym == lex.LBrace:
 			named = true
