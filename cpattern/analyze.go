@@ -1,6 +1,7 @@
 package cpattern
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -17,6 +18,8 @@ import (
 	"github.com/teardownlint/teardown/internal/source"
 )
 
+const defaultPlatform = "linux"
+
 // Analyze reports on the whole project. Code that it cannot read is listed in the report, and is no error.
 func Analyze(ctx context.Context, options Options) (Report, error) {
 	report, analysis, err := run(ctx, options)
@@ -27,7 +30,7 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	sources := rules.NewSources(options.Root)
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,
-		LinkUnits: &link.LinkUnits{Configured: options.LinkUnits, Read: options.read},
+		LinkUnits: &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read},
 	})
 	report.Functions = len(analysis.Program.Functions)
 	for _, gap := range analysis.Gaps() {
@@ -60,9 +63,7 @@ func run(ctx context.Context, options Options) (Report, *engine.Analysis, error)
 	if options.Jobs <= 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
-	if options.Platform == "" {
-		options.Platform = "linux"
-	}
+	options.Platform = cmp.Or(options.Platform, defaultPlatform)
 	models := make(chan api.Table, 1)
 	go func() { models <- api.NewTable(options.Models) }()
 	project, err := front.Load(ctx, front.Options{

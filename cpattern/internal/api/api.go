@@ -52,6 +52,8 @@ type Function struct {
 	Extent                          Extent
 
 	AcceptsNull, Counted, NoReturn bool
+	// NamesResource says that the first argument is a resource in use, even if it is an integer.
+	NamesResource bool
 	// FromUser models win even over a project's static function of the same name.
 	FromUser bool
 }
@@ -87,6 +89,7 @@ func parse(m *model.CFunction) *Function {
 		Parents: set(m.Parents), Keeps: set(m.Keeps), Writes: set(m.Writes), Ignores: set(m.Ignores),
 		Extent:      Extent{Size: set(m.Size)},
 		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn,
+		NamesResource: m.Kind == model.Handle && m.Acquires == "" && m.Initializes == "",
 	}
 	for _, buffer := range m.Buffers {
 		if o := operand(buffer); o.Result {

@@ -18,7 +18,7 @@ func (a *Analyzer) isNull(id TermID) bool {
 
 // fresh returns an unknown value. Paths that are at the same step get the same one for the same key.
 func (a *Analyzer) fresh(key int64, flags termFlags) TermID {
-	id := a.intern(Node{Kind: kindFresh, Value: key<<16 | int64(flags), B: TermID(a.tick)})
+	id := a.intern(Node{Kind: kindFresh, Value: key<<16 | int64(uint16(flags)), B: TermID(a.tick)})
 	a.term(id).flags |= flags
 	return id
 }

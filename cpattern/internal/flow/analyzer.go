@@ -16,10 +16,11 @@ type Analyzer struct {
 	termTable
 	graph
 
-	program *link.Program
-	results Results
-	macros  map[ir.Name]ValueSet
-	spare   []*state
+	program     *link.Program
+	results     Results
+	macros      map[ir.Name]ValueSet
+	destructors map[ir.Name]bool
+	spare       []*state
 	scratch
 
 	sites   []site
@@ -41,6 +42,7 @@ type run struct {
 	rounds []round // as graph.loops
 	// reached are the blocks that some path has got to.
 	reached []bool
+	current ir.BlockID
 
 	steps int
 	tick  int32 // counts the statements and joins that were run
@@ -49,6 +51,8 @@ type run struct {
 	// testedAtoms are those of the condition being evaluated.
 	testedAtoms uint64
 	inCondition bool
+	forcing     bool // the join under way loses something
+	asserting   bool // the other side of the branch aborts
 	// atExit takes every release that can happen to have happened.
 	atExit bool
 
@@ -61,7 +65,7 @@ type run struct {
 func New(program *link.Program, results Results) *Analyzer {
 	return &Analyzer{
 		program: program, results: results,
-		macros: map[ir.Name]ValueSet{}, siteIDs: map[site]siteID{}, kept: map[site]int32{},
+		macros: map[ir.Name]ValueSet{}, destructors: map[ir.Name]bool{}, siteIDs: map[site]siteID{}, kept: map[site]int32{},
 	}
 }
 
@@ -117,7 +121,7 @@ func (a *Analyzer) runBlock(id ir.BlockID) {
 	if len(states) == 0 {
 		return
 	}
-	a.reached[id] = true
+	a.reached[id], a.current = true, id
 	a.enterLoop(id)
 	if len(states) > 1 && len(a.predecessors(id)) > 1 || len(states) > a.stateLimit() {
 		states = a.merge(states, id)
@@ -187,33 +191,61 @@ func (a *Analyzer) runExit(states []*state, id ir.BlockID) []*state {
 }
 
 func (a *Analyzer) branch(s *state, id ir.BlockID, condition TermID) {
-	block := &a.body.Blocks[id]
 	a.expectSignOfFailure(s, condition)
+	a.term(a.testedValue(condition)).flags |= flagExamined
 	values := a.valuesOf(s, condition)
-	if values.has(0) && !values.isZero() {
-		if s.blurred&a.testedAtoms != 0 {
-			// One branch on what a join lost follows one of the joined paths; two may follow none.
-			if s.guesses = min(s.guesses+1, 2); s.guesses == 2 {
-				s.doubtReleases()
-			}
-		}
-		a.follow(a.clone(s), id, condition, zero, block.Else)
+	if !values.has(0) || values.isZero() {
+		a.follow(s, id, condition, !values.isZero(), false)
+		return
 	}
-	if values.isZero() {
-		a.follow(s, id, condition, zero, block.Else)
-	} else {
-		a.follow(s, id, condition, nonzero, block.Then)
+	guess := s.blurred&a.testedAtoms != 0 && a.isMixed(s, condition)
+	if guess {
+		s.guesses = min(s.guesses+1, 2)
 	}
+	a.follow(a.clone(s), id, condition, false, guess)
+	a.follow(s, id, condition, true, guess)
 }
 
-func (a *Analyzer) follow(s *state, from ir.BlockID, condition TermID, values ValueSet, to ir.BlockID) {
-	if !a.assume(s, condition, values) {
+// isMixed reports whether a forced join blurred the condition. A released pointer is not null, whatever was joined.
+func (a *Analyzer) isMixed(s *state, id TermID) bool {
+	t := a.term(id)
+	return t.is(flagMixed) && !s.isEnded(id) || t.Kind >= kindOffset && (a.isMixed(s, t.A) || a.isMixed(s, t.B))
+}
+
+func (a *Analyzer) follow(s *state, from ir.BlockID, condition TermID, taken, guess bool) {
+	to, other, values := a.body.Blocks[from].Then, a.body.Blocks[from].Else, nonzero
+	if !taken {
+		to, other, values = other, to, zero
+	}
+	a.asserting = a.aborts(other)
+	feasible := a.assume(s, condition, values)
+	if a.asserting = false; !feasible {
 		a.discard(s)
 		return
 	}
-	a.extendTrail(s, from, !values.isZero())
+	a.extendTrail(s, from, taken)
+	a.trail[s.trail].guess = guess
 	a.noteTest(s, condition)
 	a.send(s, from, to)
+}
+
+// aborts reports whether the block does nothing but end the process, as a failed assertion does.
+func (a *Analyzer) aborts(id ir.BlockID) bool {
+	statements := a.statements(id)
+	if len(statements) != 1 {
+		return len(statements) == 0 && a.body.Blocks[id].Exit == ir.Stop
+	}
+	return a.isAssertion(a.Uncast(statements[0]))
+}
+
+// isAssertion reports whether the expression is a macro's call of a function that does not return.
+func (a *Analyzer) isAssertion(id ir.ExprID) bool {
+	e := a.Expr(id)
+	if e.Op != ir.OpCall || e.Flags&ir.FromMacro == 0 {
+		return false
+	}
+	symbol := a.Symbol(a.Callee(e))
+	return symbol != nil && (symbol.NoReturn || symbol.Model != nil && symbol.Model.NoReturn)
 }
 
 // testedValue returns what a condition compares with a constant.
@@ -237,8 +269,8 @@ func (a *Analyzer) expectSignOfFailure(s *state, condition TermID) {
 	for a.term(condition).Op == ir.OpEq && a.isNull(a.term(condition).B) {
 		condition = a.term(condition).A
 	}
-	if t := a.term(condition); t.Op == ir.OpLt {
-		value := a.testedValue(condition)
+	if t := a.term(condition); t.Op == ir.OpLt && a.isNull(t.B) {
+		value := t.A
 		if values := a.valuesOf(s, value); a.term(value).is(flagFailure) && !values.has(0) && values.Low < 0 {
 			a.assume(s, value, negative)
 		}
@@ -250,7 +282,8 @@ func (a *Analyzer) noteTest(s *state, condition TermID) {
 	if s.untested != 0 && a.mentions(condition, s.untested) {
 		s.untested, s.failure = 0, s.trail
 	}
-	if value := a.testedValue(condition); a.term(value).is(flagAcquired) && a.isAbsent(s, value, a.term(value).resource) {
+	if value := a.testedValue(condition); a.term(value).is(flagFailure) && !a.term(value).is(flagBlurred) ||
+		a.term(value).is(flagAcquired) && a.isAbsent(s, value, a.term(value).resource) {
 		s.failure = s.trail
 	}
 	for i := range s.marks {

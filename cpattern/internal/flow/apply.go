@@ -44,7 +44,7 @@ func (a *Analyzer) rebuild(s *state, in *instance, id TermID) TermID {
 		address := a.field(base, ir.Name(t.Value))
 		if made := a.term(address); made.Kind == kindField && made.A == base && made.slot.Name == 0 {
 			made.slot = link.Slot{Record: t.Record, Name: ir.Name(t.Value)}
-			made.flags |= t.Flags & flagNotFirst
+			made.flags |= t.Flags
 		}
 		return address
 	case kindContainer:
@@ -91,8 +91,11 @@ func (a *Analyzer) instantiate(function *link.Function, summary *Summary, c *cal
 func (a *Analyzer) callSummary(s *state, c *call, function *link.Function, summary *Summary, states []*state) []*state {
 	in := a.instantiate(function, summary, c)
 	a.steps += len(summary.Terms) / 8
-	a.checkNeeds(s, c, &in, summary.Needs)
-	a.checkGlobals(s, c, &in)
+	// What a failed assertion does on its way to abort is beside the point.
+	if !a.isAssertion(c.id) {
+		a.checkNeeds(s, c, &in, summary.Needs)
+		a.checkGlobals(s, c, &in)
+	}
 	a.observeExtent(c, summary.Extent)
 	if c.format < 0 {
 		for i := len(function.Params); i < len(c.values); i++ {
@@ -132,6 +135,7 @@ func (a *Analyzer) checkNeeds(s *state, c *call, in *instance, needs []Need) {
 		n := &needs[i]
 		use := access{Access: n.Access, target: a.translate(s, in, n.Target), call: in, guards: n.Guards}
 		use.site = site{expr: c.id, subject: in.argumentFor(c, n.Target), inner: EventRef{in.key, n.Event}}
+		use.Teardown = use.Teardown || c.tearsDown && len(c.args) == 1 && use.site.subject != 0 && n.Kind == dereference
 		a.check(s, &use)
 		if n.Kind == destruction && a.judgeCall(s, in, n.Guards) == holds {
 			a.observeDestruction(s, use.target, use.site)
@@ -141,10 +145,21 @@ func (a *Analyzer) checkNeeds(s *state, c *call, in *instance, needs []Need) {
 
 // argumentFor returns the argument that is the term, if one is.
 func (in *instance) argumentFor(c *call, id TermID) ir.ExprID {
-	if t := &in.Terms[id]; t.Kind == kindParam && int(t.Value) < len(c.args) {
-		return c.args[t.Value]
+	if index := in.parameterOf(id); index >= 0 && index < len(c.args) {
+		return c.args[index]
 	}
 	return 0
+}
+
+// parameterOf returns the index of the parameter that points to, or into, the same object as the term, or -1.
+func (s *Summary) parameterOf(id TermID) int {
+	for s.Terms[id].Kind == kindContainer {
+		id = s.Terms[id].A
+	}
+	if s.Terms[id].Kind != kindParam {
+		return -1
+	}
+	return int(s.Terms[id].Value)
 }
 
 func (a *Analyzer) translateCase(s *state, in *instance, k *Case) {
@@ -208,10 +223,12 @@ func (a *Analyzer) caseResult(s *state, c *call, in *instance, k *Case) TermID {
 	switch {
 	case result != 0 && (len(in.Cases) == 1 || a.term(result).Kind != kindConst):
 		return result
-	case len(k.Stores) == 0 && len(k.Effects) == 0 && len(in.Writes) == 0 && a.inCondition:
+	case len(k.Stores) == 0 && len(k.Effects) == 0 && len(in.Writes) == 0 && a.inCondition && !k.Failure:
 		return a.unknownResult(c)
 	case k.Failure:
-		return a.fresh(exprKey(c.id), flagFailure)
+		failure, at := a.fresh(exprKey(c.id), flagFailure), a.site(site{expr: c.id})
+		a.term(failure).site = at
+		return failure
 	}
 	return a.fresh(exprKey(c.id), 0)
 }

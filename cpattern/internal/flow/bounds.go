@@ -4,6 +4,8 @@ package flow
 const (
 	// maxStates is how many paths stay apart at one point. Past it they are joined with loss.
 	maxStates = 24
+	// maxCorrelated is how many paths stay apart only for the sake of conditions that are tested again.
+	maxCorrelated = 8
 	// maxSteps is the work on one function after which only minStates paths stay apart.
 	maxSteps  = 400_000
 	minStates = 2
@@ -18,6 +20,7 @@ const (
 	maxFailureCases = 6
 	maxNeeds        = 48
 	maxGuards       = 10
+	maxOpenGuards   = 4
 	maxCaseGuards   = 6
 	maxStores       = 64
 	maxReleases     = 64

@@ -24,6 +24,8 @@ type callPlan struct {
 	format  int
 	printed api.Set
 
+	// tearsDown says that the callee is named as a destructor, which makes any use of a blank argument a cleanup.
+	tearsDown bool
 	// These are for a callee that nothing is known of but its name.
 	macro, mayLeave, mayRetain bool
 }
@@ -80,14 +82,24 @@ func (a *Analyzer) plan(id ir.ExprID) *callPlan {
 		plan.targets = a.program.Targets(a.Unit, slot)
 	}
 	a.planFormat(plan)
+	plan.tearsDown = plan.symbol != nil && plan.model == nil && a.isNamedAsDestructor(plan.symbol.Name)
 	if symbol := plan.symbol; symbol != nil && symbol.Function == nil && plan.model == nil {
 		name := symbol.Name.String()
 		plan.macro = symbol.Kind == link.Undeclared && words.IsMacroLike(name)
 		plan.mayLeave = plan.macro && plan.format < 0 ||
-			words.Has(name, "die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "ereport")
+			words.Has(name, "die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "ereport", "assert")
 		plan.mayRetain = words.Has(name, "ref", "addref", "incref", "retain", "hold", "get", "acquire")
 	}
 	return plan
+}
+
+func (a *Analyzer) isNamedAsDestructor(name ir.Name) bool {
+	named, known := a.destructors[name]
+	if !known {
+		named = words.Has(name.String(), "free", "destroy", "release", "close", "fini", "cleanup", "delete", "dispose", "unref", "put")
+		a.destructors[name] = named
+	}
+	return named
 }
 
 func (a *Analyzer) planFormat(plan *callPlan) {
@@ -228,7 +240,7 @@ func (s *Summary) releaseOfArgument(index int) *Effect {
 	effects := s.blind().Effects
 	for i := range effects {
 		e := &effects[i]
-		if e.Status == released && e.Certainty == definite && s.Terms[e.Target].Node == (Node{Kind: kindParam, Value: int64(index)}) {
+		if e.Status == released && e.Certainty == definite && s.parameterOf(e.Target) == index {
 			return e
 		}
 	}
@@ -259,11 +271,17 @@ func (a *Analyzer) callUnknown(s *state, c *call) {
 
 func (a *Analyzer) passToUnknown(s *state, c *call, index int) {
 	arg, value := a.Uncast(c.args[index]), c.values[index]
+	if c.tearsDown && !c.macro && len(c.values) == 1 && a.term(value).is(flagUnset) {
+		a.checkArgument(s, c, index, Access{Kind: handOver, Teardown: true})
+	}
 	if op := a.Expr(arg).Op; (c.macro && c.format < 0 || a.term(value).is(flagUnset)) && (op == ir.OpLocal || op >= ir.OpMember && op <= ir.OpDeref) {
 		// It may be a macro that assigns its argument.
 		if address := a.address(s, arg); address != value {
 			a.store(s, address, a.forgotten(address))
 		}
+	}
+	if m := s.mark(value); m != nil && m.resource == Descriptor && c.format < 0 {
+		m.certainty = perhaps // it may be dup2
 	}
 	if !a.mayPoint(c, index) || c.format >= 0 && index > c.format && a.Expr(arg).Op != ir.OpAddr {
 		return

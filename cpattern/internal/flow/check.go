@@ -21,7 +21,9 @@ const (
 type access struct {
 	Access
 	target TermID
-	site   site
+	// pointer is what is released, when target is only a member of it.
+	pointer TermID
+	site    site
 	// For a callee's need: the call, and the need's guards. Via are further calls on the way to it.
 	call   *instance
 	guards []Guard
@@ -33,9 +35,9 @@ type access struct {
 // need is an access that callers must check, as its target comes from the entry state.
 type need struct {
 	Access
-	target TermID
-	site   site
-	guards guardList
+	target, pointer TermID
+	site            site
+	guards          guardList
 }
 
 // hazard is why an access is wrong.
@@ -48,6 +50,7 @@ type hazard struct {
 // check reports the access if it is a misuse, and otherwise leaves it for callers to check.
 func (a *Analyzer) check(s *state, use *access) {
 	if use.Kind == release {
+		use.pointer = a.outerPointer(use.target)
 		use.target = a.releasedObject(use.target, use.Resource)
 	}
 	if h := a.findHazard(s, use); h.kind != noMisuse {
@@ -70,12 +73,23 @@ func (a *Analyzer) releasedObject(pointer TermID, resource Resource) TermID {
 	return pointer
 }
 
+// outerPointer returns the pointer if it comes from container_of, which callers must redo on their own terms.
+func (a *Analyzer) outerPointer(pointer TermID) TermID {
+	for a.term(pointer).Kind == kindField {
+		pointer = a.term(pointer).A
+	}
+	if a.term(pointer).Kind == kindContainer {
+		return pointer
+	}
+	return 0
+}
+
 func (a *Analyzer) findHazard(s *state, use *access) hazard {
 	object := a.term(use.target).object
 	if use.Resource == Descriptor {
 		object = use.target
 	}
-	if t := a.term(object); t.is(flagUnset|flagAcquired) || t.Kind == kindConst {
+	if t := a.term(object); t.is(flagUnset|flagAcquired|flagFailure) || t.Kind == kindConst {
 		if kind := a.findBlank(s, use, object); kind != noMisuse {
 			return hazard{kind: kind, cause: a.term(object).site}
 		}
@@ -101,14 +115,14 @@ func (a *Analyzer) hasCellsIn(s *state, address TermID) bool {
 	return slices.ContainsFunc(s.cells, func(c cell) bool { return a.inside(c.address, address) })
 }
 
-func (s *state) knowsItFailed() bool { return s.failure != 0 && s.untested == 0 && s.guesses < 2 }
+func (s *state) knowsItFailed() bool { return s.failure != 0 && s.untested == 0 }
 
 // findBlank finds the misuses of values that are unset or null.
 func (a *Analyzer) findBlank(s *state, use *access, object TermID) MisuseKind {
 	t := a.term(object)
 	switch {
 	case t.is(flagUnset):
-		if use.Kind == release && s.knowsItFailed() {
+		if (use.Kind == release || use.Teardown) && s.knowsItFailed() && !a.behindNull(s, t.A) {
 			return ReleasedUnset
 		}
 	case !a.valuesOf(s, object).isZero():
@@ -118,10 +132,10 @@ func (a *Analyzer) findBlank(s *state, use *access, object TermID) MisuseKind {
 		}
 	case use.Kind == dereference && t.is(flagWiped):
 		return PointerWiped
-	case use.Kind == dereference && t.is(flagCleared) && s.guesses < 2:
+	case use.Kind == dereference && t.is(flagCleared):
 		return UsedAfterClearing
-	case use.Kind == release && !use.AcceptsNull, use.Kind == dereference && use.Teardown:
-		if t.site != 0 && s.knowsItFailed() {
+	case use.Kind == release && !use.AcceptsNull, use.Kind == dereference && use.Teardown, use.Kind == destruction:
+		if t.site != 0 && s.knowsItFailed() && (t.Kind == kindConst || t.is(flagExamined)) {
 			return ReleasedNull
 		}
 	}
@@ -199,10 +213,14 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 	}) {
 		v = open
 	}
+	// The more conditions a distant use waits on, the likelier it is that one of them stands for the release.
+	if use.Kind != release && len(a.openBuffer) > maxOpenGuards {
+		v = forgotten
+	}
 	cause := a.sites[h.cause]
 	misuse := Misuse{
 		Kind: h.kind, Resource: use.Resource, Release: use.Kind == release || use.Kind == destruction || use.Teardown,
-		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0, Doubtful: v == forgotten,
+		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0, Doubtful: v == forgotten || s.untested != 0,
 		Global: use.via != nil || a.term(use.target).path != 0,
 	}
 	misuse.NullSafe = use.AcceptsNull || slices.ContainsFunc(use.guards, func(g Guard) bool {
@@ -213,9 +231,12 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 	}
 	var since trailID
 	if m := h.mark; m != nil {
-		m.reported = !misuse.Doubtful
 		since, misuse.Resource = m.trail, m.resource
 		misuse.Borrowed = a.isBorrowed(use.target, m)
+	}
+	misuse.Doubtful = misuse.Doubtful || a.restsOnGuess(s, since)
+	if h.mark != nil {
+		h.mark.reported = !misuse.Doubtful
 	}
 	key := misuseKey{h.cause, use.site.expr, h.kind, misuse.Doubtful}
 	if slices.Contains(a.reported, key) {
@@ -260,10 +281,10 @@ func (a *Analyzer) require(s *state, use *access) {
 	if index != 0 && a.needs[index-1].guards.size() <= min(a.countGuards(s)+len(use.guards), maxGuards) || index == 0 && len(a.needs) >= 8*maxNeeds {
 		return
 	}
-	if s.mark(target) != nil && s.mark(target).status.ended() || a.judgeCall(s, use.call, use.guards) >= forgotten {
+	if m := s.mark(target); m != nil && (m.status.ended() || m.status == initialized) || a.judgeCall(s, use.call, use.guards) >= forgotten {
 		return
 	}
-	n := need{Access: use.Access, target: target, site: use.site, guards: a.saveGuards(s, a.openBuffer)}
+	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: a.saveGuards(s, a.openBuffer)}
 	n.site.forwarded = a.term(a.term(target).object).Kind == kindParam && use.Kind < lockUse || a.term(target).Kind == kindParam
 	if index != 0 {
 		a.needs[index-1] = n
@@ -276,7 +297,7 @@ func (a *Analyzer) require(s *state, use *access) {
 // end gives a value a status that ends it, unless a reference or an earlier end outweighs that.
 func (a *Analyzer) end(s *state, m mark) {
 	if m.status != destroyed {
-		m.term = a.releasedObject(m.term, m.resource)
+		m.term, m.pointer = a.releasedObject(m.term, m.resource), a.outerPointer(m.term)
 		if kind := a.term(m.term).Kind; !a.isWritable(m.term) || kind == kindLocal || kind == kindGlobal {
 			return
 		}

@@ -140,12 +140,15 @@ func (a *Analyzer) address(s *state, id ir.ExprID) TermID {
 }
 
 func (a *Analyzer) member(base TermID, id ir.ExprID) TermID {
-	name := a.Storage(id)
+	name := a.Expr(id).Name()
 	address := a.field(base, name)
 	if t := a.term(address); t.Kind == kindField && t.A == base && t.slot.Name == 0 {
 		t.slot = link.Slot{Record: a.Owner(id).Base, Name: name}
 		if a.IsLaterMember(id) {
 			t.flags |= flagNotFirst
+		}
+		if a.IsOverlaid(id) {
+			t.flags |= flagOverlaid
 		}
 	}
 	return address
@@ -155,8 +158,8 @@ func (a *Analyzer) member(base TermID, id ir.ExprID) TermID {
 func (a *Analyzer) evalCast(s *state, id ir.ExprID) TermID {
 	e := a.Expr(id)
 	if inner := a.Expr(a.Uncast(e.X)); inner.Op == ir.OpSub {
-		if offset := a.Expr(a.Uncast(inner.Y)); offset.Op == ir.OpOffsetof {
-			return a.containerOf(a.eval(s, a.Uncast(inner.X)), offset)
+		if designator := a.designator(a.Uncast(inner.Y)); designator != 0 {
+			return a.containerOf(a.eval(s, a.Uncast(inner.X)), designator)
 		}
 	}
 	value := a.eval(s, e.X)
@@ -194,12 +197,28 @@ func (a *Analyzer) enclosing(address TermID, record ir.Name) TermID {
 	return address
 }
 
-func (a *Analyzer) containerOf(member TermID, offset *ir.Expr) TermID {
-	if offset.X == 0 {
-		return a.container(member, offset.Name())
+// designator returns the member whose offset the expression is: by offsetof, or as &((T *)0)->member.
+func (a *Analyzer) designator(id ir.ExprID) ir.ExprID {
+	e := a.Expr(id)
+	if e.Op == ir.OpSub && a.Expr(a.Uncast(e.Y)).Op == ir.OpInt {
+		e = a.Expr(a.Uncast(e.X))
 	}
-	for step := a.Expr(offset.X); step.Op == ir.OpMember || step.Op == ir.OpIndex; step = a.Expr(step.X) {
-		if step.Op == ir.OpMember {
+	if e.Op == ir.OpOffsetof {
+		return e.X
+	}
+	base := a.Expr(e.X)
+	for base.Op == ir.OpMember || base.Op == ir.OpIndex {
+		base = a.Expr(base.X)
+	}
+	if e.Op == ir.OpAddr && base.Op == ir.OpArrow && a.Expr(a.Uncast(base.X)).Op == ir.OpInt {
+		return e.X
+	}
+	return 0
+}
+
+func (a *Analyzer) containerOf(member TermID, designator ir.ExprID) TermID {
+	for step := a.Expr(designator); step.Op >= ir.OpMember && step.Op <= ir.OpIndex; step = a.Expr(step.X) {
+		if step.Op != ir.OpIndex {
 			member = a.container(member, step.Name())
 		}
 	}

@@ -135,7 +135,11 @@ func (a *Analyzer) event(s site) Event {
 	case s.expr != 0:
 		e := a.Expr(s.expr)
 		event.Span = e.Span
-		if subject := a.Expr(a.Uncast(s.subject)); s.subject != 0 && subject.Flags == 0 {
+		subject := a.Expr(a.Uncast(s.subject))
+		if member := a.Expr(subject.X); subject.Flags != 0 && subject.Op == ir.OpAddr && member.Op == ir.OpArrow {
+			subject = a.Expr(a.Uncast(member.X)) // a macro names the object by its first member
+		}
+		if s.subject != 0 && subject.Flags == 0 {
 			event.Subject = subject.Span
 		}
 		if e.Op == ir.OpCall {
@@ -165,11 +169,29 @@ type trailStep struct {
 	previous trailID
 	block    ir.BlockID
 	taken    bool
+	guess    bool // the condition is one that a forced join blurred
 }
 
 func (a *Analyzer) extendTrail(s *state, block ir.BlockID, taken bool) {
-	a.trail = append(a.trail, trailStep{s.trail, block, taken})
+	a.trail = append(a.trail, trailStep{previous: s.trail, block: block, taken: taken})
 	s.trail = trailID(len(a.trail) - 1)
+}
+
+// restsOnGuess reports whether the path owes its being here, since that step, to a guess. One
+// branch on what a join blurred still follows one of the joined paths, but two may follow none.
+func (a *Analyzer) restsOnGuess(s *state, since trailID) bool {
+	for id := s.trail; id > since && s.guesses > 1; id = a.trail[id].previous {
+		if step := a.trail[id]; step.guess {
+			other := a.body.Blocks[step.block].Then
+			if step.taken {
+				other = a.body.Blocks[step.block].Else
+			}
+			if !a.leadsTo(other, a.current) && !a.aborts(other) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // traceSteps returns the gotos after since, each with the branch that leads to it, or else the last branches.

@@ -21,6 +21,13 @@ func (a *Analyzer) summarize() {
 		}
 	}
 
+	for _, s := range exits {
+		a.collect(s, nil)
+	}
+	if blind != nil {
+		a.collect(blind, nil)
+	}
+
 	a.stamp++
 	summary := &a.result.Summary
 	summary.Terms = append(a.termBuffer[:0], SummaryTerm{})
@@ -206,7 +213,7 @@ func (a *Analyzer) export(id TermID) TermID {
 	case t.Kind == kindLocal, !t.isInterior() && (!t.fromEntry() || t.loads > maxLoads):
 		exported = SummaryTerm{Node: Node{Kind: kindFresh}, Flags: t.flags & flagBlurred}
 	case t.Kind >= kindLoad:
-		exported.Record, exported.Flags = t.slot.Record, t.flags&flagNotFirst
+		exported.Record, exported.Flags = t.slot.Record, t.flags&(flagNotFirst|flagOverlaid)
 		exported.A, exported.B = a.export(t.A), a.export(t.B)
 		if t.Kind != kindField {
 			exported.Record = 0
@@ -258,7 +265,7 @@ func (a *Analyzer) exportEffects(s *state, siblings []*state, k *Case) {
 		if m.status == orphaned || t.loads > maxLoads || len(k.Effects) >= maxReleases || !t.fromEntry() && t.isInterior() && m.status.ended() {
 			continue
 		}
-		effect := Effect{Target: a.export(m.term), Status: m.status, Certainty: m.certainty, Resource: m.resource}
+		effect := Effect{Target: a.export(cmp.Or(m.pointer, m.term)), Status: m.status, Certainty: m.certainty, Resource: m.resource}
 		if m.reported {
 			effect.Certainty = perhaps
 		} else if m.certainty == guarded {
@@ -293,7 +300,7 @@ func (a *Analyzer) exportStores(s *state) []Store {
 	for _, c := range s.cells {
 		place := a.term(c.address)
 		switch object := a.term(place.object); {
-		case object.Kind == kindLocal, place.loads > maxLoads:
+		case object.Kind == kindLocal, place.loads > maxLoads, !a.isWritable(a.root(c.address)), !a.isWritable(c.address):
 		case place.path != 0 && !a.isTelling(s, c): // Summary.Writes covers it
 		case object.Kind == kindLoad && !object.fromEntry() && a.holderOf(s, place.object) == 0:
 		case s.isEnded(place.object) && s.mark(place.object).status == released:
@@ -365,7 +372,7 @@ func (a *Analyzer) exportNeeds() {
 			list = &a.result.GlobalNeeds
 		}
 		if len(*list) < maxNeeds {
-			exported := Need{Target: a.export(n.target), Access: n.Access, Event: a.keep(n.site), Guards: a.exportGuards(a.guardsOf(n.guards))}
+			exported := Need{Target: a.export(cmp.Or(n.pointer, n.target)), Access: n.Access, Event: a.keep(n.site), Guards: a.exportGuards(a.guardsOf(n.guards))}
 			*list = append(*list, exported)
 			a.observeCleanup(n, exported.Event)
 		}

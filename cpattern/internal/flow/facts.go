@@ -152,6 +152,9 @@ func (a *Analyzer) assume(s *state, id TermID, values ValueSet) bool {
 		return a.assume(s, n.A, zero) && a.assume(s, n.B, zero)
 	}
 	a.term(id).atoms |= a.testedAtoms
+	if !a.asserting {
+		a.term(id).flags |= flagTested
+	}
 	s.setFact(id, values)
 	return true
 }
@@ -199,13 +202,17 @@ func (a *Analyzer) equalsMacro(s *state, id TermID) bool {
 func (a *Analyzer) behindNull(s *state, address TermID) bool {
 	for {
 		object := a.term(address).object
-		if a.valuesOf(s, object).isZero() {
-			return true
-		}
-		if a.term(object).Kind != kindLoad {
+		t := a.term(object)
+		if t.Kind == kindLocal || t.Kind == kindGlobal {
 			return false
 		}
-		address = a.term(object).A
+		if i, found := s.findFact(object); found && s.facts[i].values.isZero() {
+			return true
+		}
+		if t.Kind != kindLoad {
+			return a.isNull(object)
+		}
+		address = t.A
 	}
 }
 
@@ -248,9 +255,9 @@ func (a *Analyzer) isGuard(id TermID) bool {
 // saveGuards keeps what the path assumes of its entry state, after the extra guards.
 func (a *Analyzer) saveGuards(s *state, extra []fact) guardList {
 	list := guardList{first: int32(len(a.guards))}
-	for _, facts := range [][]fact{extra, s.facts} {
+	for i, facts := range [][]fact{extra, s.facts} {
 		for _, f := range facts {
-			if a.isGuard(f.term) && len(a.guards)-int(list.first) < maxGuards {
+			if a.isGuard(f.term) && (i == 0 || a.term(f.term).is(flagTested)) && len(a.guards)-int(list.first) < maxGuards {
 				a.guards = append(a.guards, f)
 			}
 		}
@@ -262,7 +269,7 @@ func (a *Analyzer) saveGuards(s *state, extra []fact) guardList {
 func (a *Analyzer) countGuards(s *state) int {
 	count := 0
 	for _, f := range s.facts {
-		if a.isGuard(f.term) {
+		if a.isGuard(f.term) && a.term(f.term).is(flagTested) {
 			count++
 		}
 	}

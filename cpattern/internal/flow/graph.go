@@ -150,6 +150,20 @@ func (g *graph) place() {
 	}
 }
 
+// leadsTo reports whether there is a way between the blocks that repeats no loop.
+func (g *graph) leadsTo(from, to ir.BlockID) bool {
+	reached := map[ir.BlockID]bool{from: true}
+	for position := g.blocks[from].position; position < g.blocks[to].position; position++ {
+		if id := g.order[position]; reached[id] {
+			next, count := successors(&g.body.Blocks[id])
+			for _, successor := range next[:count] {
+				reached[successor] = true
+			}
+		}
+	}
+	return reached[to] && g.blocks[from].position <= g.blocks[to].position
+}
+
 func (g *graph) statements(id ir.BlockID) []ir.ExprID {
 	block := &g.body.Blocks[id]
 	return g.body.Statements[block.First:block.End]

@@ -49,6 +49,9 @@ func (a *Analyzer) join(x, y *state) {
 func (a *Analyzer) joinFacts(x, y *state) []fact {
 	facts := a.factBuffer[:0]
 	pairs(x.facts, y.facts, func(f fact) TermID { return f.term }, func(id TermID, left, right *fact) {
+		if a.forcing && (left == nil || right == nil || left.values != right.values) {
+			a.term(id).flags |= flagMixed
+		}
 		if left != nil && right != nil {
 			if values := left.values.union(right.values); values != anyValue {
 				facts = append(facts, fact{id, values})
@@ -103,6 +106,9 @@ func (a *Analyzer) joinValues(x, y *state, address, left, right TermID) TermID {
 		return right
 	}
 	joined := a.forgotten(address)
+	if a.forcing {
+		a.term(joined).flags |= flagMixed
+	}
 	if slot := a.term(address).slot; slot.Name != 0 {
 		a.term(joined).slot = slot
 	}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -28,7 +29,7 @@ func (a *Analyzer) callModel(s *state, c *call, m *api.Function, states []*state
 		failed := a.clone(s)
 		code := a.fresh(exprKey(c.id), flagFailure)
 		failed.setFact(code, failure)
-		failed.untested = code
+		failed.untested = cmp.Or(failed.untested, code)
 		a.applyModel(failed, c, m, model.OnFailure, code)
 		a.finish(failed, c, code)
 		states = append(states, failed)
@@ -81,13 +82,17 @@ func (a *Analyzer) checkModelArguments(s *state, c *call, m *api.Function) {
 		case i == m.Destroys.Index():
 			a.checkArgument(s, c, i, Access{Kind: destruction, Resource: resource})
 			a.observeDestruction(s, c.values[i], site{expr: c.id, subject: c.args[i]})
+		case i == m.Initializes.Index():
+			a.checkArgument(s, c, i, Access{Kind: dereference})
+		case m.Keeps.Has(i) && resource == Descriptor && i > 0: // dup2 brings a closed descriptor back
+			s.marks = slices.DeleteFunc(s.marks, func(old mark) bool { return old.term == c.values[i] })
 		case m.Ignores.Has(i), m.Format.IsSet() && i > m.Format.Index():
 		case resource == Lock && i == 0 && !m.Initializes.IsSet():
 			a.checkArgument(s, c, i, Access{Kind: lockUse, Resource: Lock})
 			a.checkArgument(s, c, i, Access{Kind: dereference})
 		case resource == Descriptor && i == 0 && a.TypeOf(c.args[i]).Shape == 0:
 			a.checkArgument(s, c, i, Access{Kind: handOver, Resource: Descriptor})
-		case a.mayPoint(c, i):
+		case a.mayPoint(c, i), i == 0 && m.NamesResource && a.isWritable(c.values[i]):
 			a.checkArgument(s, c, i, Access{Kind: handOver})
 		}
 	}
@@ -179,6 +184,8 @@ func (a *Analyzer) applyModel(s *state, c *call, m *api.Function, outcome model.
 			ended.status = destroyed
 		case m.Counted:
 			ended.status = dropped
+		case ended.resource == Mapping && !a.term(target).is(flagAcquired) && a.term(target).Kind != kindLoad:
+			ended.certainty = perhaps // it may trim a larger mapping
 		}
 		if m.On == model.OnFailure && result != 0 {
 			ended.certainty, ended.result = pending, result
@@ -197,11 +204,12 @@ func (a *Analyzer) applyModel(s *state, c *call, m *api.Function, outcome model.
 			}
 			a.overwrite(s, c.values[out], a.forgotten(c.values[out]))
 			a.store(s, c.values[out], value)
-		} else if a.term(a.peek(s, c.values[out])).is(flagUnset) {
+		} else if old := a.peek(s, c.values[out]); a.term(old).is(flagUnset) || s.isEnded(old) {
 			a.store(s, c.values[out], a.forgotten(c.values[out]))
 		}
 	}
-	if outcome == model.OnSuccess {
+	// No common system fails to make a lock, and destroying one that it failed to make does no harm there.
+	if outcome == model.OnSuccess || m.Kind == model.Lock {
 		a.applyBookkeeping(s, c, m)
 	}
 }

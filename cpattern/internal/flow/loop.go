@@ -64,13 +64,12 @@ func (a *Analyzer) send(s *state, from, to ir.BlockID) {
 
 // loopTestedBy returns the loop whose condition the block is part of, or -1.
 func (a *Analyzer) loopTestedBy(id ir.BlockID) int {
-	for a.blocks[id].heads == 0 {
-		if a.blocks[id].depth == 0 || len(a.statements(id)) > 0 || len(a.predecessors(id)) != 1 {
-			return -1
+	for ; len(a.statements(id)) == 0; id = a.predecessors(id)[0] {
+		if info := &a.blocks[id]; info.heads != 0 || info.depth == 0 || len(a.predecessors(id)) != 1 {
+			return int(info.heads - 1)
 		}
-		id = a.predecessors(id)[0]
 	}
-	return int(a.blocks[id].heads - 1)
+	return -1
 }
 
 // nextPosition goes back to the header of a loop that ends here and has another round to run.
@@ -143,7 +142,7 @@ func (a *Analyzer) widen(s *state, number int) {
 	a.forgetBlanks(s, number)
 	// A loop that takes items until none is left must remove each, whether or not we saw how.
 	for i := range len(s.marks) {
-		if m := s.marks[i]; m.grounds() && (!counted || s.cell(a.term(m.term).fill) != 0) && a.isInLoop(m.trail, number) {
+		if m := s.marks[i]; m.grounds() && (!counted || a.term(m.term).is(flagHasMembers) && s.cell(a.term(m.term).fill) != 0) && a.isInLoop(m.trail, number) {
 			a.forgetPlaces(s, m.term, ^uint64(0))
 		}
 	}

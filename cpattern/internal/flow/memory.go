@@ -42,6 +42,7 @@ func (a *Analyzer) background(s *state, address TermID) TermID {
 		}
 		switch t.Kind {
 		case kindField:
+			exact = exact && !t.is(flagOverlaid)
 			if whole := s.cell(t.A); whole != 0 {
 				return a.loadFromFill(address, whole, false)
 			}
@@ -114,6 +115,9 @@ func (a *Analyzer) noteClearing(s *state, address, null TermID) TermID {
 func (a *Analyzer) blurAliases(s *state, address TermID) {
 	for at := address; a.term(at).isInterior(); at = a.term(at).A {
 		n := a.term(at).Node
+		if a.term(at).is(flagOverlaid) {
+			a.forgetOverlaid(s, at)
+		}
 		if n.Kind != kindElement || a.term(n.B).Kind == kindConst {
 			continue
 		}
@@ -124,6 +128,18 @@ func (a *Analyzer) blurAliases(s *state, address TermID) {
 				continue
 			}
 			if otherBase, _ := a.split(a.indexIn(c.address, n.A)); otherBase != indexBase {
+				s.cells[i].value = a.forgotten(c.address)
+			}
+		}
+	}
+}
+
+// forgetOverlaid forgets the other members of the union that this one is in.
+func (a *Analyzer) forgetOverlaid(s *state, member TermID) {
+	union := a.term(member).A
+	for i, c := range s.cells {
+		for at := c.address; at != member && a.term(at).isInterior(); at = a.term(at).A {
+			if a.term(at).A == union && a.term(at).is(flagOverlaid) {
 				s.cells[i].value = a.forgotten(c.address)
 			}
 		}

@@ -36,14 +36,16 @@ func (a *Analyzer) merge(states []*state, id ir.BlockID) []*state {
 
 func (a *Analyzer) reduce(states []*state, view outlook, limit int) []*state {
 	a.tick++
-	states = a.joinAll(states, view, alike, 0)
+	if len(states) <= 2*maxCorrelated {
+		states = a.joinAll(states, view, alike, 0)
+	}
+	if len(states) > min(maxCorrelated, limit) {
+		states = a.joinAll(states, view, sameReleases, 0)
+	}
 	if len(states) > limit {
 		// Joining down to half keeps the next branch from forcing it again.
-		states = a.joinAll(states, view, sameReleases, 0)
-		if len(states) > limit {
-			a.result.Partial = true
-			states = a.joinAll(states, view, unalike, limit/2)
-		}
+		a.result.Partial = true
+		states = a.joinAll(states, view, unalike, limit/2)
 	}
 	return states
 }
@@ -56,10 +58,12 @@ func (a *Analyzer) joinAll(states []*state, view outlook, tolerance likeness, sp
 		for i := len(kept) - 1; i >= spared; i-- {
 			if found, lost := a.compare(kept[i], s, view, tolerance); found <= tolerance {
 				into := kept[i]
+				a.forcing = found != alike
 				a.join(into, s)
-				if found != alike {
+				if a.forcing {
 					into.blurred |= lost
 				}
+				a.forcing = false
 				s, kept = into, slices.Delete(kept, i, i+1)
 				i = len(kept)
 			}
@@ -72,11 +76,14 @@ func (a *Analyzer) joinAll(states []*state, view outlook, tolerance likeness, sp
 // difference counts what tells two states apart and is looked at again.
 type difference struct {
 	count   int
+	limit   int // past which the answer is no, and counting can stop; 0 for none
 	atoms   uint64
 	values  bool // the count includes a variable's value
 	memory  bool // memory that outlives the function differs
 	assumed int  // facts that differ, whether or not they are looked at again
 }
+
+func (d *difference) exceeded() bool { return d.limit != 0 && d.count > d.limit }
 
 func (d *difference) add(atoms uint64) {
 	d.count++
@@ -93,13 +100,13 @@ func (a *Analyzer) compare(x, y *state, view outlook, tolerance likeness) (liken
 		return unalike, 0
 	}
 	var d difference
-	a.compareFacts(x, y, view, &d)
-	if tolerance == alike && d.count > 1 {
-		return sameReleases, 0
+	if tolerance == alike {
+		d.limit = 1
 	}
 	if !a.compareCells(x, y, view, &d) {
 		return unalike, 0
 	}
+	a.compareFacts(x, y, view, &d)
 	// A single difference has no correlation to lose, but callers see one between a result and memory.
 	if d.count > 1 || d.values && d.memory || view.exact && d.assumed > 1 {
 		return sameReleases, d.atoms
@@ -127,18 +134,31 @@ func (a *Analyzer) covers(x, y *state) bool {
 }
 
 func (a *Analyzer) compareFacts(x, y *state, view outlook, d *difference) {
-	pairs(x.facts, y.facts, func(f fact) TermID { return f.term }, func(id TermID, left, right *fact) {
+	for xs, ys := x.facts, y.facts; len(xs)+len(ys) > 0 && !d.exceeded(); {
+		var id TermID
+		lacking := x // the state that a null pointer may have kept from the test
+		switch {
+		case len(ys) == 0 || len(xs) > 0 && xs[0].term < ys[0].term:
+			id, xs, lacking = xs[0].term, xs[1:], y
+		case len(xs) == 0 || ys[0].term < xs[0].term:
+			id, ys = ys[0].term, ys[1:]
+		default:
+			if xs[0].values != ys[0].values {
+				id, lacking = xs[0].term, nil
+			}
+			xs, ys = xs[1:], ys[1:]
+		}
 		t := a.term(id)
-		if left != nil && right != nil && left.values == right.values || t.Kind == kindFresh && t.Op != ir.OpCall {
-			return
+		if id == 0 || t.Kind == kindFresh && t.Op != ir.OpCall {
+			continue
 		}
 		if t.fromEntry() {
 			d.assumed++
 		}
-		if t.atoms&view.atoms != 0 && (t.Kind < kindLoad || !a.behindNull(x, t.A) && !a.behindNull(y, t.A)) {
+		if t.atoms&view.atoms != 0 && (t.Kind < kindLoad || lacking == nil || !a.behindNull(lacking, t.A)) {
 			d.add(t.atoms)
 		}
-	})
+	}
 }
 
 // pairs walks two lists that are sorted by term, in step.
@@ -173,7 +193,7 @@ func nextCells(xs, ys *[]cell) (address, x, y TermID) {
 
 // compareCells reports false when a join would lose a released, new or unset value.
 func (a *Analyzer) compareCells(x, y *state, view outlook, d *difference) bool {
-	for xs, ys := x.cells, y.cells; len(xs)+len(ys) > 0; {
+	for xs, ys := x.cells, y.cells; len(xs)+len(ys) > 0 && !d.exceeded(); {
 		address, left, right := nextCells(&xs, &ys)
 		place := a.term(address)
 		isLocal, atoms, isFill := place.Kind == kindLocal, place.atoms, place.Kind == kindFill
@@ -182,10 +202,17 @@ func (a *Analyzer) compareCells(x, y *state, view outlook, d *difference) bool {
 			watched = address == a.resultAddress() || view.tested == nil || view.tested.has(place.Value)
 		}
 		if left == right {
+			if t := a.term(left); t.is(flagAcquired) && t.resource != Memory && !view.leaving && a.valuesOf(x, left).isZero() != a.valuesOf(y, left).isZero() {
+				return false
+			}
 			if watched && a.term(left).Kind == kindFresh && a.valuesOf(x, left) != a.valuesOf(y, left) {
 				d.add(atoms)
 				d.values = d.values || isLocal
 			}
+			continue
+		}
+		if (left == 0 || right == 0) && !watched && !view.leaving && a.term(left|right).is(flagBlurred) && len(x.marks)+len(y.marks) == 0 && !a.term(place.object).is(flagInternal) {
+			d.memory = d.memory || place.path == 0
 			continue
 		}
 		if left == 0 && a.behindNull(x, address) || right == 0 && a.behindNull(y, address) {
@@ -237,11 +264,13 @@ func (a *Analyzer) mustKeep(s *state, value, other TermID) bool {
 	t, o := a.term(value), a.term(other)
 	switch {
 	case t.is(flagUnset):
-		return !o.is(flagUnset) && s.failure != 0
+		return !o.is(flagUnset) && (s.failure != 0 || a.term(t.A).Kind == kindLocal && !o.is(flagBlurred) && o.Kind == kindFresh)
 	case t.is(flagCleared | flagWiped):
 		return true
-	case t.Kind == kindConst:
-		return t.site != 0 && o.is(flagAcquired) && o.resource != Memory
+	case t.Kind == kindConst, t.is(flagFailure):
+		return t.site != 0 && o.is(flagAcquired) && (o.resource != Memory || t.Kind != kindConst)
+	case t.isInterior() && t.object != o.object && a.term(t.object).is(flagAcquired) && a.term(t.object).resource != Memory:
+		return true
 	}
 	return len(s.marks) > 0 && (s.isEnded(value) || s.isEnded(t.object))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 )
 
 // observations are made on single paths, but mean something only beside other paths or other functions.
@@ -114,8 +115,20 @@ func (a *Analyzer) isSettled(s *state, m *mark) bool {
 	}
 }
 
+// ownedSlot tells the field of a global from the same field of any other record.
+func (a *Analyzer) ownedSlot(address TermID) link.Slot {
+	if t := a.term(address); a.term(t.object).Kind == kindGlobal {
+		return link.Slot{Name: t.path}
+	}
+	return a.term(address).slot
+}
+
 func (a *Analyzer) observeDangling(m mark, holder TermID, event, exit int32) {
-	if slot := a.term(holder).slot; slot.Name != 0 && !a.term(m.term).fromEntry() && m.holder == 0 && m.status == released &&
+	// A mere copy of the pointer, in some other record, is not what a destructor releases.
+	if from, named := a.Slot(a.sites[m.site].subject); named && from != a.term(holder).slot {
+		return
+	}
+	if slot := a.ownedSlot(holder); slot.Name != 0 && !a.term(m.term).fromEntry() && !a.Function.Called && m.status == released && a.Function.Name != mainName &&
 		a.term(a.root(holder)).fromEntry() {
 		a.result.Danglings = append(a.result.Danglings, SlotEvent{Slot: slot, Event: event, Exit: exit, Resource: m.resource})
 	}
@@ -124,11 +137,8 @@ func (a *Analyzer) observeDangling(m mark, holder TermID, event, exit int32) {
 // observeCleanup notes a release that is made only if the slot is set, as its author expects it not always to be.
 func (a *Analyzer) observeCleanup(n need, event int32) {
 	t := a.term(n.target)
-	if n.Kind == release && t.Kind == kindLoad && a.term(t.A).slot.Name != 0 && n.site.subject != 0 &&
-		slices.ContainsFunc(a.guardsOf(n.guards), func(f fact) bool {
-			return a.mentions(f.term, n.target) && a.term(f.term).Kind != kindLoad || f.term == n.target
-		}) {
-		a.result.Cleanups = append(a.result.Cleanups, SlotEvent{Slot: a.term(t.A).slot, Event: event})
+	if n.Kind == release && t.Kind == kindLoad && a.term(t.A).slot.Name != 0 && n.site.subject != 0 && t.is(flagExamined) {
+		a.result.Cleanups = append(a.result.Cleanups, SlotEvent{Slot: a.ownedSlot(t.A), Event: event})
 	}
 }
 
@@ -164,6 +174,10 @@ func (a *Analyzer) observeOrder(s *state, use *access) {
 			m.status == orphaned || !m.grounds() || m.certainty != definite || (use.Kind == dereference) != (m.resource == Library) {
 			continue
 		}
+		// In a later iteration of a loop, the slots are those of another element.
+		if use.site.expr <= a.sites[m.site].expr {
+			continue
+		}
 		x, y := a.root(m.term), a.root(second)
 		if x != y && (a.term(x).Kind != kindGlobal || a.term(y).Kind != kindGlobal) || a.isAbsent(s, second, use.Resource) || s.mark(second) != nil {
 			continue
@@ -183,7 +197,7 @@ func (a *Analyzer) observeInitialization(s *state, place TermID, at site) {
 	} else if root.Kind != kindParam || a.term(place).loads > 0 {
 		return
 	}
-	s.setMark(mark{term: place, status: initialized, resource: Lock})
+	s.setMark(mark{term: place, status: initialized, resource: Lock, site: a.site(at)})
 }
 
 func (a *Analyzer) observeDestruction(s *state, place TermID, at site) {

@@ -75,6 +75,7 @@ type mark struct {
 	trail     trailID
 	result    TermID    // when pending
 	guards    guardList // when guarded
+	pointer   TermID    // what was released, when term is only a member of it
 	holder    TermID    // where a callee that failed left it dangling
 }
 
@@ -137,11 +138,15 @@ func (s *state) setCell(address, value TermID) {
 }
 
 func (s *state) findFact(id TermID) (int, bool) {
-	i := len(s.facts)
-	for i > 0 && s.facts[i-1].term >= id {
-		i--
+	low, high := 0, len(s.facts)
+	for low < high {
+		if middle := (low + high) >> 1; s.facts[middle].term < id {
+			low = middle + 1
+		} else {
+			high = middle
+		}
 	}
-	return i, i < len(s.facts) && s.facts[i].term == id
+	return low, low < len(s.facts) && s.facts[low].term == id
 }
 
 func (s *state) setFact(id TermID, values ValueSet) {

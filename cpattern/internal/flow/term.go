@@ -37,7 +37,7 @@ type Node struct {
 	Op    ir.Op
 }
 
-type termFlags uint16
+type termFlags uint32
 
 const (
 	// These pass from operands to the terms made of them.
@@ -54,6 +54,10 @@ const (
 	flagNotFirst // a member that does not start its record
 	flagFailure  // the result of a call that failed
 	flagHasMembers
+	flagMixed    // a forced join lost how it relates to other values
+	flagOverlaid // a member of a union
+	flagExamined // a branch of this function asks about it
+	flagTested   // by more than an assertion, which protects nothing
 
 	inherited = flagInternal | flagParam | flagGlobal | flagBlurred
 )

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
 )
 
 // buildFiles maps the name of a build file to what in it declares a program or a shared library.
@@ -23,6 +24,7 @@ var buildFiles = map[string]*regexp.Regexp{
 type LinkUnits struct {
 	// Configured are sets of glob patterns, which take precedence.
 	Configured [][]string
+	Platform   string
 	// Read returns the text of a project file, or nil.
 	Read func(path string) []byte
 
@@ -31,6 +33,9 @@ type LinkUnits struct {
 
 // Together reports whether two files can be linked into the same program or library.
 func (l *LinkUnits) Together(a, b *Unit) bool {
+	if layout.Platform(a.Name, l.Platform) != layout.Platform(b.Name, l.Platform) {
+		return false
+	}
 	if a == b || a.Header || b.Header {
 		return true
 	}

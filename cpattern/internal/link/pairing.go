@@ -108,7 +108,7 @@ func inferReleases(surveys []*Survey) map[ir.Name]*api.Function {
 		}
 	}
 	// Whether it takes null is unknown, so null must not be reported.
-	release := &api.Function{Releases: api.Argument(0), Kind: model.Handle, AcceptsNull: true}
+	release := &api.Function{Releases: api.Argument(0), Kind: model.Handle, AcceptsNull: true, Fails: model.FailsNonzero, On: model.OnSuccess}
 	paired := map[ir.Name]*api.Function{}
 	for _, h := range releases {
 		if created[resource{h.Place, h.Library}] {

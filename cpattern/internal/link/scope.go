@@ -16,11 +16,11 @@ type Scope struct {
 
 // note is what has been worked out about an expression.
 type note struct {
-	typed   bool
-	later   bool // a member that does not start its record
-	typ     ir.Type
-	symbol  *Symbol
-	storage ir.Name
+	typed    bool
+	later    bool // a member that does not start its record
+	typ      ir.Type
+	symbol   *Symbol
+	overlaid bool
 }
 
 var (
@@ -149,7 +149,7 @@ func (s *Scope) memberType(id ir.ExprID) ir.Type {
 	if !found && name == direntName {
 		return charType.Derive(ir.Array)
 	}
-	s.notes[id].storage, s.notes[id].later = member.Storage, found && !member.First
+	s.notes[id].overlaid, s.notes[id].later = member.Overlaid, found && !member.First
 	if member.Type.Kind == ir.Typeof {
 		return substitute(member.Type, ir.Type{})
 	}
@@ -165,13 +165,10 @@ func (s *Scope) Owner(id ir.ExprID) ir.Type {
 	return s.TypeOf(e.X)
 }
 
-// Storage returns the name under which the member that an expression selects is stored.
-func (s *Scope) Storage(id ir.ExprID) ir.Name {
+// IsOverlaid reports whether the member that an expression selects is one of a union.
+func (s *Scope) IsOverlaid(id ir.ExprID) bool {
 	s.TypeOf(id)
-	if name := s.notes[id].storage; name != 0 {
-		return name
-	}
-	return s.Expr(id).Name()
+	return s.notes[id].overlaid
 }
 
 // IsLaterMember reports whether the member that an expression selects is known not to start its record.
@@ -215,7 +212,7 @@ func (s *Scope) Slot(id ir.ExprID) (Slot, bool) {
 	switch e := s.Expr(id); e.Op {
 	case ir.OpMember, ir.OpArrow:
 		owner := s.Owner(id)
-		return Slot{Record: owner.Base, Name: s.Storage(id)}, owner.Base != 0
+		return Slot{Record: owner.Base, Name: e.Name()}, owner.Base != 0
 	case ir.OpSymbol:
 		symbol := s.Symbol(id)
 		return Slot{Name: symbol.Key}, symbol.Kind == Variable

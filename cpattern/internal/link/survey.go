@@ -127,7 +127,7 @@ func (s *Scope) Items(t ir.Type, list ir.ExprID, visit func(field ir.Name, t ir.
 			position++
 		}
 		if member, found := s.Program.Member(s.Unit, record, name); found && member.Type.Kind != ir.Typeof {
-			visit(member.Storage, member.Type, item.X)
+			visit(name, member.Type, item.X)
 		} else {
 			visit(name, Pointee(t), item.X)
 		}

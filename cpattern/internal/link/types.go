@@ -52,8 +52,8 @@ func (p *Program) Record(from *Unit, t ir.Type) *ir.Record {
 // Member is a field, as found in a record.
 type Member struct {
 	Type ir.Type
-	// Storage is the field's name or, as the members of a union overlap, that of the union's first member.
-	Storage ir.Name
+	// Overlaid says that the field shares its storage with others, in a union.
+	Overlaid bool
 	// First says that the field starts the record.
 	First bool
 }
@@ -70,15 +70,11 @@ func (p *Program) member(from *Unit, record *ir.Record, name ir.Name, depth int)
 	for i := range record.Fields {
 		field := &record.Fields[i]
 		if field.Name == name {
-			found := Member{Type: p.Expand(from, field.Type), Storage: name, First: i == 0 || record.Union}
-			if record.Union && record.Fields[0].Name != 0 {
-				found.Storage = record.Fields[0].Name
-			}
-			return found, true
+			return Member{Type: p.Expand(from, field.Type), Overlaid: record.Union, First: i == 0 || record.Union}, true
 		}
 		if field.Name == 0 {
 			if found, ok := p.member(from, p.Record(from, p.Expand(from, field.Type)), name, depth+1); ok {
-				found.First = found.First && i == 0
+				found.First, found.Overlaid = found.First && i == 0, found.Overlaid || record.Union
 				return found, true
 			}
 		}

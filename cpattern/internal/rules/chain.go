@@ -148,7 +148,7 @@ type story struct {
 }
 
 func (r *reporter) tell(s story) *draft {
-	d := draft{cause: s.cause[0].Span, Finding: finding.Finding{
+	d := draft{cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, Finding: finding.Finding{
 		Rule: s.rule, Message: s.message, Advice: s.advice, Confidence: confidence(s.doubtful),
 		Location: r.Locate(s.use.last().Span), Function: s.use.last().function.Name.String(),
 		Related: r.related(s.cause, s.atCause, s.use),

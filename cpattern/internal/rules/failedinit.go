@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/rules"
@@ -99,11 +100,14 @@ func (r *reporter) reportDanglings() {
 	}
 	for _, function := range r.Notable {
 		for _, d := range r.Outcome(function).Danglings {
-			i := slices.IndexFunc(cleanups[d.Slot], func(c cleanup) bool {
-				return c.function != function && r.LinkUnits.Together(c.function.Unit, function.Unit) && !slices.Contains(function.Callees, c.function)
+			candidates := slices.DeleteFunc(slices.Clone(cleanups[d.Slot]), func(c cleanup) bool {
+				return c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) || slices.Contains(function.Callees, c.function)
 			})
-			if i >= 0 && !settled[flow.EventRef{Function: function.Key, Index: d.Event}] {
-				c := cleanups[d.Slot][i]
+			isSettled := slices.ContainsFunc(r.followEvent(function, d.Event), func(f frame) bool { return settled[f.ref] })
+			if len(candidates) > 0 && !isSettled {
+				c := slices.MaxFunc(candidates, func(a, b cleanup) int {
+					return layout.Closeness(function.Unit.Name, a.function.Unit.Name) - layout.Closeness(function.Unit.Name, b.function.Unit.Name)
+				})
 				r.reportDangling(function, d, r.followEvent(c.function, c.event))
 			}
 		}

@@ -45,6 +45,8 @@ type reporter struct {
 type draft struct {
 	finding.Finding
 	cause ir.Span
+	// calls are the two calls of one function that lead to the cause and to the misuse.
+	calls [2]ir.Span
 }
 
 // Findings returns one finding for each bug.
@@ -70,12 +72,14 @@ func Findings(in Input) []finding.Finding {
 func (r *reporter) distinct() []finding.Finding {
 	slices.SortStableFunc(r.drafts, func(a, b draft) int { return int(a.Confidence) - int(b.Confidence) })
 	causes, places := map[ir.Span]bool{}, map[finding.Location]bool{}
+	calls := map[[2]ir.Span]bool{}
 	var findings []finding.Finding
 	for _, d := range r.drafts {
-		if !causes[d.cause] && !places[d.Location] {
+		if !causes[d.cause] && !places[d.Location] && !calls[d.calls] {
 			findings = append(findings, d.Finding)
 		}
 		causes[d.cause], places[d.Location] = true, true
+		calls[d.calls] = d.calls[0].File != 0
 	}
 	return findings
 }

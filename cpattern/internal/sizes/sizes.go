@@ -62,7 +62,11 @@ func Check(scope *link.Scope, extents Extents) []Mistake {
 	}
 	for id := range ir.ExprID(len(c.users)) {
 		if c.Expr(id).Op == ir.OpCall {
-			if extent, model := extents(id); extent.Size != 0 {
+			extent, model := extents(id)
+			if extent.Size == 0 && model == nil {
+				extent = c.extentOfAllocator(id)
+			}
+			if extent.Size != 0 {
 				c.checkCall(id, extent, model)
 			}
 		}
@@ -163,6 +167,28 @@ type buffer struct {
 	result  bool
 	written bool
 	cast    bool
+}
+
+// extentOfAllocator recognizes an allocator that is no plain wrapper, or has no body, by its name and by
+// how it is called: it returns an untyped pointer for one sizeof, and perhaps a count.
+func (c *checker) extentOfAllocator(call ir.ExprID) api.Extent {
+	e := c.Expr(call)
+	symbol := c.Symbol(c.Callee(e))
+	if result := c.TypeOf(call); symbol == nil || result.Kind != ir.Void && result.Kind != ir.UnknownType {
+		return api.Extent{}
+	}
+	extent, sizeofs := api.Extent{Result: true}, 0
+	for i, arg := range c.Code.List(e) {
+		var s size
+		c.readSize(arg, &s, 0)
+		if sizeofs += len(s.sizeofs); i < 64 && (len(s.sizeofs) > 0 || link.IsNumber(c.TypeOf(arg))) {
+			extent.Size |= 1 << i
+		}
+	}
+	if sizeofs != 1 || !strings.HasSuffix(strings.ToLower(symbol.Name.String()), "alloc") {
+		return api.Extent{}
+	}
+	return extent
 }
 
 func (c *checker) checkCall(id ir.ExprID, extent api.Extent, model *api.Function) {

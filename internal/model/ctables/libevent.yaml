@@ -39,5 +39,5 @@
 - {names: [evutil_closesocket], kind: descriptor, releases: arg1, fails: negative}
 - {names: [evutil_make_socket_nonblocking, evutil_make_socket_closeonexec, evutil_make_listen_socket_reuseable], kind: descriptor, fails: negative}
 - {names: [evutil_getaddrinfo], acquires: "*arg4", fails: nonzero}
-- {names: [evutil_freeaddrinfo], releases: arg1}
+- {names: [evutil_freeaddrinfo], releases: arg1, accepts-null: true}
 - {names: [evutil_snprintf], writes: [arg1], buffers: [arg1], size: [arg2], format: arg3}
