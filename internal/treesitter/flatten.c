@@ -1,6 +1,7 @@
 #include "flatten.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The runtime is compiled in another Go module, whose headers cgo cannot reach.
 // These declarations are the part of its public API that is used here.
@@ -15,10 +16,18 @@ typedef struct {
 	const void *id;
 	uint32_t context[3];
 } TSTreeCursor;
+typedef struct {
+	void *payload;
+	void (*log)(void *payload, int type, const char *message);
+} TSLogger;
 
 TSParser *ts_parser_new(void);
 bool ts_parser_set_language(TSParser *, const void *);
 TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_t);
+void ts_parser_reset(TSParser *);
+void ts_parser_set_timeout_micros(TSParser *, uint64_t);
+void ts_parser_set_cancellation_flag(TSParser *, const size_t *);
+void ts_parser_set_logger(TSParser *, TSLogger);
 void ts_tree_delete(TSTree *);
 TSNode ts_tree_root_node(const TSTree *);
 bool ts_node_has_error(TSNode);
@@ -81,9 +90,39 @@ static bool flatten(TSTreeCursor *cursor, const bool *wanted, FlatTree *tree)
 	}
 }
 
+static void cancel_on_error(void *cancelled, int type, const char *message)
+{
+	static const char recovery[] = "resume version"; // logged once every way to parse has failed
+	(void)type;
+	if (strncmp(message, recovery, sizeof(recovery) - 1) == 0)
+		*(size_t *)cancelled = 1;
+}
+
+// Recovering from many errors takes quadratic time, and only the parser's log, which is slow,
+// tells of the first one. So a parse that takes too long is done again with the log.
+// The clock decides only how the answer is reached, never what it is.
+static TSTree *parse_until_error(TSParser *parser, const char *text, uint32_t length)
+{
+	ts_parser_set_timeout_micros(parser, 20000 + 3 * (uint64_t)length);
+	TSTree *tree = ts_parser_parse_string(parser, NULL, text, length);
+	ts_parser_set_timeout_micros(parser, 0);
+	if (tree)
+		return tree;
+
+	size_t cancelled = 0;
+	ts_parser_reset(parser);
+	ts_parser_set_cancellation_flag(parser, &cancelled);
+	ts_parser_set_logger(parser, (TSLogger){&cancelled, cancel_on_error});
+	tree = ts_parser_parse_string(parser, NULL, text, length);
+	ts_parser_set_logger(parser, (TSLogger){NULL, NULL});
+	ts_parser_set_cancellation_flag(parser, NULL);
+	ts_parser_reset(parser);
+	return tree;
+}
+
 bool flat_parse(TSParser *parser, const char *text, uint32_t length, const bool *wanted, FlatTree *tree)
 {
-	TSTree *parsed = ts_parser_parse_string(parser, NULL, text, length);
+	TSTree *parsed = tree ? parse_until_error(parser, text, length) : ts_parser_parse_string(parser, NULL, text, length);
 	if (!parsed)
 		return false;
 	TSNode root = ts_tree_root_node(parsed);

@@ -2,6 +2,7 @@ package treesitter
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -15,5 +16,16 @@ func TestParse(t *testing.T) {
 	}
 	if _, ok := p.Parse([]byte("int a = ;")); ok || p.BareParse([]byte("int (")) || !p.BareParse(nil) {
 		t.Error("syntax errors are misjudged")
+	}
+}
+
+func TestParserIsUsableAfterManyErrors(t *testing.T) {
+	p := NewParser("translation_unit")
+	defer p.Close()
+	if _, ok := p.Parse([]byte("void f() {" + strings.Repeat("x = = + / x ? : ;", 5000) + "}")); ok {
+		t.Error("no error was found")
+	}
+	if nodes, ok := p.Parse([]byte("int a;")); !ok || nodes[0].End != 6 {
+		t.Errorf("got %v, %v", nodes, ok)
 	}
 }

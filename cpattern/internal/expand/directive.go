@@ -2,6 +2,7 @@ package expand
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
 	"github.com/teardownlint/teardown/cpattern/internal/index"
@@ -10,10 +11,11 @@ import (
 
 // group is an open conditional in a file whose code is being expanded.
 type group struct {
-	outside   *cond.Facts
-	remaining *cond.Facts // what holds when no arm so far is taken
-	marked    bool        // an If has been output
-	exhausted bool        // no later arm is to be read
+	outside     *cond.Facts
+	remaining   *cond.Facts // what holds when no arm so far is taken
+	marked      bool        // an If has been output
+	ifAt, armAt int         // in the output, the markers of the first arm and of this one
+	exhausted   bool        // no later arm is to be read
 }
 
 // obey carries out the current file's next directive.
@@ -56,10 +58,7 @@ func (x *Expander) startArm(d *index.Directive) {
 	g := &f.groups[len(f.groups)-1]
 	// A macro's arguments cannot hold markers, so of a conditional there only one arm is read.
 	inArguments := x.collecting > 0
-	if inArguments && g.marked {
-		x.out = append(x.out, lex.Token{Kind: lex.EndIf})
-		g.marked, g.exhausted = false, true
-	}
+	x.keepOnlyThisArm(g)
 	if g.exhausted {
 		f.skipArm(d)
 		return
@@ -76,8 +75,19 @@ func (x *Expander) startArm(d *index.Directive) {
 		x.facts, g.remaining = x.facts.Assume(test, true), x.facts.Assume(test, false)
 	}
 	if g.marked || !g.exhausted {
+		if g.armAt = len(x.out); !g.marked {
+			g.ifAt = g.armAt
+		}
 		x.markArm(!g.marked, Arm{Test: test, Facts: x.facts})
 		g.marked = true
+	}
+}
+
+// keepOnlyThisArm gives up the other arms of a conditional, if one ends within a macro's arguments.
+func (x *Expander) keepOnlyThisArm(g *group) {
+	if x.collecting > 0 && g.marked {
+		x.out = slices.Delete(x.out, g.ifAt, g.armAt+1)
+		g.marked, g.exhausted = false, true
 	}
 }
 
@@ -101,7 +111,7 @@ func (f *frame) skipArm(d *index.Directive) {
 func (x *Expander) closeGroup() {
 	f := x.file
 	g := f.groups[len(f.groups)-1]
-	if g.marked {
+	if x.keepOnlyThisArm(&g); g.marked {
 		if !g.exhausted {
 			x.markArm(false, Arm{Test: cond.True, Facts: g.remaining})
 		}

@@ -66,6 +66,8 @@ func TestUnknownConfiguration(t *testing.T) {
 		"but not one that clears":         {"#define free(p) (free(p), p = 0)\nfree(q)", "( free ( q ) , q = 0 )"},
 		"a stub gives way to a prototype": {"#ifdef X\nint f(int a);\n#else\n#define f(a) 0\n#endif\nf(1)", "⟨ int f ( int a ) ; ¦ ⟩ f ( 1 )"},
 		"a built-in gives way":            {"#define likely(x) mine\nlikely(a) unlikely(b)", "mine ( b )"},
+		"an arm that opens a macro's use": {"#define M(a, b) b\n#ifdef X\nf(1,\n#else\nM(2,\n#endif\n3)", "3"},
+		"an option hides no variable":     {"#ifdef OMIT\n#define view 0\n#endif\nint view;", "int view ;"},
 		"a wrong count is no use":         {"#define M(a) x\nM(1, 2)", "M ( 1 , 2 )"},
 	} {
 		if got := expandCode(t, c.code); got != c.want {

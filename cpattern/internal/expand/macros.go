@@ -160,11 +160,20 @@ func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
 			result.macro, result.settled = builtin, cond.Yes
 			return result
 		}
+		if result.defined == cond.MaybeNo && len(candidates) == 1 && hidesName(best.macro) {
+			result.macro = nil
+			return result
+		}
 	} else if unshadowed == cond.Unlikely || mayBeForeign {
 		result.defined = max(result.defined, cond.Unlikely)
 	}
 	result.rivalry = rivalry(best, candidates, facts)
 	return result
+}
+
+// hidesName reports whether a macro looks like one that takes a variable or a function out of some builds.
+func hidesName(macro *index.Macro) bool {
+	return !macro.Name.LooksLikeMacro() && (macro.Activity == index.Idle || macro.Activity == index.Computes && !macro.FunctionLike)
 }
 
 func rivalry(best *definition, candidates []*definition, facts *cond.Facts) *cond.Formula {

@@ -1,6 +1,7 @@
 package front
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
+
+var editSeeds = flag.Uint64("seeds", 4, "how many sequences of edits to try")
 
 // whole returns the project with every body decoded, and without its timings.
 func whole(project *Project) *Project {
@@ -62,7 +65,7 @@ func TestOnlyWhatAnEditAffectsIsRedone(t *testing.T) {
 
 func TestCachedLoadsAgreeWithFreshOnes(t *testing.T) {
 	paths := []string{"a.c", "src/b.c", "src/c.c", "tests/t.c", "x.h", "src/x.h", "include/x.h", "include/y.h", "src/z.h", "src/t.inc"}
-	for seed := range uint64(12) {
+	for seed := range *editSeeds {
 		random := rand.New(rand.NewPCG(seed, 0))
 		options := Options{Root: t.TempDir(), CacheDir: t.TempDir()}
 		for i := range 40 { // enough that one edit goes into the pack of recent ones

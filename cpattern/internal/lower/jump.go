@@ -10,7 +10,7 @@ import (
 )
 
 // MaxExpressions is the most that a function may have. Jumps past cleanups, and computed gotos, multiply them.
-const MaxExpressions = 4_000_000
+const MaxExpressions = 2_000_000
 
 // cleanup is a variable in scope with the cleanup attribute, and those declared before it.
 type cleanup struct {

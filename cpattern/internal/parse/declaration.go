@@ -280,7 +280,7 @@ func (w *rewriter) skipTrailers(i, end int, d *declarator) int {
 	for i = w.skipAttributes(i, &d.Attributes); i < end; i = w.skipAttributes(i, &d.Attributes) {
 		switch t := w.in[i]; {
 		case t.Sym == lex.Colon && d.place == asField:
-			return w.find(i, w.find(i, end, lex.Semicolon), lex.Comma)
+			return w.declaratorEnd(i, end)
 		case classOf(t) == asmWord, isIdentifier(t) && (t.Sym.LooksLikeMacro() || d.place != asLocal):
 			noteUnknownMacro(t.Sym, &d.Attributes)
 			if i++; w.sym(i) == lex.LParen {
@@ -297,12 +297,16 @@ func (w *rewriter) initializer(i, end int, at place) int {
 	if i >= end || w.sym(i) != lex.Assign || at > asLocal {
 		return i
 	}
-	stop := i
-	for stop < end && w.in[stop].Sym != lex.Comma && w.in[stop].Sym != lex.Semicolon {
-		stop = w.after(stop)
-	}
+	stop := w.declaratorEnd(i, end)
 	w.expression(w.copy(i), stop)
 	return stop
+}
+
+func (w *rewriter) declaratorEnd(i, end int) int {
+	for i < end && w.in[i].Sym != lex.Comma && w.in[i].Sym != lex.Semicolon {
+		i = w.after(i)
+	}
+	return i
 }
 
 func (w *rewriter) functionBody(i, end int, d *declarator) int {

@@ -18,9 +18,13 @@ import (
 const (
 	MaxBracketNest    = 1000
 	MaxStatementNest  = 20_000    // which counts each `else if`
-	MaxFunctionTokens = 2_000_000 // after expansion
+	MaxFunctionTokens = 1_000_000 // after expansion
 	MaxVariants       = 12        // of one function, for #if arms that are not whole statements
 )
+
+const syntaxError = "a syntax error"
+
+var tooManyTokens = fmt.Sprintf("more than the limit of %d tokens", MaxFunctionTokens)
 
 // Failure is a function, or some of its variants, that could not be read.
 type Failure struct {
@@ -186,12 +190,9 @@ func (p *Parser) parse(read *reading, facts *cond.Facts) (err *Error) {
 	if len(w.text) == 0 {
 		return nil
 	}
-	if len(w.Tokens) > MaxFunctionTokens {
-		return &Error{read.tokens[0], fmt.Sprintf("more than the limit of %d tokens", MaxFunctionTokens)}
-	}
 	nodes, ok := p.grammar.Parse(w.text)
 	if !ok {
-		return &Error{read.tokens[0], "a syntax error"}
+		return &Error{read.tokens[0], syntaxError}
 	}
 	for i := range nodes {
 		nodes[i].Start, nodes[i].End = w.tokenAt[nodes[i].Start], w.tokenAt[nodes[i].End-1]

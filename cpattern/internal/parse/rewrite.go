@@ -98,7 +98,7 @@ func (w *rewriter) expect(i int, sym lex.Sym) {
 
 func (w *rewriter) unexpected(i int) {
 	t := w.in[min(i, len(w.in)-1)]
-	reason := "a syntax error"
+	reason := syntaxError
 	if isExplained(t) {
 		reason = t.Sym.String()
 	}
@@ -108,6 +108,9 @@ func (w *rewriter) unexpected(i int) {
 // write adds a token, which the grammar sees as text.
 func (w *rewriter) write(t lex.Token, text string) {
 	index := uint32(len(w.Tokens))
+	if index == MaxFunctionTokens {
+		panic(Error{w.in[0], tooManyTokens})
+	}
 	w.Tokens = append(w.Tokens, t)
 	w.text = append(w.text, text...)
 	if t.Sym < lex.LParen || t.Sym > lex.Semicolon { // else it might join the next token

@@ -294,7 +294,7 @@ func (r *reader) resume(start int) int {
 
 // failure names the function that could not be read.
 func (read *reading) failure(err Error) *Failure {
-	failure := &Failure{At: err.At, Reason: err.Reason, Declaration: !read.isFunction && read.err == nil}
+	failure := &Failure{At: err.At, Reason: err.Reason, Declaration: !read.isFunction && read.err == nil && err.Reason == syntaxError}
 	depth, named := 0, false
 	for i, t := range read.tokens {
 		switch {
