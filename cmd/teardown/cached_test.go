@@ -105,12 +105,47 @@ func TestCachedRunEqualsFreshRun(t *testing.T) {
 	}
 }
 
-func checkEdits(t *testing.T, files []editable, seed uint64, steps int) {
-	random := rand.New(rand.NewPCG(seed, 0))
-	dir, cacheDir := t.TempDir(), t.TempDir()
+// Random sequences soon reach states in which an edit changes nothing. In the first state, nearly all matter.
+func TestCachedRunSeesEachEdit(t *testing.T) {
+	for name, files := range map[string][]editable{"c": cFiles, "go": goFiles} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir, cacheDir := firstState(t, files), t.TempDir()
+			first := compareRuns(t, dir, cacheDir, "--format", "json")
+			for _, file := range files {
+				for _, content := range file.versions[1:] {
+					t.Logf("%s becomes %q", file.path, content)
+					setVersion(t, dir, file.path, content, time.Time{})
+					compareRuns(t, dir, cacheDir, "--format", "json")
+					setVersion(t, dir, file.path, file.versions[0], time.Time{})
+					if got := runIn(t, dir, cacheDir, "--format", "json"); got != first {
+						t.Fatalf("after undoing that:\n%s\nat first:\n%s", got, first)
+					}
+				}
+			}
+		})
+	}
+}
+
+func firstState(t *testing.T, files []editable) (dir string) {
+	dir = t.TempDir()
 	for _, file := range files {
 		setVersion(t, dir, file.path, file.versions[0], time.Time{})
 	}
+	return dir
+}
+
+func compareRuns(t *testing.T, dir, cacheDir string, args ...string) outcome {
+	cached, fresh := runIn(t, dir, cacheDir, args...), runIn(t, dir, cacheDir, append(args, "--no-cache")...)
+	if cached != fresh || fresh.status == exitTrouble && !strings.Contains(fresh.stderr, "skipped package") {
+		t.Fatalf("teardown %v\ncached:\n%s\nfresh:\n%s", args, cached, fresh)
+	}
+	return fresh
+}
+
+func checkEdits(t *testing.T, files []editable, seed uint64, steps int) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	dir, cacheDir := firstState(t, files), t.TempDir()
 	reports := map[string]bool{}
 	for range steps {
 		args := []string{"--format", "json", "--jobs", fmt.Sprint(1 + random.IntN(3))}
@@ -118,11 +153,7 @@ func checkEdits(t *testing.T, files []editable, seed uint64, steps int) {
 		if random.IntN(3) == 0 {
 			args = append(args, "--hook", files[1+random.IntN(len(files)-2)].path)
 		}
-		cached, fresh := runIn(t, dir, cacheDir, args...), runIn(t, dir, cacheDir, append(args, "--no-cache")...)
-		if cached != fresh || fresh.status == exitTrouble && !strings.Contains(fresh.stderr, "skipped package") {
-			t.Fatalf("teardown %v\ncached:\n%s\nfresh:\n%s", args, cached, fresh)
-		}
-		reports[fresh.stdout] = true
+		reports[compareRuns(t, dir, cacheDir, args...).stdout] = true
 		for range 1 + random.IntN(2) {
 			editOne(t, random, dir, files[random.IntN(len(files))])
 		}
