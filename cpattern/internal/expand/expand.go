@@ -99,6 +99,10 @@ func (u *Unit) Digest() uint64 {
 
 // Expander expands one job after another, on one goroutine.
 type Expander struct {
+	// OnUse, if not nil, is told of each use of one of the project's macros: where the user wrote it, or
+	// the macro that led to it, and which file defines it.
+	OnUse func(file string, offset uint32, macro *index.Macro, definedIn string)
+
 	index *index.Index
 	lexer lex.Lexer
 

@@ -107,6 +107,7 @@ func (x *Expander) changesMeaning(macro *index.Macro) bool {
 // meaning is what a name stands for at one point.
 type meaning struct {
 	macro   *index.Macro // the preferred definition, or nil
+	file    *index.File  // that has it, or nil
 	defined cond.Truth   // MaybeNo when nothing is known
 	settled cond.Truth   // how sure it is that macro is the definition
 	known   bool         // the source says something about the name
@@ -119,7 +120,7 @@ type meaning struct {
 func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
 	latest := &m.definitions[m.get(name).latest]
 	if latest.macro != nil && (latest.facts == nil || latest.facts == facts) {
-		return meaning{macro: latest.macro, defined: cond.Yes, settled: cond.Yes, known: true}
+		return meaning{macro: latest.macro, file: latest.file, defined: cond.Yes, settled: cond.Yes, known: true}
 	}
 	var (
 		result       meaning
@@ -160,14 +161,16 @@ func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
 			result.macro, result.settled = builtin, cond.Yes
 			return result
 		}
-		if result.defined == cond.MaybeNo && len(candidates) == 1 && hidesName(best.macro) {
+		if result.defined == cond.MaybeNo && best != nil && hidesName(best.macro) {
 			result.macro = nil
 			return result
 		}
 	} else if unshadowed == cond.Unlikely || mayBeForeign {
 		result.defined = max(result.defined, cond.Unlikely)
 	}
-	result.rivalry = rivalry(best, candidates, facts)
+	if best != nil {
+		result.file, result.rivalry = best.file, rivalry(best, candidates, facts)
+	}
 	return result
 }
 

@@ -234,6 +234,9 @@ func (x *Expander) expandToken(out []lex.Token, t lex.Token) []lex.Token {
 	if x.rivalry == nil {
 		x.rivalry = found.rivalry
 	}
+	if x.OnUse != nil && x.mode == asCode && x.file != nil && found.file != nil {
+		x.OnUse(x.file.Path, t.Start, macro, found.file.Path)
+	}
 	return x.invoke(out, t, macro)
 }
 

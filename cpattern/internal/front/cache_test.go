@@ -16,7 +16,7 @@ var editSeeds = flag.Uint64("seeds", 4, "how many sequences of edits to try")
 
 // whole returns the project with every body decoded, and without its timings.
 func whole(project *Project) *Project {
-	project.Stages = nil
+	project.Stages, project.macros = nil, nil
 	for _, file := range project.Files {
 		for _, f := range file.Functions {
 			f.Body, f.Decode = f.Load(), nil

@@ -37,6 +37,8 @@ type Project struct {
 	Files  []*ir.File // sorted by path
 	Skips  []finding.Skip
 	Stages []finding.Stage
+
+	macros *macroFinder
 }
 
 type loader struct {
@@ -80,6 +82,7 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	l.progress.finish()
 	project := l.project()
 	l.cache.Save(slices.Collect(maps.Values(l.records)))
+	project.macros = l.newMacroFinder()
 	project.Stages = l.stages(time.Since(started))
 	return project, nil
 }

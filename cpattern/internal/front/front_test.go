@@ -182,3 +182,20 @@ func TestCancellation(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestMacrosAt(t *testing.T) {
+	const header = "#pragma once\n#define DROP(p) free(p)\n#define ZERO 0\n#define RESET(p) (DROP(p), ZERO)\n"
+	files := map[string]string{"a.h": header, "a.c": "#include \"a.h\"\nvoid f(char *p) { RESET(p); }"}
+	options := Options{Root: write(t, t.TempDir(), files), CacheDir: t.TempDir()}
+	for _, run := range []string{"cold", "cached"} {
+		project := load(t, options)
+		body := project.Files[0].Functions[0].Load()
+		var got []string
+		for _, macro := range project.MacrosAt(body.Exprs[body.Statements[0]].Span) {
+			got = append(got, fmt.Sprint(macro.Name, " ", macro.Span.File, " ", header[macro.Span.Start:macro.Span.End]))
+		}
+		if want := "RESET a.h RESET, DROP a.h DROP"; strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %q", run, got)
+		}
+	}
+}

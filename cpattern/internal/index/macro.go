@@ -11,7 +11,8 @@ import (
 // Macro is one definition of a macro. It never changes.
 type Macro struct {
 	Name         lex.Sym
-	Params       int32 // counting the variable arguments as one
+	Start, End   uint32 // of the name
+	Params       int32  // counting the variable arguments as one
 	FunctionLike bool
 	Variadic     bool
 	Activity     Activity
@@ -57,7 +58,7 @@ func ParseMacro(line []lex.Token) *Macro {
 	if len(line) == 0 || line[0].Kind != lex.Word {
 		return nil
 	}
-	m := &Macro{Name: line[0].Sym}
+	m := &Macro{Name: line[0].Sym, Start: line[0].Start, End: line[0].End}
 	body := line[1:]
 	var params []lex.Sym
 	if len(body) > 0 && body[0].Sym == lex.LParen && !body[0].Has(lex.SpaceBefore) {
