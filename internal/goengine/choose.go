@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-"golang.org/x/tools/go/types/typeutil"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/teardownlint/teardown/internal/goengine/flow"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
@@ -84,7 +84,7 @@ type filter struct {
 	modelled func(key string) bool
 	objects  map[types.Object]bool
 	types    map[types.Type]bool
-	grown bool // objects has gained a function since the last round
+	grown    bool // objects has gained a function since the last round
 }
 
 func (f *filter) matters(function ast.Node) (found bool) {
@@ -97,7 +97,7 @@ func (f *filter) matters(function ast.Node) (found bool) {
 			if object := f.in.Info.Uses[node]; object != nil && !found {
 				found = f.object(object)
 			}
-		case *ast.SendStmt:
+		case *ast.SendStmt, *ast.GoStmt:
 			found = true
 		}
 		return !found

@@ -6,9 +6,10 @@
 - {names: [os.Root.Close], releases: receiver}
 - {names: [os.File.Name, os.Root.Name], ignores: [receiver]}
 - names: [os.File.Read, os.File.ReadAt, os.File.ReadFrom, os.File.Write, os.File.WriteAt, os.File.WriteString,
-    os.File.WriteTo, os.File.Seek, os.File.Stat, os.File.Sync, os.File.Truncate, os.File.Chmod, os.File.Chown,
+    os.File.WriteTo, os.File.Stat, os.File.Truncate, os.File.Chmod, os.File.Chown,
     os.File.Fd, os.File.Readdir, os.File.Readdirnames, os.File.ReadDir]
   accepts-nil: true
+- {names: [os.File.Seek, os.File.Sync], accepts-nil: true, reads: receiver}
 - {names: [os.Root.FS], wraps: receiver}
 - {names: [io/fs.File.Close], releases: receiver}
 
@@ -33,8 +34,8 @@
 - {names: [crypto/tls.Client, crypto/tls.Server, crypto/tls.NewListener, net/textproto.NewConn], wraps: arg1}
 - {names: [net/http.Server.Serve, net/http.Server.ServeTLS], adopts: arg1}
 - {names: [net/http.Server.Close, net/http.Server.Shutdown], releases: receiver}
-- {names: [net/http.NewRequest], wraps: arg3}
-- {names: [net/http.NewRequestWithContext], wraps: arg4}
+- {names: [net/http.NewRequest], wraps: arg3, reads: arg3}
+- {names: [net/http.NewRequestWithContext], wraps: arg4, reads: arg4}
 - {names: [net/http.Request.WithContext, net/http.Request.Clone], wraps: receiver}
 - {names: [net/http.MaxBytesReader], wraps: arg2}
 - {names: [net/rpc.Client.Close], releases: receiver, repeat: fails}

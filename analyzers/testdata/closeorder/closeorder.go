@@ -9,8 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime/multipart"
+	"net/http"
 	"os"
 	"strings"
+	"sync"
+
+	"fixtures/lib"
 )
 
 func defersBad(f *os.File) {
@@ -135,4 +140,85 @@ func ownWriterBad(f *os.File) {
 	child := &footer{f}
 	defer child.Close() // want "`Close` still needs `f`, which was closed first"
 	f.Close()
+}
+
+func libraryWriterBad(data []byte) []byte {
+	var buffer bytes.Buffer
+	packer := lib.NewPacker(&buffer)
+	defer packer.Close()
+	packer.Write(data)
+	return buffer.Bytes() // want "`buffer` is read before `packer`"
+}
+
+func libraryWriterOK(data []byte) []byte {
+	var buffer bytes.Buffer
+	packer, counter := lib.NewPacker(&buffer), lib.NewCounter(&buffer)
+	fmt.Fprint(packer, "x")
+	counter.Write(data)
+	packer.Close()
+	return buffer.Bytes()
+}
+
+func requestBad(url string) (*http.Request, error) {
+	body := new(bytes.Buffer)
+	form := multipart.NewWriter(body)
+	defer form.Close()
+	form.WriteField("a", "b")
+	return http.NewRequest("POST", url, body) // want "`body` is read before `form`"
+}
+
+func syncBad(f *os.File) {
+	w := bufio.NewWriter(f)
+	w.WriteString("x")
+	f.Sync() // want "before `w`, which writes to it, is flushed"
+	w.Flush()
+}
+
+type table struct {
+	out    io.Writer
+	buffer *bufio.Writer
+}
+
+func newTable(f *os.File) *table {
+	t := &table{buffer: bufio.NewWriter(f)}
+	t.out = t.buffer
+	return t
+}
+
+func (t *table) add()    { io.WriteString(t.out, "row") }
+func (t *table) finish() { t.buffer.Flush() }
+
+func twoFieldsOneWriterOK(f *os.File) {
+	defer f.Close()
+	t := newTable(f)
+	t.add()
+	t.finish()
+}
+
+type recorder struct {
+	file    *os.File
+	workers sync.WaitGroup
+	lines   chan string
+}
+
+func (r *recorder) start() {
+	r.workers.Add(1)
+	go r.write()
+}
+
+func (r *recorder) write() {
+	defer r.workers.Done()
+	r.file.WriteString(<-r.lines)
+}
+
+func (r *recorder) stopBad() {
+	close(r.lines)
+	r.file.Close() // want "`r.file` is closed before the goroutines that use it are waited for"
+	r.workers.Wait()
+}
+
+func (r *recorder) stopOK() {
+	close(r.lines)
+	r.workers.Wait()
+	r.file.Close()
 }

@@ -136,3 +136,27 @@ func (s *service) stopOK() error {
 	s.listener.Close()
 	return err
 }
+
+func goroutinesBad(results chan int, jobs []int) {
+	for _, job := range jobs {
+		go func() { // want "`results` is closed twice"
+			defer close(results)
+			results <- job
+		}()
+	}
+}
+
+func goroutineOK(results chan int) int {
+	go func() {
+		defer close(results)
+		results <- 1
+	}()
+	return <-results
+}
+
+func wrap(fd int) *os.File { return os.NewFile(uintptr(fd), "") }
+
+func takenByCalleeBad(fd int) *os.File {
+	defer syscall.Close(fd) // want "of which an `os.File` was made"
+	return wrap(fd)
+}

@@ -120,3 +120,44 @@ func calleeClosesOK(d *device) error {
 	}
 	return syscall.Close(d.fd)
 }
+
+type client struct{ stream io.Closer }
+
+func (c *client) Close() error { return c.stream.Close() }
+
+func namedResultBad(stream io.Closer, greet func() error) (c *client, err error) {
+	c = &client{stream}
+	defer func() {
+		if err != nil {
+			c.Close() // want "closes something that is nil by then"
+		}
+	}()
+	if err := greet(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func namedResultOK(stream io.Closer, greet func() error) (_ *client, err error) {
+	c := &client{stream}
+	defer func() {
+		if err != nil {
+			c.Close()
+		}
+	}()
+	if err := greet(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func halfBuiltBad(files fs.FS) (*client, error) {
+	c := new(client)
+	f, err := files.Open("name")
+	if err != nil {
+		c.Close() // want "closes something that is nil by then"
+		return nil, err
+	}
+	c.stream = f
+	return c, nil
+}

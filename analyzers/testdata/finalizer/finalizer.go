@@ -236,3 +236,33 @@ func (e *Event) DetachOK() *os.File {
 	e.fd = -1
 	return f
 }
+
+func SizeBad(fd int) (os.FileInfo, error) {
+	return os.NewFile(uintptr(fd), "").Stat() // want "the file made from `fd` is dropped"
+}
+
+type inline struct {
+	items   []*int
+	storage [4]*int
+}
+
+func sliceOfItselfOK() *inline {
+	i := new(inline)
+	i.items = i.storage[:0]
+	runtime.SetFinalizer(i, func(*inline) {})
+	return i
+}
+
+func arm(s *socket, try func() error) error {
+	if err := try(); err != nil {
+		return err
+	}
+	runtime.SetFinalizer(s, (*socket).release)
+	return nil
+}
+
+func retryOK(s *socket, try func() error) {
+	if arm(s, try) != nil {
+		arm(s, try)
+	}
+}

@@ -99,3 +99,42 @@ func ExplicitOK(r io.Reader, cancel context.CancelFunc) io.Reader {
 	runtime.SetFinalizer(e, func(*explicit) { cancel() })
 	return e
 }
+
+func DescriptorBad(path string) int {
+	f, _ := os.Open(path)
+	return int(f.Fd()) // want "the descriptor of `f` outlives the file"
+}
+
+func DescriptorOK(path string) (*os.File, int) {
+	f, _ := os.Open(path)
+	return f, int(f.Fd())
+}
+
+type pool struct{ mutex sync.Mutex }
+
+type Member struct {
+	pool *pool
+	fd   int
+}
+
+func (p *pool) release(fd int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	syscall.Close(fd)
+}
+
+func (p *pool) member(fd int) *Member {
+	m := &Member{p, fd}
+	runtime.AddCleanup(m, p.release, fd)
+	return m
+}
+
+func (m *Member) UnlockedBad() error {
+	return syscall.Fsync(m.fd) // want "so its cleanup can free the handle"
+}
+
+func (m *Member) HookWaitsForLockOK() error {
+	m.pool.mutex.Lock()
+	defer m.pool.mutex.Unlock()
+	return syscall.Fsync(m.fd)
+}

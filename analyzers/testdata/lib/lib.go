@@ -126,3 +126,31 @@ func (g *Group) Run() {
 		_ = job()
 	}
 }
+
+// Packer holds back what it is given until Close.
+type Packer struct {
+	out     io.Writer
+	pending []byte
+}
+
+func NewPacker(out io.Writer) *Packer { return &Packer{out: out} }
+
+func (p *Packer) Write(data []byte) (int, error) {
+	p.pending = append(p.pending, data...)
+	return len(data), nil
+}
+
+func (p *Packer) Close() error {
+	_, err := p.out.Write(p.pending)
+	return err
+}
+
+// Counter passes everything on at once.
+type Counter struct{ io.Writer }
+
+func NewCounter(out io.Writer) *Counter { return &Counter{out} }
+func (*Counter) Close() error           { return nil }
+
+type Table interface {
+	Get(key string) ([]byte, io.Closer, error)
+}

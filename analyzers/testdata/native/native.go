@@ -17,6 +17,8 @@ static cursor *cursor_create(session *s) { return calloc(1, sizeof(cursor)); }
 static void cursor_destroy(cursor *c) { free(c); }
 static cursor *cursor_open_memory(void *bytes) { return calloc(1, sizeof(cursor)); }
 static int checksum(uintptr_t bytes) { return 0; }
+static cursor *cursor_new_from(uintptr_t bytes) { return 0; }
+static void session_visit(session *s, void *data) {}
 static void greet(char *name) {}
 */
 import "C"
@@ -178,4 +180,36 @@ func handleAddressOK(s *C.session, callback func()) {
 	handle := cgo.NewHandle(callback)
 	defer handle.Delete()
 	C.session_listen(s, unsafe.Pointer(&handle))
+}
+
+func handleLeakedOK(s *C.session, callback func()) {
+	handle := cgo.NewHandle(callback)
+	C.session_visit(s, unsafe.Pointer(&handle))
+}
+
+func FromCopyOK(data []byte) *Cursor {
+	defer runtime.KeepAlive(data)
+	return &Cursor{raw: C.cursor_new_from(C.uintptr_t(uintptr(unsafe.Pointer(&data[0]))))}
+}
+
+func (s *Session) LongCallBad() {
+	// want +1 "after its last use"
+	C.session_visit(
+		s.raw,
+		nil,
+	)
+}
+
+type Orphan struct {
+	raw     *C.cursor
+	session *Session
+}
+
+func (s *Session) OrphanBad() *Orphan {
+	o := &Orphan{C.cursor_create(s.raw), s}
+	runtime.SetFinalizer(o, func(o *Orphan) { // want "which its `Close` may have freed by then"
+		C.session_ping(o.session.raw)
+		C.cursor_destroy(o.raw)
+	})
+	return o
 }

@@ -2,6 +2,7 @@ package useafterclose
 
 import (
 	"io"
+	"net/http"
 	"os"
 	"syscall"
 
@@ -99,4 +100,70 @@ func (r *ClearedReader) First() (byte, error) {
 		return 0, io.ErrClosedPipe
 	}
 	return r.ring.first(), nil
+}
+
+func fetch(url string) (*http.Response, error) {
+	response, err := http.Get(url)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return response, nil
+}
+
+func closedInResultBad(url string) {
+	if response, err := fetch(url); err == nil && response.StatusCode == 200 {
+		io.ReadAll(response.Body) // want "`response.Body` after it was closed"
+	}
+}
+
+func resendBad(client *http.Client, f *os.File) {
+	request, _ := http.NewRequest("PUT", "url", f)
+	client.Do(request)
+	f.Seek(0, io.SeekStart) // want "`Seek` uses `f` after it was closed"
+}
+
+func resendOK(client *http.Client, f *os.File) error {
+	request, _ := http.NewRequest("PUT", "url", io.NopCloser(f))
+	client.Do(request)
+	f.Seek(0, io.SeekStart)
+	return f.Close()
+}
+
+func BorrowedBad(table lib.Table) []byte {
+	value, closer, _ := table.Get("key")
+	defer closer.Close() // want "is returned"
+	return value
+}
+
+func BorrowedOK(table lib.Table) []byte {
+	value, closer, _ := table.Get("key")
+	defer closer.Close()
+	return append([]byte(nil), value...)
+}
+
+func numberBad(f *os.File) {
+	fd := int(f.Fd())
+	f.Close()
+	syscall.Fsync(fd) // want "`Fsync` uses `f` after it was closed"
+}
+
+func NumberReturnedBad(path string) int {
+	f, _ := os.Open(path)
+	defer f.Close() // want "the descriptor of `f` is returned"
+	return int(f.Fd())
+}
+
+func observerOK(f io.ReadCloser, notify func(io.ReadCloser)) {
+	f.Close()
+	notify(f)
+}
+
+func (s *sink) ScopedWithEarlyReturnOK(path string, skip bool) {
+	s.file, _ = os.Open(path)
+	defer s.file.Close()
+	if skip {
+		return
+	}
+	s.file.Sync()
 }

@@ -98,6 +98,18 @@ func (r *run) apply(c *call, callee *summary.Function, next then) {
 	for _, borrow := range callee.Borrows {
 		r.needAlive(a.resolve(borrow.Owner).object(), c, borrow.Site)
 	}
+	for _, taken := range callee.Takes {
+		r.takeDescriptor(a.resolve(taken.Owner), taken.Site)
+	}
+	for _, key := range callee.Locks {
+		r.effects.Locks = addEffect(r.effects.Locks, key)
+	}
+	for _, path := range callee.Waits {
+		r.wait(a.resolve(path))
+	}
+	for _, path := range callee.Dones {
+		r.done(a.resolve(path))
+	}
 	r.effects.CallsC = r.effects.CallsC || callee.CallsC
 	r.effects.Signals = r.effects.Signals || callee.Signals
 	if callee.Stops {
@@ -148,6 +160,10 @@ func (a *application) meets(need summary.Need) bool {
 			closes := len(a.callee.Releases) > 0 || IsCloseName(a.call.name)
 			if subject.failsWith != nil && a.call.site != nil {
 				return a.dereference(subject, closes)
+			}
+			if subject.kind == constant && subject.isZero() && poisoned == nil && IsCloseName(a.call.name) && a.call.site != nil && need.Sure {
+				a.checkUnset(need.Site)
+				return true
 			}
 		}
 	}

@@ -225,9 +225,7 @@ func (r *run) endIteration(header *ssa.BasicBlock) {
 		}
 		for _, test := range closed.countedBy {
 			if test != header && test.Parent() == header.Parent() && header.Dominates(test) {
-				weakened := *closed
-				weakened.perhaps = true
-				r.changeLife(closed.term).closed = &weakened
+				r.weaken(closed)
 				break
 			}
 		}

@@ -39,7 +39,7 @@ func (r *run) prepare(f *frame, site ssa.CallInstruction) *call {
 	c.name = common.Value.Name()
 	if _, builtin := common.Value.(*ssa.Builtin); !builtin {
 		c.target = r.value(f, common.Value)
-		if c.name = "the call"; c.target.function != nil {
+		if c.name = "this call"; c.target.function != nil {
 			c.name = origin(c.target.function).Name()
 		}
 	}
@@ -90,7 +90,9 @@ func (r *run) call(c *call, next then) {
 		r.builtin(c, next)
 		return
 	}
-	r.path.callee = "`" + c.name + "`"
+	if r.path.callee = c.name; c.target == nil || c.target.function != nil {
+		r.path.callee = "`" + c.name + "`"
+	}
 	if name, isC := cName(c.name); isC {
 		r.path.callee = "`C." + name + "`"
 	}
@@ -168,6 +170,7 @@ func (r *run) callNamed(c *call, callee *types.Func, next then) {
 		r.callModel(c, callee, known, next)
 		return
 	}
+	next = r.inferWriter(c, callee, next)
 	if effects := r.program.summaryOf(callee); effects != nil {
 		r.apply(c, effects, next)
 		return
@@ -181,8 +184,12 @@ func (r *run) callUnknown(c *call, next then) {
 		return
 	}
 	for i, arg := range c.args {
-		if typ := c.typeOf(i); typ != nil && (i > 0 || c.method == nil) {
+		if typ := c.typeOf(i); typ != nil && (i > 0 || c.method == nil) && !(c.method == nil && hasMethod(typ, "Close")) {
 			r.useAsStream(arg, typ)
+		}
+		// A function variable that takes a raw pointer or an address is how C is called without cgo.
+		if typ := c.typeOf(i); c.method == nil && typ != nil && (isNative(typ) || typ.Underlying() == types.Typ[types.Uintptr]) {
+			r.sinkRaw(arg, c, false)
 		}
 	}
 	for i, arg := range c.args {
@@ -250,6 +257,10 @@ func (r *run) results(c *call, conventional bool) []*term {
 	for i := range results {
 		results[i] = r.newTerm(opaque, declared.At(i).Type())
 		results[i].pos, results[i].index = c.pos, int32(i)
+	}
+	// In (value []byte, closer io.Closer, err error), the closer gives the bytes back.
+	if len(results) == 3 && isBytes(results[0].typ) && typeKey(results[1].typ) == "io.Closer" {
+		r.wrap(results[0], results[1], "")
 	}
 	if len(results) == 1 && c.site != nil {
 		r.correlate(c, results[0])
@@ -345,6 +356,9 @@ func (r *run) runDefers(f *frame, block *ssa.BasicBlock, done func()) {
 	returnsAt := r.path.pos
 	if last := block.Instrs[len(block.Instrs)-1].Pos(); last.IsValid() {
 		returnsAt = last
+	}
+	if f.caller == nil {
+		r.path.returnsAt = returnsAt
 	}
 	var step func([]*term)
 	step = func([]*term) {

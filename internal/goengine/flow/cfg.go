@@ -21,6 +21,7 @@ type functionInfo struct {
 	writes   []bool      // by captured variable
 	excuses  bool        // tests errors for being a particular one
 	recovers bool
+	standsAt token.Pos // for a closure that cgo wrote around a call, the start of that call
 	blocks   []blockInfo
 }
 
@@ -45,7 +46,7 @@ func (p *Program) info(function *ssa.Function) *functionInfo {
 		slots: map[ssa.Value]int{}, order: reversePostorder(function),
 		writes: make([]bool, len(function.FreeVars)), blocks: make([]blockInfo, len(function.Blocks)),
 	}
-	p.infos[function] = info
+	p.infos[function], info.standsAt = info, cgoWrapperPos(function)
 	for _, parameter := range function.Params {
 		info.add(parameter)
 	}

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -176,4 +178,29 @@ func (r *run) escapeToC(pointer *term) {
 	if pointer.kind == member || pointer.kind == allocation || pointee(pointee(pointer.typ)) != nil {
 		r.effects.overwrote(pointer)
 	}
+}
+
+// cgoWrapperPos returns the start of the call for which cgo wrote a closure, or no position.
+func cgoWrapperPos(function *ssa.Function) token.Pos {
+	for range 2 { // a deferred call takes two closures
+		literal, ok := function.Syntax().(*ast.FuncLit)
+		if !ok || len(literal.Body.List) == 0 {
+			break
+		}
+		first := ""
+		ast.Inspect(literal.Body.List[0], func(node ast.Node) bool {
+			if name, ok := node.(*ast.Ident); ok && first == "" {
+				first = name.Name
+			}
+			return first == ""
+		})
+		if !strings.HasPrefix(first, "_cgo") {
+			break
+		}
+		if first != "_cgoCheckPointer" {
+			return literal.Pos()
+		}
+		function = function.Parent()
+	}
+	return token.NoPos
 }

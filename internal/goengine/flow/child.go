@@ -20,6 +20,14 @@ type child struct {
 
 // noteChildren records the pointers that a C call gives back, if they can be expected to depend on an argument.
 func (r *run) noteChildren(c *call, name string, results []*term) {
+	for _, made := range r.path.children {
+		// What is built on a view of Go memory is one too.
+		if isGoSlice(made.parent) && slices.Contains(c.args, made.handle) && len(results) > 0 && isCPointer(results[0].typ) && hasWord(name, "ref", "keep", "open") {
+			made.handle = results[0]
+			r.path.children = appended(r.path.children, made)
+			return
+		}
+	}
 	if hasWord(name, "copy", "clone", "dup", "ref", "retain", "keep") {
 		return
 	}
@@ -35,8 +43,8 @@ func (r *run) noteChildren(c *call, name string, results []*term) {
 		}
 		if arg.kind == member && isGoMemory(arg) && isBytes(arg.object().typ) && hasWord(name, "mem", "memory", "nocopy") {
 			made.parent, made.created = arg.object(), true
-		} else if arg.kind != member {
-			made.parent = r.ownerOf(arg)
+		} else if owner := r.ownerOf(arg); arg.kind != member && owner != nil && (isFile(owner) || r.program.owner(typeKey(owner.typ)) != nil) {
+			made.parent = owner
 		}
 	}
 	if made.parent == nil {
@@ -95,7 +103,7 @@ func (r *run) checkChild(holder, handle *term, results []*term) {
 		return
 	}
 	parent := made.parent
-	if parent == nil || parent == holder || parent.life.disarmed || parent.life.givenAway || parent.root().kind == global || r.path.retained {
+	if parent == nil || parent == holder || parent.life.disarmed || parent.life.givenAway || parent.root().kind == global || r.path.retained && !isGoSlice(parent) {
 		return
 	}
 	hook := holder.life.hook
@@ -135,12 +143,13 @@ func (r *run) checkChild(holder, handle *term, results []*term) {
 type handleAddress struct {
 	variable, handle *term
 	pos              token.Pos
+	registers        bool // the name of the function says that C keeps it
 }
 
 func (r *run) noteHandleAddress(c *call) {
 	for _, arg := range c.args {
 		if arg.kind == allocation && typeKey(arg.typ) == "runtime/cgo.Handle" && arg.former != nil {
-			r.path.handles = appended(r.path.handles, handleAddress{arg, arg.former, c.pos})
+			r.path.handles = appended(r.path.handles, handleAddress{arg, arg.former, c.pos, hasWord(c.name, "set", "register", "add", "listen", "connect", "subscribe", "async", "new", "create")})
 			r.store(arg, arg.former) // C only reads it
 		}
 	}
@@ -149,7 +158,9 @@ func (r *run) noteHandleAddress(c *call) {
 // checkHandleAddresses reports a handle that is still valid at an exit, while the variable through which C knows it is not.
 func (r *run) checkHandleAddresses(results []*term) {
 	for _, given := range r.path.handles {
-		if given.handle.life.closed == nil && !r.survives(given.variable, results) {
+		outlives := given.registers || r.survives(given.handle, results) ||
+			slices.ContainsFunc(r.path.hooks, func(h *hooking) bool { return h.argument == given.handle })
+		if outlives && given.handle.life.closed == nil && !r.survives(given.variable, results) {
 			r.report(r.newReportAt(given.pos, rules.KeepAlive,
 				fmt.Sprintf("C is given the address of the local variable %s, whose handle outlives it, and nothing keeps the variable alive", r.describe(given.variable)),
 				"Pass the handle by value, as a `uintptr_t`."))

@@ -145,6 +145,9 @@ func (r *run) useAsStream(arg *term, as types.Type) {
 	if method == "" || arg.kind == constant {
 		return
 	}
+	if method == "Read" && typeKey(arg.typ) == "bytes.Buffer" && !hasMethod(as, "Write") {
+		r.readBuffer(arg)
+	}
 	r.checkClosed(arg, using{method: method})
 	if !r.callMethod(arg, method, summary.Dropped, summary.Site{}, nil) {
 		r.use(arg, using{method: method, dynamic: true})

@@ -111,6 +111,7 @@ func (r *run) need(need summary.Need, inner []summary.Guard) {
 	here := r.controls(false)
 	guards, few := guardsFor(here, inner)
 	if few && !here.ofState && (!here.hidden || !need.Tested) {
+		need.Sure = !here.hidden && (need.Sure || need.Site.Line == 0)
 		need.Guards, need.Site = guards, r.siteOr(need.Site)
 		r.effects.Needs = append(r.effects.Needs, need)
 	}
@@ -193,6 +194,9 @@ func contradicts(a, b summary.Guard) bool {
 func (r *run) summarize() *summary.Function {
 	e := &r.effects
 	result := e.Function
+	if len(e.releases) == 0 && !e.CallsC {
+		result.Locks = nil // they matter only in what a hook may call
+	}
 	if len(e.exits) == 0 && !r.truncated && !r.looped {
 		result.NoReturn = true
 		return &result
@@ -259,11 +263,12 @@ func (r *run) summarizeResults(result *summary.Function) {
 	}
 	for i := range exits[0].results {
 		known := summary.Result{Alias: exits[0].results[i].Alias, Nil: summary.Always, NonNil: summary.Always}
-		mixed := false
+		mixed, failsNil := false, false
 		for _, e := range exits {
 			this := e.results[i]
 			known.Nil &= this.Nil | summary.Always&^e.outcome
 			known.NonNil &= this.NonNil | summary.Always&^e.outcome
+			failsNil = failsNil || this.Nil&e.outcome&summary.Failure != 0
 			if this.Alias != known.Alias || r.truncated {
 				known.Alias = ""
 			}
@@ -277,6 +282,10 @@ func (r *run) summarizeResults(result *summary.Function) {
 		}
 		if known.Nil != summary.Always {
 			known.Nil &= outcomes
+		}
+		// One way of failing that gives nil is enough to make a Close before the error check wrong.
+		if failsNil && i < len(exits[0].results)-1 && known.Nil == 0 {
+			known.Nil = summary.Failure
 		}
 		result.Results = append(result.Results, known)
 	}

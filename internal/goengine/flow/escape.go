@@ -2,7 +2,6 @@ package flow
 
 import (
 	"fmt"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -16,7 +15,7 @@ import (
 func (r *run) checkEscapes(results []*term) {
 	for _, closed := range r.path.closings {
 		t := closed.term
-		if t.life.closed != closed || closed.perhaps || closed.kind == channel || r.path.failing {
+		if t.life.closed != closed || closed.perhaps || closed.throughFile || closed.kind == channel || r.path.failing {
 			continue
 		}
 		how := ""
@@ -26,6 +25,9 @@ func (r *run) checkEscapes(results []*term) {
 		case closed.deferred && t.anchor() == nil && r.isStored(t):
 			how = "stored for later"
 		default:
+			if closed.deferred && t.anchor() == nil && r.survives(t, nil) {
+				r.scoped = append(r.scoped, closed.pos)
+			}
 			continue
 		}
 		name, by := r.describe(t), ""
@@ -39,10 +41,16 @@ func (r *run) checkEscapes(results []*term) {
 		if how == "returned" {
 			report.Related[0].Message = name + " is returned here"
 		}
-		report.Inner = closed.inner
+		report.Inner, report.stored = closed.inner, how != "returned"
 		r.report(report)
+		r.weaken(closed) // callers need not be told again
 		return
 	}
+}
+
+// dropScoped withdraws the reports of a stored handle that another path puts to work before the function returns.
+func (r *run) dropScoped() {
+	r.reports = slices.DeleteFunc(r.reports, func(report *Report) bool { return report.stored && slices.Contains(r.scoped, report.Pos) })
 }
 
 func (r *run) isReturned(closed *closing, results []*term) bool {
@@ -76,8 +84,10 @@ func (r *run) depends(holder, handle *term) bool {
 	if holder.kind == closure {
 		return r.closureUses(holder, handle)
 	}
-	// What was kept and never used is meant for later.
-	if handle.life.closed.crashes() || !handle.used && handle.path == "" && !handle.clobbered && !handle.life.closed.owner {
+	// A stream may be kept after it was read to the end, or for its name. Anything else is kept to be used.
+	isStream := handle.typ == nil || hasMethod(handle.typ, "Read", "Write", "Next") && !hasMethod(handle.typ, "LocalAddr")
+	idle := !handle.used && !handle.clobbered && r.path.blockedAt == 0
+	if closed := handle.life.closed; closed.crashes() || handle.path == "" && !closed.owner && !closed.dynamic && (idle || !isStream) {
 		return true
 	}
 	return r.methodsUse(holder, handle)
@@ -206,18 +216,20 @@ func (p *Program) callersUse(function *ssa.Function, i int) bool {
 			}
 			result = (*result.Referrers())[at].(*ssa.Extract)
 		}
-		return isWanted(result)
+		return isWanted(result, 0)
 	})
 }
 
-func isWanted(value ssa.Value) bool {
-	return slices.ContainsFunc(*value.Referrers(), func(user ssa.Instruction) bool {
+func isWanted(value ssa.Value, depth int) bool {
+	return depth > 4 || slices.ContainsFunc(*value.Referrers(), func(user ssa.Instruction) bool {
 		switch user := user.(type) {
 		case ssa.CallInstruction:
 			name := calleeName(user.Common())
 			return name != "Name" && !IsCloseName(name)
 		case *ssa.FieldAddr, *ssa.BinOp:
 			return false
+		case *ssa.Phi:
+			return isWanted(user, depth+1)
 		}
 		return true
 	})
@@ -228,76 +240,4 @@ func calleeName(common *ssa.CallCommon) string {
 		return common.Method.Name()
 	}
 	return common.Value.Name()
-}
-
-// loan is a handle that a goroutine uses, which nothing has waited for yet.
-type loan struct {
-	handle *term
-	pos    token.Pos
-	use    summary.Use
-}
-
-// spawn starts a goroutine.
-func (r *run) spawn(c *call) {
-	args := c.args
-	var effects *summary.Function
-	if c.target != nil && c.target.function != nil {
-		function := origin(c.target.function)
-		if object, ok := function.Object().(*types.Func); ok && function.Synthetic == "" || ok && len(function.FreeVars) == 0 {
-			effects = r.program.summaryOf(object.Origin())
-			if known := r.program.models[r.program.key(object.Origin())]; known != nil && known.Adopts != "" {
-				r.adopt(args[0], args[1])
-			}
-		} else {
-			effects, args = r.program.summaryOfBody(function), r.argumentsOf(c.target, args)
-		}
-	}
-	if effects != nil {
-		a := &application{run: r, call: &call{args: args}, callee: effects}
-		handles, uses := r.usesOf(effects, args)
-		for i, handle := range handles {
-			r.path.callee = "the goroutine"
-			if closed := handle.life.closed; !closed.certain() {
-				r.path.loans = appended(r.path.loans, loan{handle, r.path.pos, uses[i]})
-			} else if len(uses[i].Guards) == 0 {
-				r.reportUse(closed, using{inner: uses[i].Site}, nil)
-			}
-		}
-		for _, link := range effects.Links {
-			if link.Adopts {
-				r.adopt(a.resolve(link.Holder), a.resolve(link.Held))
-			}
-		}
-	}
-	for _, t := range append(slices.Clone(c.args), c.target) {
-		if t == nil {
-			continue
-		}
-		if effects != nil && effects.Blocks {
-			r.lend(t)
-		}
-		r.giveAway(t)
-		r.escape(t)
-	}
-}
-
-// checkLoans reports a deferred release of what a goroutine is still using.
-func (r *run) checkLoans(closed *closing) {
-	if !closed.deferred || r.path.failing || r.inTest() {
-		return
-	}
-	for _, lent := range r.path.loans {
-		// Closing a connection or a pipe is how a goroutine that waits on it is stopped.
-		wakes := hasMethod(closed.term.typ, "LocalAddr", "Accept", "CloseWithError") || closed.dynamic
-		if lent.handle != closed.term || wakes {
-			continue
-		}
-		name := r.describe(closed.term)
-		report := r.newReport(rules.UseAfterClose,
-			fmt.Sprintf("%s is %s by a deferred call while a goroutine that nothing waits for still uses it", name, closed.verb()),
-			"Wait for the goroutine before returning, or let it do the closing.")
-		report.Related = []Step{{r.program.Site(lent.pos), "the goroutine starts here"}, {lent.use.Site, "it uses " + name + " here"}}
-		r.path.onSuccess = appended(r.path.onSuccess, report)
-		return
-	}
 }

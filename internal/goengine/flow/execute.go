@@ -20,7 +20,9 @@ func (r *run) execute(f *frame, block *ssa.BasicBlock, from int) {
 			return
 		}
 		instruction := block.Instrs[i]
-		if pos := instruction.Pos(); pos.IsValid() && f.function.Synthetic == "" || pos.IsValid() && f.function.Parent() != nil {
+		if f.info.standsAt.IsValid() {
+			r.path.pos = f.info.standsAt
+		} else if pos := instruction.Pos(); pos.IsValid() && (f.function.Synthetic == "" || f.function.Parent() != nil) {
 			r.path.pos = pos
 		}
 		if len(r.path.unkept) > 0 {
@@ -222,7 +224,7 @@ func (r *run) perform(f *frame, instruction ssa.Instruction) bool {
 	case *ssa.Defer:
 		return r.postpone(f, v)
 	case *ssa.Go:
-		r.spawn(r.prepare(f, v))
+		r.spawn(r.prepare(f, v), nil)
 	}
 	return true
 }

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 )
@@ -50,8 +51,12 @@ func (r *run) leave(results []*term) {
 		r.checkHooks(results)
 		r.checkChildren(results)
 		r.checkHandleAddresses(results)
+		r.checkDescriptors(results)
 		r.checkArmed()
 	} else {
+		for _, report := range r.path.onFailure {
+			r.report(report)
+		}
 		// Returning the error of a second Close is what makes this a failure.
 		for _, report := range r.path.onSuccess {
 			if report.repeated {
@@ -61,7 +66,7 @@ func (r *run) leave(results []*term) {
 	}
 	for _, closed := range r.path.closings {
 		t := closed.term
-		if t.path == "" || t.life.closed != closed || closed.perhaps {
+		if t.path == "" || t.life.closed != closed || closed.perhaps || closed.async {
 			continue
 		}
 		e.closed = append(e.closed, t.path)
@@ -129,18 +134,35 @@ func (s *survey) all(results []*term) {
 		name := s.names[t]
 		if inner := t.life.wraps; inner != nil {
 			if held := s.nameOf(inner); held != "" {
-				s.link(summary.Link{Holder: name, Held: held, Wraps: true, Buffers: t.life.buffers})
+				link := summary.Link{Holder: name, Held: held, Wraps: true}
+				if !t.life.inferred {
+					link.Buffers = t.life.buffers
+				}
+				s.link(link)
 			} else {
 				s.wrapsBelow(name, inner.unbox())
 			}
 		}
-		if file := t.life.rawOf; file != nil && typeKey(file.typ) == "os.File" && s.nameOf(file) != "" {
+		if file := t.life.rawOf; isFile(file) && s.nameOf(file) != "" {
 			s.link(summary.Link{Holder: name, Held: s.nameOf(file), Raw: true})
+		}
+		if closed := t.life.closed; closed.certain() && name[0] == 'r' {
+			s.returnsClosed(name, closed)
 		}
 		if hook := t.life.hook; hook != nil {
 			s.exportHook(hook, name)
 		}
 		s.relations(t)
+	}
+}
+
+// returnsClosed tells callers of a closed handle in a result, such as the body of a response.
+func (s *survey) returnsClosed(name summary.Path, closed *closing) {
+	s.exit.closed = append(s.exit.closed, name)
+	if !slices.ContainsFunc(s.effects.releases, func(known candidate[summary.Release]) bool { return known.effect.Path == name }) {
+		s.effects.releases = append(s.effects.releases, candidate[summary.Release]{hidden: true, effect: summary.Release{
+			Path: name, Kind: closed.kind, Repeat: closed.repeat, By: closed.by, Site: s.program.Site(closed.pos),
+		}})
 	}
 }
 
@@ -168,7 +190,12 @@ func (s *survey) wrapsBelow(name summary.Path, t *term) {
 func (s *survey) value(t *term, name summary.Path) {
 	t = t.unbox()
 	switch {
-	case t.kind == constant || s.names[t] != "":
+	case t.kind == constant:
+	case s.names[t] != "":
+		if address, ok := strings.CutSuffix(string(name), "*"); ok && name[0] == 'r' && s.names[t][0] == 'r' {
+			root, _, _ := strings.Cut(address, ".")
+			s.exit.stores = append(s.exit.stores, exitStore{summary.Path(address), s.names[t], summary.Path(root)})
+		}
 	case t.path != "":
 		if name[0] == 'r' && loadCount(name) == 0 && isReference(t.typ) {
 			s.link(summary.Link{Holder: name, Held: t.path})
@@ -201,6 +228,8 @@ func (s *survey) cells(address *term, name, holder summary.Path) {
 	case !address.written:
 		if content.path != "" {
 			s.cells(content, content.path, content.path)
+		} else if name[0] == 'r' && content.life.closed.certain() {
+			s.value(content, name+"*")
 		}
 	case content.unbox().path != "":
 		if inner := content.unbox(); isReference(inner.typ) || name[0] == 'r' || inner.kind != loaded {

@@ -15,6 +15,9 @@ func (r *run) dereference(t *term, closes bool) bool {
 	if t.failsWith != nil && !t.nonZero && !t.derefed {
 		r.checkFailed(t, closes)
 	}
+	if t.kind == constant && t.isZero() && closes {
+		r.checkUnset(summary.Site{})
+	}
 	if t.isZero() {
 		// A nil that a field was only assumed to hold is no reason to drop the rest of the function.
 		return !t.failed()
@@ -52,6 +55,20 @@ func (r *run) checkFailed(result *term, closes bool) {
 		report.Fix = MoveDefer
 		r.changeLife(err).earlyUse = report
 	}
+}
+
+// checkUnset reports, if the function goes on to fail, the cleanup of something that is still nil or has been set to nil.
+func (r *run) checkUnset(inner summary.Site) {
+	if r.inTest() || r.path.unsure || !r.path.deferring && !r.path.failing {
+		return
+	}
+	report := r.newReport(rules.FailedInit, "when the function fails, this cleanup closes something that is nil by then, which panics",
+		"Test it for nil first. `return nil, err` sets a named result to nil before deferred calls run.")
+	report.Inner = inner
+	if r.path.deferring {
+		report.Related = []Step{{r.program.Site(r.path.returnsAt), "it is nil when the function returns here"}}
+	}
+	r.path.onFailure = appended(r.path.onFailure, report)
 }
 
 // feedsClose reports whether a field is read in order to close it.

@@ -53,7 +53,7 @@ func (r *run) hook(h *hooking) {
 	h.unconditional = !here.hidden && len(here.guards) == 0
 	if object.path != "" {
 		exported := summary.Hook{Object: object.path, Cleanup: h.cleanup, Clears: clears, Site: r.siteOr(h.inner)}
-		exported.Certain = h.certain && h.unconditional && !object.life.disarmed
+		exported.Certain = h.certain && len(r.path.frame.info.of(r.path.block).controls) == 0 && h.unconditional && !object.life.disarmed
 		if h.function != nil {
 			exported.Function = h.function.unbox().path
 		}
@@ -156,7 +156,7 @@ func (r *run) checkRegistration(h *hooking, clears bool) bool {
 
 // testsRuntime reports whether this is a test of the collector itself.
 func (r *run) testsRuntime() bool {
-	return r.inTest() && summary.LooksStandard(r.program.pkg.Path())
+	return r.inTest() && summary.LooksStandard(strings.TrimSuffix(r.program.pkg.Path(), "_test"))
 }
 
 func isGeneric(t types.Type) bool {
@@ -325,7 +325,8 @@ func (r *run) checkReachable(h *hooking, object *term) {
 func (r *run) isInCycle(object *term) bool {
 	var neighbours []*term
 	r.walk(object, throughAll, func(t *term) bool {
-		if t.object() != object {
+		isView := is[*types.Slice](t.typ) && t.life.wraps != nil && t.life.wraps.object() == object
+		if t.object() != object && !isView {
 			neighbours = append(neighbours, t)
 		}
 		return t == object

@@ -29,7 +29,7 @@ func (r *run) sinkRaw(raw *term, c *call, releases bool) {
 	}
 	owner := r.ownerOf(raw)
 	if owner == nil {
-		if raw.isEntry() && c != nil && (raw.typ == nil || isNative(raw.typ) || isBasic(raw.typ, types.IsInteger)) && loadCount(raw.path) == 0 {
+		if raw.isEntry() && c != nil && raw.kind != member && loadCount(raw.path) <= 2 {
 			r.effects.Raws = addEffect(r.effects.Raws, raw.path)
 		}
 		return
@@ -38,17 +38,9 @@ func (r *run) sinkRaw(raw *term, c *call, releases bool) {
 	if raw.object() == owner.object() {
 		return
 	}
-	_, toC := "", false
-	if c != nil {
-		_, toC = cName(c.name)
-	}
-	switch {
-	case typeKey(owner.typ) == "os.File":
-		if owner.kind != opaque || owner.path != "" {
-			return // whoever passed the file in is expected to close it later
-		}
-	case r.program.owner(typeKey(owner.typ)) == nil && !toC:
-		return // the compiler keeps the arguments of a system call alive
+	// The compiler keeps Go memory alive for a system call, but not for C.
+	if !isFile(owner) && r.program.owner(typeKey(owner.typ)) == nil && (c == nil || !IsCgoGlue(c.name)) {
+		return
 	}
 	r.needAlive(owner.object(), c, summary.Site{})
 }
@@ -66,6 +58,12 @@ func (r *run) storeRaw(address, value *term) {
 // needAlive demands a later use of owner.
 func (r *run) needAlive(owner *term, c *call, inner summary.Site) {
 	if owner.kind == constant || owner.life.disarmed || owner.life.givenAway || owner.root().kind == global || r.inTest() {
+		return
+	}
+	if isFile(owner) && owner.kind != opaque && owner.path == "" {
+		return // it was read from something that is out of sight
+	}
+	if known := r.program.owner(typeKey(owner.typ)); known != nil && slices.ContainsFunc(known.Locks, func(key string) bool { return slices.Contains(r.path.locks, key) }) {
 		return
 	}
 	callee := "this read"
@@ -141,14 +139,15 @@ func (r *run) checkKeptAlive() {
 	_, callersKnown := r.program.callSites(r.function)
 	var report *Report
 	for _, use := range r.raws {
-		if use.kept {
+		if use.kept || slices.ContainsFunc(r.reports, func(other *Report) bool { return other != report && other.Pos == use.pos }) {
 			continue
 		}
 		site := use.inner
 		if site.Line == 0 {
 			site = r.program.Site(use.pos)
 		}
-		if path := use.owner.path; path != "" && (callersKnown || r.function.Parent() != nil) {
+		// Whoever passes in a file is expected to close it later.
+		if path := use.owner.path; path != "" && (callersKnown || r.function.Parent() != nil || isFile(use.owner)) {
 			r.effects.Borrows = addEffect(r.effects.Borrows, summary.Borrow{Owner: path, Site: site})
 			continue
 		}
@@ -185,4 +184,30 @@ func (r *run) keepAliveReport(use *rawUse) *Report {
 		report.Related = []Step{{owner.Site, "the hook is set here"}}
 	}
 	return report
+}
+
+// isGoMemory reports whether a pointer points into memory that the collector manages.
+func isGoMemory(pointer *term) bool {
+	object := pointer.object()
+	for hops := 0; object.life.wraps != nil && hops < maxDispatch; hops++ {
+		object = object.life.wraps.object()
+	}
+	if object.typ == nil || isNative(object.typ) && object.kind != allocation || object.root().kind == global {
+		return false
+	}
+	return object.kind == allocation || pointer.kind == member && is[*types.Slice](object.typ)
+}
+
+// lock notes that a mutex is taken or given back. Mutexes are told apart only by where they are declared.
+func (r *run) lock(mutex *term, take bool) {
+	key := mutex.name
+	if _, field, ok := syncField(mutex); ok {
+		key = field.typ + "." + field.field
+	}
+	if !take {
+		r.path.locks = slices.DeleteFunc(slices.Clone(r.path.locks), func(held string) bool { return held == key })
+		return
+	}
+	r.path.locks = appended(r.path.locks, key)
+	r.effects.Locks = addEffect(r.effects.Locks, key)
 }

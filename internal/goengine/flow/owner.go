@@ -23,15 +23,13 @@ func (r *run) noteOwner(h *hooking) {
 	owner := summary.Owner{Cleanup: h.cleanup, Finalizer: !h.cleanup, Site: r.program.Site(h.pos), Guarded: true}
 	releasesRaw := h.effects == nil || h.effects.CallsC
 	if h.effects != nil {
+		owner.Locks = h.effects.Locks
 		for _, release := range h.effects.Releases {
 			if release.Kind != model.Memory && release.Kind != model.Descriptor && release.Kind != model.Mapping {
 				continue
 			}
 			releasesRaw = true
-			field := directField(release.Path)
-			if h.cleanup {
-				field = r.fieldHolding(object, fields, h, release.Path)
-			}
+			field := r.fieldAt(object, fields, h, release.Path)
 			if field == "" {
 				continue
 			}
@@ -46,7 +44,17 @@ func (r *run) noteOwner(h *hooking) {
 			}
 		}
 	}
-	if releasesRaw && owner.Fields == nil {
+	if h.effects != nil && owner.Fields == nil {
+		for _, path := range h.effects.Raws {
+			if field := r.fieldAt(object, fields, h, path); field != "" {
+				owner.Fields = addEffect(owner.Fields, field)
+			}
+		}
+	}
+	// A hook that hands C the address of a field releases what is in that, and no pointer beside it.
+	if releasesRaw && owner.Fields == nil && (h.effects == nil || !slices.ContainsFunc(h.effects.Stores, func(store summary.Store) bool {
+		return directField(store.Path) != "" && store.Constant == nil && len(h.effects.Releases)+len(h.effects.Raws) == 0
+	})) {
 		for field := range fields.Fields() {
 			if isCPointer(field.Type()) {
 				owner.Fields = append(owner.Fields, field.Name())
@@ -68,8 +76,12 @@ func directField(path summary.Path) string {
 	return field
 }
 
-// fieldHolding returns the field of object that holds what a cleanup releases at path.
-func (r *run) fieldHolding(object *term, fields *types.Struct, h *hooking, path summary.Path) string {
+// fieldAt returns the field of object that holds, or points to the holder of, what its hook finds at path.
+func (r *run) fieldAt(object *term, fields *types.Struct, h *hooking, path summary.Path) string {
+	if !h.cleanup {
+		first, _, _ := strings.Cut(string(path), "*")
+		return directField(summary.Path(first))
+	}
 	if h.argument == nil {
 		return ""
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/rules"
 )
 
 // Config is a package to analyze.
@@ -63,6 +64,7 @@ type Program struct {
 	depth     int
 	owned     *bool
 
+	workers      map[fieldKey][]worker // by WaitGroup
 	relations    map[fieldKey]relation
 	closedFields map[fieldKey]summary.Site
 	secondOwners []secondOwner
@@ -84,6 +86,7 @@ func New(config Config) *Program {
 		Positions: map[summary.Site]token.Pos{},
 		analyses:  map[*ssa.Function]*analysis{}, infos: map[*ssa.Function]*functionInfo{}, inlined: map[*ssa.Function]bool{},
 		keys: map[*types.Func]string{}, tabled: map[*types.Package]bool{}, sealed: map[types.Type]bool{},
+		workers:   map[fieldKey][]worker{},
 		relations: map[fieldKey]relation{}, closedFields: map[fieldKey]summary.Site{}, learned: map[string]bool{},
 	}
 	p.models, p.handles = indexModels(config.Models)
@@ -116,12 +119,25 @@ func (p *Program) Analyze(functions []*ssa.Function) ([]*Report, []Problem) {
 				}
 			}
 		})
-		reports = append(reports, own...)
+		for _, report := range own {
+			reports = p.addReport(reports, report)
+		}
 		if object, ok := function.Object().(*types.Func); ok && p.analyses[function].summary != nil && object.Name() != "init" && object.Name() != "_" {
 			p.config.Own.Functions[p.key(object)] = p.analyses[function].summary
 		}
 	}
 	return slices.Concat(reports, p.checkSecondOwners(), p.checkStaleGuards(), p.checkOrphans()), problems
+}
+
+// addReport folds the callers of one helper that needs a KeepAlive into one finding, since one line mends them all.
+func (p *Program) addReport(reports []*Report, report *Report) []*Report {
+	for _, first := range reports {
+		if report.Rule == rules.KeepAlive && first.Rule == report.Rule && report.Inner.Line > 0 && first.Inner == report.Inner {
+			first.Related = append(first.Related, Step{p.Site(report.Pos), "the same holds for this call"})
+			return reports
+		}
+	}
+	return append(reports, report)
 }
 
 func (p *Program) round() {
@@ -191,6 +207,7 @@ func (p *Program) summaryOfBody(function *ssa.Function) *summary.Function {
 	r := p.newRun(function)
 	r.try(func() { r.start(function, r.parameters, nil, summary.Returned, r.leave) })
 	r.checkKeptAlive()
+	r.dropScoped()
 	result.summary, result.reports = r.summarize(), r.reports
 	if r.truncated {
 		result.problem = &Problem{Function: function, Partial: true, Reason: "too many paths"}

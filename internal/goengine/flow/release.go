@@ -20,17 +20,19 @@ const (
 
 // releasing describes a release.
 type releasing struct {
-	kind      model.Kind
-	repeat    model.Repeat
-	by        string
-	dynamic   bool
-	owner     bool
-	perhaps   bool // it can silence a finding, but not ground one
-	maySkip   bool // a flag that is out of sight may keep it from happening again
-	onFailure bool // made by a callee that failed
-	fate      summary.Fate
-	inner     summary.Site
-	guards    []summary.Guard
+	kind        model.Kind
+	repeat      model.Repeat
+	by          string
+	dynamic     bool
+	owner       bool
+	perhaps     bool // it can silence a finding, but not ground one
+	maySkip     bool // a flag that is out of sight may keep it from happening again
+	throughFile bool // of a descriptor, by closing the os.File made from it
+	async       bool // by a goroutine, so it may come before or after any use
+	onFailure   bool // made by a callee that failed
+	fate        summary.Fate
+	inner       summary.Site
+	guards      []summary.Guard
 }
 
 // closing is a release that has happened on this path.
@@ -43,7 +45,7 @@ type closing struct {
 	countedBy []*ssa.BasicBlock
 }
 
-func (c *closing) certain() bool { return c != nil && !c.perhaps && !c.owner }
+func (c *closing) certain() bool { return c != nil && !c.perhaps && !c.owner && !c.async }
 
 // crashes reports whether a use afterwards does more than return an error.
 func (c *closing) crashes() bool { return c.kind == model.Memory || c.kind == model.Mapping }
@@ -93,13 +95,16 @@ func (r *run) release(handle *term, how releasing) {
 	}
 	if t.life.buffers != "" {
 		if !how.perhaps {
-			r.flush(t, using{method: how.by, inner: how.inner}, t.life.buffers == model.UntilClose)
+			r.flush(t, using{method: how.by, inner: how.inner}, t.life.buffers == model.UntilClose && !t.life.inferred)
 		}
 		r.disown(t)
 	}
 	closed := &closing{releasing: how, term: t, pos: r.path.pos, deferred: r.path.deferring, usedAt: t.activeAt, countedBy: r.counterTests()}
 	r.changeLife(t).closed = closed
 	r.path.closings = appended(r.path.closings, closed)
+	if how.async {
+		return
+	}
 	r.recordRelease(closed)
 	if how.perhaps {
 		return
@@ -108,8 +113,8 @@ func (r *run) release(handle *term, how releasing) {
 	if how.kind == model.Descriptor {
 		r.checkSecondOwner(closed)
 	}
-	if adopted := t.life.adopts; adopted != nil {
-		r.release(adopted, releasing{repeat: model.RepeatFails, by: how.by, fate: how.fate, inner: t.life.linkedAt, maySkip: how.maySkip})
+	if t.life.adopts != nil {
+		r.closeAdopted(t, how)
 	}
 }
 
@@ -141,7 +146,7 @@ func (r *run) checkRepeat(earlier *closing, how releasing) {
 	}
 	switch {
 	case how.repeat == harmful:
-		if r.inTest() && (how.kind == "" || how.kind == channel) || how.kind == channel && r.recovers() {
+		if r.inTest() && (how.kind == "" || how.kind == channel || r.path.failing) || how.kind == channel && r.recovers() {
 			return
 		}
 		report.Message = again + consequenceOfRepeat(how.kind)
@@ -174,6 +179,9 @@ func (r *run) recovers() bool {
 func (r *run) use(handle *term, how using) {
 	t := handle.unbox()
 	if t.kind == constant || r.checkClosed(t, how) {
+		return
+	}
+	if file := t.life.rawOf; isFile(file) && !isReference(t.typ) && r.checkClosed(file, how) {
 		return
 	}
 	r.recordUse(t, how)
@@ -249,7 +257,10 @@ func (r *run) reportUse(closed *closing, how using, wrapper *term) {
 	report.Inner = how.inner
 	r.addRelease(report, closed, fmt.Sprintf("%s is %s here", name, closed.verb()))
 	r.report(report)
-	// One finding for one release.
+	r.weaken(closed) // one finding for one release
+}
+
+func (r *run) weaken(closed *closing) {
 	weakened := *closed
 	weakened.perhaps = true
 	r.changeLife(closed.term).closed = &weakened

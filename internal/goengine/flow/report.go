@@ -43,7 +43,8 @@ type Report struct {
 	Statement string
 
 	cause    token.Pos // the release, of which one finding is enough
-	repeated bool
+	repeated bool      // it is about the error of a second Close
+	stored   bool      // it is about a handle that is stored and closed
 }
 
 func (r *run) site() summary.Site { return r.program.Site(r.path.pos) }

@@ -32,6 +32,7 @@ type run struct {
 	effects effects
 	reports []*Report
 	raws    []*rawUse
+	scoped  []token.Pos // deferred releases of what is stored only for the length of the call
 }
 
 // path is the part of the state that belongs to no term. Its slices are only ever extended by appended.
@@ -39,6 +40,7 @@ type path struct {
 	frame     *frame
 	block     *ssa.BasicBlock
 	pos       token.Pos
+	returnsAt token.Pos
 	callee    string // for messages
 	defers    []deferred
 	closings  []*closing
@@ -51,6 +53,10 @@ type path struct {
 	staged    []*term // owners whose raw handles were put into C memory
 	children  []child
 	handles   []handleAddress
+	files     []sharing
+	locks     []string
+	waited    []*term
+	onFailure []*Report
 	onSuccess []*Report
 	blockedAt int32
 	failing   bool // some error has been found set

@@ -33,7 +33,7 @@ func (r *run) callModel(c *call, callee *types.Func, known *model.GoFunction, ne
 		!r.dereference(c.args[0].unbox(), IsCloseName(c.name)) {
 		return
 	}
-	if i := index(known.Reads); i >= 0 {
+	if i := index(known.Reads); i >= 0 && !hasMethod(c.args[i].typ, "LocalAddr") {
 		r.readBuffer(c.args[i])
 	}
 	for i := range c.args {
@@ -187,15 +187,50 @@ func (r *run) intrinsic(c *call, key string, next then) bool {
 	case "os.NewFile":
 		results = r.results(c, false)
 		r.newFile(results[0], c.args[0])
+	case "net/http.Client.Do", "net/http.Transport.RoundTrip", "net/http.Client.Post", "net/http.Post":
+		r.sendRequest(c)
+		results = r.results(c, true)
+	case "sync.Mutex.Lock", "sync.RWMutex.Lock", "sync.RWMutex.RLock":
+		r.lock(c.args[0], true)
+	case "sync.Mutex.Unlock", "sync.RWMutex.Unlock", "sync.RWMutex.RUnlock":
+		r.lock(c.args[0], false)
+	case "sync.WaitGroup.Wait":
+		r.wait(c.args[0])
+		r.block()
+	case "sync.WaitGroup.Done":
+		r.done(c.args[0])
 	case "sync.Once.Do":
 		return r.once(c, next)
 	case "sync.WaitGroup.Go", "golang.org/x/sync/errgroup.Group.Go":
-		r.spawn(&call{site: c.site, pos: c.pos, target: c.args[1]})
+		r.spawn(&call{site: c.site, pos: c.pos, target: c.args[1]}, c.args[0])
 	default:
 		return false
 	}
 	next(results)
 	return true
+}
+
+// sendRequest reads the body of an HTTP request, and closes it as the transport does.
+func (r *run) sendRequest(c *call) {
+	body := c.args[len(c.args)-1]
+	if c.name != "Post" {
+		request := body.unbox()
+		for body = nil; request != nil && body == nil && typeKey(request.typ) == "net/http.Request"; request = request.life.wraps {
+			if cell := r.member(request, "Body"); cell.written {
+				body = cell.content
+			} else if inner := request.life.wraps; inner != nil && typeKey(inner.typ) != "net/http.Request" {
+				body = inner
+			}
+		}
+	}
+	r.block()
+	if body == nil || body.kind == constant {
+		return
+	}
+	r.use(body, using{method: "Read", dynamic: true})
+	if isFile(body.unbox()) {
+		r.release(body, releasing{by: "Close", repeat: model.RepeatFails, maySkip: true})
+	}
 }
 
 // once runs the function given to sync.Once.Do as if for the first time. What it closes cannot be closed twice.

@@ -93,6 +93,8 @@ type lifecycle struct {
 	lentAt    token.Pos
 	earlyUse  *Report // for an error: what to report if it turns out to be set
 	givenAway bool
+	taken     bool // file was made by a callee
+	inferred  bool // buffers is a guess from the signature of its constructor
 }
 
 var noLifecycle = new(lifecycle)

@@ -2,6 +2,8 @@ package flow
 
 import (
 	"fmt"
+	"go/types"
+	"slices"
 
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
@@ -18,6 +20,54 @@ func (r *run) wrap(wrapper, inner *term, buffers model.Buffering) {
 	if buffers != "" {
 		r.path.writers = appended(r.path.writers, wrapper)
 	}
+}
+
+// inferWriter treats the writers of other libraries, such as compressors, like those of the table.
+// It returns next, extended to mark the result if callee makes one.
+func (r *run) inferWriter(c *call, callee *types.Func, next then) then {
+	for i, arg := range c.args {
+		writer := arg.unbox()
+		if !writer.life.inferred || writer.life.buffers == "" {
+			continue
+		}
+		switch receives := i == 0 && callee.Signature().Recv() != nil; {
+		case receives && (c.name == "Close" || c.name == "Flush"):
+			r.flush(writer, using{method: c.name}, false)
+			r.disown(writer)
+		case receives && hasWord(c.name, "write") || arg.sealed:
+			r.changeLife(writer).dirty = true
+			return func(results []*term) {
+				life := r.changeLife(writer) // whatever the call was taken to do to it
+				life.buffers, life.dirty = model.UntilClose, true
+				next(results)
+			}
+		default:
+			r.disown(writer)
+		}
+	}
+	made := firstResult(callee.Signature())
+	at := slices.IndexFunc(c.args, func(arg *term) bool { return arg.sealed })
+	if at < 0 || c.site == nil || typeKey(c.typeOf(at)) != "io.Writer" || !hasMethod(made, "Write") || !hasMethod(made, "Close") || !r.closeWrites(made, callee) {
+		return next
+	}
+	return func(results []*term) {
+		if writer := results[0].unbox(); writer.kind == opaque && writer.path == "" && writer.life.buffers == "" {
+			r.wrap(writer, c.args[at], model.UntilClose)
+			r.changeLife(writer).inferred = true
+		}
+		next(results)
+	}
+}
+
+// closeWrites reports whether there is evidence that the Close of what a constructor makes still writes.
+func (r *run) closeWrites(made types.Type, constructor *types.Func) bool {
+	if isInterface(made) {
+		return hasWord(constructor.Name(), "encrypt", "compress", "encode", "encoder")
+	}
+	method, _, _ := types.LookupFieldOrMethod(made, true, nil, "Close")
+	effects := r.program.summaryOf(method.(*types.Func).Origin())
+	return effects != nil && (len(effects.Escapes) > 0 && len(effects.Releases) == 0 ||
+		slices.ContainsFunc(effects.Uses, func(use summary.Use) bool { return use.Flushes || use.Method == "Write" }))
 }
 
 func (r *run) adopt(holder, handle *term) {
@@ -82,7 +132,7 @@ func (r *run) finisher(writer *term) string {
 func (r *run) readBuffer(buffer *term) {
 	buffer = buffer.unbox()
 	for _, writer := range r.path.writers {
-		if !writer.life.dirty || writer.life.wraps.unbox() != buffer || r.path.failing {
+		if !writer.life.dirty || writer.life.wraps.unbox() != buffer || r.path.failing || r.inTest() && writer.life.buffers == model.UntilFlush {
 			continue
 		}
 		below, above := r.describe(buffer), r.describe(writer)
@@ -97,7 +147,7 @@ func (r *run) readBuffer(buffer *term) {
 
 // checkUnflushed reports a writer that is dropped with data in it, after what it writes to was closed.
 func (r *run) checkUnflushed(results []*term) {
-	if r.path.failing {
+	if r.path.failing || r.inTest() {
 		return
 	}
 	for _, writer := range r.path.writers {

@@ -80,6 +80,7 @@ type Need struct {
 	Guard  Guard   `json:"n"`
 	Panics bool    `json:"x,omitempty"`
 	Tested bool    `json:"t,omitempty"` // by the function, as opposed to a nil dereference
+	Sure   bool    `json:"y,omitempty"` // no branch but Guards stands before it
 	Closed bool    `json:"c,omitempty"` // the error says that something is closed
 	Guards []Guard `json:"g,omitempty"`
 	Site   Site    `json:"s"`
@@ -148,6 +149,14 @@ type Function struct {
 	Lent []Path `json:"lent,omitempty"`
 	// Raws are passed to C or to a system call.
 	Raws []Path `json:"raws,omitempty"`
+	// Takes are descriptors of which an os.File is made.
+	Takes []Borrow `json:"takes,omitempty"`
+	// Dones and Waits are the sync.WaitGroups on which those methods are called.
+	Dones []Path `json:"dones,omitempty"`
+	Waits []Path `json:"waits,omitempty"`
+
+	// Locks are the mutexes that it locks, as "path.Type.field" or by the name of a global.
+	Locks []string `json:"locks,omitempty"`
 
 	NoReturn bool `json:"noreturn,omitempty"`
 	Blocks   bool `json:"blocks,omitempty"` // may wait for another goroutine
@@ -166,7 +175,9 @@ type Owner struct {
 	// Flags are the fields that the hook tests first. Guarded says that it tests something out of sight.
 	Flags   []string `json:"flags,omitempty"`
 	Guarded bool     `json:"guarded,omitempty"`
-	Site    Site     `json:"site"`
+	// Locks are those that the hook takes. It cannot free anything while one is held.
+	Locks []string `json:"locks,omitempty"`
+	Site  Site     `json:"site"`
 }
 
 // Package holds the facts of one package, by "path.Function", "path.Type.Method" and "path.Type".
