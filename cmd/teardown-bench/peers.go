@@ -32,7 +32,7 @@ func (p *plan) addCppcheck(cold *job) error {
 		return errors.New("there are no .c files for cppcheck")
 	}
 	list := filepath.Join(p.scratch, "cppcheck.list")
-	j := &job{name: "cppcheck", command: []string{"cppcheck", "--quiet", "--language=c", "--enable=warning", "--library=posix", "--template=gcc", "--file-list=" + list}}
+	j := &job{name: "cppcheck", command: []string{"cppcheck", "--quiet", "--language=c", "--enable=warning", "--library=posix", "--template={file}:{line}: {id}", "--file-list=" + list}}
 	if p.opts.sample > 1 {
 		j.name += " (estimated)"
 		j.timeScale = float64(countLines(all)) / float64(countLines(sample))
