@@ -75,7 +75,7 @@ type Unit struct {
 	CPlusPlus bool     // then it has no tokens
 	// What else the result depends on:
 	Replayed []*index.File
-	Searched []string // the index.BaseKey of each #include, found or not
+	Searched []string // the index.BaseKey of each #include, found or not, with repeats
 }
 
 // Digest is a hash of all that later stages read of the unit.
@@ -115,10 +115,9 @@ type Expander struct {
 	facts     *cond.Facts
 	macros    macroTable
 	visits    map[*index.File]*visit
-	resolved  map[resolution]*index.Match
-	searched  map[string]bool
-	depth     int // of includes
-	counter   int // for __COUNTER__
+	resolved  map[*index.Directive]*index.Match // for this platform and these folders
+	depth     int                               // of includes
+	counter   int                               // for __COUNTER__
 
 	file *frame // nil while a host is replayed
 	done bool   // the job's file has been expanded
@@ -131,8 +130,7 @@ type refusal struct{ error }
 // New returns an expander for the files of an index.
 func New(files *index.Index) *Expander {
 	return &Expander{
-		index: files, visits: map[*index.File]*visit{},
-		resolved: map[resolution]*index.Match{}, searched: map[string]bool{},
+		index: files, visits: map[*index.File]*visit{}, resolved: map[*index.Directive]*index.Match{},
 	}
 }
 
@@ -144,11 +142,7 @@ func (x *Expander) Expand(job Job) (unit *Unit, err error) {
 		for file := range x.visits {
 			unit.Replayed = append(unit.Replayed, file)
 		}
-		for base := range x.searched {
-			unit.Searched = append(unit.Searched, base)
-		}
 		clear(x.visits)
-		clear(x.searched)
 		switch reason := recover().(type) {
 		case nil:
 			unit.Tokens = x.out
@@ -171,7 +165,11 @@ func (x *Expander) Expand(job Job) (unit *Unit, err error) {
 }
 
 func (x *Expander) start(job Job) {
-	x.job, x.dirs, x.platform = job, strings.Join(job.Dirs, index.DirSeparator), platformNamed(job.Platform)
+	dirs := strings.Join(job.Dirs, index.DirSeparator)
+	if dirs != x.dirs || job.Platform != x.job.Platform {
+		clear(x.resolved)
+	}
+	x.job, x.dirs, x.platform = job, dirs, platformNamed(job.Platform)
 	x.out, x.facts, x.file, x.depth, x.counter, x.done = x.out[:0], nil, nil, 0, 0, false
 	x.macros.reset()
 	x.rescanner = rescanner{spare: x.spare}

@@ -25,11 +25,6 @@ type visit struct {
 	facts         *cond.Facts // of the last time
 }
 
-type resolution struct {
-	directive      *index.Directive
-	platform, dirs string
-}
-
 func (x *Expander) visit(file *index.File) *visit {
 	v := x.visits[file]
 	if v == nil {
@@ -60,8 +55,7 @@ func (x *Expander) include(d *index.Directive, includer *index.File, emitting bo
 }
 
 func (x *Expander) resolve(d *index.Directive, includer *index.File, emitting bool) string {
-	key := resolution{d, x.job.Platform, x.dirs}
-	match := x.resolved[key]
+	match := x.resolved[d]
 	if match == nil {
 		args := d.Args
 		computed := len(args) > 0 && args[0].Kind == lex.Word
@@ -73,10 +67,10 @@ func (x *Expander) resolve(d *index.Directive, includer *index.File, emitting bo
 			Name: name, Angled: angled, Includer: includer.Path, Platform: x.job.Platform, Dirs: x.dirs,
 		}, &x.lexer)
 		if !computed && !emitting {
-			x.resolved[key] = match
+			x.resolved[d] = match
 		}
 	}
-	x.searched[match.Base] = true
+	x.unit.Searched = append(x.unit.Searched, match.Base)
 	for _, examined := range match.Examined {
 		x.visit(x.index.File(examined, &x.lexer))
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -126,7 +127,8 @@ func (w *worker) inputs(unit *expand.Unit) []ircache.Input {
 	for _, file := range unit.Replayed {
 		inputs = append(inputs, ircache.Input{Kind: ircache.Interface, Key: file.Path, Digest: file.Interface})
 	}
-	for _, base := range unit.Searched {
+	slices.Sort(unit.Searched)
+	for _, base := range slices.Compact(unit.Searched) {
 		inputs = append(inputs, ircache.Input{Kind: ircache.Listing, Key: base, Digest: w.index.Listing(base)})
 	}
 	return inputs

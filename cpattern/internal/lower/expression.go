@@ -61,7 +61,7 @@ func (l *Lowerer) operation(n parse.Node) ir.Expr {
 	first, second, _ := l.Parts(n)
 	switch l.Kind(n) {
 	case parse.Identifier, parse.Literal:
-		l.leaf(&e, l.Token(n))
+		return l.selection(n)
 	case parse.Field:
 		e.Op, e.X, e.Value = ir.OpArrow, l.value(first), int64(l.Token(second).Sym.Name())
 		if l.TokenAfter(first).Sym == lex.Dot {
@@ -96,6 +96,24 @@ func (l *Lowerer) operation(n parse.Node) ir.Expr {
 		l.sizeof(&e, l.Token(n), first)
 	default:
 		l.refuse(n)
+	}
+	return e
+}
+
+// selection lowers a leaf, with the fields that it covers.
+func (l *Lowerer) selection(n parse.Node) ir.Expr {
+	first, last := l.Range(n)
+	if (last-first)/2+l.nest > MaxExpressionNest {
+		l.refuseNest(n)
+	}
+	e := l.atTokens(first, first)
+	l.leaf(&e, l.Tokens[first])
+	for field := first + 2; field <= last; field += 2 {
+		operand := l.add(e)
+		e = l.atTokens(first, field)
+		if e.Op, e.X, e.Value = ir.OpArrow, operand, int64(l.Tokens[field].Sym.Name()); l.Tokens[field-1].Sym == lex.Dot {
+			e.Op = ir.OpMember
+		}
 	}
 	return e
 }

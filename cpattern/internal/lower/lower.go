@@ -80,8 +80,12 @@ func (l *Lowerer) refuse(n parse.Node) {
 
 func (l *Lowerer) descend(n parse.Node) {
 	if l.nest++; l.nest > MaxExpressionNest {
-		panic(parse.Error{At: l.Token(n), Reason: fmt.Sprintf("an expression nested past the limit of %d", MaxExpressionNest)})
+		l.refuseNest(n)
 	}
+}
+
+func (l *Lowerer) refuseNest(n parse.Node) {
+	panic(parse.Error{At: l.Token(n), Reason: fmt.Sprintf("an expression nested past the limit of %d", MaxExpressionNest)})
 }
 
 func (l *Lowerer) tokenSpan(t lex.Token) ir.Span {
@@ -95,8 +99,9 @@ func widen(span *lex.Token, other lex.Token) {
 }
 
 // at returns an expression with only the position of n filled in.
-func (l *Lowerer) at(n parse.Node) ir.Expr {
-	first, last := l.Range(n)
+func (l *Lowerer) at(n parse.Node) ir.Expr { return l.atTokens(l.Range(n)) }
+
+func (l *Lowerer) atTokens(first, last int) ir.Expr {
 	span := l.Tokens[first]
 	widen(&span, l.Tokens[last])
 	var flags ir.Flags

@@ -56,11 +56,8 @@ func (w *rewriter) expression(i, end int) {
 			w.initializerList(i)
 			i = w.after(i)
 		case t.Sym == lex.Dot || t.Sym == lex.Arrow:
-			if i = w.copy(i); w.at(i).Kind != lex.Word {
-				w.unexpected(i)
-			}
-			w.write(w.in[i], nameText)
-			i++
+			w.member(i)
+			i += 2
 		case t.Sym == lex.AndAnd && !afterOperand && isIdentifier(w.at(i+1)):
 			w.LabelsAsValue = append(w.LabelsAsValue, w.label(i+1).Sym)
 			w.unknown(i, i+1)
@@ -101,6 +98,28 @@ func (w *rewriter) operand(t lex.Token, next int) {
 	} else {
 		w.write(t, operandText)
 	}
+	w.leafStart, w.leafEnd = len(w.text)-len("a "), len(w.text)
+}
+
+// member writes the `.` or `->` at i, and the field. After a name they become part of its leaf,
+// which spares the grammar a quarter of all tokens.
+func (w *rewriter) member(i int) {
+	if w.at(i+1).Kind != lex.Word {
+		w.unexpected(i + 1)
+	}
+	if w.leafEnd != len(w.text) {
+		w.write(w.in[w.copy(i)], nameText)
+		return
+	}
+	text := operandText
+	if w.sym(i + 2).IsAssignment() {
+		text = nameText
+	}
+	// The leaf is two characters: one for its first token, and one for its last.
+	w.text, w.tokenAt = append(w.text[:w.leafStart], text...), w.tokenAt[:w.leafStart+1]
+	w.Tokens = append(w.Tokens, w.in[i])
+	w.write(w.in[i+1], text)
+	w.leafEnd = len(w.text)
 }
 
 // parenthesized writes the brackets at open, and the expression in them.

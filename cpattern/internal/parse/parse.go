@@ -6,6 +6,7 @@ package parse
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
@@ -44,18 +45,20 @@ type Error struct {
 
 // Parser parses one unit after another, on one goroutine. It must be closed.
 type Parser struct {
-	grammar  *treesitter.Parser
-	reader   reader
-	rewriter rewriter
-	visit    func(*Tree)
-	failures []Failure
-	starts   []bool // where a declaration starts, by token
-	covered  []bool // by arm
+	grammar    *treesitter.Parser
+	remembered map[string][]treesitter.Node
+	nodes      []treesitter.Node
+	reader     reader
+	rewriter   rewriter
+	visit      func(*Tree)
+	failures   []Failure
+	starts     []bool // where a declaration starts, by token
+	covered    []bool // by arm
 }
 
 // NewParser returns a Parser.
 func NewParser() *Parser {
-	return &Parser{grammar: treesitter.NewParser(strings.Fields(kindNames)...)}
+	return &Parser{grammar: treesitter.NewParser(strings.Fields(kindNames)...), remembered: map[string][]treesitter.Node{}}
 }
 
 // Close frees the parser.
@@ -190,7 +193,7 @@ func (p *Parser) parse(read *reading, facts *cond.Facts) (err *Error) {
 	if len(w.text) == 0 {
 		return nil
 	}
-	nodes, ok := p.grammar.Parse(w.text)
+	nodes, ok := p.parseText(w.text)
 	if !ok {
 		return &Error{read.tokens[0], syntaxError}
 	}
@@ -201,6 +204,31 @@ func (p *Parser) parse(read *reading, facts *cond.Facts) (err *Error) {
 	w.Likelihood, w.Varies = (*cond.Facts)(nil).Admit(facts), read.chose
 	p.visit(&w.Tree)
 	return nil
+}
+
+// Short declarations, prototypes above all, often have the same normal form.
+const (
+	maxRememberedText  = 200
+	maxRememberedTrees = 4096
+)
+
+// parseText returns nodes that the caller may change, and that last until the next call.
+func (p *Parser) parseText(text []byte) ([]treesitter.Node, bool) {
+	if len(text) > maxRememberedText {
+		return p.grammar.Parse(text)
+	}
+	if nodes, found := p.remembered[string(text)]; found {
+		p.nodes = append(p.nodes[:0], nodes...)
+		return p.nodes, true
+	}
+	nodes, ok := p.grammar.Parse(text)
+	if ok {
+		if len(p.remembered) == maxRememberedTrees {
+			clear(p.remembered)
+		}
+		p.remembered[string(text)] = slices.Clone(nodes)
+	}
+	return nodes, ok
 }
 
 // InternalError describes a recovered panic, with what a bug report needs. Call it from the deferred function.

@@ -25,8 +25,9 @@ type shadowed struct {
 // only they tell a type from a variable, and guesses from spelling and layout what unknown macros are.
 type rewriter struct {
 	Tree
-	text    []byte
-	tokenAt []uint32 // for each byte of text
+	text               []byte
+	tokenAt            []uint32 // for each byte of text
+	leafStart, leafEnd int      // in text, of the last name used as a value
 
 	in       []lex.Token
 	partners []int32
@@ -46,7 +47,7 @@ func (w *rewriter) rewrite(read *reading) {
 	w.Configs = append(w.Configs, read.configs...)
 	w.text, w.tokenAt, w.localLabels = w.text[:0], w.tokenAt[:0], w.localLabels[:0]
 	w.in, w.partners, w.oldStyle = read.tokens, read.partners, read.oldStyle
-	w.inFunction, w.labelCount, w.nest = false, 0, 0
+	w.inFunction, w.labelCount, w.nest, w.leafEnd = false, 0, 0, -1
 	for i, t := range w.in {
 		if t.Kind == lex.Invalid {
 			w.unexpected(i)
@@ -108,7 +109,7 @@ func (w *rewriter) unexpected(i int) {
 // write adds a token, which the grammar sees as text.
 func (w *rewriter) write(t lex.Token, text string) {
 	index := uint32(len(w.Tokens))
-	if index == MaxFunctionTokens {
+	if index >= MaxFunctionTokens {
 		panic(Error{w.in[0], tooManyTokens})
 	}
 	w.Tokens = append(w.Tokens, t)
