@@ -46,7 +46,9 @@ type Formula struct {
 	Name  ir.Name // equal conditions share it
 	// Atoms of one Family exclude each other, unless they are of the same Member.
 	Family, Member ir.Name
-	size           int
+	// Needs, if not nil, is when the source defines the macro that an atom tests.
+	Needs *Formula
+	size  int
 }
 
 // The constants.
@@ -99,6 +101,17 @@ func join(op Op, decisive *Formula, prior Truth, a, b *Formula) *Formula {
 		joined.Op, joined.A, joined.B, joined.size = op, a, b, size
 	}
 	return joined
+}
+
+// Needing returns an atom like f that holds only when other does, if that is simple enough.
+func (f *Formula) Needing(other *Formula) *Formula {
+	const maxSize = 8
+	if other == nil || f.Op != Atom || other.size > maxSize || !other.Prior.Open() {
+		return f
+	}
+	needing := *f
+	needing.Needs, needing.size = other, other.size+1
+	return &needing
 }
 
 // Facts is a list of assumptions, which never changes. Nil assumes nothing.
@@ -232,6 +245,9 @@ func (facts *Facts) Simplify(f *Formula) *Formula {
 		return And(facts.Simplify(f.A), facts.Simplify(f.B))
 	case f.Op == Disjunction:
 		return Or(facts.Simplify(f.A), facts.Simplify(f.B))
+	case f.Needs != nil && facts.Eval(f.Needs).Open():
+		// So two macros that opposite arms define exclude each other too.
+		return And(facts.Simplify(f.Needs), f)
 	}
 	return f
 }
@@ -241,7 +257,7 @@ func (f *Formula) Digest() uint64 {
 	if f == nil {
 		return 0
 	}
-	return Mix(Mix(uint64(f.Name)+uint64(f.Prior), f.A.Digest()), f.B.Digest())
+	return Mix(Mix(uint64(f.Name)+uint64(f.Prior), f.A.Digest()+f.Needs.Digest()), f.B.Digest())
 }
 
 // Digest is a hash of the assumptions.

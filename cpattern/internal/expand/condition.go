@@ -38,7 +38,15 @@ func (x *Expander) isDefined(name lex.Sym) *cond.Formula {
 	case cond.No:
 		return cond.False
 	}
-	return &cond.Formula{Name: ir.Name(name.Digest()), Prior: found.defined}
+	return x.withOrigin(&cond.Formula{Name: ir.Name(name.Digest()), Prior: found.defined}, found)
+}
+
+// withOrigin ties the atom for a macro to the arm that defines it. Only code needs that.
+func (x *Expander) withOrigin(atom *cond.Formula, found meaning) *cond.Formula {
+	if found.facts == nil || x.file == nil || !atom.Prior.Open() {
+		return atom
+	}
+	return atom.Needing(found.facts.Formula(x.facts))
 }
 
 // value is the result of part of a condition.
@@ -216,7 +224,9 @@ func (e *evaluator) word(t lex.Token) value {
 		return result
 	case found.macro != nil && e.as == asCondition:
 		preferred := e.evaluate([]lex.Token{t}, asDefault, e.nest)
-		return value{n: preferred.n, unsigned: preferred.unsigned, doubt: max(preferred.doubt, doubtOf(found.settled)), name: name}
+		result := value{n: preferred.n, unsigned: preferred.unsigned, doubt: max(preferred.doubt, doubtOf(found.settled)), name: name}
+		result.truth = e.withOrigin(result.formula(), found)
+		return result
 	case t.Sym == symTrue || t.Sym == symFalse:
 		return value{n: lex.Bit(t.Sym == symTrue)}
 	}

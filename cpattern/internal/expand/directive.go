@@ -34,6 +34,10 @@ func (x *Expander) obey() {
 		x.startArm(d)
 	case index.Endif:
 		x.closeGroup()
+	case index.Error:
+		if last := len(f.groups) - 1; last >= 0 && f.groups[last].marked {
+			x.unit.Arms[x.out[f.groups[last].armAt].Index()].Fails = true
+		}
 	default:
 		x.apply(d, f.File, true)
 	}
@@ -113,7 +117,7 @@ func (x *Expander) closeGroup() {
 	g := f.groups[len(f.groups)-1]
 	if x.keepOnlyThisArm(&g); g.marked {
 		if !g.exhausted {
-			x.markArm(false, Arm{Test: cond.True, Facts: g.remaining})
+			x.markArm(false, Arm{Test: cond.True, Facts: g.remaining, Implied: true})
 		}
 		x.out = append(x.out, lex.Token{Kind: lex.EndIf})
 	}

@@ -111,6 +111,7 @@ type meaning struct {
 	defined cond.Truth   // MaybeNo when nothing is known
 	settled cond.Truth   // how sure it is that macro is the definition
 	known   bool         // the source says something about the name
+	facts   *cond.Facts  // under which it is defined, if only one arm defines it
 	// rivalry, if not nil, is when macro holds rather than one that releases or jumps otherwise.
 	rivalry *cond.Formula
 }
@@ -156,6 +157,9 @@ func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
 			result.defined = cond.Unlikely
 		} else {
 			result.defined = max(result.defined, cond.MaybeNo)
+		}
+		if len(candidates) == 1 && result.defined.Open() {
+			result.facts = best.facts
 		}
 		if builtin := builtins.Get(name); builtin != nil && (best == nil || builtin.Activity > best.macro.Activity) {
 			result.macro, result.settled = builtin, cond.Yes

@@ -96,15 +96,20 @@ func (r *reader) merge(options []option) bool {
 		return false
 	}
 	before, depth := r.reading, len(r.open)
-	ok, first := true, true
+	ok, written := true, 0
 	for _, o := range options {
 		if r.note(o, o.truth.Open()); !o.truth.Open() || !ok {
 			continue
 		}
 		if holds == inBlock {
-			r.openArm(o, first)
+			r.openArm(o, written == 0)
 		}
-		ok, first = r.readArm(o, holds), false
+		// Of several ways to do something, a build that compiles has one.
+		if arm := r.arms[o.arm]; holds == inBlock && (arm.Fails || arm.Implied && written > 1) {
+			r.add(r.invent(StopToken, 0))
+			r.add(r.invent(lex.Punct, lex.Semicolon))
+		}
+		ok, written = r.readArm(o, holds), written+1
 		if ok && holds == inBlock {
 			r.pop(r.invent(ArmToken, lex.RBrace))
 		}
