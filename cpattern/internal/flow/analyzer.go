@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/words"
 )
 
 // Results gives the result of a function that has been analyzed.
@@ -16,11 +17,11 @@ type Analyzer struct {
 	termTable
 	graph
 
-	program     *link.Program
-	results     Results
-	macros      map[ir.Name]ValueSet
-	destructors map[ir.Name]bool
-	spare       []*state
+	program *link.Program
+	results Results
+	macros  map[ir.Name]ValueSet
+	hints   map[ir.Name]words.Hints
+	spare   []*state
 	scratch
 
 	sites   []site
@@ -52,7 +53,7 @@ type run struct {
 	testedAtoms uint64
 	inCondition bool
 	forcing     bool // the join under way loses something
-	asserting   bool // the other side of the branch aborts
+	asserting   bool // one side of the branch aborts
 	// atExit takes every release that can happen to have happened.
 	atExit bool
 
@@ -65,7 +66,7 @@ type run struct {
 func New(program *link.Program, results Results) *Analyzer {
 	return &Analyzer{
 		program: program, results: results,
-		macros: map[ir.Name]ValueSet{}, destructors: map[ir.Name]bool{}, siteIDs: map[site]siteID{}, kept: map[site]int32{},
+		macros: map[ir.Name]ValueSet{}, hints: map[ir.Name]words.Hints{}, siteIDs: map[site]siteID{}, kept: map[site]int32{},
 	}
 }
 
@@ -198,18 +199,25 @@ func (a *Analyzer) branch(s *state, id ir.BlockID, condition TermID) {
 		a.follow(s, id, condition, !values.isZero(), false)
 		return
 	}
-	guess := s.blurred&a.testedAtoms != 0 && a.isMixed(s, condition)
-	if guess {
-		s.guesses = min(s.guesses+1, 2)
+	guess := false
+	if mixed := a.mixedPart(s, condition); mixed != 0 && s.blurred&a.testedAtoms != 0 {
+		// One branch on what a join blurred still follows one of the joined paths, but two may follow none.
+		guess = s.guessed != mixed && a.term(s.guessed).mixedAt == a.term(mixed).mixedAt
+		s.guessed = mixed
 	}
 	a.follow(a.clone(s), id, condition, false, guess)
 	a.follow(s, id, condition, true, guess)
 }
 
-// isMixed reports whether a forced join blurred the condition. A released pointer is not null, whatever was joined.
-func (a *Analyzer) isMixed(s *state, id TermID) bool {
-	t := a.term(id)
-	return t.is(flagMixed) && !s.isEnded(id) || t.Kind >= kindOffset && (a.isMixed(s, t.A) || a.isMixed(s, t.B))
+// mixedPart returns an operand that a forced join blurred, or 0. A released pointer is not null, whatever was joined.
+func (a *Analyzer) mixedPart(s *state, id TermID) TermID {
+	switch t := a.term(id); {
+	case t.mixedAt != 0 && !s.isEnded(id):
+		return id
+	case t.Kind >= kindOffset:
+		return max(a.mixedPart(s, t.A), a.mixedPart(s, t.B))
+	}
+	return 0
 }
 
 func (a *Analyzer) follow(s *state, from ir.BlockID, condition TermID, taken, guess bool) {
@@ -217,7 +225,7 @@ func (a *Analyzer) follow(s *state, from ir.BlockID, condition TermID, taken, gu
 	if !taken {
 		to, other, values = other, to, zero
 	}
-	a.asserting = a.aborts(other)
+	a.asserting = a.aborts(other) || a.aborts(to)
 	feasible := a.assume(s, condition, values)
 	if a.asserting = false; !feasible {
 		a.discard(s)
@@ -225,6 +233,9 @@ func (a *Analyzer) follow(s *state, from ir.BlockID, condition TermID, taken, gu
 	}
 	a.extendTrail(s, from, taken)
 	a.trail[s.trail].guess = guess
+	if a.term(a.testedValue(condition)).is(flagCount) {
+		s.lastReference = s.trail
+	}
 	a.noteTest(s, condition)
 	a.send(s, from, to)
 }
@@ -304,7 +315,7 @@ func (a *Analyzer) leave(s *state, id ir.BlockID, value TermID) {
 			}
 		}
 	}
-	a.observeExit(s)
+	a.observeExit(s, id)
 	a.extendTrail(s, id, true)
 	a.collect(s, nil)
 	if a.exits = append(a.exits, s); len(a.exits) > 4*maxStates {

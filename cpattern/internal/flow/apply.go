@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"cmp"
+
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 )
@@ -119,6 +121,13 @@ func (a *Analyzer) callSummary(s *state, c *call, function *link.Function, summa
 		a.translateCase(s, &in, k)
 	}
 	s.dead = len(feasible) == 0
+	for i, arg := range c.args {
+		// The address of a pointer, passed as void *, is often kept and written through where we cannot follow.
+		if e := a.Expr(a.Uncast(arg)); e.Op == ir.OpAddr && i < len(function.Params) && function.Params[i].Kind == ir.Void &&
+			!function.Params[i].Const && a.TypeOf(e.X).Outer() == ir.Pointer {
+			a.overwrite(s, c.values[i], a.forgotten(c.values[i]))
+		}
+	}
 	for i, k := range feasible {
 		path := s
 		if i < len(feasible)-1 {
@@ -200,7 +209,7 @@ func (a *Analyzer) applyCase(s *state, c *call, in *instance, k *Case, chosen bo
 		return
 	}
 	if k.Failure && !c.ignored {
-		s.untested = result
+		s.untested = cmp.Or(s.untested, result)
 	}
 	a.applyEffects(s, c, in, k, result, chosen)
 	a.applyGlobalWrites(s, in)

@@ -26,6 +26,8 @@ type callPlan struct {
 
 	// tearsDown says that the callee is named as a destructor, which makes any use of a blank argument a cleanup.
 	tearsDown bool
+	// counts says that it looks like the decrement of a reference count.
+	counts bool
 	// These are for a callee that nothing is known of but its name.
 	macro, mayLeave, mayRetain bool
 }
@@ -82,24 +84,25 @@ func (a *Analyzer) plan(id ir.ExprID) *callPlan {
 		plan.targets = a.program.Targets(a.Unit, slot)
 	}
 	a.planFormat(plan)
-	plan.tearsDown = plan.symbol != nil && plan.model == nil && a.isNamedAsDestructor(plan.symbol.Name)
-	if symbol := plan.symbol; symbol != nil && symbol.Function == nil && plan.model == nil {
-		name := symbol.Name.String()
-		plan.macro = symbol.Kind == link.Undeclared && words.IsMacroLike(name)
-		plan.mayLeave = plan.macro && plan.format < 0 ||
-			words.Has(name, "die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "ereport", "assert")
-		plan.mayRetain = words.Has(name, "ref", "addref", "incref", "retain", "hold", "get", "acquire")
+	if symbol := plan.symbol; symbol != nil && plan.model == nil {
+		hints := a.hintsIn(symbol.Name)
+		plan.tearsDown, plan.mayLeave = hints.Has(words.Destructor), hints.Has(words.Leaves)
+		plan.counts = hints.Has(words.Decrement) || len(plan.args) == 2 && a.Expr(plan.args[1]).Op == ir.OpInt && a.Expr(plan.args[1]).Value == -1
+		if symbol.Function == nil {
+			plan.macro, plan.mayRetain = symbol.Kind == link.Undeclared && hints.Has(words.Macro), hints.Has(words.Retains)
+			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0
+		}
 	}
 	return plan
 }
 
-func (a *Analyzer) isNamedAsDestructor(name ir.Name) bool {
-	named, known := a.destructors[name]
+func (a *Analyzer) hintsIn(name ir.Name) words.Hints {
+	hints, known := a.hints[name]
 	if !known {
-		named = words.Has(name.String(), "free", "destroy", "release", "close", "fini", "cleanup", "delete", "dispose", "unref", "put")
-		a.destructors[name] = named
+		hints = words.HintsIn(name.String())
+		a.hints[name] = hints
 	}
-	return named
+	return hints
 }
 
 func (a *Analyzer) planFormat(plan *callPlan) {
@@ -161,6 +164,9 @@ func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
 		a.callUnknown(s, c)
 	}
 	s.dead = s.dead || c.symbol.NoReturn
+	if c.mayLeave && c.ignored && s.failure != 0 {
+		s.untested = a.resultAddress() // no branch tests this: the path may well have ended here
+	}
 	return states
 }
 
@@ -318,5 +324,8 @@ func (a *Analyzer) unknownResult(c *call) TermID {
 }
 
 func (a *Analyzer) finish(s *state, c *call, result TermID) {
+	if t := a.term(result); c.counts && t.Kind == kindFresh {
+		t.flags |= flagCount
+	}
 	s.calls = append(s.calls, callResult{int32(c.id), result})
 }

@@ -104,7 +104,8 @@ func (a *Analyzer) findHazard(s *state, use *access) hazard {
 		if !m.status.ended() || m.reported || !a.inside(use.target, m.term) || !a.isCertain(s, m) || a.isAbsent(s, m.term, m.resource) {
 			continue
 		}
-		if kind := a.misuseOf(m, use); kind != noMisuse {
+		// A release that is its own loop's condition is being retried.
+		if kind := a.misuseOf(m, use); kind != noMisuse && (!a.inCondition || a.sites[m.site].expr != use.site.expr) {
 			return hazard{kind: kind, cause: m.site, mark: m}
 		}
 	}
@@ -220,7 +221,7 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 	cause := a.sites[h.cause]
 	misuse := Misuse{
 		Kind: h.kind, Resource: use.Resource, Release: use.Kind == release || use.Kind == destruction || use.Teardown,
-		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0, Doubtful: v == forgotten || s.untested != 0,
+		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0, Doubtful: v == forgotten || s.untested != 0 && (h.mark == nil || h.mark.untested != s.untested || h.mark.holder != 0),
 		Global: use.via != nil || a.term(use.target).path != 0,
 	}
 	misuse.NullSafe = use.AcceptsNull || slices.ContainsFunc(use.guards, func(g Guard) bool {
@@ -285,7 +286,7 @@ func (a *Analyzer) require(s *state, use *access) {
 		return
 	}
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: a.saveGuards(s, a.openBuffer)}
-	n.site.forwarded = a.term(a.term(target).object).Kind == kindParam && use.Kind < lockUse || a.term(target).Kind == kindParam
+	n.site.forwarded = a.term(a.term(target).object).Kind == kindParam && use.Kind < lockUse || a.term(a.releasedObject(target, Lock)).Kind == kindParam
 	if index != 0 {
 		a.needs[index-1] = n
 		return
@@ -305,7 +306,11 @@ func (a *Analyzer) end(s *state, m mark) {
 	if a.term(m.term).is(flagUnset) || a.isAbsent(s, m.term, m.resource) {
 		return
 	}
-	m.trail = s.trail
+	m.trail, m.untested = s.trail, s.untested
+	// We do not know counts, so a release behind a decrement may be one that never happens.
+	if s.lastReference != 0 && a.decides(s.lastReference) {
+		m.certainty = perhaps
+	}
 	if old := s.mark(m.term); old != nil {
 		switch {
 		case old.status == retained:

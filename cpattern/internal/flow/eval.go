@@ -75,7 +75,7 @@ func (a *Analyzer) evalSymbol(s *state, id ir.ExprID) TermID {
 			s.setFact(errno, nonNegative)
 		}
 		return errno
-	case symbol.Kind == link.Undeclared && words.IsMacroLike(symbol.Name.String()):
+	case symbol.Kind == link.Undeclared && a.hintsIn(symbol.Name).Has(words.Macro):
 		if value, single := a.macroValues(symbol.Name).single(); single {
 			return a.constant(value)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/model"
 )
 
@@ -56,6 +57,8 @@ type Event struct {
 	Inner, Exit EventRef
 	// Forwarded says that the value is simply a parameter, so the caller's line tells more.
 	Forwarded bool
+	// Macro says that the call was written in the body of the macro that Span uses.
+	Macro bool
 	// Statement says that the event is a whole statement, written without macros.
 	Statement bool
 }
@@ -101,7 +104,28 @@ type Misuse struct {
 type Step struct {
 	Span  ir.Span
 	Label ir.Name // of a goto
+	Test  Test
 	Taken bool
+}
+
+// Test says what sort of value a branch looks at.
+type Test uint8
+
+// The tests.
+const (
+	OfTruth Test = iota
+	OfNumber
+	OfPointer
+)
+
+func (a *Analyzer) testOf(condition ir.ExprID) Test {
+	switch t := a.TypeOf(condition); {
+	case t.Shape != 0:
+		return OfPointer
+	case link.IsNumber(t) && !link.IsBool(t):
+		return OfNumber
+	}
+	return OfTruth
 }
 
 // site is an Event in the making: cheap to hold, and turned into one only when it is kept.
@@ -146,6 +170,7 @@ func (a *Analyzer) event(s site) Event {
 			if callee := a.Expr(a.Callee(e)); callee.Op == ir.OpSymbol || callee.Op == ir.OpArrow || callee.Op == ir.OpMember {
 				event.Callee = callee.Name()
 			}
+			event.Macro = a.Expr(e.X).Flags&ir.FromMacro != 0
 			event.Statement = e.Flags == 0 && slices.Contains(a.body.Statements, s.expr)
 		}
 	}
@@ -177,21 +202,24 @@ func (a *Analyzer) extendTrail(s *state, block ir.BlockID, taken bool) {
 	s.trail = trailID(len(a.trail) - 1)
 }
 
-// restsOnGuess reports whether the path owes its being here, since that step, to a guess. One
-// branch on what a join blurred still follows one of the joined paths, but two may follow none.
+// restsOnGuess reports whether the path owes its being here, since that step, to a guess.
 func (a *Analyzer) restsOnGuess(s *state, since trailID) bool {
-	for id := s.trail; id > since && s.guesses > 1; id = a.trail[id].previous {
-		if step := a.trail[id]; step.guess {
-			other := a.body.Blocks[step.block].Then
-			if step.taken {
-				other = a.body.Blocks[step.block].Else
-			}
-			if !a.leadsTo(other, a.current) && !a.aborts(other) {
-				return true
-			}
+	for id := s.trail; id > since; id = a.trail[id].previous {
+		if a.trail[id].guess && a.decides(id) {
+			return true
 		}
 	}
 	return false
+}
+
+// decides reports whether the current block is reached only because a branch went the way it did.
+func (a *Analyzer) decides(branch trailID) bool {
+	step := a.trail[branch]
+	other := a.body.Blocks[step.block].Then
+	if step.taken {
+		other = a.body.Blocks[step.block].Else
+	}
+	return !a.leadsTo(other, a.current) && !a.aborts(other)
 }
 
 // traceSteps returns the gotos after since, each with the branch that leads to it, or else the last branches.
@@ -200,11 +228,11 @@ func (a *Analyzer) traceSteps(last, since trailID) []Step {
 	leadsToJump := false
 	for id := last; id > since; id = a.trail[id].previous {
 		block := &a.body.Blocks[a.trail[id].block]
-		step := Step{Span: block.Span, Label: block.Label, Taken: a.trail[id].taken}
+		step := Step{Span: block.Span, Label: block.Label, Test: a.testOf(block.Value), Taken: a.trail[id].taken}
 		switch {
 		case block.Exit == ir.Goto:
 			jumps, leadsToJump = append(jumps, step), true
-		case block.Value == 0 || a.Expr(block.Value).Flags != 0:
+		case block.Exit != ir.Branch || block.Value == 0 || a.Expr(block.Value).Flags != 0 || a.aborts(block.Then) || a.aborts(block.Else):
 		case leadsToJump:
 			jumps, leadsToJump = append(jumps, step), false
 		case len(branches) < 2:

@@ -277,7 +277,7 @@ func (a *Analyzer) exportEffects(s *state, siblings []*state, k *Case) {
 		}
 		if m.site != 0 {
 			at := a.sites[m.site]
-			at.forwarded = a.term(m.term).Kind == kindParam
+			at.forwarded = a.term(a.releasedObject(m.term, m.resource)).Kind == kindParam
 			effect.Event = a.keep(at)
 		}
 		effect.Shared = !slices.ContainsFunc(siblings, func(other *state) bool {

@@ -150,7 +150,7 @@ func (g *graph) place() {
 	}
 }
 
-// leadsTo reports whether there is a way between the blocks that repeats no loop.
+// leadsTo reports whether there is a way between the blocks that repeats no loop around the second.
 func (g *graph) leadsTo(from, to ir.BlockID) bool {
 	reached := map[ir.BlockID]bool{from: true}
 	for position := g.blocks[from].position; position < g.blocks[to].position; position++ {
@@ -158,6 +158,9 @@ func (g *graph) leadsTo(from, to ir.BlockID) bool {
 			next, count := successors(&g.body.Blocks[id])
 			for _, successor := range next[:count] {
 				reached[successor] = true
+				if number := g.blocks[successor].heads; number != 0 && g.loops[number-1].last < g.blocks[to].position {
+					reached[g.body.Blocks[successor].Else] = true
+				}
 			}
 		}
 	}

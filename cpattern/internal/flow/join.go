@@ -1,6 +1,9 @@
 package flow
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // scratch holds buffers that no step keeps.
 type scratch struct {
@@ -36,7 +39,7 @@ func (a *Analyzer) join(x, y *state) {
 	}
 	x.writers |= y.writers
 	x.blurred |= y.blurred
-	x.guesses = max(x.guesses, y.guesses)
+	x.guessed = cmp.Or(x.guessed, y.guessed)
 	if y.untested != x.untested {
 		x.untested = 0
 	}
@@ -50,7 +53,7 @@ func (a *Analyzer) joinFacts(x, y *state) []fact {
 	facts := a.factBuffer[:0]
 	pairs(x.facts, y.facts, func(f fact) TermID { return f.term }, func(id TermID, left, right *fact) {
 		if a.forcing && (left == nil || right == nil || left.values != right.values) {
-			a.term(id).flags |= flagMixed
+			a.term(id).mixedAt = a.tick
 		}
 		if left != nil && right != nil {
 			if values := left.values.union(right.values); values != anyValue {
@@ -107,7 +110,7 @@ func (a *Analyzer) joinValues(x, y *state, address, left, right TermID) TermID {
 	}
 	joined := a.forgotten(address)
 	if a.forcing {
-		a.term(joined).flags |= flagMixed
+		a.term(joined).mixedAt = a.tick
 	}
 	if slot := a.term(address).slot; slot.Name != 0 {
 		a.term(joined).slot = slot

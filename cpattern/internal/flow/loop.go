@@ -171,7 +171,7 @@ func (a *Analyzer) laterValue(s *state, c counter, old TermID) TermID {
 // forgetBlanks forgets that a local is unset or null when an iteration that we skip may have set it.
 func (a *Analyzer) forgetBlanks(s *state, number int) {
 	for _, local := range a.assignedIn(number) {
-		if value := s.cell(local); value == 0 {
+		if value := s.cell(local); value == 0 || a.Locals[local-1].Type.Outer() == ir.Array {
 			a.blurBlank(s, local)
 		} else if t := a.term(value); t.is(flagUnset) {
 			s.setCell(local, a.forgotten(local))
@@ -183,6 +183,7 @@ func (a *Analyzer) forgetBlanks(s *state, number int) {
 
 func (a *Analyzer) forgetLoop(s *state, number int) {
 	s.doubtReleases()
+	s.failure = 0
 	for _, local := range a.assignedIn(number) {
 		a.overwrite(s, local, a.forgotten(local))
 	}
@@ -212,6 +213,13 @@ func (a *Analyzer) assignedIn(number int) []TermID {
 			if target.Op == ir.OpLocal {
 				r.assigned = append(r.assigned, localAddress(target.X))
 			}
+		}
+		if e.Op == ir.OpLocal && a.TypeOf(id).Outer() == ir.Array {
+			r.assigned = append(r.assigned, localAddress(e.X)) // its address goes somewhere
+		}
+		if e.Op == ir.OpIndex && a.Expr(e.X).Op == ir.OpLocal {
+			scan(e.Y)
+			return
 		}
 		operands(a.Code, e, scan)
 	}

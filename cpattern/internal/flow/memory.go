@@ -47,7 +47,7 @@ func (a *Analyzer) background(s *state, address TermID) TermID {
 				return a.loadFromFill(address, whole, false)
 			}
 		case kindElement:
-			exact = exact && a.term(t.B).Kind == kindConst
+			exact = exact && (a.term(t.B).Kind == kindConst || a.isUntouchedElement(s, at))
 		case kindContainer:
 			exact = false
 		case kindLocal:
@@ -57,6 +57,14 @@ func (a *Analyzer) background(s *state, address TermID) TermID {
 		}
 		at = t.A
 	}
+}
+
+// isUntouchedElement reports whether an element of a local array is, whatever its index, none of those that were written.
+func (a *Analyzer) isUntouchedElement(s *state, element TermID) bool {
+	array, indexes := a.term(element).A, a.valuesOf(s, a.term(element).B)
+	return a.term(array).Kind == kindLocal && indexes.Low > 0 && !slices.ContainsFunc(s.cells, func(c cell) bool {
+		return a.term(c.address).Kind != kindFill && a.inside(c.address, array) && !indexes.excludes(a.valuesOf(s, a.indexIn(c.address, array)))
+	})
 }
 
 // loadFromFill trusts zeroed or unset memory only at an exact address: any other may have been written.
@@ -122,6 +130,11 @@ func (a *Analyzer) blurAliases(s *state, address TermID) {
 			continue
 		}
 		a.blurBlank(s, n.A)
+		for _, m := range s.marks {
+			if held := a.term(m.term).Node; held.Kind == kindLoad && held.A != address && a.inside(held.A, n.A) && s.cell(held.A) == 0 {
+				s.setCell(held.A, a.peek(s, held.A))
+			}
+		}
 		indexBase, _ := a.split(n.B)
 		for i, c := range s.cells {
 			if !a.inside(c.address, n.A) || a.term(c.address).atoms != a.term(address).atoms || a.term(c.address).Kind == kindFill {
@@ -221,6 +234,10 @@ func (a *Analyzer) clobber(s *state, pointer TermID) {
 			}
 		}
 		a.overwrite(s, pointer, a.forgotten(pointer))
+		// Code that is given a record's first member may know what it is a member of.
+		if record := a.releasedObject(pointer, Handle); record != pointer {
+			a.blurBlank(s, record)
+		}
 	}
 }
 

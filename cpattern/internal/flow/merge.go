@@ -224,6 +224,9 @@ func (a *Analyzer) compareCells(x, y *state, view outlook, d *difference) bool {
 		if view.leaving && a.term(address).Kind == kindParam && (left == 0 || right == 0) && !isFill {
 			return false
 		}
+		if isFill {
+			left, right = a.background(x, address), a.background(y, address)
+		}
 		left, right = a.orPeek(x, address, left), a.orPeek(y, address, right)
 		if a.agree(x, y, left, right) {
 			continue

@@ -79,7 +79,7 @@ func (a *Analyzer) observeExtent(c *call, extent api.Extent) {
 	}
 }
 
-func (a *Analyzer) observeExit(s *state) {
+func (a *Analyzer) observeExit(s *state, exit ir.BlockID) {
 	result := s.cell(a.resultAddress())
 	for _, made := range a.allocations {
 		if own := &a.result.Extent; made.buffer == result && made.size != 0 && (own.Size == 0 || own.Size == made.size) {
@@ -87,10 +87,15 @@ func (a *Analyzer) observeExit(s *state) {
 		}
 	}
 	for i := range s.marks {
-		if m := &s.marks[i]; m.holder != 0 && a.isSettled(s, m) {
+		switch m := s.marks[i]; {
+		case m.holder == 0:
+		case a.isSettled(s, &m):
 			if cause := a.sites[m.site].inner; !slices.Contains(a.result.Settled, cause) {
 				a.result.Settled = append(a.result.Settled, cause)
 			}
+		case m.certainty == definite && !m.reported && !a.Function.Called && a.peek(s, m.holder) == m.term:
+			// Whatever this function now returns, the callee's failure has left the slot dangling.
+			a.observeDangling(m, m.holder, a.keep(a.sites[m.site]), a.keep(site{block: int32(exit) + 1}))
 		}
 	}
 }
@@ -123,13 +128,19 @@ func (a *Analyzer) ownedSlot(address TermID) link.Slot {
 	return a.term(address).slot
 }
 
+// isMadeHere reports whether a value is the result of a call, or was stored through an out-parameter of one.
+func (a *Analyzer) isMadeHere(value TermID) bool {
+	t := a.term(value)
+	return t.Kind == kindFresh && !t.is(flagBlurred) || t.Kind == kindLoad && t.B != 0 && a.term(t.A).fill != 0
+}
+
 func (a *Analyzer) observeDangling(m mark, holder TermID, event, exit int32) {
 	// A mere copy of the pointer, in some other record, is not what a destructor releases.
 	if from, named := a.Slot(a.sites[m.site].subject); named && from != a.term(holder).slot {
 		return
 	}
-	if slot := a.ownedSlot(holder); slot.Name != 0 && !a.term(m.term).fromEntry() && !a.Function.Called && m.status == released && a.Function.Name != mainName &&
-		a.term(a.root(holder)).fromEntry() {
+	if slot := a.ownedSlot(holder); slot.Name != 0 && a.isMadeHere(m.term) && !a.Function.Called && m.status == released && a.Function.Name != mainName &&
+		a.term(a.root(holder)).fromEntry() && !slices.ContainsFunc(a.result.Danglings, func(d SlotEvent) bool { return d.Event == event }) {
 		a.result.Danglings = append(a.result.Danglings, SlotEvent{Slot: slot, Event: event, Exit: exit, Resource: m.resource})
 	}
 }
@@ -178,6 +189,9 @@ func (a *Analyzer) observeOrder(s *state, use *access) {
 		if use.site.expr <= a.sites[m.site].expr {
 			continue
 		}
+		if first.Record == slot.Record && a.recordOf(m.term) != a.recordOf(second) && min(a.recordOf(m.term), a.recordOf(second)) != 0 {
+			continue
+		}
 		x, y := a.root(m.term), a.root(second)
 		if x != y && (a.term(x).Kind != kindGlobal || a.term(y).Kind != kindGlobal) || a.isAbsent(s, second, use.Resource) || s.mark(second) != nil {
 			continue
@@ -189,6 +203,14 @@ func (a *Analyzer) observeOrder(s *state, use *access) {
 			})
 		}
 	}
+}
+
+// recordOf returns the record that the value was read from, or 0.
+func (a *Analyzer) recordOf(value TermID) TermID {
+	if t := a.term(value); t.Kind == kindLoad && a.term(t.A).Kind == kindField {
+		return a.term(t.A).A
+	}
+	return 0
 }
 
 func (a *Analyzer) observeInitialization(s *state, place TermID, at site) {

@@ -15,12 +15,14 @@ type state struct {
 
 	trail   trailID
 	failure trailID // the latest sign that this is an error path
+	// lastReference is the latest branch that found a reference count to have run out.
+	lastReference trailID
 	// untested is the result of a failed call that the path has not looked at, so may not know of.
 	untested TermID
 
-	// blurred are the atoms whose correlation a forced join lost, and guesses counts the branches on them.
+	// blurred are the atoms whose correlation a forced join lost, and guessed is the last such value that was tested.
 	blurred uint64
-	guesses uint8
+	guessed TermID
 	dead    bool
 }
 
@@ -75,6 +77,7 @@ type mark struct {
 	trail     trailID
 	result    TermID    // when pending
 	guards    guardList // when guarded
+	untested  TermID    // that of the path when the mark was made
 	pointer   TermID    // what was released, when term is only a member of it
 	holder    TermID    // where a callee that failed left it dangling
 }
@@ -196,5 +199,4 @@ func (s *state) doubtReleases() {
 			s.marks[i].certainty = perhaps
 		}
 	}
-	s.failure = 0
 }

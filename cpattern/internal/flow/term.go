@@ -54,7 +54,7 @@ const (
 	flagNotFirst // a member that does not start its record
 	flagFailure  // the result of a call that failed
 	flagHasMembers
-	flagMixed    // a forced join lost how it relates to other values
+	flagCount    // what a call says is left of a reference count
 	flagOverlaid // a member of a union
 	flagExamined // a branch of this function asks about it
 	flagTested   // by more than an assertion, which protects nothing
@@ -69,12 +69,13 @@ type term struct {
 	size     uint8
 	resource Resource // of an acquired value
 
-	object TermID // the pointer that this address is an offset of
-	leaf   TermID // the newest local or unknown value that it depends on; it is dead when that is
-	fill   TermID // its kindFill, once made
-	site   siteID // where it was acquired, declared or made null
-	stamp  int32  // scratch, valid when it equals Analyzer.stamp
-	copy   TermID // scratch: its id in the summary being written
+	object  TermID // the pointer that this address is an offset of
+	leaf    TermID // the newest local or unknown value that it depends on; it is dead when that is
+	fill    TermID // its kindFill, once made
+	site    siteID // where it was acquired, declared or made null
+	mixedAt int32  // the tick of the last forced join that lost how it relates to other values
+	stamp   int32  // scratch, valid when it equals Analyzer.stamp
+	copy    TermID // scratch: its id in the summary being written
 
 	needs [accessKinds]int16 // index+1 in Analyzer.needs
 

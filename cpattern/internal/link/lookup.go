@@ -109,6 +109,17 @@ func (p *Program) includes(from, header *Unit) bool {
 	return from.visible[header.index/64]&(1<<(header.index%64)) != 0
 }
 
+// Visible returns the unit, and then the headers that it includes, however indirectly.
+func (p *Program) Visible(from *Unit) []*Unit {
+	units := []*Unit{from}
+	for _, unit := range p.Units {
+		if unit.Header && p.includes(from, unit) {
+			units = append(units, unit)
+		}
+	}
+	return units
+}
+
 func toIncluders[T any](T) reach { return includers }
 
 // remember returns what the unit has already found for name, or else looks it up.

@@ -64,6 +64,14 @@ func (c chain) failure() (frame, flow.EventRef, bool) {
 
 func nameOf(function *link.Function) string { return code(function.Name.String()) }
 
+// writtenName is what the source calls the function: a macro, when that makes up the whole name.
+func (r *reporter) writtenName(function *link.Function) string {
+	if written := r.text(function.Span); written != "" && !strings.Contains(written, "(") {
+		return code(written)
+	}
+	return nameOf(function)
+}
+
 var addressOfFirstMember = regexp.MustCompile(`^&\(?(.+?)\)?->\w+$`)
 
 // subject returns how the source names the value, in the first of the chains that does.
@@ -103,9 +111,18 @@ func by(f frame) string {
 func (r *reporter) descend(c chain, message string) []finding.Step {
 	var steps []finding.Step
 	for i, f := range c[:len(c)-1] {
-		steps = append(steps, r.step(f.Span, fmt.Sprintf("%s calls %s", nameOf(f.function), nameOf(c[i+1].function))))
+		steps = append(steps, r.step(f.Span, fmt.Sprintf("%s calls %s", r.writtenName(f.function), nameOf(c[i+1].function))))
 	}
-	return append(steps, r.step(c.last().Span, message))
+	steps = append(steps, r.step(c.last().Span, message))
+	// A change to a wrapper or a macro alone can cause the bug, so a commit that touches only those must see it.
+	innermost := c.last()
+	for innermost.Inner.Function != 0 {
+		innermost = r.frame(innermost.Inner)
+	}
+	if innermost.Span != c.last().Span && innermost.Span != innermost.function.Extent {
+		steps = append(steps, r.step(innermost.Span, fmt.Sprintf("that happens here, in %s", nameOf(innermost.function))))
+	}
+	return append(steps, r.macroDefinitions(c.last())...)
 }
 
 func (r *reporter) branches(steps []flow.Step) []finding.Step {
@@ -116,10 +133,18 @@ func (r *reporter) branches(steps []flow.Step) []finding.Step {
 		case step.Label != 0:
 			out = append(out, r.step(step.Span, "the path jumps to "+code(step.Label.String())))
 		default:
-			out = append(out, r.step(step.Span, fmt.Sprintf("%s is %t", code(r.text(step.Span)), step.Taken)))
+			out = append(out, r.step(step.Span, code(r.text(step.Span))+" is "+outcomeOf(step)))
 		}
 	}
 	return out
+}
+
+func outcomeOf(step flow.Step) string {
+	outcomes := [...][2]string{flow.OfTruth: {"false", "true"}, flow.OfNumber: {"0", "not 0"}, flow.OfPointer: {"null", "not null"}}[step.Test]
+	if step.Taken {
+		return outcomes[1]
+	}
+	return outcomes[0]
 }
 
 // related returns the ends of the chains, other than the finding's own location.

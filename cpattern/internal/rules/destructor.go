@@ -76,14 +76,6 @@ func (e *exitFunction) role() string {
 	return "destructor"
 }
 
-// name is what the source calls it: the macro, when that makes up the function's name.
-func (r *reporter) exitName(e *exitFunction) string {
-	if written := r.text(e.Span); written != "" {
-		return code(written)
-	}
-	return nameOf(e.Function)
-}
-
 func (r *reporter) reportExitOrder(all []*exitFunction) {
 	analyzer := flow.New(r.Program, func(f *link.Function) *flow.Result { return r.Outcome(f).Result })
 	for _, first := range all {
@@ -108,7 +100,7 @@ func (r *reporter) reportExitOrder(all []*exitFunction) {
 func (r *reporter) reportExitPair(first, second *exitFunction, m flow.Misuse) {
 	s := story{rule: rules.CDestructorOrder, cause: r.follow(r.frame(m.Cause.Inner)), use: r.follow(r.frame(m.Via[0]), m.Via[1:]...), doubtful: m.Doubtful}
 	subject, done := r.describeGlobal(&s, m)
-	firstName, secondName := r.exitName(first), r.exitName(second)
+	firstName, secondName := r.writtenName(first.Function), r.writtenName(second.Function)
 	order, why := "has", "it has the higher priority number, or none"
 	s.advice = fmt.Sprintf("Release %s at the end of %s, or give %s a lower priority number so that it runs later.", subject, secondName, firstName)
 	switch {

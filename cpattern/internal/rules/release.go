@@ -58,7 +58,10 @@ func (r *reporter) reportReleased(s story, m flow.Misuse) {
 	switch m.Kind {
 	case flow.ReleasedTwice:
 		s.rule = rules.CDoubleRelease
-		s.message = fmt.Sprintf("%s is %s again after it was %s%s", subject, done, done, where)
+		s.message = fmt.Sprintf("%s is %s twice", subject, done)
+		if where != "" {
+			s.message += ", first" + where
+		}
 		s.advice = fmt.Sprintf("Remove one of the two releases, or reset %s after the first and test it before the second.", subject)
 	case flow.UsedAfterClearing:
 		s.message = fmt.Sprintf("%s is dereferenced after it was %s%s and set to null", subject, done, where)

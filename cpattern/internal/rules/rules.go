@@ -38,7 +38,8 @@ type reporter struct {
 	Input
 	*Sources
 	drafts []draft
-	exit   map[*link.Function]bool // the functions that run at exit, and those that they call
+	macros map[ir.Name]map[string]ir.Span // by file and name
+	exit   map[*link.Function]bool        // the functions that run at exit, and those that they call
 }
 
 // draft is a finding, and the place that makes it the same bug as another.
@@ -51,7 +52,7 @@ type draft struct {
 
 // Findings returns one finding for each bug.
 func Findings(in Input) []finding.Finding {
-	r := &reporter{Input: in, Sources: in.Sources}
+	r := &reporter{Input: in, Sources: in.Sources, macros: map[ir.Name]map[string]ir.Span{}}
 	handlers := r.exitFunctions()
 	for _, function := range in.Notable {
 		outcome := in.Outcome(function)

@@ -47,5 +47,43 @@ func IsMacroLike(name string) bool {
 	return capitals
 }
 
+// Hints are what a function's name suggests that it does.
+type Hints uint8
+
+// The hints.
+const (
+	Macro Hints = 1 << iota
+	Destructor
+	Leaves // it may not return
+	Retains
+	Decrement
+)
+
+// Has reports whether the hint is among h.
+func (h Hints) Has(hint Hints) bool { return h&hint != 0 }
+
+var hintWords = map[Hints][]string{
+	Destructor: {"free", "destroy", "release", "close", "fini", "cleanup", "delete", "dispose", "unref", "put"},
+	Leaves:     {"die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "ereport", "assert"},
+	Retains:    {"ref", "addref", "incref", "retain", "hold", "get", "acquire"},
+	Decrement:  {"dec", "dec32", "dec64", "decr", "decref", "decrement", "sub", "sub32", "sub64", "unref", "refcount", "refcnt"},
+}
+
+// HintsIn returns what the name suggests.
+func HintsIn(name string) Hints {
+	var hints Hints
+	if IsMacroLike(name) {
+		hints = Macro
+	}
+	for _, word := range Split(name) {
+		for hint, suggestive := range hintWords {
+			if slices.Contains(suggestive, word) {
+				hints |= hint
+			}
+		}
+	}
+	return hints
+}
+
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }

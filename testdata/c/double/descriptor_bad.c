@@ -13,7 +13,7 @@ int main(void)
 	}
 	wait(NULL);
 	close(fd);
-	if (fd != -1 && close(fd) != 0) // want c-double-release "closed again"
+	if (fd != -1 && close(fd) != 0) // want c-double-release "closed twice"
 		abort();
 	return 0;
 }

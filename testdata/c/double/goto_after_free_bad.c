@@ -10,6 +10,6 @@ int main(int argc, char **argv)
 		goto out;
 	return 0;
 out:
-	free(path); // want c-double-release "`path` is freed again"
+	free(path); // want c-double-release "`path` is freed twice"
 	return 0;
 }
