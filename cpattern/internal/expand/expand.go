@@ -57,6 +57,7 @@ type Arm struct {
 	Facts *cond.Facts   // all that holds in the arm
 	// OfMacro says that the arms are one use of a macro under different definitions, the preferred one first.
 	OfMacro bool
+	Follows bool // the second of those is read only in a variant that something else calls for
 	Fails   bool // it has an #error
 	Implied bool // it is the #else that was not written
 }
@@ -88,7 +89,7 @@ func (u *Unit) Digest() uint64 {
 		digest = cond.Mix(digest, uint64(t.Start)<<32|uint64(t.End))
 	}
 	for _, arm := range u.Arms {
-		digest = cond.Mix(cond.Mix(digest, arm.Test.Digest()+uint64(lex.Bit(arm.OfMacro)+2*lex.Bit(arm.Fails)+4*lex.Bit(arm.Implied))), arm.Facts.Digest())
+		digest = cond.Mix(cond.Mix(digest, arm.Test.Digest()+uint64(lex.Bit(arm.OfMacro)+2*lex.Bit(arm.Fails)+4*lex.Bit(arm.Implied)+8*lex.Bit(arm.Follows))), arm.Facts.Digest())
 	}
 	for _, file := range u.Files {
 		digest = cond.Mix(cond.Mix(digest, lex.Intern(file.Path).Digest()), file.Digest)

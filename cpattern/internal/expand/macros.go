@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -112,11 +113,10 @@ type meaning struct {
 	settled cond.Truth   // how sure it is that macro is the definition
 	known   bool         // the source says something about the name
 	facts   *cond.Facts  // under which it is defined, if only one arm defines it
-	// rivalry, if not nil, is when macro holds rather than one that releases or jumps otherwise.
-	rivalry *cond.Formula
+	rivalry rivalry
 }
 
-// lookup chooses among a name's definitions: the one that does most, then the one that
+// lookup chooses among a name's definitions: the one that does most, or whose arm does, then the one that
 // a build with no options would get, then the earliest.
 func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
 	latest := &m.definitions[m.get(name).latest]
@@ -128,7 +128,6 @@ func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
 		storage      [maxAlternatives]*definition
 		candidates   = storage[:0]
 		best         *definition
-		bestScore    int
 		unshadowed   = cond.Yes // that no later definition holds
 		mayBeForeign bool
 	)
@@ -146,8 +145,8 @@ func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
 			orGiven := facts.Admit(d.facts.Without(ir.Name(name.Digest())))
 			result.defined = max(result.defined, inForce, orGiven)
 			candidates = append(candidates, d)
-			if score := 2*int(d.macro.Activity) + int(lex.Bit(inForce >= cond.MaybeYes)); score >= bestScore {
-				best, bestScore, result.macro, result.settled = d, score, d.macro, inForce
+			if best == nil || cmp.Or(compareActivity(d.macro, best.macro), cmp.Compare(min(inForce, cond.MaybeYes), min(result.settled, cond.MaybeYes))) >= 0 {
+				best, result.macro, result.settled = d, d.macro, inForce
 			}
 		}
 		unshadowed = min(unshadowed, holds.Not())
@@ -173,7 +172,7 @@ func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
 		result.defined = max(result.defined, cond.Unlikely)
 	}
 	if best != nil {
-		result.file, result.rivalry = best.file, rivalry(best, candidates, facts)
+		result.file, result.rivalry = best.file, findRival(best, candidates, facts)
 	}
 	return result
 }
@@ -183,19 +182,42 @@ func hidesName(macro *index.Macro) bool {
 	return !macro.Name.LooksLikeMacro() && (macro.Activity == index.Idle || macro.Activity == index.Computes && !macro.FunctionLike)
 }
 
-func rivalry(best *definition, candidates []*definition, facts *cond.Facts) *cond.Formula {
+func compareActivity(a, b *index.Macro) int {
+	if ofA, ofB := index.Diverge(a, b); ofA != nil {
+		return cmp.Compare(ofA.Activity, ofB.Activity)
+	}
+	return cmp.Compare(a.Activity, b.Activity)
+}
+
+// rivalry is a reason to expand a use of a macro under two definitions.
+type rivalry struct {
+	when *cond.Formula // the preferred one holds; nil if there is no rival
+	// follows says that the two release and jump alike, but go with other macros that do not.
+	follows bool
+}
+
+func findRival(best *definition, candidates []*definition, facts *cond.Facts) (found rivalry) {
 	for _, other := range candidates {
-		if other.macro.Effects == best.macro.Effects {
+		follows := other.macro.Effects == best.macro.Effects
+		if arm, _ := index.Diverge(best.macro, other.macro); follows && (!arm.EffectsDiffer() || other.macro.Digest == best.macro.Digest) {
 			continue
 		}
-		if when := best.facts.Formula(facts); facts.Eval(when).Open() {
-			return when
+		when := best.facts.Formula(facts)
+		if !facts.Eval(when).Open() {
+			when = cond.Not(other.facts.Formula(facts))
 		}
-		if unless := other.facts.Formula(facts); facts.Eval(unless).Open() {
-			return cond.Not(unless)
+		if facts.Eval(when).Open() {
+			found.consider(rivalry{when, follows})
 		}
 	}
-	return nil
+	return found
+}
+
+// consider keeps the first rivalry, or the first that does not merely follow.
+func (r *rivalry) consider(other rivalry) {
+	if r.when == nil || r.follows && other.when != nil && !other.follows {
+		*r = other
+	}
 }
 
 //go:embed builtin.txt

@@ -36,9 +36,9 @@ type rescanner struct {
 	useTokens  int
 	unitTokens int
 	inlined    int
-	pending    lex.Flags     // the spacing of a macro's name, for the next token
-	leftover   lex.Flags     // what was pending at the end of the last argument
-	rivalry    *cond.Formula // the first that the current use met
+	pending    lex.Flags // the spacing of a macro's name, for the next token
+	leftover   lex.Flags // what was pending at the end of the last argument
+	rivalry    rivalry   // of the current use
 }
 
 // failedUse is the panic that ends one use of a macro. It holds the spelling of a lex.Invalid.
@@ -80,15 +80,15 @@ func (r *rescanner) spendOnUse(tokens int) {
 func (x *Expander) emitUse(name lex.Token) {
 	f := x.file
 	start, directive := f.position, f.directive
-	x.rivalry = nil
+	x.rivalry = rivalry{}
 	tokens := x.expandUse(name)
 	defer x.recycle(tokens)
-	when, facts, end := x.rivalry, x.facts, f.position
+	when, follows, facts, end := x.rivalry.when, x.rivalry.follows, x.facts, f.position
 	if when == nil || f.directive != directive {
 		x.outputAll(tokens)
 		return
 	}
-	x.markArm(true, Arm{Test: when, Facts: facts.Assume(when, true), OfMacro: true})
+	x.markArm(true, Arm{Test: when, Facts: facts.Assume(when, true), OfMacro: true, Follows: follows})
 	x.outputAll(tokens)
 	// The other reading must neither take more of the file nor obey a directive.
 	written := append(append(x.buffer(), name), f.Tokens[start:end]...)
@@ -96,7 +96,7 @@ func (x *Expander) emitUse(name lex.Token) {
 		written[i].File = f.number
 	}
 	x.facts = facts.Assume(when, false)
-	x.markArm(false, Arm{Test: cond.True, Facts: x.facts, OfMacro: true})
+	x.markArm(false, Arm{Test: cond.True, Facts: x.facts, OfMacro: true, Follows: follows})
 	x.outputAll(x.expandLine(written, asCode))
 	x.out, x.facts = append(x.out, lex.Token{Kind: lex.EndIf}), facts
 	x.recycle(written)
@@ -131,7 +131,7 @@ func (x *Expander) recoverUse(before rescanner, at lex.Token, tokens *[]lex.Toke
 		for len(x.stack) > len(before.stack) {
 			x.pop()
 		}
-		x.collecting, x.nest, x.rivalry = before.collecting, before.nest, nil
+		x.collecting, x.nest, x.rivalry = before.collecting, before.nest, rivalry{}
 		at.Kind, at.Sym = lex.Invalid, lex.Sym(reason)
 		*tokens = []lex.Token{at}
 	default:
@@ -231,9 +231,7 @@ func (x *Expander) expandToken(out []lex.Token, t lex.Token) []lex.Token {
 	if macro.FunctionLike && found.defined <= cond.Likely && x.givesWay(macro, found) {
 		return append(out, t)
 	}
-	if x.rivalry == nil {
-		x.rivalry = found.rivalry
-	}
+	x.rivalry.consider(found.rivalry)
 	if x.OnUse != nil && x.mode == asCode && x.file != nil && found.file != nil {
 		x.OnUse(x.file.Path, t.Start, macro, found.file.Path)
 	}

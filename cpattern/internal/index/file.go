@@ -92,6 +92,7 @@ func NewFile(path string, tokens []lex.Token) *File {
 	}
 	f.findGuard(len(tokens))
 	f.survey(tokens)
+	f.compareArms(0, int32(len(f.Directives)), nil, 0)
 	f.Interface = f.digest()
 	return f
 }

@@ -22,6 +22,8 @@ type Macro struct {
 	// StandsIn says that it replaces or wraps a function of the same name. Where an
 	// undecided #if may leave it out, the function tells more.
 	StandsIn bool
+
+	arm *Arm
 }
 
 // Activity is how much a macro does. Among several definitions, the most active is preferred.

@@ -71,6 +71,10 @@ func (r *reader) group(i int) int {
 		}
 		r.input[i].Flags |= cannotMerge
 	}
+	if r.arms[options[0].arm].Follows {
+		r.followed = true
+		return options[best].start
+	}
 	for n, o := range options {
 		if n <= best && open > 1 && r.facts.Eval(o.test).Open() {
 			r.facts, r.chose = r.facts.Choose(o.test, n == best), true

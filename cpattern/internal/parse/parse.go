@@ -79,6 +79,10 @@ func (p *Parser) Parse(unit *expand.Unit, visit func(*Tree)) []Failure {
 	for i, t := range tokens {
 		switch t.Kind {
 		case lex.If:
+			if unit.Arms[t.Index()].Follows && p.starts[i] && p.reader.budget >= 0 { // it only starts a declaration
+				p.declaration(i, within[len(within)-1])
+				p.starts[i] = false
+			}
 			within = append(within, unit.Arms[t.Index()].Facts)
 			for arm := i; p.starts[i] && tokens[arm].Kind != lex.EndIf; arm = nextMarker(tokens[arm]) {
 				p.starts[arm+1] = true
@@ -90,13 +94,12 @@ func (p *Parser) Parse(unit *expand.Unit, visit func(*Tree)) []Failure {
 			within = within[:len(within)-1]
 			p.starts[i+1] = p.starts[i+1] || p.starts[i]
 		default:
-			if !p.starts[i] {
-				continue
+			if p.starts[i] {
+				p.declaration(i, within[len(within)-1])
 			}
 			if p.reader.budget < 0 {
 				return append(p.failures, Failure{At: t, Reason: "the rest of the file has too many unbalanced brackets or #if arms"})
 			}
-			p.declaration(i, within[len(within)-1])
 		}
 	}
 	return p.failures

@@ -19,11 +19,12 @@ type reading struct {
 	oldStyle   bool // a K&R definition
 	err        *Error
 
-	facts  *cond.Facts
-	taken  []int32 // the arms that were read
-	passed []int32 // the arms with code that were not
-	merged bool    // some conditional had all its arms read
-	chose  bool    // some conditional had one picked
+	facts    *cond.Facts
+	taken    []int32 // the arms that were read
+	passed   []int32 // the arms with code that were not
+	merged   bool    // some conditional had all its arms read
+	followed bool    // some conditional went by what the others had picked
+	chose    bool    // some conditional had one picked
 }
 
 // enclosure is what a pair of brackets holds.
@@ -64,7 +65,7 @@ func (r *reader) start(unit *expand.Unit) {
 
 func (r *reader) read(start int, facts *cond.Facts, mayMerge bool) *reading {
 	r.readOnce(start, facts, mayMerge)
-	if r.chose && r.merged { // what was picked late may settle what was merged early
+	if r.chose && (r.merged || r.followed) { // what was picked late may settle what came early
 		r.readOnce(start, r.facts, mayMerge)
 	}
 	if r.err != nil {
