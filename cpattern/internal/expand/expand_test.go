@@ -14,7 +14,11 @@ import (
 
 func expandFiles(t testing.TB, files map[string]string, job Job) (*Unit, error) {
 	t.Helper()
-	root := t.TempDir()
+	return expandIn(t, t.TempDir(), files, job)
+}
+
+func expandIn(t testing.TB, root string, files map[string]string, job Job) (*Unit, error) {
+	t.Helper()
 	for name, text := range files {
 		path := filepath.Join(root, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -137,8 +141,8 @@ func TestPositions(t *testing.T) {
 	}
 }
 
-func checkExpansion(t *testing.T, code string) {
-	unit, err := expandFiles(t, map[string]string{"a.c": code, "h.h": code}, Job{Path: "a.c"})
+func checkExpansion(t *testing.T, root, code string) {
+	unit, err := expandIn(t, root, map[string]string{"a.c": code, "h.h": code}, Job{Path: "a.c"})
 	if err != nil {
 		return
 	}
@@ -166,13 +170,15 @@ func FuzzExpand(f *testing.F) {
 		f.Add(code)
 	}
 	f.Add("#include \"h.h\"\n#ifdef X\n#define M(p) free(p)\nM(\n#else\n#define M(p) return\n#endif\nM(1))")
-	f.Fuzz(checkExpansion)
+	root := f.TempDir()
+	f.Fuzz(func(t *testing.T, code string) { checkExpansion(t, root, code) })
 }
 
 func FuzzCondition(f *testing.F) {
 	f.Add("defined(A) && !defined B || N > 2 ? F(1) : -'a' % 0")
 	f.Add("__has_include(<a/b.h>) && __GNUC__ >= 4 && (1 << 63) / -1")
+	root := f.TempDir()
 	f.Fuzz(func(t *testing.T, condition string) {
-		checkExpansion(t, "#ifndef N\n#define N (M + 1)\n#endif\n#define F(x) x ## x\n#if "+condition+"\na\n#elif "+condition+"\nb\n#endif\n")
+		checkExpansion(t, root, "#ifndef N\n#define N (M + 1)\n#endif\n#define F(x) x ## x\n#if "+condition+"\na\n#elif "+condition+"\nb\n#endif\n")
 	})
 }
