@@ -46,6 +46,11 @@ func (r *run) goOptions() (onDisk, patterns godriver.Options) {
 		Root: r.Root, Dir: r.Root, Models: r.Config.Go.Models,
 		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Progress: r.options.Progress,
 	}
+	for _, skip := range r.listing.Skips {
+		if skip.Kind == finding.SkippedFile && project.IsSource(skip.Location.File) {
+			onDisk.Hidden = append(onDisk.Hidden, skip.Location.File)
+		}
+	}
 	patterns = onDisk
 	for _, file := range r.listing.Files {
 		if project.IsGo(file) && r.InTargets(file) && r.Covers(file) && !r.hiddenFromGo(file) {

@@ -27,6 +27,7 @@ type Options struct {
 	Folders  []string // every package below these, in whichever module
 	Files    []string // the packages that hold these
 	Patterns []string // as for go vet
+	Hidden   []string // files to take for absent, such as a FIFO on which go would hang
 	Tags     []string // build tags; they replace those in GOFLAGS
 	Models   []model.GoFunction
 	Jobs     int    // 0 means one per core
@@ -74,12 +75,17 @@ func analyze(ctx context.Context, options Options) (finding.Report, []*unit, err
 	start := time.Now()
 	plan := discover(options)
 	report := finding.Report{Skips: plan.skips}
+	flags, cleanUp, err := buildFlags(options)
+	if err != nil {
+		return report, nil, err
+	}
+	defer cleanUp()
 	_, noGo := exec.LookPath("go")
 	var units []*unit
 	for _, query := range plan.queries {
 		listed, err := []*unit(nil), noGo
 		if noGo == nil {
-			listed, err = load(ctx, query, options.Tags)
+			listed, err = load(ctx, query, flags)
 		}
 		switch {
 		case ctx.Err() != nil:

@@ -3,6 +3,7 @@ package godriver
 import (
 	"context"
 	"fmt"
+	"go/build"
 	"os"
 	"path/filepath"
 	"slices"
@@ -303,5 +304,44 @@ func f(p *Pool) { finish(p); p.Take() }
 	text, err := Explain(t.Context(), options, "finish")
 	if err != nil || !strings.Contains(text, "closes parameter1 always") {
 		t.Errorf("got %q, %v", text, err)
+	}
+}
+
+func TestHiddenFileCostsOnlyItself(t *testing.T) {
+	root := tree(t, twoPackages)
+	link := filepath.Join(root, "a", "gone.go")
+	if err := os.Symlink("nowhere", link); err != nil {
+		t.Skip(err)
+	}
+	report, err := Analyze(t.Context(), Options{Files: []string{filepath.Join(root, "a", "a.go")}, Hidden: []string{link}})
+	if got := outline(root, report); err != nil || !slices.Equal(got, []string{"a/a.go"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestCgoPackageWithoutItsHeader(t *testing.T) {
+	if !build.Default.CgoEnabled {
+		t.Skip("cgo is off")
+	}
+	root := tree(t, `
+-- go.mod --
+module app
+-- native/native.go --
+package native
+// #include "generated.h"
+import "C"
+func Version() int { return int(C.version()) }
+-- app.go --
+package app
+import "app/native"
+var _ = native.Version()
+BUG
+`)
+	report, err := Analyze(t.Context(), Options{Folders: []string{root}})
+	if got := outline(root, report); err != nil || !slices.Equal(got, []string{"app.go", "skipped native"}) {
+		t.Fatalf("got %q, %v", got, err)
+	}
+	if reason := report.Skips[0].Reason; !strings.Contains(reason, "generated.h") {
+		t.Errorf("the reason is %q", reason)
 	}
 }

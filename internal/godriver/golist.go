@@ -21,14 +21,14 @@ import (
 type listedPackage struct {
 	ImportPath, Dir, ForTest                           string
 	Standard, DepOnly                                  bool
-	GoFiles, CgoFiles, CompiledGoFiles                 []string
+	GoFiles, CFiles, CgoFiles, CompiledGoFiles         []string
 	TestGoFiles, XTestGoFiles, IgnoredGoFiles, Imports []string
 	ImportMap                                          map[string]string
 	Module                                             *struct{ GoVersion string }
 	Error                                              *struct{ Err string }
 }
 
-const listedFields = "ImportPath,Dir,ForTest,Standard,DepOnly,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles," +
+const listedFields = "ImportPath,Dir,ForTest,Standard,DepOnly,GoFiles,CFiles,CgoFiles,TestGoFiles,XTestGoFiles," +
 	"IgnoredGoFiles,Imports,ImportMap,Module,Error"
 
 // maxArgumentBytes keeps a command line under the limit of every system.
@@ -39,13 +39,38 @@ type goCommand struct {
 	dir   string
 	env   []string
 	flags []string
-	vars  struct{ GOARCH, GOFLAGS, GOMODCACHE, GOWORK string }
+	vars  struct{ CGO_CFLAGS, GOARCH, GOFLAGS, GOMODCACHE, GOWORK string }
 }
 
-func newGoCommand(ctx context.Context, q *query, tags []string) (*goCommand, error) {
+// buildFlags returns the flags of every go list, and a function that removes the file which one of them may name.
+func buildFlags(options Options) (flags []string, cleanUp func(), err error) {
+	flags, cleanUp = []string{"-buildvcs=false", "-pgo=off"}, func() {}
+	if len(options.Tags) > 0 {
+		flags = append(flags, "-tags="+strings.Join(options.Tags, ","))
+	}
+	if len(options.Hidden) == 0 {
+		return flags, cleanUp, nil
+	}
+	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	for _, name := range options.Hidden {
+		overlay.Replace[name] = ""
+	}
+	file, err := os.CreateTemp("", "teardown-overlay-*.json")
+	if err != nil {
+		return nil, nil, err
+	}
+	cleanUp = func() { _ = os.Remove(file.Name()) }
+	if err := errors.Join(json.NewEncoder(file).Encode(overlay), file.Close()); err != nil {
+		cleanUp()
+		return nil, nil, err
+	}
+	return append(flags, "-overlay="+file.Name()), cleanUp, nil
+}
+
+func newGoCommand(ctx context.Context, q *query, flags []string) (*goCommand, error) {
 	// With PWD set, go names folders as the caller did, and not by where symbolic links lead.
-	g := &goCommand{dir: q.dir, env: append(os.Environ(), "PWD="+q.dir), flags: []string{"-buildvcs=false", "-pgo=off"}}
-	out, err := g.run(ctx, "env", "-json", "GOARCH", "GOFLAGS", "GOMODCACHE", "GOWORK")
+	g := &goCommand{dir: q.dir, env: append(os.Environ(), "PWD="+q.dir), flags: slices.Clone(flags)}
+	out, err := g.run(ctx, "env", "-json", "CGO_CFLAGS", "GOARCH", "GOFLAGS", "GOMODCACHE", "GOWORK")
 	if err != nil {
 		return nil, err
 	}
@@ -54,9 +79,6 @@ func newGoCommand(ctx context.Context, q *query, tags []string) (*goCommand, err
 	}
 	if strings.Contains(g.vars.GOFLAGS, "-mod=mod") {
 		g.flags = append(g.flags, "-mod=readonly") // or go would edit go.mod
-	}
-	if len(tags) > 0 {
-		g.flags = append(g.flags, "-tags="+strings.Join(tags, ","))
 	}
 	if !q.named && outsideWorkspace(g.vars.GOWORK, q.dir) {
 		g.env = append(g.env, "GOWORK=off")

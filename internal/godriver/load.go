@@ -12,8 +12,8 @@ import (
 )
 
 // load lists the packages of a query and all that they import, imports first.
-func load(ctx context.Context, q *query, tags []string) ([]*unit, error) {
-	g, err := newGoCommand(ctx, q, tags)
+func load(ctx context.Context, q *query, flags []string) ([]*unit, error) {
+	g, err := newGoCommand(ctx, q, flags)
 	if err != nil {
 		return nil, err
 	}
@@ -157,30 +157,4 @@ func (g *graph) link(u *unit, p *listedPackage) {
 		}
 	}
 	g.order = append(g.order, u)
-}
-
-// runCgo replaces the files of cgo packages by cgo's output. It is left to the go command, which vets the compiler flags.
-func (g *graph) runCgo(ctx context.Context) error {
-	var paths []string
-	for _, u := range g.order {
-		if u.cgo && u.problem == "" && u.needsBodies() {
-			paths = append(paths, u.path)
-		}
-	}
-	compiled, err := g.command.list(ctx, paths, "-compiled", "-json=ImportPath,Dir,CompiledGoFiles,Error")
-	if err != nil {
-		return err
-	}
-	for _, p := range compiled {
-		switch u := g.units[p.ImportPath]; {
-		case u == nil:
-		case p.Error != nil:
-			u.problem = condense(p.Error.Err)
-		case len(p.CompiledGoFiles) == 0:
-			u.problem = "cgo could not run, because a package that it imports does not build"
-		default:
-			u.files, u.cgo = inDir(p.Dir, p.CompiledGoFiles), false
-		}
-	}
-	return nil
 }

@@ -21,6 +21,7 @@ type runner struct {
 	store    *cache.Store
 	models   []model.GoFunction
 	progress finding.Progress
+	large    sync.Mutex
 	salt     []byte
 	results  sync.Map // by key, for what several modules import
 }
@@ -89,13 +90,28 @@ func (r *runner) find(u *unit, below []byte) result {
 		if err := files.read(); err != nil {
 			return result{Problem: err.Error()}
 		}
-		found = check(u, files, r.models)
+		found = r.check(u, files)
 		if r.store != nil {
 			r.store.Put(key, found.encode())
 		}
 	}
 	r.results.Store(key, found)
 	return found
+}
+
+// largeSource is the size from which packages are analyzed one at a time. Syntax and types take about a hundred times as much.
+const largeSource = 1 << 20
+
+func (r *runner) check(u *unit, files *fileSet) result {
+	size := 0
+	for _, text := range files.text {
+		size += len(text)
+	}
+	if size >= largeSource && u.needsBodies() {
+		r.large.Lock()
+		defer r.large.Unlock()
+	}
+	return check(u, files, r.models)
 }
 
 // key hashes everything that the result of u depends on.

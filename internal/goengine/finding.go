@@ -13,6 +13,7 @@ import (
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/goengine/flow"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/rules"
 )
 
 // sourceFile is a file as the user wrote it, which for cgo is not the one that was analyzed.
@@ -111,6 +112,16 @@ func (s sources) locate(program *flow.Program, site summary.Site) finding.Locati
 	return location
 }
 
+// lastSteps ends a trace, under a headline that has said the rest.
+var lastSteps = map[string]string{
+	rules.UseAfterClose: "the close and the use collide here",
+	rules.DoubleClose:   "the second close comes from here",
+	rules.CloseOrder:    "the order goes wrong here",
+	rules.FailedInit:    "the cleanup goes wrong here",
+	rules.Finalizer:     "the hazard arises here",
+	rules.KeepAlive:     "nothing keeps it alive from here",
+}
+
 func (s sources) finding(program *flow.Program, report *flow.Report) finding.Finding {
 	site := program.Site(report.Pos)
 	result := finding.Finding{
@@ -126,7 +137,7 @@ func (s sources) finding(program *flow.Program, report *flow.Report) finding.Fin
 			result.Related = append(result.Related, step)
 		}
 	}
-	result.Trace = append(slices.Clone(result.Related), finding.Step{Location: result.Location, Message: report.Message})
+	result.Trace = append(slices.Clone(result.Related), finding.Step{Location: result.Location, Message: lastSteps[report.Rule]})
 	if report.Inner.Line > 0 && report.Inner != site {
 		step := finding.Step{Location: s.locate(program, report.Inner), Message: "inside the call, this happens here"}
 		result.Related, result.Trace = append(result.Related, step), append(result.Trace, step)

@@ -222,3 +222,10 @@ func (r *recorder) stopOK() {
 	r.workers.Wait()
 	r.file.Close()
 }
+
+func readWriterOK(f *os.File) {
+	defer f.Close()
+	both := bufio.NewReadWriter(bufio.NewReader(f), bufio.NewWriter(f))
+	both.WriteString("x")
+	both.Flush()
+}

@@ -160,3 +160,7 @@ func takenByCalleeBad(fd int) *os.File {
 	defer syscall.Close(fd) // want "of which an `os.File` was made"
 	return wrap(fd)
 }
+
+func consume(fd int) { os.NewFile(uintptr(fd), "").Close() }
+
+func closedByCalleeOK(fd int) { consume(fd) }

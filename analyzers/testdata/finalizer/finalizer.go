@@ -250,6 +250,7 @@ func sliceOfItselfOK() *inline {
 	i := new(inline)
 	i.items = i.storage[:0]
 	runtime.SetFinalizer(i, func(*inline) {})
+	i.items = append(i.items, nil)
 	return i
 }
 

@@ -43,7 +43,7 @@ func copiedOK() string {
 
 func viewBad() []byte {
 	memory := C.malloc(8)
-	defer C.free(memory) // want "`memory` is returned, but is freed by a deferred call"
+	defer C.free(memory) // want "`memory` is needed by what is returned, but is freed by a deferred call"
 	return unsafe.Slice((*byte)(memory), 8)
 }
 

@@ -50,13 +50,13 @@ func HandOverOK(path string) *os.File {
 
 func WrapperBad(path string) io.Reader {
 	f, _ := os.Open(path)
-	defer f.Close() // want "`f` is returned"
+	defer f.Close() // want "`f` is needed by what is returned"
 	return bufio.NewReader(f)
 }
 
 func HolderBad(path string) *lib.Scanner {
 	f, _ := os.Open(path)
-	defer f.Close() // want "`f` is returned"
+	defer f.Close() // want "`f` is needed by what is returned"
 	return lib.NewScanner(f)
 }
 
@@ -126,4 +126,27 @@ func GoroutineJoinedOK(path string, from io.Reader) {
 func WakeOK(listener net.Listener) {
 	defer listener.Close()
 	go func() { listener.Accept() }()
+}
+
+type Cursor interface {
+	Next() bool
+	Close() error
+}
+
+type Database interface {
+	Query(text string) (Cursor, error)
+	QueryAll(text string) ([]string, error)
+	Close() error
+}
+
+func LazyResultBad(connect func() Database) (Cursor, error) {
+	database := connect()
+	defer database.Close() // want "`database` is needed by what is returned"
+	return database.Query("all")
+}
+
+func EagerResultOK(connect func() Database) ([]string, error) {
+	database := connect()
+	defer database.Close()
+	return database.QueryAll("all")
 }

@@ -308,7 +308,9 @@ func (r *run) builtin(c *call, next then) {
 	case "append":
 		r.access(c.args[len(c.args)-1])
 		if !isBytes(c.typeOf(0)) {
-			r.keep(result, c.args[0])
+			if array := c.args[0].life.wraps; array == nil || array.kind != member {
+				r.keep(result, c.args[0])
+			}
 			r.keep(result, c.args[len(c.args)-1])
 		}
 	case "copy":

@@ -50,7 +50,7 @@ func (r *run) newFile(file, descriptor *term) {
 // checkSecondOwner reports a raw close of a descriptor that an os.File will close too.
 func (r *run) checkSecondOwner(closed *closing) {
 	t := closed.term
-	if closed.throughFile || t.life.taken && r.path.failing {
+	if closed.throughFile || t.life.taken && (r.path.failing || closed.inner == t.life.linkedAt) {
 		return // a callee that has failed may not have got as far
 	}
 	if _, key, ok := fieldOf(t); ok && t.path != "" && closed.inner.Line == 0 {

@@ -31,7 +31,12 @@ func (r *run) invoke(c *call, next then) {
 			next(r.results(c, true))
 			return
 		}
-		r.callUnknown(c, next)
+		r.callUnknown(c, func(results []*term) {
+			if len(results) > 0 && isLazy(results[0].typ) && hasMethod(typ, "Close") {
+				r.keep(results[0], receiver)
+			}
+			next(results)
+		})
 		return
 	default:
 		if hasWord(c.name, "reset", "open", "reopen", "init", "start", "connect", "reconnect", "dial", "restart", "begin") {
@@ -41,6 +46,11 @@ func (r *run) invoke(c *call, next then) {
 		return
 	}
 	next(r.results(c, true))
+}
+
+// isLazy reports whether values of a type fetch their contents bit by bit, from whatever made them.
+func isLazy(typ types.Type) bool {
+	return isInterface(typ) && hasMethod(typ, "Close", "Free", "Release") && hasMethod(typ, "Next", "GetNext", "Recv", "Read")
 }
 
 // releasesInterface reports whether a method ends a value of which only the interface is known.

@@ -25,12 +25,15 @@ func (r *run) checkEscapes(results []*term) {
 		case closed.deferred && t.anchor() == nil && r.isStored(t):
 			how = "stored for later"
 		default:
-			if closed.deferred && t.anchor() == nil && r.survives(t, nil) {
+			if closed.deferred && r.survives(t, nil) {
 				r.scoped = append(r.scoped, closed.pos)
 			}
 			continue
 		}
 		name, by := r.describe(t), ""
+		if how == "returned" && !slices.ContainsFunc(results, func(result *term) bool { return result.unbox() == t }) {
+			how = "needed by what is returned"
+		}
 		if closed.deferred {
 			by = " by a deferred call"
 		}
@@ -41,7 +44,7 @@ func (r *run) checkEscapes(results []*term) {
 		if how == "returned" {
 			report.Related[0].Message = name + " is returned here"
 		}
-		report.Inner, report.stored = closed.inner, how != "returned"
+		report.Inner, report.stored = closed.inner, how == "stored for later"
 		r.report(report)
 		r.weaken(closed) // callers need not be told again
 		return
@@ -80,6 +83,9 @@ func (r *run) depends(holder, handle *term) bool {
 		if t = t.life.wraps.unbox(); t == handle {
 			return typeKey(holder.typ) != "net/http.Request" || !handle.used
 		}
+	}
+	if isLazy(holder.typ) && holder.dynamic == "" && slices.ContainsFunc(holder.life.keeps, func(kept *term) bool { return kept.unbox() == handle }) {
+		return handle.life.closed.by == "Close" && !hasMethod(handle.typ, "Read")
 	}
 	if holder.kind == closure {
 		return r.closureUses(holder, handle)

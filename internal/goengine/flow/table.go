@@ -91,6 +91,9 @@ func (r *run) passToModel(c *call, callee *types.Func, i int, flushes, modelled 
 		r.use(arg, using{method: c.name, flushes: flushes, inner: c.inner, guards: c.guards})
 	case r.program.handles[typeKey(typ)] && !isInterface(typ):
 		r.use(arg, using{flushes: flushes})
+		if !modelled {
+			r.disown(arg.unbox())
+		}
 	case streamMethod(typ) != "":
 		r.useAsStream(arg, typ)
 		if hasMethod(typ, "Close") {
