@@ -63,10 +63,7 @@ func (l *Lowerer) operation(n parse.Node) ir.Expr {
 	case parse.Identifier, parse.Literal:
 		return l.selection(n)
 	case parse.Field:
-		e.Op, e.X, e.Value = ir.OpArrow, l.value(first), int64(l.Token(second).Sym.Name())
-		if l.TokenAfter(first).Sym == lex.Dot {
-			e.Op = ir.OpMember
-		}
+		l.field(&e, first, l.Token(second).Sym)
 	case parse.Subscript:
 		e.Op, e.X, e.Y = ir.OpIndex, l.value(first), l.value(second)
 	case parse.Call:
@@ -85,7 +82,10 @@ func (l *Lowerer) operation(n parse.Node) ir.Expr {
 			e.Op, e.Value = ir.OpUpdate, int64(binaryOps[operator.Operator()])
 		}
 	case parse.Update:
-		l.update(&e, n, first)
+		e.Op, e.X, e.Y, e.Value = ir.OpUpdate, l.value(first), l.integer(n, 1), int64(ir.OpAdd)
+		if l.Token(n).Sym == lex.Decrement {
+			e.Value = int64(ir.OpSub)
+		}
 	case parse.Binary:
 		l.binary(&e, l.TokenAfter(first).Sym, first, second)
 	case parse.Unary, parse.PointerExpression:
@@ -185,29 +185,16 @@ func (l *Lowerer) item(n parse.Node) ir.ExprID {
 	}
 }
 
-func (l *Lowerer) update(e *ir.Expr, n, operand parse.Node) {
-	if l.startTogether(n, operand) {
-		l.postfix(e, operand, l.LastToken(n).Sym)
-		return
-	}
-	e.Op, e.X, e.Y, e.Value = ir.OpUpdate, l.value(operand), l.integer(n, 1), int64(ir.OpAdd)
-	if l.Token(n).Sym == lex.Decrement {
-		e.Value = int64(ir.OpSub)
-	}
-}
-
-func (l *Lowerer) postfix(e *ir.Expr, operand parse.Node, operator lex.Sym) {
-	if l.Kind(operand) == parse.Unary { // the grammar reads !n-- as (!n)--
-		l.descend(operand)
-		inner := *e
-		l.postfix(&inner, l.Child(operand), operator)
-		l.unary(e, l.Token(operand).Sym, l.add(inner))
-		l.nest--
-		return
-	}
-	e.Op, e.X, e.Value = ir.OpPostfix, l.value(operand), 1
-	if operator == lex.Decrement {
-		e.Value = -1
+func (l *Lowerer) field(e *ir.Expr, operand parse.Node, name lex.Sym) {
+	switch e.X = l.value(operand); l.TokenAfter(operand).Sym {
+	case lex.Increment:
+		e.Op, e.Value = ir.OpPostfix, 1
+	case lex.Decrement:
+		e.Op, e.Value = ir.OpPostfix, -1
+	case lex.Dot:
+		e.Op, e.Value = ir.OpMember, int64(name.Name())
+	default:
+		e.Op, e.Value = ir.OpArrow, int64(name.Name())
 	}
 }
 

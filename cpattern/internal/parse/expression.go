@@ -64,8 +64,11 @@ func (w *rewriter) expression(i, end int) {
 			i += 2
 		case t.Sym == lex.Semicolon || t.Sym == lex.Hash || t.Sym == lex.Paste:
 			w.unexpected(i)
+		case afterOperand && (t.Sym == lex.Increment || t.Sym == lex.Decrement):
+			w.write(t, ". "+nameText) // the grammar would read !n-- as (!n)--
+			i++
 		default:
-			i, afterOperand = w.copy(i), afterOperand && (t.Sym == lex.Increment || t.Sym == lex.Decrement)
+			i, afterOperand = w.copy(i), false
 			continue
 		}
 		afterOperand = true

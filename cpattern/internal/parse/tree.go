@@ -135,7 +135,7 @@ type Name struct {
 // each clause of a `for` is present, a label is followed by an empty statement, a typedef is a
 // declaration, and `case 1 ... 5` is `case (1, 5)` with a lex.Ellipsis for its comma. Whether a
 // leaf is an Identifier or a Literal means nothing: its token says what it is. A leaf
-// also covers the fields selected from it, as in `a->b.c`.
+// also covers the fields selected from it, as in `a->b.c`, and `x++` is a Field.
 type Tree struct {
 	Tokens      []lex.Token
 	Specifiers  []Specifier
