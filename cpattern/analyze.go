@@ -14,6 +14,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/front"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
+	"github.com/teardownlint/teardown/internal/cache"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/source"
 )
@@ -22,14 +23,16 @@ const defaultPlatform = "linux"
 
 // Analyze reports on the whole project. Code that it cannot read is listed in the report, and is no error.
 func Analyze(ctx context.Context, options Options) (Report, error) {
-	report, analysis, err := run(ctx, options)
+	project, analysis, err := run(ctx, options)
 	if err != nil {
 		return Report{}, err
 	}
 	started := time.Now()
+	report := Report{Files: len(project.Files), Skips: project.Skips, Stages: slices.Concat(project.Stages, analysis.Stages)}
 	sources := rules.NewSources(options.Root)
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,
+		MacrosAt: project.MacrosAt, Focus: options.Focus,
 		LinkUnits: &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read},
 	})
 	report.Functions = len(analysis.Program.Functions)
@@ -54,10 +57,10 @@ func Explain(ctx context.Context, options Options, name string) (string, error) 
 	return rules.Explain(rules.Input{Program: analysis.Program, Outcome: analysis.Outcome, Sources: rules.NewSources(options.Root)}, name), nil
 }
 
-func run(ctx context.Context, options Options) (Report, *engine.Analysis, error) {
+func run(ctx context.Context, options Options) (*front.Project, *engine.Analysis, error) {
 	for _, model := range options.Models {
 		if err := model.Validate(); err != nil {
-			return Report{}, nil, fmt.Errorf("model of %v: %w", model.Names, err)
+			return nil, nil, fmt.Errorf("model of %v: %w", model.Names, err)
 		}
 	}
 	if options.Jobs <= 0 {
@@ -71,15 +74,16 @@ func run(ctx context.Context, options Options) (Report, *engine.Analysis, error)
 		Platform: options.Platform, Jobs: options.Jobs, CacheDir: options.CacheDir, Progress: options.Progress,
 	})
 	if err != nil {
-		return Report{}, nil, err
+		return nil, nil, err
 	}
 	analysis, err := engine.Run(ctx, project.Files, engine.Options{
 		Options: link.Options{Platform: options.Platform, Models: <-models}, Jobs: options.Jobs, Progress: options.Progress,
+		Cache: cache.Open(options.CacheDir), Scope: fmt.Sprintf("%q %q %#v", options.Root, options.Platform, options.Models),
 	})
 	if err != nil {
-		return Report{}, nil, err
+		return nil, nil, err
 	}
-	return Report{Files: len(project.Files), Skips: project.Skips, Stages: slices.Concat(project.Stages, analysis.Stages)}, analysis, nil
+	return project, analysis, nil
 }
 
 // read returns the text of one of the project's files, or nil.

@@ -5,14 +5,18 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/resultcache"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
+	"github.com/teardownlint/teardown/internal/cache"
 	"github.com/teardownlint/teardown/internal/finding"
 )
 
@@ -21,20 +25,30 @@ type Options struct {
 	link.Options
 	Jobs     int
 	Progress finding.Progress
+	// Cache keeps results for the next run, under Scope: all that they depend on besides the files.
+	Cache *cache.Store
+	Scope string
 }
 
 // Analysis is an analyzed program.
 type Analysis struct {
 	Program *link.Program
 	Stages  []finding.Stage
-	entries []entry // as Program.Functions
+	entries []entry            // as Program.Functions
+	kept    *resultcache.Cache // nil when nothing is kept
 }
 
 type entry struct {
-	outcome *rules.Outcome
-	notable bool
-	gap     finding.SkipKind
-	reason  string // for the gap; empty when there is none
+	resultcache.Function
+	outcome *rules.Outcome // nil until decoded, when it comes from the cache
+	decode  sync.Once
+	reused  bool
+}
+
+// worker is what one goroutine reuses from function to function.
+type worker struct {
+	analyzer  *flow.Analyzer
+	consulted []resultcache.Dependency
 }
 
 // Gap is a function that was not analyzed in full.
@@ -47,11 +61,16 @@ type Gap struct {
 // Run analyzes the files, which must be sorted by path.
 func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, error) {
 	started := time.Now()
-	a := &Analysis{Program: link.New(files, options.Options)}
+	opened := make(chan *resultcache.Cache, 1)
+	go func() { opened <- resultcache.Open(options.Cache, options.Scope) }()
+	a := &Analysis{Program: link.New(files, options.Options), kept: <-opened}
+	a.kept.Validate(a.Program)
 	surveys := make([]*link.Survey, len(files))
 	scopes := make([]link.Scope, options.Jobs)
 	if err := inParallel(ctx, options.Jobs, len(files), func(worker, i int) {
-		surveys[i] = a.Program.Survey(a.Program.Units[i], &scopes[worker])
+		if surveys[i] = a.kept.Survey(i); surveys[i] == nil {
+			surveys[i] = a.survey(a.Program.Units[i], &scopes[worker])
+		}
 	}); err != nil {
 		return nil, err
 	}
@@ -60,35 +79,87 @@ func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, err
 
 	started = time.Now()
 	a.entries = make([]entry, len(a.Program.Functions))
-	analyzers := make([]*flow.Analyzer, options.Jobs)
-	err := calleesFirst(ctx, a.Program.Functions, options, func(worker int, function *link.Function) {
-		a.entries[function.Order] = a.analyze(&analyzers[worker], function)
+	workers := make([]worker, options.Jobs)
+	if err := calleesFirst(ctx, a.Program.Functions, options, func(worker int, function *link.Function) {
+		if !a.reuse(function) {
+			a.analyze(&workers[worker], function)
+		}
+	}); err != nil {
+		return nil, err
+	}
+	a.kept.Save(a.Program, surveys, func(function *link.Function) (*resultcache.Function, bool) {
+		return &a.entries[function.Order].Function, a.entries[function.Order].reused
 	})
 	a.Stages = append(a.Stages, finding.Stage{Name: "summarize", Elapsed: time.Since(started)})
-	return a, err
+	return a, nil
 }
 
-func (a *Analysis) analyze(analyzer **flow.Analyzer, function *link.Function) (e entry) {
+// survey leaves a file that it cannot read without calls; analyze then names the function at fault.
+func (a *Analysis) survey(unit *link.Unit, scope *link.Scope) (survey *link.Survey) {
 	defer func() {
-		if failure := recover(); failure != nil {
-			*analyzer = nil
-			e = entry{outcome: &rules.Outcome{Result: &flow.Result{Summary: flow.Summary{Unknown: true}}}, gap: finding.SkippedFunction}
-			e.reason = fmt.Sprintf("internal error: %v in %s; please report it with this function's source and `teardown --version`", failure, panicSite())
+		if recover() != nil {
+			survey = &link.Survey{Functions: make([]link.References, len(unit.Functions))}
 		}
 	}()
-	if *analyzer == nil {
-		*analyzer = flow.New(a.Program, func(callee *link.Function) *flow.Result { return a.Outcome(callee).Result })
+	return a.Program.Survey(unit, scope)
+}
+
+// reuse takes the function's result from the cache, if every summary that it consulted is as it was.
+// Those are checked in the order of their use, so each has been reached from ones that are unchanged.
+func (a *Analysis) reuse(function *link.Function) bool {
+	kept := a.kept.Function(function)
+	if kept == nil {
+		return false
 	}
-	outcome := &rules.Outcome{Result: (*analyzer).Analyze(function)}
-	outcome.Mistakes = sizes.Check(&(*analyzer).Scope, (*analyzer).ExtentOf)
-	e = entry{outcome: outcome, notable: outcome.IsNotable()}
+	for _, dependency := range kept.Consulted {
+		if callee := a.Program.Function(dependency.Key); callee == nil || a.entries[callee.Order].SummaryHash != dependency.SummaryHash {
+			return false
+		}
+	}
+	e := &a.entries[function.Order]
+	e.Function, e.reused = *kept, true
+	return true
+}
+
+func (a *Analysis) analyze(w *worker, function *link.Function) {
+	e := &a.entries[function.Order]
+	w.consulted = w.consulted[:0]
+	var failure string
+	e.outcome, failure = a.attempt(w, function)
+	e.Notable = e.outcome.IsNotable()
 	switch {
-	case outcome.Unknown:
-		e.gap, e.reason = finding.SkippedFunction, "past the limit on analysis steps"
-	case outcome.Partial:
-		e.gap, e.reason = finding.PartialFunction, "too many paths to keep them all apart"
+	case failure != "":
+		e.Gap, e.Reason = finding.SkippedFunction, failure
+	case e.outcome.Unknown:
+		e.Gap, e.Reason = finding.SkippedFunction, "past the limit on analysis steps"
+	case e.outcome.Partial:
+		e.Gap, e.Reason = finding.PartialFunction, "too many paths to keep them all apart"
 	}
-	return e
+	if a.kept != nil {
+		e.Encode(function, e.outcome, w.consulted)
+	}
+}
+
+func (a *Analysis) attempt(w *worker, function *link.Function) (outcome *rules.Outcome, failure string) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			w.analyzer = nil
+			outcome = &rules.Outcome{Result: &flow.Result{Summary: flow.Summary{Unknown: true}}}
+			failure = fmt.Sprintf("internal error: %v in %s; please report it with this function's source and `teardown --version`", cause, panicSite())
+		}
+	}()
+	if w.analyzer == nil {
+		w.analyzer = flow.New(a.Program, func(callee *link.Function) *flow.Result {
+			dependency := resultcache.Dependency{Key: callee.Key, SummaryHash: a.entries[callee.Order].SummaryHash}
+			if a.kept != nil && !slices.Contains(w.consulted, dependency) {
+				w.consulted = append(w.consulted, dependency)
+			}
+			return a.Outcome(callee).Result
+		})
+	}
+	outcome = &rules.Outcome{Result: w.analyzer.Analyze(function)}
+	outcome.Mistakes = sizes.Check(&w.analyzer.Scope, w.analyzer.ExtentOf)
+	return outcome, ""
 }
 
 // panicSite returns the function that panicked, without the addresses that would change from run to run.
@@ -104,7 +175,11 @@ func panicSite() string {
 
 // Outcome returns what was recorded about a function.
 func (a *Analysis) Outcome(function *link.Function) *rules.Outcome {
-	return a.entries[function.Order].outcome
+	e := &a.entries[function.Order]
+	if e.reused {
+		e.decode.Do(func() { e.outcome = e.Decode() })
+	}
+	return e.outcome
 }
 
 // Notable returns the functions that the rules have something to read of, in the order of their files.
@@ -112,7 +187,7 @@ func (a *Analysis) Notable() []*link.Function {
 	var notable []*link.Function
 	for _, unit := range a.Program.Units {
 		for _, function := range unit.Functions {
-			if a.entries[function.Order].notable {
+			if a.entries[function.Order].Notable {
 				notable = append(notable, function)
 			}
 		}
@@ -123,9 +198,9 @@ func (a *Analysis) Notable() []*link.Function {
 // Gaps returns the functions that were not analyzed in full.
 func (a *Analysis) Gaps() []Gap {
 	var gaps []Gap
-	for i, e := range a.entries {
-		if e.reason != "" {
-			gaps = append(gaps, Gap{a.Program.Functions[i], e.gap, e.reason})
+	for i := range a.entries {
+		if e := &a.entries[i]; e.Reason != "" {
+			gaps = append(gaps, Gap{a.Program.Functions[i], e.Gap, e.Reason})
 		}
 	}
 	return gaps

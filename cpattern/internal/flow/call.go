@@ -155,7 +155,11 @@ func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
 	if c.symbol == nil {
 		return a.callPointer(s, c, states)
 	}
-	switch summary := a.summaryOf(c.symbol.Function); {
+	summary := a.summaryOf(c.symbol.Function)
+	if c.ignored && (summary == nil && c.mayLeave || summary != nil && summary.MayLeave) {
+		a.mayLeave(s, !c.macro)
+	}
+	switch {
 	case c.model != nil:
 		states = a.callModel(s, c, c.model, states)
 	case summary != nil:
@@ -164,10 +168,16 @@ func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
 		a.callUnknown(s, c)
 	}
 	s.dead = s.dead || c.symbol.NoReturn
-	if c.mayLeave && c.ignored && s.failure != 0 {
-		s.untested = a.resultAddress() // no branch tests this: the path may well have ended here
-	}
 	return states
+}
+
+// mayLeave is for a call that may hide an exit, a longjmp or a macro's goto: the path may well have ended there.
+func (a *Analyzer) mayLeave(s *state, leavesCallers bool) {
+	s.doubtReleases()
+	s.mayHaveLeft = s.mayHaveLeft || leavesCallers
+	if s.failure != 0 {
+		s.untested = a.resultAddress() // which no branch tests
+	}
 }
 
 func (a *Analyzer) callPointer(s *state, c *call, states []*state) []*state {
@@ -265,9 +275,6 @@ func (a *Analyzer) mayPoint(c *call, index int) bool {
 func (a *Analyzer) callUnknown(s *state, c *call) {
 	for i := range c.values {
 		a.passToUnknown(s, c, i)
-	}
-	if c.mayLeave && c.ignored {
-		s.doubtReleases()
 	}
 	if c.symbol != nil && c.symbol.Function != nil {
 		a.noteRecursion(s)

@@ -30,6 +30,7 @@ func (a *Analyzer) summarize() {
 
 	a.stamp++
 	summary := &a.result.Summary
+	summary.MayLeave = len(exits) > 0 && !slices.ContainsFunc(exits, func(s *state) bool { return !s.mayHaveLeft })
 	summary.Terms = append(a.termBuffer[:0], SummaryTerm{})
 	for _, s := range exits {
 		summary.Cases = append(summary.Cases, a.exportCase(s, exits, len(exits) > 1 && a.resultValues(s).within(failures)))
@@ -288,6 +289,8 @@ func (a *Analyzer) exportEffects(s *state, siblings []*state, k *Case) {
 			s.setCell(holder, m.term)
 			if k.Failure {
 				effect.Holder = a.export(holder)
+			}
+			if k.Failure && !a.Function.Called {
 				a.observeDangling(m, holder, effect.Event, k.Exit)
 			}
 		}

@@ -40,8 +40,11 @@ func (a *Analyzer) join(x, y *state) {
 	x.writers |= y.writers
 	x.blurred |= y.blurred
 	x.guessed = cmp.Or(x.guessed, y.guessed)
-	if y.untested != x.untested {
+	x.mayHaveLeft = x.mayHaveLeft && y.mayHaveLeft
+	if y.untested == 0 {
 		x.untested = 0
+	} else if x.untested != 0 && x.untested != y.untested {
+		x.untested = a.resultAddress()
 	}
 	if y.failure == 0 {
 		x.failure = 0

@@ -93,11 +93,15 @@ func (a *Analyzer) observeExit(s *state, exit ir.BlockID) {
 			if cause := a.sites[m.site].inner; !slices.Contains(a.result.Settled, cause) {
 				a.result.Settled = append(a.result.Settled, cause)
 			}
-		case m.certainty == definite && !m.reported && !a.Function.Called && a.peek(s, m.holder) == m.term:
-			// Whatever this function now returns, the callee's failure has left the slot dangling.
+		case m.certainty == definite && !m.reported && a.peek(s, m.holder) == m.term && (!a.Function.Called || a.hidesFailure(s, &m)):
 			a.observeDangling(m, m.holder, a.keep(a.sites[m.site]), a.keep(site{block: int32(exit) + 1}))
 		}
 	}
+}
+
+// hidesFailure reports whether the path returns an object, as if all were well, with a global dangling.
+func (a *Analyzer) hidesFailure(s *state, m *mark) bool {
+	return a.term(m.holder).path != 0 && a.Expand(a.Function.Result).Outer() == ir.Pointer && !a.resultValues(s).has(0)
 }
 
 var mainName = ir.Hash("main")
@@ -139,7 +143,7 @@ func (a *Analyzer) observeDangling(m mark, holder TermID, event, exit int32) {
 	if from, named := a.Slot(a.sites[m.site].subject); named && from != a.term(holder).slot {
 		return
 	}
-	if slot := a.ownedSlot(holder); slot.Name != 0 && a.isMadeHere(m.term) && !a.Function.Called && m.status == released && a.Function.Name != mainName &&
+	if slot := a.ownedSlot(holder); slot.Name != 0 && a.isMadeHere(m.term) && m.status == released && a.Function.Name != mainName &&
 		a.term(a.root(holder)).fromEntry() && !slices.ContainsFunc(a.result.Danglings, func(d SlotEvent) bool { return d.Event == event }) {
 		a.result.Danglings = append(a.result.Danglings, SlotEvent{Slot: slot, Event: event, Exit: exit, Resource: m.resource})
 	}

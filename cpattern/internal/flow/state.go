@@ -21,9 +21,10 @@ type state struct {
 	untested TermID
 
 	// blurred are the atoms whose correlation a forced join lost, and guessed is the last such value that was tested.
-	blurred uint64
-	guessed TermID
-	dead    bool
+	blurred     uint64
+	guessed     TermID
+	mayHaveLeft bool
+	dead        bool
 }
 
 type cell struct{ address, value TermID }

@@ -12,7 +12,9 @@ import (
 type Summary struct {
 	// Unknown says that the analysis did not get through the function.
 	Unknown bool
-	Terms   []SummaryTerm // index 0 is unused; operands come first
+	// MayLeave says that every path calls unknown code that is named as if it did not return.
+	MayLeave bool
+	Terms    []SummaryTerm // index 0 is unused; operands come first
 	// Cases are the ways to return. There are none when it never does.
 	Cases []Case
 	// Blind stands for all of Cases, for a caller that ignores the result. It is empty when there is but one.

@@ -93,31 +93,24 @@ func (p *Program) rank(from, provider *Unit, r reach) int {
 }
 
 func (p *Program) includes(from, header *Unit) bool {
+	return p.visibleFrom(from)[header.Index/64]&(1<<(header.Index%64)) != 0
+}
+
+func (p *Program) visibleFrom(from *Unit) []uint64 {
 	from.visibleOnce.Do(func() {
 		from.visible = make([]uint64, len(p.Units)/64+1)
 		for pending := []*Unit{from}; len(pending) > 0; {
 			unit := pending[len(pending)-1]
 			pending = pending[:len(pending)-1]
 			for _, path := range unit.Includes {
-				if next := p.byPath[path]; next != nil && from.visible[next.index/64]&(1<<(next.index%64)) == 0 {
-					from.visible[next.index/64] |= 1 << (next.index % 64)
+				if next := p.byPath[path]; next != nil && from.visible[next.Index/64]&(1<<(next.Index%64)) == 0 {
+					from.visible[next.Index/64] |= 1 << (next.Index % 64)
 					pending = append(pending, next)
 				}
 			}
 		}
 	})
-	return from.visible[header.index/64]&(1<<(header.index%64)) != 0
-}
-
-// Visible returns the unit, and then the headers that it includes, however indirectly.
-func (p *Program) Visible(from *Unit) []*Unit {
-	units := []*Unit{from}
-	for _, unit := range p.Units {
-		if unit.Header && p.includes(from, unit) {
-			units = append(units, unit)
-		}
-	}
-	return units
+	return from.visible
 }
 
 func toIncluders[T any](T) reach { return includers }

@@ -18,6 +18,10 @@ func (p *Program) Connect(surveys []*Survey) {
 		p.byKey[function.Key], function.Order = function, i
 	}
 	p.paired = inferReleases(surveys)
+	var pairings ir.Name
+	for name := range p.paired {
+		pairings += Combine(name, 1)
+	}
 	p.bindTargets(surveys)
 	for i, survey := range surveys {
 		for j, refs := range survey.Functions {
@@ -34,6 +38,13 @@ func (p *Program) Connect(surveys []*Survey) {
 		})
 		slices.SortFunc(callees, func(a, b *Function) int { return cmp.Compare(a.Order, b.Order) })
 		function.Callees = slices.Compact(callees)
+		function.Surroundings += pairings
+		for _, callee := range function.Callees {
+			function.Surroundings += Combine(callee.Key, 0)
+		}
+		if function.Called {
+			function.Surroundings++
+		}
 	}
 }
 
@@ -84,7 +95,10 @@ func (p *Program) addEdges(function *Function, refs References) {
 		}
 	}
 	for _, slot := range refs.Slots {
-		function.indirect = append(function.indirect, p.Targets(function.Unit, slot)...)
+		for _, target := range p.Targets(function.Unit, slot) {
+			function.indirect = append(function.indirect, target)
+			function.Surroundings = Combine(Combine(function.Surroundings, slot.Name+slot.Record), target.Key)
+		}
 	}
 }
 

@@ -37,7 +37,8 @@ type Unit struct {
 	Name      string // the path
 	Functions []*Function
 
-	index       int
+	Index int // in Program.Units
+
 	visibleOnce sync.Once
 	visible     []uint64 // a bit for each unit that it includes, however indirectly
 
@@ -45,6 +46,7 @@ type Unit struct {
 	symbols  map[ir.Name]*Symbol
 	records  map[ir.Name]*ir.Record
 	typedefs map[ir.Name]*ir.Field
+	bases    map[ir.Name]bool // enumerators that others are defined by
 }
 
 // Function is a definition in the program.
@@ -53,6 +55,8 @@ type Function struct {
 	Unit *Unit
 	// Key identifies the function from one run to the next.
 	Key ir.Name
+	// Index is its place in Unit.Functions.
+	Index int
 	// Order is its index in Program.Functions.
 	Order int
 	// Callees are those that it may call and that come earlier in the order, sorted by Order.
@@ -61,6 +65,9 @@ type Function struct {
 	Called bool
 	// Alternative says that the file has an earlier definition of the same name, which callers get.
 	Alternative bool
+
+	// Surroundings is a digest of all that linking tells of it beyond the meaning of names.
+	Surroundings ir.Name
 
 	direct, indirect []*Function
 }
@@ -75,7 +82,7 @@ type Options struct {
 func New(files []*ir.File, options Options) *Program {
 	p := &Program{platform: options.Platform, models: options.Models, byPath: make(map[ir.Name]*Unit, len(files))}
 	for i, file := range files {
-		unit := &Unit{File: file, Name: file.Path.String(), index: i}
+		unit := &Unit{File: file, Name: file.Path.String(), Index: i}
 		p.Units = append(p.Units, unit)
 		p.byPath[file.Path] = unit
 		p.addFunctions(unit)
@@ -95,7 +102,7 @@ func (p *Program) addFunctions(unit *Unit) {
 		seen[definition.Name]++
 		function := &definitions[i]
 		*function = Function{
-			Function: definition, Unit: unit, Alternative: earlier > 0,
+			Function: definition, Unit: unit, Index: i, Alternative: earlier > 0,
 			Key: Combine(unit.Path, definition.Name+earlier),
 		}
 		unit.Functions = append(unit.Functions, function)

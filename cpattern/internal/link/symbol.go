@@ -147,6 +147,7 @@ func (p *Program) constant(from *Unit, name ir.Name, depth int) (int64, bool) {
 	if found.item.Base == 0 {
 		return found.item.Offset, true
 	}
-	base, known := p.constant(found.unit, found.item.Base, depth+1)
+	remember(from, &from.bases, found.item.Base, func() bool { return true })
+	base, known := p.constant(from, found.item.Base, depth+1)
 	return base + found.item.Offset, known
 }

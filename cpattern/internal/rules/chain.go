@@ -122,7 +122,10 @@ func (r *reporter) descend(c chain, message string) []finding.Step {
 	if innermost.Span != c.last().Span && innermost.Span != innermost.function.Extent {
 		steps = append(steps, r.step(innermost.Span, fmt.Sprintf("that happens here, in %s", nameOf(innermost.function))))
 	}
-	return append(steps, r.macroDefinitions(c.last())...)
+	if c.last().Macro {
+		steps = append(steps, r.macroUse(c.last().Span))
+	}
+	return steps
 }
 
 func (r *reporter) branches(steps []flow.Step) []finding.Step {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/front"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
@@ -26,7 +27,11 @@ type Input struct {
 	// Notable are the functions whose outcome holds more than a summary, in the order of their files.
 	Notable   []*link.Function
 	LinkUnits *link.LinkUnits
-	Sources   *Sources
+	// MacrosAt returns the macros that are used at a span. It is slow.
+	MacrosAt func(ir.Span) []front.Macro
+	// Focus, if not nil, are the only files whose findings are wanted.
+	Focus   []string
+	Sources *Sources
 }
 
 // IsNotable reports whether the rules have anything to read in the outcome.
@@ -38,8 +43,8 @@ type reporter struct {
 	Input
 	*Sources
 	drafts []draft
-	macros map[ir.Name]map[string]ir.Span // by file and name
-	exit   map[*link.Function]bool        // the functions that run at exit, and those that they call
+	macros map[finding.Location]ir.Span
+	exit   map[*link.Function]bool // the functions that run at exit, and those that they call
 }
 
 // draft is a finding, and the place that makes it the same bug as another.
@@ -52,7 +57,7 @@ type draft struct {
 
 // Findings returns one finding for each bug.
 func Findings(in Input) []finding.Finding {
-	r := &reporter{Input: in, Sources: in.Sources, macros: map[ir.Name]map[string]ir.Span{}}
+	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}}
 	handlers := r.exitFunctions()
 	for _, function := range in.Notable {
 		outcome := in.Outcome(function)
@@ -66,7 +71,7 @@ func Findings(in Input) []finding.Finding {
 	r.reportExitOrder(handlers)
 	r.reportDanglings()
 	r.reportOrderings()
-	return r.distinct()
+	return r.explainMacros(r.distinct())
 }
 
 // distinct keeps the first, most confident finding for each cause and for each faulty operation.

@@ -20,8 +20,10 @@ func NewSources(root string) *Sources {
 	return &Sources{root: root, files: map[ir.Name]*source.File{}}
 }
 
-func (s *Sources) path(file ir.Name) string {
-	return filepath.Join(s.root, filepath.FromSlash(file.String()))
+func (s *Sources) path(file ir.Name) string { return s.absolute(file.String()) }
+
+func (s *Sources) absolute(file string) string {
+	return filepath.Join(s.root, filepath.FromSlash(file))
 }
 
 // file returns nil when the file has gone, or shrunk, since it was analyzed.

@@ -1,0 +1,242 @@
+// Package resultcache keeps the analysis of each function from one run to the next.
+//
+// A file's record says all that it rests on, so any record may be met in any state of
+// the project: the file's digest, and a digest of what the names that it looked up meant.
+// Each function adds its place in the call graph, and the summaries that it consulted.
+package resultcache
+
+import (
+	"crypto/sha256"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/rules"
+	"github.com/teardownlint/teardown/internal/cache"
+	"github.com/teardownlint/teardown/internal/finding"
+)
+
+// Function is the kept result of one function.
+type Function struct {
+	Surroundings ir.Name
+	SummaryHash  ir.Name
+	Consulted    []Dependency
+	Notable      bool
+	Gap          finding.SkipKind
+	Reason       string // for the Gap; empty when there is none
+	Outcome      []byte
+}
+
+// Dependency is a summary as it was when it was consulted.
+type Dependency struct{ Key, SummaryHash ir.Name }
+
+// Encode sets all but Notable, Gap and Reason.
+func (f *Function) Encode(function *link.Function, outcome *rules.Outcome, consulted []Dependency) {
+	c := codec{data: make([]byte, 0, 512)}
+	codeSummary(&c, &outcome.Summary)
+	f.SummaryHash = ir.Name(xxhash.Sum64(c.data))
+	codeRecords(&c, outcome)
+	f.Surroundings, f.Consulted, f.Outcome = function.Surroundings, slices.Clone(consulted), c.data
+}
+
+// Decode returns the outcome. One that cannot be read is that of unknown code.
+func (f *Function) Decode() *rules.Outcome {
+	outcome := &rules.Outcome{Result: &flow.Result{}}
+	if !decode(f.Outcome, outcome, func(c *codec, o *rules.Outcome) {
+		codeSummary(c, &o.Summary)
+		codeRecords(c, o)
+	}) {
+		return &rules.Outcome{Result: &flow.Result{Summary: flow.Summary{Unknown: true}}}
+	}
+	return outcome
+}
+
+// record is what is kept of one file. Its bulk stays encoded until it is needed.
+type record struct {
+	Path, Digest ir.Name
+	// Offered sums up its Declarations and includes, and Project those of all files when it was written.
+	Offered, Project ir.Name
+	// Meanings sums up the declarations of the names in Lookups, and the headers that it sees.
+	Meanings ir.Name
+
+	Declarations, Lookups, Survey, Functions []byte
+
+	inBase bool
+}
+
+// Cache is the records of one project. A nil Cache keeps nothing.
+type Cache struct {
+	store *cache.Store
+	// Most records are in a base entry. The few that edits replace go to a small one, which is quick to write.
+	baseKey, editsKey cache.Key
+	loaded            map[ir.Name]record
+
+	units    []unitState // as Program.Units
+	project  ir.Name
+	meanings map[ir.Name]ir.Name // made on demand
+}
+
+type unitState struct {
+	record
+	valid     bool
+	functions []Function
+}
+
+// Open reads what is kept under scope. It returns nil for a nil store.
+func Open(store *cache.Store, scope string) *Cache {
+	if store == nil {
+		return nil
+	}
+	key := func(part string) cache.Key {
+		return sha256.Sum256([]byte("c results " + part + "\x00" + cache.BinaryID() + "\x00" + scope))
+	}
+	c := &Cache{store: store, baseKey: key("base"), editsKey: key("edits"), loaded: map[ir.Name]record{}}
+	for _, key := range []cache.Key{c.baseKey, c.editsKey} {
+		var records []record
+		if data, found := store.Get(key); found && decode(data, &records, codeRecordsOfFiles) {
+			for _, r := range records {
+				r.inBase = key == c.baseKey
+				c.loaded[r.Path] = r
+			}
+		}
+	}
+	return c
+}
+
+// Validate finds out which records still hold for the program.
+func (c *Cache) Validate(program *link.Program) {
+	if c == nil {
+		return
+	}
+	c.units = make([]unitState, len(program.Units))
+	for i, unit := range program.Units {
+		u := &c.units[i]
+		u.record = c.loaded[unit.Path]
+		if u.valid = u.Path == unit.Path && u.Digest == ir.Name(unit.Digest); !u.valid {
+			u.record = newRecord(unit)
+		}
+		c.project += u.Offered
+	}
+	for i, unit := range program.Units {
+		if u := &c.units[i]; u.valid && u.Project != c.project {
+			u.valid = u.Meanings == c.meaningsOf(program, unit, u.lookups())
+		}
+	}
+}
+
+func newRecord(unit *link.Unit) record {
+	declarations := unit.Declarations()
+	r := record{Path: unit.Path, Digest: ir.Name(unit.Digest), Declarations: encode(&declarations, codeDeclarations)}
+	r.Offered = link.Combine(unit.Path, ir.Name(xxhash.Sum64(r.Declarations)))
+	for _, header := range unit.Includes {
+		r.Offered = link.Combine(r.Offered, header)
+	}
+	return r
+}
+
+func (r *record) lookups() []ir.Name {
+	var names []ir.Name
+	decode(r.Lookups, &names, codeNames)
+	return names
+}
+
+func (c *Cache) meaningsOf(program *link.Program, unit *link.Unit, names []ir.Name) ir.Name {
+	if c.meanings == nil {
+		size := 0
+		for i := range c.units {
+			size += len(c.units[i].Declarations)
+		}
+		c.meanings = make(map[ir.Name]ir.Name, size/32)
+		for i := range c.units {
+			var declarations []link.Declared
+			decode(c.units[i].Declarations, &declarations, codeDeclarations)
+			for _, d := range declarations {
+				c.meanings[d.Name] = link.Combine(c.meanings[d.Name], d.Digest)
+			}
+		}
+	}
+	digest := program.VisibleDigest(unit)
+	for _, name := range names {
+		digest = link.Combine(digest, c.meanings[name])
+	}
+	return digest
+}
+
+// Survey returns the kept survey of the unit with that index, or nil. It must precede Function, and may run in parallel.
+func (c *Cache) Survey(index int) *link.Survey {
+	if c == nil || !c.units[index].valid {
+		return nil
+	}
+	u, survey := &c.units[index], &link.Survey{}
+	u.valid = decode(u.record.Survey, survey, codeSurvey) && decode(u.Functions, &u.functions, codeFunctions) && len(u.functions) == len(survey.Functions)
+	if !u.valid {
+		return nil
+	}
+	return survey
+}
+
+// Function returns the kept result, if it holds provided that what it consulted does, or else nil.
+func (c *Cache) Function(function *link.Function) *Function {
+	if c == nil || !c.units[function.Unit.Index].valid {
+		return nil
+	}
+	if kept := &c.units[function.Unit.Index].functions[function.Index]; kept.Surroundings == function.Surroundings {
+		return kept
+	}
+	return nil
+}
+
+// Save writes the records that have changed. result gives a function's, and says whether it was reused.
+func (c *Cache) Save(program *link.Program, surveys []*link.Survey, result func(*link.Function) (*Function, bool)) {
+	if c == nil {
+		return
+	}
+	changed := false
+	for i, unit := range program.Units {
+		changed = c.update(program, unit, surveys[i], result) || changed
+	}
+	if !changed {
+		return
+	}
+	var all, edits []record
+	var size, editsSize int
+	for i := range c.units {
+		r := c.units[i].record
+		all, size = append(all, r), size+len(r.Functions)
+		if !r.inBase {
+			edits, editsSize = append(edits, r), editsSize+len(r.Functions)
+		}
+	}
+	if 4*editsSize >= size {
+		c.store.Put(c.baseKey, encode(&all, codeRecordsOfFiles))
+		edits = nil
+	}
+	c.store.Put(c.editsKey, encode(&edits, codeRecordsOfFiles))
+}
+
+func (c *Cache) update(program *link.Program, unit *link.Unit, survey *link.Survey, result func(*link.Function) (*Function, bool)) bool {
+	u := &c.units[unit.Index]
+	if u.valid && !slices.ContainsFunc(unit.Functions, func(function *link.Function) bool {
+		_, reused := result(function)
+		return !reused
+	}) {
+		return false
+	}
+	functions := make([]Function, len(unit.Functions))
+	for i, function := range unit.Functions {
+		kept, _ := result(function)
+		functions[i] = *kept
+	}
+	names := unit.Lookups()
+	if u.valid {
+		names = append(names, u.lookups()...)
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	u.Project, u.Meanings, u.inBase = c.project, c.meaningsOf(program, unit, names), false
+	u.Lookups, u.record.Survey, u.Functions = encode(&names, codeNames), encode(survey, codeSurvey), encode(&functions, codeFunctions)
+	return true
+}

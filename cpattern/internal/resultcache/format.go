@@ -1,0 +1,232 @@
+package resultcache
+
+import (
+	"math"
+
+	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/rules"
+	"github.com/teardownlint/teardown/cpattern/internal/sizes"
+)
+
+// The format needs no version: the binary's identity is part of every key.
+
+func codeSummary(c *codec, s *flow.Summary) {
+	flags(c, &s.Unknown, &s.MayLeave, &s.Extent.Result)
+	numbers(c, &s.Extent.Buffers, &s.Extent.Size)
+	list(c, &s.Terms, codeTerm)
+	list(c, &s.Cases, codeCase)
+	list(c, &s.Blind, codeCase)
+	list(c, &s.Needs, codeNeed)
+	list(c, &s.GlobalNeeds, codeNeed)
+	list(c, &s.Links, codeLink)
+	for i := range s.Reads {
+		number(c, &s.Reads[i])
+	}
+	list(c, &s.Writes, name)
+	list(c, &s.Writers, name)
+}
+
+func codeTerm(c *codec, t *flow.SummaryTerm) {
+	number(c, &t.Kind)
+	number(c, &t.Op)
+	number(c, &t.Value)
+	numbers(c, &t.A, &t.B)
+	number(c, &t.Record)
+	number(c, &t.Flags)
+	number(c, &t.Resource)
+}
+
+// codeValues leaves out the ends that are unbounded, as most are.
+func codeValues(c *codec, v *flow.ValueSet) {
+	openBelow, openAbove := v.Low == math.MinInt64, v.High == math.MaxInt64
+	flags(c, &openBelow, &openAbove)
+	if !openBelow {
+		number(c, &v.Low)
+	} else if c.reading {
+		v.Low = math.MinInt64
+	}
+	if !openAbove {
+		number(c, &v.High)
+	} else if c.reading {
+		v.High = math.MaxInt64
+	}
+	number(c, &v.Small)
+}
+
+func codeGuard(c *codec, g *flow.Guard) {
+	number(c, &g.Term)
+	codeValues(c, &g.Values)
+}
+
+func codeCase(c *codec, k *flow.Case) {
+	flags(c, &k.Failure)
+	number(c, &k.Result)
+	codeValues(c, &k.Values)
+	number(c, &k.Exit)
+	list(c, &k.Guards, codeGuard)
+	list(c, &k.Facts, codeGuard)
+	list(c, &k.Effects, func(c *codec, e *flow.Effect) {
+		numbers(c, &e.Target, &e.Holder)
+		number(c, &e.Status)
+		number(c, &e.Certainty)
+		number(c, &e.Resource)
+		flags(c, &e.Shared)
+		number(c, &e.Event)
+		list(c, &e.Guards, codeGuard)
+	})
+	list(c, &k.Stores, func(c *codec, s *flow.Store) { numbers(c, &s.Address, &s.Value) })
+	list(c, &k.Ties, func(c *codec, t *flow.Tie) { numbers(c, &t.Child, &t.Parent) })
+}
+
+func codeNeed(c *codec, n *flow.Need) {
+	number(c, &n.Target)
+	number(c, &n.Kind)
+	number(c, &n.Resource)
+	flags(c, &n.AcceptsNull, &n.Teardown)
+	number(c, &n.Event)
+	list(c, &n.Guards, codeGuard)
+}
+
+func codeLink(c *codec, l *flow.Link) {
+	name(c, &l.Callee)
+	number(c, &l.Event)
+	list(c, &l.Guards, codeGuard)
+	number(c, &l.Writers)
+	list(c, &l.Stored, name)
+}
+
+// codeRecords is for all of an outcome but its summary.
+func codeRecords(c *codec, o *rules.Outcome) {
+	flags(c, &o.Partial)
+	list(c, &o.Events, codeEvent)
+	list(c, &o.Misuses, codeMisuse)
+	list(c, &o.Danglings, codeSlotEvent)
+	list(c, &o.Settled, codeEventRef)
+	list(c, &o.Cleanups, codeSlotEvent)
+	list(c, &o.Kinships, codeSlotPair)
+	list(c, &o.Orderings, codeSlotPair)
+	list(c, &o.Handlers, func(c *codec, h *flow.Handler) {
+		name(c, &h.Function)
+		number(c, &h.Event)
+		list(c, &h.After, name)
+	})
+	list(c, &o.Mistakes, codeMistake)
+}
+
+func codeSpans(c *codec, spans ...*ir.Span) {
+	for _, span := range spans {
+		number(c, &span.File)
+		numbers(c, &span.Start, &span.End)
+	}
+}
+
+func codeEventRef(c *codec, r *flow.EventRef) {
+	number(c, &r.Function)
+	number(c, &r.Index)
+}
+
+func codeEvent(c *codec, e *flow.Event) {
+	codeSpans(c, &e.Span, &e.Subject)
+	number(c, &e.Callee)
+	codeEventRef(c, &e.Inner)
+	codeEventRef(c, &e.Exit)
+	flags(c, &e.Forwarded, &e.Macro, &e.Statement)
+}
+
+func codeMisuse(c *codec, m *flow.Misuse) {
+	number(c, &m.Kind)
+	number(c, &m.Resource)
+	codeEvent(c, &m.Cause)
+	codeEvent(c, &m.Use)
+	list(c, &m.Via, codeEventRef)
+	number(c, &m.GlobalName)
+	list(c, &m.Before, codeStep)
+	list(c, &m.Steps, codeStep)
+	flags(c, &m.Release, &m.ErrorPath, &m.Global, &m.Borrowed, &m.NullSafe, &m.Doubtful)
+}
+
+func codeStep(c *codec, s *flow.Step) {
+	codeSpans(c, &s.Span)
+	number(c, &s.Label)
+	number(c, &s.Test)
+	flags(c, &s.Taken)
+}
+
+func codeSlot(c *codec, s *link.Slot) { numbers(c, &s.Record, &s.Name) }
+
+func codeSlotEvent(c *codec, e *flow.SlotEvent) {
+	codeSlot(c, &e.Slot)
+	numbers(c, &e.Event, &e.Exit)
+	number(c, &e.Resource)
+}
+
+func codeSlotPair(c *codec, p *flow.SlotPair) {
+	codeSlot(c, &p.First)
+	codeSlot(c, &p.Second)
+	numbers(c, &p.FirstEvent, &p.SecondEvent)
+	number(c, &p.Resource)
+	flags(c, &p.Release)
+}
+
+func codeMistake(c *codec, m *sizes.Mistake) {
+	number(c, &m.Kind)
+	codeSpans(c, &m.Call, &m.Size, &m.Buffer, &m.Operand)
+	number(c, &m.Callee)
+	text(c, &m.Measured)
+	text(c, &m.Expected)
+	flags(c, &m.Allocation, &m.Doubtful)
+}
+
+func codeSurvey(c *codec, s *link.Survey) {
+	list(c, &s.Functions, func(c *codec, r *link.References) {
+		list(c, &r.Called, name)
+		list(c, &r.Taken, name)
+		list(c, &r.Slots, codeSlot)
+	})
+	list(c, &s.Bindings, func(c *codec, b *link.Binding) {
+		codeSlot(c, &b.Slot)
+		name(c, &b.Target)
+	})
+	list(c, &s.Handovers, func(c *codec, h *link.Handover) {
+		codeSlot(c, &h.Place)
+		numbers(c, &h.Function, &h.Library)
+		number(c, &h.Finality)
+	})
+}
+
+func codeFunction(c *codec, f *Function) {
+	name(c, &f.Surroundings)
+	name(c, &f.SummaryHash)
+	list(c, &f.Consulted, func(c *codec, d *Dependency) {
+		name(c, &d.Key)
+		name(c, &d.SummaryHash)
+	})
+	flags(c, &f.Notable)
+	number(c, &f.Gap)
+	text(c, &f.Reason)
+	blob(c, &f.Outcome)
+}
+
+func codeNames(c *codec, names *[]ir.Name) { list(c, names, name) }
+
+func codeDeclarations(c *codec, all *[]link.Declared) {
+	list(c, all, func(c *codec, d *link.Declared) {
+		name(c, &d.Name)
+		name(c, &d.Digest)
+	})
+}
+
+func codeFunctions(c *codec, functions *[]Function) { list(c, functions, codeFunction) }
+
+func codeRecordsOfFiles(c *codec, records *[]record) {
+	list(c, records, func(c *codec, r *record) {
+		for _, n := range []*ir.Name{&r.Path, &r.Digest, &r.Offered, &r.Project, &r.Meanings} {
+			name(c, n)
+		}
+		for _, data := range []*[]byte{&r.Declarations, &r.Lookups, &r.Survey, &r.Functions} {
+			blob(c, data)
+		}
+	})
+}
