@@ -185,3 +185,14 @@ func globalReopenedOK() {
 	rotate()
 	current.WriteString("x")
 }
+
+func afterLoopThatMustRunBad(f *os.File, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	for _, line := range lines {
+		f.WriteString(line)
+	}
+	f.Close()
+	f.Sync() // want "after it was closed"
+}

@@ -261,6 +261,9 @@ func (r *run) summarizeResults(result *summary.Function) {
 	for _, e := range exits {
 		outcomes |= e.outcome
 	}
+	if r.looped && outcomes&summary.Success == 0 {
+		return // the way out of a loop may have been missed
+	}
 	for i := range exits[0].results {
 		known := summary.Result{Alias: exits[0].results[i].Alias, Nil: summary.Always, NonNil: summary.Always}
 		mixed, failsNil := false, false

@@ -159,7 +159,9 @@ func (r *run) enter(f *frame, from, block *ssa.BasicBlock) {
 	if f.entries[block.Index] >= maxEntries {
 		return
 	}
-	if block.Dominates(from) {
+	// Coming round again is a new state, since the first test of a loop may have been known to hold.
+	repeats := block.Dominates(from)
+	if repeats {
 		r.looped = true
 		r.endIteration(block)
 	}
@@ -175,7 +177,7 @@ func (r *run) enter(f *frame, from, block *ssa.BasicBlock) {
 	for i, t := range incoming {
 		r.bind(f, block.Instrs[i].(*ssa.Phi), t)
 	}
-	if r.isNew(f, block, block.Instrs[0], r.hashSlots(f, f.info.of(block).live)) {
+	if r.isNew(f, block, block.Instrs[0], r.hashSlots(f, f.info.of(block).live)+bit(repeats)) {
 		f.entries[block.Index]++
 		r.execute(f, block, len(incoming))
 		f.entries[block.Index]--
