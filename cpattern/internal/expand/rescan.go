@@ -228,7 +228,7 @@ func (x *Expander) expandToken(out []lex.Token, t lex.Token) []lex.Token {
 		x.mode == asCondition && !macro.FunctionLike && found.settled != cond.Yes {
 		return append(out, t)
 	}
-	if macro.FunctionLike && found.defined <= cond.Likely && x.givesWay(macro, found) {
+	if macro.FunctionLike && (found.defined != cond.Yes || macro.Activity != index.Acts) && x.givesWay(macro, found) {
 		return append(out, t)
 	}
 	x.rivalry.consider(found.rivalry)
@@ -238,7 +238,7 @@ func (x *Expander) expandToken(out []lex.Token, t lex.Token) []lex.Token {
 	return x.invoke(out, t, macro)
 }
 
-// givesWay reports whether a macro that may not be defined is best left for the function of its name.
+// givesWay reports whether a macro that may not be defined, or calls nothing, is best left for the function of its name.
 func (x *Expander) givesWay(macro *index.Macro, found meaning) bool {
 	if macro.StandsIn && found.defined.Open() {
 		return true

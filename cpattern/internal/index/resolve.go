@@ -71,7 +71,7 @@ func (x *Index) search(r Request, lexer *lex.Lexer) *Match {
 			return match
 		}
 	}
-	if strings.Contains(name, "/") && !isSystemHeader(name) {
+	if strings.Contains(name, "/") && !isSystemHeader(name) && !strings.HasPrefix(name, "sys/") {
 		x.searchInstalled(r, name, candidates, match, lexer)
 	}
 	return match
@@ -120,8 +120,7 @@ func byEnding(r Request, name string, candidates []string, same func(a, b string
 			continue
 		}
 		folder := file[:cut]
-		// A project's own string.h, deep in some folder, is not what <string.h> means.
-		if r.Angled && isSystemHeader(name) && folder != "" && path.Base(folder) != "include" {
+		if r.Angled && isSystemHeader(name) && !overridesSystem(folder, r.Includer) {
 			continue
 		}
 		// What the name itself says, as in "windows/io.h", was asked for.
@@ -130,6 +129,12 @@ func byEnding(r Request, name string, candidates []string, same func(a, b string
 		}
 	}
 	return found
+}
+
+// overridesSystem reports whether a string.h in folder may be what <string.h> means to includer.
+func overridesSystem(folder, includer string) bool {
+	parent, found := strings.CutSuffix("/"+folder, "/include/")
+	return folder == "" || found && strings.HasPrefix("/"+includer, parent+"/")
 }
 
 func nearest(includer string, files []string) []string {
@@ -148,19 +153,18 @@ func nearest(includer string, files []string) []string {
 
 var systemHeaders = sync.OnceValue(func() map[string]bool {
 	headers := map[string]bool{}
-	for name := range strings.FieldsSeq(`sys/ net/ netinet/ arpa/ alloca assert byteswap complex ctype dirent dlfcn elf endian err
+	for name := range strings.FieldsSeq(`net/ netinet/ arpa/ alloca assert byteswap complex ctype dirent dlfcn elf endian err
 		errno error fcntl features float fnmatch getopt glob grp iconv ifaddrs inttypes libgen limits link locale malloc
 		math memory netdb poll pthread pwd regex sched search semaphore setjmp signal spawn stdalign stdarg stdatomic stdbool
 		stddef stdint stdio stdlib string strings syscall syslog termios threads time unistd utime wchar wctype
-		conio direct io process share windows`) {
+		conio direct io process share windows sys/cdefs sys/epoll sys/event sys/eventfd sys/file sys/ioctl sys/mman sys/mount
+		sys/param sys/poll sys/queue sys/resource sys/select sys/socket sys/stat sys/syscall sys/sysctl sys/time sys/types
+		sys/uio sys/un sys/utsname sys/wait`) {
 		headers[name] = true
 	}
 	return headers
 })
 
 func isSystemHeader(name string) bool {
-	if slash := strings.IndexByte(name, '/'); slash >= 0 {
-		return systemHeaders()[name[:slash+1]]
-	}
-	return systemHeaders()[strings.TrimSuffix(name, ".h")]
+	return systemHeaders()[strings.TrimSuffix(name, ".h")] || systemHeaders()[name[:strings.IndexByte(name, '/')+1]]
 }

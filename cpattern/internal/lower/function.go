@@ -47,7 +47,7 @@ type shadowed struct {
 	was  binding
 }
 
-func (f *function) reset() {
+func (f *function) leaveFunction() {
 	f.bindings.Clear()
 	if f.typedefs == nil {
 		f.typedefs, f.labels, f.seen = map[ir.Name]ir.Type{}, map[lex.Sym][]label{}, map[ir.Name]bool{}

@@ -52,7 +52,7 @@ func (l *Lowerer) File(parser *parse.Parser, unit *expand.Unit) (*ir.File, []par
 
 func (l *Lowerer) topLevel(tree *parse.Tree) {
 	l.Tree, l.code, l.unevaluated, l.nest = tree, &l.file.Inits, true, 0
-	l.function.reset()
+	l.leaveFunction()
 	l.nextMacro = slices.Grow(l.nextMacro[:0], len(tree.Tokens))[:len(tree.Tokens)]
 	next := int32(len(tree.Tokens))
 	for i := next - 1; i >= 0; i-- {

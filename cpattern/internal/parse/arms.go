@@ -89,6 +89,8 @@ func (r *reader) note(o option, taken bool) {
 		r.taken = append(r.taken, o.arm)
 	} else if o.start < o.end {
 		r.passed = append(r.passed, o.arm)
+	} else if o.truth.Open() {
+		r.passedEmpty = append(r.passedEmpty, o.arm)
 	}
 }
 

@@ -182,7 +182,10 @@ func (w *rewriter) addName(t lex.Token, d *declarator) {
 func (w *rewriter) writeName(p piece, d *declarator, untyped bool) {
 	t, open := w.in[p.at], p.at+1
 	if !p.isCall() {
-		w.addName(t, d)
+		if w.addName(t, d); d.place == atFileScope && w.sym(p.end) == lex.LBrace { // a macro for a function's whole head
+			w.insert(p.at, lex.LParen, lex.RParen)
+			d.isFunction, d.derived = true, true
+		}
 		return
 	}
 	isMacro := t.Sym.LooksLikeMacro() && !w.oldStyle

@@ -128,10 +128,15 @@ func (w *rewriter) member(i int) {
 // parenthesized writes the brackets at open, and the expression in them.
 func (w *rewriter) parenthesized(open int) {
 	first, closer := w.copy(open), w.partner(open)
-	if w.sym(first) == lex.LBrace && w.sym(open) == lex.LParen && w.after(first) == closer {
+	switch inner, end := w.stripParens(first, closer); {
+	case w.sym(open) == lex.LParen && w.sym(first) == lex.LBrace && w.after(first) == closer:
 		w.block(first)
-	} else {
-		w.expression(w.stripParens(first, closer))
+	case w.sym(open) == lex.LBracket && w.find(inner, end, lex.Comma) < end: // the grammar has no comma in a subscript
+		w.insert(open, lex.LParen)
+		w.expression(inner, end)
+		w.insert(closer, lex.RParen)
+	default:
+		w.expression(inner, end)
 	}
 	w.copy(closer)
 }

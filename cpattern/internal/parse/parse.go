@@ -124,6 +124,9 @@ func (p *Parser) declaration(start int, facts *cond.Facts) {
 		} else if failure == nil {
 			failure, failureEnd = failed, read.end
 		}
+		if failed != nil && !parsed {
+			wanted = append(wanted, read.passedEmpty...)
+		}
 		if !read.isFunction && parsed {
 			return
 		}

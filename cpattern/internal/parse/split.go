@@ -19,12 +19,13 @@ type reading struct {
 	oldStyle   bool // a K&R definition
 	err        *Error
 
-	facts    *cond.Facts
-	taken    []int32 // the arms that were read
-	passed   []int32 // the arms with code that were not
-	merged   bool    // some conditional had all its arms read
-	followed bool    // some conditional went by what the others had picked
-	chose    bool    // some conditional had one picked
+	facts       *cond.Facts
+	taken       []int32 // the arms that were read
+	passed      []int32 // the arms with code that were not
+	passedEmpty []int32 // those without, which are worth a variant only if this one fails
+	merged      bool    // some conditional had all its arms read
+	followed    bool    // some conditional went by what the others had picked
+	chose       bool    // some conditional had one picked
 }
 
 // enclosure is what a pair of brackets holds.
@@ -91,7 +92,7 @@ func isExplained(t lex.Token) bool { return t.Kind == lex.Invalid && len(t.Sym.S
 func (r *reader) readOnce(start int, facts *cond.Facts, mayMerge bool) {
 	r.reading = reading{
 		tokens: r.tokens[:0], partners: r.partners[:0], configs: r.configs[:0],
-		taken: r.taken[:0], passed: r.passed[:0], facts: facts,
+		taken: r.taken[:0], passed: r.passed[:0], passedEmpty: r.passedEmpty[:0], facts: facts,
 	}
 	r.open, r.mayMerge, r.done, r.assigns = r.open[:0], mayMerge, false, false
 	r.end = r.readUntil(start, len(r.input))
