@@ -1,6 +1,10 @@
 package ircache
 
-import "github.com/teardownlint/teardown/cpattern/internal/ir"
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+)
 
 // encoder writes an ir.File. Names are indexes into a list that comes first, and positions are differences.
 type encoder struct {
@@ -8,6 +12,7 @@ type encoder struct {
 	names    []ir.Name
 	indexes  map[ir.Name]int
 	lastSpan ir.Span
+	spare    []byte // for the next body
 }
 
 // holdsName reports whether Expr.Value is a Name.
@@ -19,9 +24,13 @@ func holdsName(op ir.Op) bool {
 	return false
 }
 
-// encodeFile returns the encoded file, and the names in it.
-func encodeFile(f *ir.File) ([]byte, []ir.Name) {
-	e := &encoder{names: []ir.Name{0}, indexes: map[ir.Name]int{0: 0}}
+// file returns the encoded file, and the names in it. The encoder can then be used again.
+func (e *encoder) file(f *ir.File) ([]byte, []ir.Name) {
+	if e.indexes == nil {
+		e.indexes = map[ir.Name]int{}
+	}
+	clear(e.indexes)
+	e.data, e.names, e.indexes[0], e.lastSpan = e.data[:0], append(e.names[:0], 0), 0, ir.Span{}
 	w := &e.writer
 	e.name(f.Path)
 	e.fixed(f.Digest)
@@ -40,7 +49,7 @@ func encodeFile(f *ir.File) ([]byte, []ir.Name) {
 	for _, name := range e.names {
 		whole.fixed(uint64(name))
 	}
-	return append(whole.data, e.data...), e.names
+	return append(whole.data, e.data...), slices.Clone(e.names)
 }
 
 func (e *encoder) name(name ir.Name) {
@@ -118,11 +127,10 @@ func (e *encoder) function(f *ir.Function) {
 	writeList(&e.writer, f.Symbols, e.name)
 	// The body stands alone, so that it can be passed over.
 	outside, lastSpan := e.writer, e.lastSpan
-	body := f.Load()
-	e.writer = writer{make([]byte, 0, 8*len(body.Exprs)+16*len(body.Blocks))}
-	e.body(body)
+	e.data = e.spare[:0]
+	e.body(f.Load())
 	outside.bytes(e.data)
-	e.writer, e.lastSpan = outside, lastSpan
+	e.writer, e.lastSpan, e.spare = outside, lastSpan, e.data
 }
 
 func (e *encoder) id(id ir.ExprID) { e.int(int64(id)) }

@@ -165,9 +165,10 @@ func encodeFiles(records []*Record) (blobs [][]byte, names []ir.Name) {
 	var group sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() {
+			var e encoder
 			for i := next.Add(1) - 1; int(i) < len(records); i = next.Add(1) - 1 {
 				if file := records[i].File; file != nil {
-					blobs[i], namesOf[i] = encodeFile(file)
+					blobs[i], namesOf[i] = e.file(file)
 				}
 			}
 		})
