@@ -128,7 +128,7 @@ func (a *Analyzer) runBlock(id ir.BlockID) {
 		states = a.merge(states, id)
 	}
 	for _, statement := range a.statements(id) {
-		states = a.runCalls(states, statement, true)
+		states = a.runCalls(states, statement, resultDiscarded)
 		for _, s := range states {
 			a.eval(s, statement)
 			s.calls = s.calls[:0]
@@ -161,11 +161,12 @@ func (a *Analyzer) survivors(states []*state) []*state {
 
 func (a *Analyzer) runExit(states []*state, id ir.BlockID) []*state {
 	block := &a.body.Blocks[id]
+	use := resultKept
 	if block.Exit == ir.Branch {
-		a.testedAtoms, a.inCondition = a.conditionAtoms[id], true
+		a.testedAtoms, a.inCondition, use = a.conditionAtoms[id], true, resultTested
 	}
 	if block.Value != 0 {
-		states = a.runCalls(states, block.Value, false)
+		states = a.runCalls(states, block.Value, use)
 	}
 	for _, s := range states {
 		value := a.eval(s, block.Value)
@@ -237,6 +238,7 @@ func (a *Analyzer) follow(s *state, from ir.BlockID, condition TermID, taken, gu
 		s.lastReference = s.trail
 	}
 	a.noteTest(s, condition)
+	a.trail[s.trail].failure = s.failure == s.trail
 	a.send(s, from, to)
 }
 

@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
@@ -135,8 +135,20 @@ func (a *Analyzer) callSummary(s *state, c *call, function *link.Function, summa
 			states = append(states, path)
 		}
 		a.applyCase(path, c, &in, k, len(feasible) > 1)
+		if function.Rivalled && !path.dead {
+			a.blurOutputs(path, c)
+		}
 	}
 	return states
+}
+
+// blurOutputs is for a function that another #if arm defines otherwise: that one may set what this one leaves blank.
+func (a *Analyzer) blurOutputs(s *state, c *call) {
+	for _, pointer := range append(slices.Clone(c.values), s.resultOf(c.id)) {
+		if a.isWritable(pointer) {
+			a.blurBlank(s, pointer)
+		}
+	}
 }
 
 func (a *Analyzer) checkNeeds(s *state, c *call, in *instance, needs []Need) {
@@ -209,7 +221,7 @@ func (a *Analyzer) applyCase(s *state, c *call, in *instance, k *Case, chosen bo
 		return
 	}
 	if k.Failure && !c.ignored {
-		s.untested = cmp.Or(s.untested, result)
+		a.failUnseen(s, result)
 	}
 	a.applyEffects(s, c, in, k, result, chosen)
 	a.applyGlobalWrites(s, in)
@@ -232,7 +244,7 @@ func (a *Analyzer) caseResult(s *state, c *call, in *instance, k *Case) TermID {
 	switch {
 	case result != 0 && (len(in.Cases) == 1 || a.term(result).Kind != kindConst):
 		return result
-	case len(k.Stores) == 0 && len(k.Effects) == 0 && len(in.Writes) == 0 && a.inCondition && !k.Failure:
+	case len(k.Stores) == 0 && len(k.Effects) == 0 && len(in.Writes) == 0 && c.asked && !k.Failure:
 		return a.unknownResult(c)
 	case k.Failure:
 		failure, at := a.fresh(exprKey(c.id), flagFailure), a.site(site{expr: c.id})

@@ -36,16 +36,29 @@ type callPlan struct {
 type call struct {
 	*callPlan
 	values  []TermID
+	asked   bool // a condition tests the result, and nothing keeps it
 	ignored bool // nobody looks at the result
 }
 
+// resultUse is what becomes of an expression's value.
+type resultUse uint8
+
+const (
+	resultKept resultUse = iota
+	resultDiscarded
+	resultTested
+)
+
 // runCalls makes the calls of an expression, inner ones first. A call may split a path into several.
-func (a *Analyzer) runCalls(states []*state, id ir.ExprID, ignored bool) []*state {
+func (a *Analyzer) runCalls(states []*state, id ir.ExprID, use resultUse) []*state {
 	e := a.Expr(id)
-	discards := ignored && e.Op == ir.OpCast
+	inner := resultKept
+	if e.Op == ir.OpCast || use == resultTested && e.Op >= ir.OpNot {
+		inner = use
+	}
 	operands(a.Code, e, func(operand ir.ExprID) {
 		if a.Expr(operand).Op > ir.OpConfig {
-			states = a.runCalls(states, operand, discards)
+			states = a.runCalls(states, operand, inner)
 		}
 	})
 	if e.Op != ir.OpCall {
@@ -57,7 +70,7 @@ func (a *Analyzer) runCalls(states []*state, id ir.ExprID, ignored bool) []*stat
 		a.result.Partial = true
 		states = a.joinAll(states, outlook{atoms: ^uint64(0)}, unalike, limit)
 	}
-	c := call{callPlan: a.plan(id), ignored: ignored}
+	c := call{callPlan: a.plan(id), ignored: use == resultDiscarded, asked: use == resultTested}
 	for _, s := range states {
 		c.values = a.argBuffer[:0]
 		for _, arg := range c.args {
@@ -156,7 +169,7 @@ func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
 		return a.callPointer(s, c, states)
 	}
 	summary := a.summaryOf(c.symbol.Function)
-	if c.ignored && (summary == nil && c.mayLeave || summary != nil && summary.MayLeave) {
+	if c.ignored && (c.mayLeave && (summary == nil || summary.CanStop) || summary != nil && summary.MayLeave) {
 		a.mayLeave(s, !c.macro)
 	}
 	switch {
@@ -167,8 +180,23 @@ func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
 	default:
 		a.callUnknown(s, c)
 	}
-	s.dead = s.dead || c.symbol.NoReturn
+	stops := c.symbol.NoReturn || c.model != nil && c.model.NoReturn || summary == nil && a.isFatalError(c)
+	s.dead = s.dead || stops
+	if (stops || summary != nil && summary.CanStop) && !a.isAssertion(c.id) {
+		a.result.CanStop = true
+	}
 	return states
+}
+
+var errorName, errorAtLineName = ir.Hash("error"), ir.Hash("error_at_line")
+
+// isFatalError recognizes glibc's error(status, errnum, format, ...), which exits unless the status is 0.
+func (a *Analyzer) isFatalError(c *call) bool {
+	if c.symbol.Name != errorName && c.symbol.Name != errorAtLineName || len(c.values) < 3 {
+		return false
+	}
+	status, constant := a.constantOf(c.values[0])
+	return constant && status != 0
 }
 
 // mayLeave is for a call that may hide an exit, a longjmp or a macro's goto: the path may well have ended there.
@@ -176,7 +204,7 @@ func (a *Analyzer) mayLeave(s *state, leavesCallers bool) {
 	s.doubtReleases()
 	s.mayHaveLeft = s.mayHaveLeft || leavesCallers
 	if s.failure != 0 {
-		s.untested = a.resultAddress() // which no branch tests
+		s.unsureAt = a.tick + 1
 	}
 }
 
@@ -318,7 +346,7 @@ func (a *Analyzer) passToUnknown(s *state, c *call, index int) {
 // unknownResult takes a call in a condition to give the same answer when it is repeated with the
 // same arguments. That can lose a path, where the opposite would make up one.
 func (a *Analyzer) unknownResult(c *call) TermID {
-	if !a.inCondition || c.symbol == nil {
+	if !c.asked || c.symbol == nil {
 		return a.fresh(exprKey(c.id), 0)
 	}
 	key := link.Combine(c.symbol.Key, ir.Name(a.lap))

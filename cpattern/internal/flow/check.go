@@ -116,7 +116,7 @@ func (a *Analyzer) hasCellsIn(s *state, address TermID) bool {
 	return slices.ContainsFunc(s.cells, func(c cell) bool { return a.inside(c.address, address) })
 }
 
-func (s *state) knowsItFailed() bool { return s.failure != 0 && s.untested == 0 }
+func (s *state) knowsItFailed() bool { return s.failure != 0 && s.latestDoubt() == 0 }
 
 // findBlank finds the misuses of values that are unset or null.
 func (a *Analyzer) findBlank(s *state, use *access, object TermID) MisuseKind {
@@ -218,10 +218,16 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 	if use.Kind != release && len(a.openBuffer) > maxOpenGuards {
 		v = forgotten
 	}
+	// Cleanup of a blank value is mostly skipped by some condition, so each must be known, or be on the same garbage.
+	if h.kind >= ReleasedUnset && h.kind != PointerWiped && slices.ContainsFunc(a.openBuffer, func(f fact) bool {
+		return !a.isGarbage(f.term) && !a.isCount(f)
+	}) {
+		v = forgotten
+	}
 	cause := a.sites[h.cause]
 	misuse := Misuse{
 		Kind: h.kind, Resource: use.Resource, Release: use.Kind == release || use.Kind == destruction || use.Teardown,
-		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0, Doubtful: v == forgotten || s.untested != 0 && (h.mark == nil || h.mark.untested != s.untested || h.mark.holder != 0),
+		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0, Doubtful: v == forgotten || h.mark == nil && s.latestDoubt() != 0 || h.mark != nil && s.latestDoubt() > h.mark.tick,
 		Global: use.via != nil || a.term(use.target).path != 0,
 	}
 	misuse.NullSafe = use.AcceptsNull || slices.ContainsFunc(use.guards, func(g Guard) bool {
@@ -235,7 +241,8 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 		since, misuse.Resource = m.trail, m.resource
 		misuse.Borrowed = a.isBorrowed(use.target, m)
 	}
-	misuse.Doubtful = misuse.Doubtful || a.restsOnGuess(s, since)
+	misuse.Doubtful = misuse.Doubtful || a.restsOnGuess(s, since) || a.carriesOn(s, since) ||
+		h.kind == UsedAfterClearing && !misuse.Global && use.call != nil && !misuse.Release
 	if h.mark != nil {
 		h.mark.reported = !misuse.Doubtful
 	}
@@ -251,6 +258,16 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 	}
 	a.result.Misuses = append(a.result.Misuses, misuse)
 }
+
+// isGarbage reports whether the term is computed from something that is unset, or that lies behind a null pointer.
+func (a *Analyzer) isGarbage(id TermID) bool {
+	t := a.term(id)
+	return t.is(flagUnset) || t.Kind == kindLoad && a.isNull(a.term(t.A).object) || t.is(flagFailure) ||
+		t.Kind >= kindLoad && (a.isGarbage(t.A) || t.Kind == kindOperation && a.isGarbage(t.B))
+}
+
+// isCount reports whether a guard only asks that there be something to loop over.
+func (a *Analyzer) isCount(guard fact) bool { return guard.values == positive }
 
 type misuseKey struct {
 	cause    siteID
@@ -295,10 +312,21 @@ func (a *Analyzer) require(s *state, use *access) {
 	a.term(target).needs[use.Kind] = int16(len(a.needs))
 }
 
+func (a *Analyzer) isListHead(container TermID) bool {
+	for a.term(container).Kind == kindContainer {
+		container = a.term(container).A
+	}
+	return a.term(container).is(flagNotFirst)
+}
+
 // end gives a value a status that ends it, unless a reference or an earlier end outweighs that.
 func (a *Analyzer) end(s *state, m mark) {
 	if m.status != destroyed {
 		m.term, m.pointer = a.releasedObject(m.term, m.resource), a.outerPointer(m.term)
+		// The record around some other member is what a list's head looks like to a loop that we entered wrongly.
+		if m.pointer != 0 && a.isListHead(m.pointer) {
+			return
+		}
 		if kind := a.term(m.term).Kind; !a.isWritable(m.term) || kind == kindLocal || kind == kindGlobal {
 			return
 		}
@@ -306,7 +334,7 @@ func (a *Analyzer) end(s *state, m mark) {
 	if a.term(m.term).is(flagUnset) || a.isAbsent(s, m.term, m.resource) {
 		return
 	}
-	m.trail, m.untested = s.trail, s.untested
+	m.trail, m.tick = s.trail, a.tick+1
 	// We do not know counts, so a release behind a decrement may be one that never happens.
 	if s.lastReference != 0 && a.decides(s.lastReference) {
 		m.certainty = perhaps

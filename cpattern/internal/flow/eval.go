@@ -206,7 +206,7 @@ func (a *Analyzer) designator(id ir.ExprID) ir.ExprID {
 	if e.Op == ir.OpOffsetof {
 		return e.X
 	}
-	base := a.Expr(e.X)
+	base := a.Operand(e)
 	for base.Op == ir.OpMember || base.Op == ir.OpIndex {
 		base = a.Expr(base.X)
 	}

@@ -160,7 +160,7 @@ func (a *Analyzer) event(s site) Event {
 		e := a.Expr(s.expr)
 		event.Span = e.Span
 		subject := a.Expr(a.Uncast(s.subject))
-		if member := a.Expr(subject.X); subject.Flags != 0 && subject.Op == ir.OpAddr && member.Op == ir.OpArrow {
+		if member := a.Operand(subject); subject.Flags != 0 && subject.Op == ir.OpAddr && member.Op == ir.OpArrow {
 			subject = a.Expr(a.Uncast(member.X)) // a macro names the object by its first member
 		}
 		if s.subject != 0 && subject.Flags == 0 {
@@ -194,6 +194,7 @@ type trailStep struct {
 	previous trailID
 	block    ir.BlockID
 	taken    bool
+	failure  bool // it found that a call had failed
 	guess    bool // the condition is one that a forced join blurred
 }
 
@@ -208,6 +209,28 @@ func (a *Analyzer) restsOnGuess(s *state, since trailID) bool {
 		if a.trail[id].guess && a.decides(id) {
 			return true
 		}
+	}
+	return false
+}
+
+// carriesOn reports whether the path, since that step, met a checking macro that noted a failure and
+// went on. Such code is content to log what it cannot survive, or its logger does not return.
+func (a *Analyzer) carriesOn(s *state, since trailID) bool {
+	jumped := false
+	for id := s.trail; id > since; id = a.trail[id].previous {
+		step := a.trail[id]
+		block := &a.body.Blocks[step.block]
+		if jumped = jumped || block.Exit == ir.Goto; !step.failure {
+			continue
+		}
+		side := block.Else
+		if step.taken {
+			side = block.Then
+		}
+		if !jumped && block.Value != 0 && a.Expr(block.Value).Flags != 0 && len(a.statements(side)) > 0 && !a.decides(id) {
+			return true
+		}
+		jumped = false
 	}
 	return false
 }

@@ -43,7 +43,7 @@ func (a *Analyzer) operationValues(s *state, n Node) ValueSet {
 		return a.valuesOf(s, n.A).negate()
 	case ir.OpEq:
 		x, y := a.valuesOf(s, n.A), a.valuesOf(s, n.B)
-		if x.excludes(y) || a.distinct(n.A, n.B) {
+		if x.excludes(y) || a.distinct(n.A, n.B) || a.isOtherThanEnded(s, n.A, n.B) || a.isOtherThanEnded(s, n.B, n.A) {
 			return zero
 		}
 		if _, single := x.single(); single && x == y {
@@ -97,6 +97,11 @@ func (a *Analyzer) distinct(x, y TermID) bool {
 		return t.Kind >= kindGlobal && t.Kind <= kindString || t.is(flagAcquired) && t.resource == Memory
 	}
 	return a.term(x).object != a.term(y).object && identified(x) && identified(y)
+}
+
+// isOtherThanEnded takes a value that was forgotten not to be a released pointer, since the code that changed it knew better.
+func (a *Analyzer) isOtherThanEnded(s *state, value, ended TermID) bool {
+	return len(s.marks) > 0 && a.term(value).is(flagBlurred) && !a.isMask(ended) && s.isEnded(ended)
 }
 
 // macroValues guesses from its name what a macro of an absent header stands for. Without

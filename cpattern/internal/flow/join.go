@@ -41,10 +41,10 @@ func (a *Analyzer) join(x, y *state) {
 	x.blurred |= y.blurred
 	x.guessed = cmp.Or(x.guessed, y.guessed)
 	x.mayHaveLeft = x.mayHaveLeft && y.mayHaveLeft
-	if y.untested == 0 {
-		x.untested = 0
-	} else if x.untested != 0 && x.untested != y.untested {
-		x.untested = a.resultAddress()
+	if x.untested != y.untested {
+		x.unsureAt, x.untested = min(x.latestDoubt(), y.latestDoubt()), 0
+	} else {
+		x.unsureAt = min(x.unsureAt, y.unsureAt)
 	}
 	if y.failure == 0 {
 		x.failure = 0

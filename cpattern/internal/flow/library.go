@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -29,7 +28,7 @@ func (a *Analyzer) callModel(s *state, c *call, m *api.Function, states []*state
 		failed := a.clone(s)
 		code := a.fresh(exprKey(c.id), flagFailure)
 		failed.setFact(code, failure)
-		failed.untested = cmp.Or(failed.untested, code)
+		a.failUnseen(failed, code)
 		a.applyModel(failed, c, m, model.OnFailure, code)
 		a.finish(failed, c, code)
 		states = append(states, failed)
@@ -58,6 +57,9 @@ func outcomes(m *api.Function) (failure, success ValueSet) {
 	case model.FailsNull:
 		return zero, nonzero
 	case model.FailsNegative:
+		if m.Releases.IsSet() || m.Destroys.IsSet() {
+			return negative, zero
+		}
 		return negative, nonNegative
 	case model.FailsNonzero:
 		return nonzero, zero

@@ -58,6 +58,9 @@ func (a *Analyzer) send(s *state, from, to ir.BlockID) {
 	if number := a.loopTestedBy(from); number >= 0 && a.blocks[to].position > a.loops[number].last {
 		// Whether a loop can run no times at all depends on more than we know.
 		a.forgetBlanks(s, number)
+		if a.rounds[number].number == 1 {
+			a.forgetBlankObjects(s)
+		}
 	}
 	a.inboxes[to] = append(a.inboxes[to], s)
 }
@@ -177,6 +180,18 @@ func (a *Analyzer) forgetBlanks(s *state, number int) {
 			s.setCell(local, a.forgotten(local))
 		} else if a.isNull(value) {
 			s.setCell(local, a.constant(0))
+		}
+	}
+}
+
+// forgetBlankObjects is for a loop that did not run: a later loop may be bounded by what this one would have filled.
+func (a *Analyzer) forgetBlankObjects(s *state) {
+	if s.failure != 0 {
+		return
+	}
+	for i, c := range s.cells {
+		if fill := a.term(c.address); fill.Kind == kindFill && a.term(fill.A).is(flagAcquired) && a.term(c.value).is(flagUnset|flagZeroFill) {
+			s.cells[i].value = a.forgotten(fill.A)
 		}
 	}
 }

@@ -19,6 +19,8 @@ type state struct {
 	lastReference trailID
 	// untested is the result of a failed call that the path has not looked at, so may not know of.
 	untested TermID
+	// untestedAt is the tick of that call, and unsureAt that of the last doubt which no test can lift.
+	untestedAt, unsureAt int32
 
 	// blurred are the atoms whose correlation a forced join lost, and guessed is the last such value that was tested.
 	blurred     uint64
@@ -78,9 +80,9 @@ type mark struct {
 	trail     trailID
 	result    TermID    // when pending
 	guards    guardList // when guarded
-	untested  TermID    // that of the path when the mark was made
-	pointer   TermID    // what was released, when term is only a member of it
-	holder    TermID    // where a callee that failed left it dangling
+	tick      int32
+	pointer   TermID // what was released, when term is only a member of it
+	holder    TermID // where a callee that failed left it dangling
 }
 
 // guardList is a range of Analyzer.guards.
@@ -200,4 +202,20 @@ func (s *state) doubtReleases() {
 			s.marks[i].certainty = perhaps
 		}
 	}
+}
+
+// failUnseen notes a call that has failed, which the path does not know until it tests the result.
+func (a *Analyzer) failUnseen(s *state, result TermID) {
+	if s.untested != 0 {
+		s.unsureAt = s.untestedAt
+	}
+	s.untested, s.untestedAt = result, a.tick+1
+}
+
+// latestDoubt returns the last tick at which the path may have become one that the program never takes, or 0.
+func (s *state) latestDoubt() int32 {
+	if s.untested != 0 {
+		return max(s.unsureAt, s.untestedAt)
+	}
+	return s.unsureAt
 }

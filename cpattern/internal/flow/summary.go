@@ -14,7 +14,9 @@ type Summary struct {
 	Unknown bool
 	// MayLeave says that every path calls unknown code that is named as if it did not return.
 	MayLeave bool
-	Terms    []SummaryTerm // index 0 is unused; operands come first
+	// CanStop says that some path does not return, for another reason than a failed assertion.
+	CanStop bool
+	Terms   []SummaryTerm // index 0 is unused; operands come first
 	// Cases are the ways to return. There are none when it never does.
 	Cases []Case
 	// Blind stands for all of Cases, for a caller that ignores the result. It is empty when there is but one.

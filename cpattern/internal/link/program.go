@@ -3,6 +3,7 @@
 package link
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
@@ -66,6 +67,8 @@ type Function struct {
 	// Alternative says that the file has an earlier definition of the same name, which callers get.
 	Alternative bool
 
+	// Rivalled says that the file also has a different definition of it, in another #if arm.
+	Rivalled bool
 	// Surroundings is a digest of all that linking tells of it beyond the meaning of names.
 	Surroundings ir.Name
 
@@ -104,6 +107,10 @@ func (p *Program) addFunctions(unit *Unit) {
 		*function = Function{
 			Function: definition, Unit: unit, Index: i, Alternative: earlier > 0,
 			Key: Combine(unit.Path, definition.Name+earlier),
+		}
+		if earlier > 0 {
+			first := &definitions[slices.IndexFunc(definitions, func(f Function) bool { return f.Name == definition.Name })]
+			first.Rivalled = first.Rivalled || first.Extent != definition.Extent && !definition.Foreign
 		}
 		unit.Functions = append(unit.Functions, function)
 		p.Functions = append(p.Functions, function)

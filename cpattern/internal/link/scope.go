@@ -42,6 +42,14 @@ func (s *Scope) reset(p *Program, unit *Unit, code *ir.Code) {
 // Expr returns the expression with that id.
 func (s *Scope) Expr(id ir.ExprID) *ir.Expr { return &s.Code.Exprs[id] }
 
+// Operand returns the first operand of any expression, or an OpUnknown when it has none.
+func (s *Scope) Operand(e *ir.Expr) *ir.Expr {
+	if e.Op == ir.OpLocal || e.Op == ir.OpDeclare {
+		return s.Expr(0)
+	}
+	return s.Expr(e.X)
+}
+
 // Uncast returns the expression under any casts.
 func (s *Scope) Uncast(id ir.ExprID) ir.ExprID {
 	for s.Expr(id).Op == ir.OpCast {

@@ -13,7 +13,7 @@ import (
 // The format needs no version: the binary's identity is part of every key.
 
 func codeSummary(c *codec, s *flow.Summary) {
-	flags(c, &s.Unknown, &s.MayLeave, &s.Extent.Result)
+	flags(c, &s.Unknown, &s.MayLeave, &s.CanStop, &s.Extent.Result)
 	numbers(c, &s.Extent.Buffers, &s.Extent.Size)
 	list(c, &s.Terms, codeTerm)
 	list(c, &s.Cases, codeCase)

@@ -8,12 +8,16 @@ import (
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
+// maxCallsApart is how far a use may be from its release before some invariant that we cannot see is likely to part them.
+const maxCallsApart = 8
+
 // reportMisuse files a misuse under the most specific rule.
 func (r *reporter) reportMisuse(function *link.Function, m flow.Misuse) {
 	s := story{
 		cause: r.follow(frame{Event: m.Cause, function: function}), use: r.follow(frame{Event: m.Use, function: function}, m.Via...),
 		before: r.branches(m.Before), between: r.branches(m.Steps), doubtful: m.Doubtful,
 	}
+	s.doubtful = s.doubtful || !m.Release && !m.Global && len(s.cause)+len(s.use) > maxCallsApart
 	_, _, calleeFailed := s.cause.failure()
 	switch {
 	case m.Kind == flow.PointerWiped:

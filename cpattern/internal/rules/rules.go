@@ -11,6 +11,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/rules"
 )
 
 // Outcome is what was recorded about one function.
@@ -76,7 +77,7 @@ func Findings(in Input) []finding.Finding {
 
 // distinct keeps the first, most confident finding for each cause and for each faulty operation.
 func (r *reporter) distinct() []finding.Finding {
-	slices.SortStableFunc(r.drafts, func(a, b draft) int { return int(a.Confidence) - int(b.Confidence) })
+	slices.SortStableFunc(r.drafts, func(a, b draft) int { return a.rank() - b.rank() })
 	causes, places := map[ir.Span]bool{}, map[finding.Location]bool{}
 	calls := map[[2]ir.Span]bool{}
 	var findings []finding.Finding
@@ -88,6 +89,14 @@ func (r *reporter) distinct() []finding.Finding {
 		calls[d.calls] = d.calls[0].File != 0
 	}
 	return findings
+}
+
+// rank puts a release that is made twice before the complaint that it was made too early.
+func (d *draft) rank() int {
+	if d.Rule == rules.CReleaseOrder {
+		return 2*int(d.Confidence) + 1
+	}
+	return 2 * int(d.Confidence)
 }
 
 func confidence(doubtful bool) finding.Confidence {

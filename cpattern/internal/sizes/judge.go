@@ -112,7 +112,7 @@ func (m *measurement) judgeSameType(b buffer) Kind {
 	if operand := m.Expr(sizeof.X); b.typ.Outer() == ir.Array && b.typ.Length != 1 && operand.Op == ir.OpDeref && m.same(operand.X, b.expr) && m.isFill() {
 		return OfOneElement
 	}
-	if local := m.Expr(e.X); e.Op == ir.OpAddr && local.Op == ir.OpLocal && m.measured.Outer() == ir.Pointer && m.measured.Kind == ir.Struct {
+	if local := m.Operand(e); e.Op == ir.OpAddr && local.Op == ir.OpLocal && m.measured.Outer() == ir.Pointer && m.measured.Kind == ir.Struct {
 		if use := m.locals[local.X]; use.assignments == 1 && m.Expr(m.Uncast(use.value)).Op == ir.OpAddr {
 			return IntoPointer
 		}

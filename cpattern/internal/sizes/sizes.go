@@ -241,7 +241,9 @@ func (c *checker) checkLength(id ir.ExprID) {
 	if operand.Op != ir.OpLocal || sizeof.Flags != 0 || user.Flags != 0 || c.locals[operand.X].addressed > 0 {
 		return
 	}
-	if user.Op != ir.OpAdd && user.Op != ir.OpSub && (user.Op < ir.OpLt || user.Op > ir.OpGe) {
+	// A local that a length is compared with may be about to be read out of a buffer.
+	compared := user.Op >= ir.OpLt && user.Op <= ir.OpGe && int(operand.X) < len(c.Function.Params)
+	if user.Op != ir.OpAdd && user.Op != ir.OpSub && !compared {
 		return
 	}
 	t := c.TypeOf(sizeof.X)
