@@ -276,17 +276,22 @@ func (a *Analyzer) testedValue(condition TermID) TermID {
 	}
 }
 
-// expectSignOfFailure handles a failure that is only known to be non-zero: a caller
-// that asks whether it is negative knows that it is.
+// expectSignOfFailure handles a failure whose exact value is unknown: a caller
+// that asks whether it is negative, or -1, knows that it is.
 func (a *Analyzer) expectSignOfFailure(s *state, condition TermID) {
 	for a.term(condition).Op == ir.OpEq && a.isNull(a.term(condition).B) {
 		condition = a.term(condition).A
 	}
-	if t := a.term(condition); t.Op == ir.OpLt && a.isNull(t.B) {
-		value := t.A
-		if values := a.valuesOf(s, value); a.term(value).is(flagFailure) && !values.has(0) && values.Low < 0 {
-			a.assume(s, value, negative)
-		}
+	t := a.term(condition).Node
+	if t.Kind != kindOperation || !a.term(t.A).is(flagFailure) {
+		return
+	}
+	switch values, bound := a.valuesOf(s, t.A), a.term(t.B).Node; {
+	case values.has(0) || values.Low >= 0 || bound.Kind != kindConst:
+	case t.Op == ir.OpLt && bound.Value == 0:
+		a.assume(s, t.A, negative)
+	case t.Op == ir.OpEq && bound.Value == -1 && values.Low == anyValue.Low && values.has(-1):
+		a.assume(s, t.A, exactly(-1))
 	}
 }
 

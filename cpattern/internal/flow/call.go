@@ -224,6 +224,11 @@ func (a *Analyzer) callPointer(s *state, c *call, states []*state) []*state {
 		}
 	}
 	a.callUnknown(s, c)
+	// In `if (hook) hook(p); else free(p);` the hook stands in for the release.
+	if t := a.term(pointer); t.Kind == kindLoad && a.term(t.A).Kind == kindGlobal && t.is(flagExamined) && len(c.values) == 1 &&
+		a.term(c.values[0]).Kind == kindParam && s.mark(c.values[0]) == nil {
+		s.setMark(mark{term: c.values[0], status: refused})
+	}
 	if len(targets) > 1 {
 		a.releaseShared(s, c, targets)
 	}

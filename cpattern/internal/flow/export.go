@@ -263,7 +263,7 @@ func (a *Analyzer) exportCase(s *state, siblings []*state, failure bool) Case {
 func (a *Analyzer) exportEffects(s *state, siblings []*state, k *Case) {
 	for _, m := range s.marks {
 		t := a.term(m.term)
-		if m.status == orphaned || t.loads > maxLoads || len(k.Effects) >= maxReleases || !t.fromEntry() && t.isInterior() && m.status.ended() {
+		if m.status == orphaned || m.status == refused && a.Function.Result.Kind == ir.Void || t.loads > maxLoads || len(k.Effects) >= maxReleases || !t.fromEntry() && t.isInterior() && m.status.ended() {
 			continue
 		}
 		effect := Effect{Target: a.export(cmp.Or(m.pointer, m.term)), Status: m.status, Certainty: m.certainty, Resource: m.resource}
