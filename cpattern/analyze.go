@@ -23,7 +23,7 @@ const defaultPlatform = "linux"
 
 // Analyze reports on the whole project. Code that it cannot read is listed in the report, and is no error.
 func Analyze(ctx context.Context, options Options) (Report, error) {
-	project, analysis, err := run(ctx, options)
+	project, analysis, err := run(ctx, options, false)
 	if err != nil {
 		return Report{}, err
 	}
@@ -50,14 +50,14 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 
 // Explain says what is known of the functions with that name. It returns "" when there is none.
 func Explain(ctx context.Context, options Options, name string) (string, error) {
-	_, analysis, err := run(ctx, options)
+	_, analysis, err := run(ctx, options, true)
 	if err != nil {
 		return "", err
 	}
 	return rules.Explain(rules.Input{Program: analysis.Program, Outcome: analysis.Outcome, Sources: rules.NewSources(options.Root)}, name), nil
 }
 
-func run(ctx context.Context, options Options) (*front.Project, *engine.Analysis, error) {
+func run(ctx context.Context, options Options, keepBodies bool) (*front.Project, *engine.Analysis, error) {
 	for _, model := range options.Models {
 		if err := model.Validate(); err != nil {
 			return nil, nil, fmt.Errorf("model of %v: %w", model.Names, err)
@@ -78,7 +78,7 @@ func run(ctx context.Context, options Options) (*front.Project, *engine.Analysis
 	}
 	analysis, err := engine.Run(ctx, project.Files, engine.Options{
 		Options: link.Options{Platform: options.Platform, Models: <-models}, Jobs: options.Jobs, Progress: options.Progress,
-		Cache: cache.Open(options.CacheDir), Scope: fmt.Sprintf("%q %q %#v", options.Root, options.Platform, options.Models),
+		KeepBodies: keepBodies, Cache: cache.Open(options.CacheDir), Scope: fmt.Sprintf("%q %q %#v", options.Root, options.Platform, options.Models),
 	})
 	if err != nil {
 		return nil, nil, err

@@ -26,6 +26,9 @@ const (
 // interruptGrace is how long a run gets to stop its child processes.
 const interruptGrace = time.Second
 
+// gcPercent trades little time for much memory, as most of what a run keeps holds no pointers.
+const gcPercent = 50
+
 // errFindings ends a run that did its job and has findings to fail on.
 var errFindings = errors.New("findings")
 
@@ -35,6 +38,9 @@ var version string
 func main() {
 	if isVetInvocation(os.Args[1:]) {
 		runVetTool(os.Args[1:])
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 	}
 	os.Exit(run(os.Args[1:]))
 }

@@ -28,6 +28,8 @@ type Options struct {
 	// Cache keeps results for the next run, under Scope: all that they depend on besides the files.
 	Cache *cache.Store
 	Scope string
+	// KeepBodies is for a caller that reads the code afterwards. Otherwise each body is freed once it is analyzed.
+	KeepBodies bool
 }
 
 // Analysis is an analyzed program.
@@ -48,6 +50,7 @@ type entry struct {
 // worker is what one goroutine reuses from function to function.
 type worker struct {
 	analyzer  *flow.Analyzer
+	buffer    []byte
 	consulted []resultcache.Dependency
 }
 
@@ -83,6 +86,9 @@ func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, err
 	if err := calleesFirst(ctx, a.Program.Functions, options, func(worker int, function *link.Function) {
 		if !a.reuse(function) {
 			a.analyze(&workers[worker], function)
+		}
+		if !options.KeepBodies {
+			function.Body = nil
 		}
 	}); err != nil {
 		return nil, err
@@ -136,7 +142,7 @@ func (a *Analysis) analyze(w *worker, function *link.Function) {
 		e.Gap, e.Reason = finding.PartialFunction, "too many paths to keep them all apart"
 	}
 	if a.kept != nil {
-		e.Encode(function, e.outcome, w.consulted)
+		w.buffer = e.Encode(function, e.outcome, w.consulted, w.buffer)
 	}
 }
 

@@ -306,6 +306,7 @@ func (a *Analyzer) exportStores(s *state) []Store {
 		case object.Kind == kindLocal, place.loads > maxLoads, !a.isWritable(a.root(c.address)), !a.isWritable(c.address):
 		case place.path != 0 && !a.isTelling(s, c): // Summary.Writes covers it
 		case object.Kind == kindLoad && !object.fromEntry() && a.holderOf(s, place.object) == 0:
+		case a.isRedundant(s, c):
 		case s.isEnded(place.object) && s.mark(place.object).status == released:
 		default:
 			cells = append(cells, c)
@@ -328,6 +329,31 @@ func (a *Analyzer) exportStores(s *state) []Store {
 		stores = append(stores, Store{a.export(c.address), a.export(value)})
 	}
 	return stores
+}
+
+// isRedundant reports whether a store only says "unknown" of a part of something that is unknown as a whole.
+func (a *Analyzer) isRedundant(s *state, c cell) bool {
+	value, address := a.term(c.value), c.address
+	if !value.is(flagBlurred) || value.fill != 0 || value.is(flagHasMembers) || s.mark(c.value) != nil {
+		return false
+	}
+	if a.term(address).Kind == kindFill {
+		if address = a.term(address).A; !a.term(address).isInterior() {
+			object := a.term(address)
+			return object.is(flagBlurred) && s.mark(address) == nil // nobody knew anything of it
+		}
+		address = a.term(address).A
+	} else if _, narrowed := s.findFact(c.value); narrowed || a.term(address).Kind == kindParam {
+		return false
+	}
+	for t := a.term(address); ; t = a.term(t.A) {
+		if fill := s.cell(t.fill); fill != 0 {
+			return a.term(fill).is(flagBlurred)
+		}
+		if !t.isInterior() {
+			return t.is(flagBlurred)
+		}
+	}
 }
 
 // storeRank puts the overwriting of an object before that of its parts, and those before single stores.

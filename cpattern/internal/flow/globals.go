@@ -37,9 +37,10 @@ const anyStep ir.Name = 2
 
 func (a *Analyzer) noteWrite(address TermID) {
 	t := a.term(address)
-	if t.path == 0 || len(a.written) > 0 && a.written[len(a.written)-1] == t.path {
+	if t.path == 0 || t.is(flagWritten) {
 		return
 	}
+	t.flags |= flagWritten
 	for object := a.term(t.object); object.Kind == kindLoad; object = a.term(a.term(object.A).object) {
 		a.written = append(a.written, extend(object.path, anyStep))
 	}

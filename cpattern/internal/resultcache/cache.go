@@ -33,13 +33,14 @@ type Function struct {
 // Dependency is a summary as it was when it was consulted.
 type Dependency struct{ Key, SummaryHash ir.Name }
 
-// Encode sets all but Notable, Gap and Reason.
-func (f *Function) Encode(function *link.Function, outcome *rules.Outcome, consulted []Dependency) {
-	c := codec{data: make([]byte, 0, 512)}
+// Encode sets all but Notable, Gap and Reason. It returns the buffer, for the next call.
+func (f *Function) Encode(function *link.Function, outcome *rules.Outcome, consulted []Dependency, buffer []byte) []byte {
+	c := codec{data: buffer[:0]}
 	codeSummary(&c, &outcome.Summary)
 	f.SummaryHash = ir.Name(xxhash.Sum64(c.data))
 	codeRecords(&c, outcome)
-	f.Surroundings, f.Consulted, f.Outcome = function.Surroundings, slices.Clone(consulted), c.data
+	f.Surroundings, f.Consulted, f.Outcome = function.Surroundings, slices.Clone(consulted), slices.Clone(c.data)
+	return c.data
 }
 
 // Decode returns the outcome. One that cannot be read is that of unknown code.
@@ -137,6 +138,11 @@ func newRecord(unit *link.Unit) record {
 	return r
 }
 
+// size is at least what the record takes when it is written.
+func (r *record) size() int {
+	return 80 + len(r.Declarations) + len(r.Lookups) + len(r.Survey) + len(r.Functions)
+}
+
 func (r *record) lookups() []ir.Name {
 	var names []ir.Name
 	decode(r.Lookups, &names, codeNames)
@@ -205,16 +211,16 @@ func (c *Cache) Save(program *link.Program, surveys []*link.Survey, result func(
 	var size, editsSize int
 	for i := range c.units {
 		r := c.units[i].record
-		all, size = append(all, r), size+len(r.Functions)
+		all, size = append(all, r), size+r.size()
 		if !r.inBase {
-			edits, editsSize = append(edits, r), editsSize+len(r.Functions)
+			edits, editsSize = append(edits, r), editsSize+r.size()
 		}
 	}
 	if 4*editsSize >= size {
-		c.store.Put(c.baseKey, encode(&all, codeRecordsOfFiles))
-		edits = nil
+		c.store.Put(c.baseKey, encodeInto(size, &all, codeRecordsOfFiles))
+		edits, editsSize = nil, 0
 	}
-	c.store.Put(c.editsKey, encode(&edits, codeRecordsOfFiles))
+	c.store.Put(c.editsKey, encodeInto(editsSize, &edits, codeRecordsOfFiles))
 }
 
 func (c *Cache) update(program *link.Program, unit *link.Unit, survey *link.Survey, result func(*link.Function) (*Function, bool)) bool {
@@ -225,10 +231,14 @@ func (c *Cache) update(program *link.Program, unit *link.Unit, survey *link.Surv
 	}) {
 		return false
 	}
-	functions := make([]Function, len(unit.Functions))
+	functions, size := make([]Function, len(unit.Functions)), 0
 	for i, function := range unit.Functions {
-		kept, _ := result(function)
+		kept, reused := result(function)
 		functions[i] = *kept
+		size += 64 + len(kept.Outcome) + 16*len(kept.Consulted)
+		if !reused {
+			kept.Outcome = nil // its owner has the outcome itself, and the record is about to
+		}
 	}
 	names := unit.Lookups()
 	if u.valid {
@@ -237,6 +247,6 @@ func (c *Cache) update(program *link.Program, unit *link.Unit, survey *link.Surv
 	slices.Sort(names)
 	names = slices.Compact(names)
 	u.Project, u.Meanings, u.inBase = c.project, c.meaningsOf(program, unit, names), false
-	u.Lookups, u.record.Survey, u.Functions = encode(&names, codeNames), encode(survey, codeSurvey), encode(&functions, codeFunctions)
+	u.Lookups, u.record.Survey, u.Functions = encode(&names, codeNames), encode(survey, codeSurvey), encodeInto(size, &functions, codeFunctions)
 	return true
 }

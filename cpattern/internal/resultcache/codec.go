@@ -14,7 +14,12 @@ type codec struct {
 }
 
 func encode[T any](value *T, code func(*codec, *T)) []byte {
-	c := codec{data: make([]byte, 0, 256)}
+	return encodeInto(256, value, code)
+}
+
+// encodeInto is for a value whose size is about known, which saves growing a large buffer.
+func encodeInto[T any](size int, value *T, code func(*codec, *T)) []byte {
+	c := codec{data: make([]byte, 0, size)}
 	code(&c, value)
 	return c.data
 }

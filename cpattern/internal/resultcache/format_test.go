@@ -63,7 +63,7 @@ func TestEveryFieldIsKept(t *testing.T) {
 		roundTrip(t, seed, codeRecordsOfFiles)
 		var kept Function
 		want := filled[rules.Outcome](seed)
-		kept.Encode(&link.Function{}, want, nil)
+		kept.Encode(&link.Function{}, want, nil, nil)
 		if got := kept.Decode(); !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %+v, want %+v", got.Result, want.Result)
 		}
@@ -73,11 +73,11 @@ func TestEveryFieldIsKept(t *testing.T) {
 func TestSummaryHashIgnoresPositions(t *testing.T) {
 	var before, moved, changed Function
 	outcome := filled[rules.Outcome](1)
-	before.Encode(&link.Function{}, outcome, nil)
+	before.Encode(&link.Function{}, outcome, nil, nil)
 	outcome.Events[0].Span.Start++
-	moved.Encode(&link.Function{}, outcome, nil)
+	moved.Encode(&link.Function{}, outcome, nil, nil)
 	outcome.Cases = []flow.Case{{}}
-	changed.Encode(&link.Function{}, outcome, nil)
+	changed.Encode(&link.Function{}, outcome, nil, nil)
 	if moved.SummaryHash != before.SummaryHash || changed.SummaryHash == before.SummaryHash {
 		t.Errorf("hashes: %x before, %x moved, %x changed", before.SummaryHash, moved.SummaryHash, changed.SummaryHash)
 	}
@@ -85,7 +85,7 @@ func TestSummaryHashIgnoresPositions(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	var kept Function
-	kept.Encode(&link.Function{}, filled[rules.Outcome](1), nil)
+	kept.Encode(&link.Function{}, filled[rules.Outcome](1), nil, nil)
 	f.Add(kept.Outcome)
 	f.Add(encode(filled[link.Survey](1), codeSurvey))
 	f.Add(encode(filled[[]record](1), codeRecordsOfFiles))
@@ -95,7 +95,7 @@ func FuzzDecode(f *testing.F) {
 		decode(data, new([]Function), codeFunctions)
 		var again Function
 		outcome := (&Function{Outcome: data}).Decode()
-		again.Encode(&link.Function{}, outcome, nil)
+		again.Encode(&link.Function{}, outcome, nil, nil)
 		if !reflect.DeepEqual(again.Decode(), outcome) {
 			t.Error("what was read does not survive being written")
 		}
