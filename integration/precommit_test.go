@@ -52,8 +52,29 @@ func TestPreCommitBlocksBugsAndLetsFixesThrough(t *testing.T) {
 }
 
 func TestPreCommitSeesBugsThatAreReportedInOtherFiles(t *testing.T) {
-	project := newHookedProject(t, []string{"teardown"}, cTable)
+	included := files{
+		"native/steps.inl": "static void finish(char *text)\n{\n\ttext[0] = 0;\n}\n",
+		"native/steps.h":   "static inline void reset(char *text)\n{\n\ttext[0] = 0;\n}\n",
+		"native/macros.h":  "#define LOG(text) puts(text)\n",
+		"native/steps.c": `#include <stdio.h>
+#include <stdlib.h>
+#include "macros.h"
+#include "steps.h"
+#include "steps.inl"
+
+void steps_run(char *text)
+{
+	LOG(text);
+	reset(text);
+	finish(text);
+	free(text);
+}
+`}
+	project := newHookedProject(t, []string{"teardown"}, cTable, included)
 	contains(t, commitIs(project, blocked, cFreeingDestructor), "c-destructor-order")
+	contains(t, commitIs(project, blocked, files{"native/steps.inl": "static void finish(char *text)\n{\n\tfree(text);\n}\n"}), "c-double-release")
+	contains(t, commitIs(project, blocked, files{"native/steps.h": "static inline void reset(char *text)\n{\n\tfree(text);\n}\n"}), "c-use-after-release")
+	contains(t, commitIs(project, blocked, files{"native/macros.h": "#define LOG(text) free(text)\n"}), "c-use-after-release")
 }
 
 func TestPreCommitPassesOverOldBugsAndWhatItCannotAnalyze(t *testing.T) {
