@@ -93,7 +93,7 @@ func (f GoFunction) validateFields() error {
 	operands := []Operand{f.Releases, f.Revives, f.Wraps, f.Flushes, f.Reads, f.Borrows, f.Adopts}
 	for _, operand := range append(operands, f.Ignores...) {
 		if _, indirect, ok := operand.Argument(); operand != "" && operand != Receiver && (!ok || indirect) {
-			return fmt.Errorf("%q is not an operand: use receiver, arg1, arg2, ...", operand)
+			return fmt.Errorf("%q is not an operand: use receiver, arg1, arg2 and so on", operand)
 		}
 	}
 	switch f.Kind {

@@ -184,7 +184,8 @@ func (r *run) callUnknown(c *call, next then) {
 		return
 	}
 	for i, arg := range c.args {
-		if typ := c.typeOf(i); typ != nil && (i > 0 || c.method == nil) && !(c.method == nil && hasMethod(typ, "Close")) {
+		// A callback that could close a stream may be one that is told of its end.
+		if typ := c.typeOf(i); typ != nil && (c.method != nil && i > 0 || c.method == nil && !hasMethod(typ, "Close")) {
 			r.useAsStream(arg, typ)
 		}
 		// A function variable that takes a raw pointer or an address is how C is called without cgo.

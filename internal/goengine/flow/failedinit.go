@@ -35,7 +35,8 @@ func (r *run) dereference(t *term, closes bool) bool {
 // checkFailed reports the cleanup of a result whose error is set, or has yet to be tested.
 func (r *run) checkFailed(result *term, closes bool) {
 	err := result.failsWith
-	if err.isZero() || err.matched || !closes && !(r.path.deferring && hasMethod(result.typ, "Close")) {
+	cleansUp := closes || r.path.deferring && hasMethod(result.typ, "Close")
+	if err.isZero() || err.matched || !cleansUp {
 		return
 	}
 	name := r.describe(result)
