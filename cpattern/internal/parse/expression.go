@@ -33,8 +33,8 @@ func (w *rewriter) expression(i, end int) {
 			continue
 		case t.Kind == lex.String || t.Kind == lex.Word && i+1 < end && w.continuesString(i):
 			i = w.stringLiteral(i, end)
-		case t.Kind == lex.Word && !afterOperand && i+1 < end && isIdentifier(w.in[i+1]) && t.Sym.LooksLikeMacro() && !w.isVariable(i):
-			i++ // an unknown macro for a cast
+		case t.Kind == lex.Word && !afterOperand && i+1 < end && (isIdentifier(w.in[i+1]) || w.in[i+1].Kind == lex.Number) && t.Sym.LooksLikeMacro() && !w.isVariable(i):
+			i++ // an unknown macro for a cast, or for an argument and its comma
 			continue
 		case t.Kind != lex.Punct:
 			if afterOperand {

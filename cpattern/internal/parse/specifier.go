@@ -82,7 +82,7 @@ func (w *rewriter) readHead(i, end int, h *head) {
 			return
 		case c == ordinary:
 			p := piece{i, i + 1}
-			if w.sym(i+1) == lex.LParen && !w.opensDeclarator(i+1) {
+			if w.sym(i+1) == lex.LParen && !w.opensDeclarator(i+1) && !w.wrapsFunction(i) {
 				p.end = w.after(i + 1)
 			}
 			h.pieces, i = append(h.pieces, p), p.end
@@ -131,6 +131,11 @@ func (w *rewriter) opensDeclarator(i int) bool {
 	}
 	next := w.after(i)
 	return (w.sym(next) == lex.LParen || w.sym(next) == lex.LBracket && w.sym(next+1) != lex.LBracket) && w.find(i+1, next, lex.Comma) == next
+}
+
+// wrapsFunction recognizes `T (f(int x))`, which a macro that renames f leaves.
+func (w *rewriter) wrapsFunction(i int) bool {
+	return w.sym(i+3) == lex.LParen && isIdentifier(w.in[i+2]) && w.after(i+3) == w.partner(i+1) && w.isType(i)
 }
 
 func (w *rewriter) onlyIdentifiers(open int) bool {
