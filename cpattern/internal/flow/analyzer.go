@@ -124,6 +124,9 @@ func (a *Analyzer) runBlock(id ir.BlockID) {
 	}
 	a.reached[id], a.current = true, id
 	a.enterLoop(id)
+	for _, s := range states {
+		a.trim(s)
+	}
 	if len(states) > 1 && len(a.predecessors(id)) > 1 || len(states) > a.stateLimit() {
 		states = a.merge(states, id)
 	}

@@ -12,6 +12,10 @@ const (
 	// giveUpSteps ends the analysis of a function; its callers then treat it as unknown code.
 	giveUpSteps = 8_000_000
 
+	// maxFacts and maxMarks bound what one path remembers. Past them, the oldest goes.
+	maxFacts = 192
+	maxMarks = 96
+
 	// maxLoads is how many pointers deep a summary follows its arguments and globals.
 	maxLoads = 4
 	// maxTermSize bounds symbolic arithmetic, which a loop or a macro can grow without end.
@@ -20,11 +24,14 @@ const (
 	maxFailureCases = 6
 	maxNeeds        = 48
 	maxGuards       = 10
-	maxOpenGuards   = 4
-	maxCaseGuards   = 6
-	maxStores       = 64
-	maxReleases     = 64
-	maxOrderings    = 96
+	// maxOpenGuards is how many of those may be unsettled in a confident finding.
+	maxOpenGuards = 4
+	// maxUseGuards drops the uses that wait on so many conditions that no caller would settle them.
+	maxUseGuards  = 6
+	maxCaseGuards = 6
+	maxStores     = 64
+	maxReleases   = 64
+	maxOrderings  = 96
 	// maxInitItems is the longest initializer list whose items are tracked.
 	maxInitItems = 24
 	// maxSearched bounds the functions that one search for the users of a global visits.

@@ -169,7 +169,8 @@ func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
 		return a.callPointer(s, c, states)
 	}
 	summary := a.summaryOf(c.symbol.Function)
-	if c.ignored && (c.mayLeave && (summary == nil || summary.CanStop) || summary != nil && summary.MayLeave) {
+	// Nobody writes a goto after a call that does not return.
+	if c.ignored && a.body.Blocks[a.current].Exit != ir.Goto && (c.mayLeave && (summary == nil || summary.CanStop) || summary != nil && summary.MayLeave) {
 		a.mayLeave(s, !c.macro)
 	}
 	switch {

@@ -400,7 +400,7 @@ func (a *Analyzer) exportNeeds() {
 		if a.term(a.root(n.target)).Kind == kindGlobal {
 			list = &a.result.GlobalNeeds
 		}
-		if len(*list) < maxNeeds {
+		if len(*list) < maxNeeds && (n.guards.size() <= maxUseGuards || n.Kind == release || n.Kind == destruction) {
 			exported := Need{Target: a.export(cmp.Or(n.pointer, n.target)), Access: n.Access, Event: a.keep(n.site), Guards: a.exportGuards(a.guardsOf(n.guards))}
 			*list = append(*list, exported)
 			a.observeCleanup(n, exported.Event)

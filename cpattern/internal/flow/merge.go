@@ -278,6 +278,25 @@ func (a *Analyzer) mustKeep(s *state, value, other TermID) bool {
 	return len(s.marks) > 0 && (s.isEnded(value) || s.isEnded(t.object))
 }
 
+// trim keeps the cost of a step bounded in a very long function.
+func (a *Analyzer) trim(s *state) {
+	a.steps += len(s.cells) / 64
+	if excess := len(s.facts) - maxFacts; excess > 0 {
+		a.result.Partial = true
+		excess += maxFacts / 4
+		for _, f := range s.facts[:excess] {
+			t := a.term(f.term)
+			t.mixedAt, s.blurred = a.tick, s.blurred|t.atoms
+		}
+		s.facts = slices.Delete(s.facts, 0, excess)
+		s.doubtReleases()
+	}
+	if excess := len(s.marks) - maxMarks; excess > 0 {
+		a.result.Partial = true
+		s.marks = slices.Delete(s.marks, 0, excess+maxMarks/4)
+	}
+}
+
 // collect drops what the path can no longer reach, given the locals that are live. With nil, only the result is.
 func (a *Analyzer) collect(s *state, live bitset) {
 	a.stamp++

@@ -1,0 +1,19 @@
+#include <stdlib.h>
+
+#include <assert.h>
+
+static char *state;
+static int ready;
+
+static char current(void)
+{
+	assert(ready);
+	return *state; // want c-destructor-order
+}
+
+void shut_down(void)
+{
+	free(state);
+	ready = 0;
+	current();
+}

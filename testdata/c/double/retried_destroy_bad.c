@@ -1,0 +1,11 @@
+struct team *team_create(void);
+int team_destroy(struct team *);
+
+void run_team(void)
+{
+	struct team *team = team_create();
+
+	while (team_destroy(team) == TEAM_IN_PROGRESS) {
+	}
+	team_destroy(team); // want c-double-release
+}

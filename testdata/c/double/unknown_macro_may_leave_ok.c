@@ -1,0 +1,10 @@
+#include <stdlib.h>
+
+void parse(char *line, int bad)
+{
+	if (bad) {
+		free(line);
+		BAIL_OUT(bad);
+	}
+	free(line);
+}

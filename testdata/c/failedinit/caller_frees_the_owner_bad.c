@@ -1,0 +1,20 @@
+#include <stdlib.h>
+
+struct cache { char *table; };
+int warm_up(void);
+
+int cache_init(struct cache *cache)
+{
+	cache->table = malloc(64);
+	if (warm_up() != 0) {
+		free(cache->table); // want c-close-after-failed-init "released but still set"
+		return -1;
+	}
+	return 0;
+}
+
+void cache_cleanup(struct cache *cache)
+{
+	if (cache->table)
+		free(cache->table);
+}

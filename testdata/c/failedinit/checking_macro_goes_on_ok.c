@@ -1,0 +1,21 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK(call) do { if ((call) < 0) puts("failed: " #call); } while (0)
+
+static int load(char **out)
+{
+	if (!getenv("HOME"))
+		return -1;
+	*out = strdup("x");
+	return 0;
+}
+
+void test_load(void)
+{
+	char *text;
+	CHECK(load(&text));
+	puts(text);
+	free(text);
+}
