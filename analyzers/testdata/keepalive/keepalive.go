@@ -138,3 +138,12 @@ func (m *Member) HookWaitsForLockOK() error {
 	defer m.pool.mutex.Unlock()
 	return syscall.Fsync(m.fd)
 }
+
+func EachOK(devices []*Device) {
+	for _, d := range devices {
+		syscall.Fsync(d.fd)
+	}
+	runtime.KeepAlive(devices)
+}
+
+func LookedUpOK(lookUp func() *Device) error { return syscall.Fsync(lookUp().fd) }

@@ -19,6 +19,7 @@ static cursor *cursor_open_memory(void *bytes) { return calloc(1, sizeof(cursor)
 static int checksum(uintptr_t bytes) { return 0; }
 static cursor *cursor_new_from(uintptr_t bytes) { return 0; }
 static void session_visit(session *s, void *data) {}
+static void session_ref(session *s) {}
 static void greet(char *name) {}
 */
 import "C"
@@ -212,4 +213,10 @@ func (s *Session) OrphanBad() *Orphan {
 		C.cursor_destroy(o.raw)
 	})
 	return o
+}
+
+func (s *Session) ExtraReferenceOK() {
+	defer runtime.KeepAlive(s)
+	C.session_ref(s.raw)
+	C.session_destroy(s.raw)
 }

@@ -167,3 +167,32 @@ func (s *sink) ScopedWithEarlyReturnOK(path string, skip bool) {
 	}
 	s.file.Sync()
 }
+
+type index struct {
+	source  io.ReaderAt
+	offsets []int64
+}
+
+func newIndex(source io.ReaderAt, fill func(*index)) *index {
+	i := &index{source: source}
+	fill(i)
+	return i
+}
+
+func (i *index) readAll() {
+	for _, offset := range i.offsets {
+		i.source.ReadAt(nil, offset)
+	}
+}
+
+func loopOverFieldBad(f *os.File, fill func(*index)) {
+	i := newIndex(f, fill)
+	f.Close()
+	i.readAll() // want "`readAll` uses `f` after it was closed"
+}
+
+func loopOverNothingOK(f *os.File) {
+	i := &index{source: f}
+	f.Close()
+	i.readAll()
+}

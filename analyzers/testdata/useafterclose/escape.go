@@ -150,3 +150,19 @@ func EagerResultOK(connect func() Database) ([]string, error) {
 	defer database.Close()
 	return database.QueryAll("all")
 }
+
+func NamedErrorUnsetBad(path string, odd bool) (f *os.File, err error) {
+	f, _ = os.Open(path)
+	defer f.Close() // want "`f` is returned"
+	if odd {
+		err = os.ErrInvalid
+	}
+	return
+}
+
+func AcceptedOK(listen func() net.Listener) *struct{ net.Conn } {
+	listener := listen()
+	defer listener.Close()
+	conn, _ := listener.Accept()
+	return &struct{ net.Conn }{conn}
+}

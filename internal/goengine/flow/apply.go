@@ -57,7 +57,7 @@ func (a *application) weigh(guards []summary.Guard, subject summary.Path) verdic
 		if known && !value {
 			return verdict{refuted: true}
 		}
-		if known {
+		if known || guard.Likely {
 			continue
 		}
 		passed, expressible := guardOf(condition, true)

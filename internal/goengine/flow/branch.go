@@ -208,6 +208,10 @@ func (r *run) controls(all bool) controls {
 				result.guards = append(result.guards, guard)
 			case ends:
 				result.checked = true
+			case !all && condition.kind == ordering && condition.other.kind == length && condition.other.base.path != "" &&
+				control.test.Block().Comment == "rangeindex.loop":
+				result.guards = append(result.guards, summary.Guard{Path: condition.other.base.path, Likely: true})
+				result.hidden = true
 			case tested(condition).kind != constant:
 				result.hidden = true
 				result.ofState = result.ofState || condition.ofState

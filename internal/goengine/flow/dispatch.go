@@ -50,7 +50,7 @@ func (r *run) invoke(c *call, next then) {
 
 // isLazy reports whether values of a type fetch their contents bit by bit, from whatever made them.
 func isLazy(typ types.Type) bool {
-	return isInterface(typ) && hasMethod(typ, "Close", "Free", "Release") && hasMethod(typ, "Next", "GetNext", "Recv", "Read")
+	return isInterface(typ) && !hasMethod(typ, "LocalAddr") && hasMethod(typ, "Close", "Free", "Release") && hasMethod(typ, "Next", "GetNext", "Recv", "Read")
 }
 
 // releasesInterface reports whether a method ends a value of which only the interface is known.

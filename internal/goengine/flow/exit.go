@@ -238,7 +238,12 @@ func (s *survey) cells(address *term, name, holder summary.Path) {
 	default:
 		s.value(content, name+"*")
 	}
-	s.holds(holder, address.former)
+	// Code that was given a new object is taken to have left its fields as they were.
+	if former := address.former; former != nil && name[0] == 'r' && former.unbox().path != "" {
+		s.exit.stores = append(s.exit.stores, exitStore{name, former.unbox().path, holder})
+	} else {
+		s.holds(holder, former)
+	}
 	for _, kept := range address.life.keeps {
 		s.holds(holder, kept)
 	}

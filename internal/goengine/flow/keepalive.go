@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -77,7 +78,11 @@ func (r *run) needAlive(owner *term, c *call, inner summary.Site) {
 	if owner.anchor() == nil && slices.ContainsFunc(r.entryObjects(), func(object *term) bool { return r.reaches(object, owner) }) {
 		return
 	}
-	name := r.describe(owner)
+	// What a call returned without setting a hook may well come from a table that keeps it.
+	if root := owner.root(); root.kind == opaque && root.path == "" && root.life.hook == nil && owner.life.hook == nil && r.program.owner(typeKey(owner.typ)) != nil {
+		return
+	}
+	name := strings.ReplaceAll(r.describe(owner), "[0]", "[i]") // the turns of a loop are one use
 	at := slices.IndexFunc(r.raws, func(known *rawUse) bool { return known.pos == r.path.pos && known.name == name })
 	if at < 0 {
 		at = len(r.raws)

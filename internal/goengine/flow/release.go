@@ -85,6 +85,9 @@ func (r *run) release(handle *term, how releasing) {
 	if r.path.inOnce {
 		how.maySkip = true
 	}
+	if r.path.retained && how.kind == model.Memory && how.by != "C.free" {
+		how.perhaps = true // it may drop only the reference that was taken
+	}
 	if earlier := t.life.closed; earlier != nil && !earlier.owner {
 		if !earlier.perhaps && !how.perhaps && !how.owner {
 			r.checkRepeat(earlier, how)

@@ -250,6 +250,8 @@ func (r *run) hashSlots(f *frame, slots []int) uint64 {
 func hashTerm(t *term) uint64 {
 	if t.kind == allocation && t.content != nil {
 		t = t.content
+	} else if t.kind == allocation && t.life.closed == nil {
+		return bit(t.zeroed && !t.clobbered) << 1 // a variable that was never assigned
 	}
 	hash := bit(t.nonZero) | bit(t.isZero())<<1 | bit(t.failed())<<2 | bit(t.unbox().life.closed != nil)<<3
 	if t.kind == closure {

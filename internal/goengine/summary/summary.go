@@ -35,6 +35,8 @@ type Guard struct {
 	Path  Path  `json:"p"`
 	Value int64 `json:"v,omitempty"`
 	Equal bool  `json:"e,omitempty"`
+	// Likely guards, such as that a loop has something to go over, hold unless they are known not to.
+	Likely bool `json:"l,omitempty"`
 }
 
 // Use is a use of an entry value that fails or crashes if the value is closed.
