@@ -2,8 +2,6 @@ package flow
 
 import (
 	"slices"
-
-	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
 
 type accessKind uint8
@@ -183,102 +181,6 @@ func (a *Analyzer) misuseOf(m *mark, use *access) MisuseKind {
 	default:
 	}
 	return noMisuse
-}
-
-// judgeCall returns the verdict on a callee's guards, and leaves those still open in openBuffer.
-func (a *Analyzer) judgeCall(s *state, call *instance, guards []Guard) verdict {
-	a.openBuffer = a.openBuffer[:0]
-	worst := holds
-	for _, guard := range guards {
-		translated := fact{a.translate(s, call, guard.Term), guard.Values}
-		v := a.judge(s, translated)
-		if v == fails {
-			return fails
-		}
-		if v != holds {
-			a.openBuffer = append(a.openBuffer, translated)
-		}
-		worst = max(worst, v)
-	}
-	return worst
-}
-
-func (a *Analyzer) report(s *state, use *access, h hazard) {
-	v := max(use.assumed, a.judgeCall(s, use.call, use.guards))
-	if v == fails {
-		return
-	}
-	// A lost test of the value itself says nothing: a released pointer is not null.
-	if v == forgotten && use.assumed != forgotten && !slices.ContainsFunc(a.openBuffer, func(f fact) bool {
-		return a.judge(s, f) == forgotten && !a.mentions(f.term, use.target)
-	}) {
-		v = open
-	}
-	// The more conditions a distant use waits on, the likelier it is that one of them stands for the release.
-	if use.Kind != release && len(a.openBuffer) > maxOpenGuards {
-		v = forgotten
-	}
-	// Cleanup of a blank value is mostly skipped by some condition, so each must be known, or be on the same garbage.
-	if h.kind >= ReleasedUnset && h.kind != PointerWiped && slices.ContainsFunc(a.openBuffer, func(f fact) bool {
-		return !a.isGarbage(f.term) && !a.isCount(f)
-	}) {
-		v = forgotten
-	}
-	cause := a.sites[h.cause]
-	misuse := Misuse{
-		Kind: h.kind, Resource: use.Resource, Release: use.Kind == release || use.Kind == destruction || use.Teardown,
-		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0, Doubtful: v == forgotten || h.mark == nil && s.latestDoubt() != 0 || h.mark != nil && s.latestDoubt() > h.mark.tick,
-		Global: use.via != nil || a.term(use.target).path != 0,
-	}
-	misuse.NullSafe = use.AcceptsNull || slices.ContainsFunc(use.guards, func(g Guard) bool {
-		return use.call.memo[g.Term] == use.target && !g.Values.has(0)
-	})
-	if root := a.term(a.root(use.target)); root.Kind == kindGlobal {
-		misuse.GlobalName = a.program.GlobalName(ir.Name(root.Value))
-	}
-	var since trailID
-	if m := h.mark; m != nil {
-		since, misuse.Resource = m.trail, m.resource
-		misuse.Borrowed = a.isBorrowed(use.target, m)
-	}
-	misuse.Doubtful = misuse.Doubtful || a.restsOnGuess(s, since) || a.carriesOn(s, since) ||
-		h.kind == UsedAfterClearing && !misuse.Global && use.call != nil && !misuse.Release
-	if h.mark != nil {
-		h.mark.reported = !misuse.Doubtful
-	}
-	key := misuseKey{h.cause, use.site.expr, h.kind, misuse.Doubtful}
-	if slices.Contains(a.reported, key) {
-		return
-	}
-	a.reported = append(a.reported, key)
-	misuse.Cause, misuse.Use, misuse.Steps = a.event(cause), a.event(use.site), a.traceSteps(s.trail, since)
-	if s.failure != 0 && s.failure <= since {
-		before := a.trail[s.failure].previous
-		misuse.Before = a.traceSteps(s.failure, a.trail[before].previous)
-	}
-	a.result.Misuses = append(a.result.Misuses, misuse)
-}
-
-// isGarbage reports whether the term is computed from something that is unset, or that lies behind a null pointer.
-func (a *Analyzer) isGarbage(id TermID) bool {
-	t := a.term(id)
-	return t.is(flagUnset) || t.Kind == kindLoad && a.isNull(a.term(t.A).object) || t.is(flagFailure) ||
-		t.Kind >= kindLoad && (a.isGarbage(t.A) || t.Kind == kindOperation && a.isGarbage(t.B))
-}
-
-// isCount reports whether a guard only asks that there be something to loop over.
-func (a *Analyzer) isCount(guard fact) bool { return guard.values == positive }
-
-type misuseKey struct {
-	cause    siteID
-	use      ir.ExprID
-	kind     MisuseKind
-	doubtful bool
-}
-
-func (a *Analyzer) isBorrowed(target TermID, m *mark) bool {
-	return target != m.term && (m.resource == Library || m.resource == Stream || m.resource == Handle) &&
-		slices.ContainsFunc(a.loans, func(loan TermID) bool { return a.inside(target, loan) })
 }
 
 // require keeps, for each value and kind of access, the access that has the fewest guards.
