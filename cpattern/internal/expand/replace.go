@@ -98,7 +98,14 @@ func (x *Expander) elideComma(out []lex.Token, u *invocation) []lex.Token {
 		return out
 	}
 	x.spendOnUse(len(argument))
-	return append(out, argument...)
+	start := len(out)
+	if out = append(out, argument...); len(argument) > 0 {
+		// The argument keeps the spacing that it was written with, as a later # may show.
+		if out[start].Flags |= lex.SpaceBefore; out[start].Has(lex.Unspaced) {
+			out[start].Flags &^= lex.SpaceBefore
+		}
+	}
+	return out
 }
 
 // operand appends what the body has at i, and returns the index after it.
@@ -117,7 +124,7 @@ func (x *Expander) operand(out, body []lex.Token, i int, pasted bool, u *invocat
 		out, i = x.operand(out, body, i+1, true, u)
 		text := append(spell([]byte{'"'}, out[start:], true), '"')
 		x.spendOnUse(len(text))
-		t.Kind, t.Sym = lex.String, x.lexer.Intern(text)
+		t.Kind, t.Sym, t.Flags = lex.String, x.lexer.Intern(text), t.Flags|lex.Unspaced
 		return append(out[:start], u.locate(t)), i
 	case t.Sym == symVaOpt && u.macro.Variadic:
 		if end := closingParen(body, i+1); end > 0 {
@@ -180,7 +187,7 @@ func (x *Expander) paste(out []lex.Token, right int, u *invocation) []lex.Token 
 		if !ok {
 			return out
 		}
-		*a = u.locate(lex.Token{Kind: kind, Sym: sym, Flags: a.Flags&lex.SpaceBefore | lex.FromMacro})
+		*a = u.locate(lex.Token{Kind: kind, Sym: sym, Flags: a.Flags&(lex.SpaceBefore|lex.Unspaced) | lex.FromMacro})
 	}
 	return slices.Delete(out, right, right+1)
 }

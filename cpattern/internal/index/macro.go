@@ -81,7 +81,10 @@ func ParseMacro(line []lex.Token) *Macro {
 	}
 	m.Body = make([]lex.Token, len(body))
 	for i, t := range body {
-		m.Body[i] = lex.Token{Sym: t.Sym, Kind: t.Kind, Flags: t.Flags&lex.SpaceBefore | lex.FromMacro}
+		m.Body[i] = lex.Token{Sym: t.Sym, Kind: t.Kind, Flags: t.Flags&(lex.SpaceBefore|lex.Unspaced) | lex.FromMacro}
+		if i == 0 {
+			m.Body[i].Flags |= lex.Unspaced
+		}
 		if param := slices.Index(params, t.Sym); param >= 0 {
 			m.Body[i].Kind, m.Body[i].Sym = lex.Param, lex.IndexSym(param)
 		}

@@ -105,6 +105,9 @@ func (l *Lexer) Append(tokens []Token, text []byte) ([]Token, error) {
 		if i == 0 || isNewline(text[i-1]) {
 			flags |= FirstColumn
 		}
+		if flags&SpaceBefore == 0 {
+			flags |= Unspaced
+		}
 		if len(tokens)-first == MaxTokens {
 			return tokens[:first], ErrTooManyTokens
 		}

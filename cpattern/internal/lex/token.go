@@ -33,6 +33,7 @@ const (
 	FirstColumn
 	FromMacro // it came from a macro's body, and has the position of the macro's use
 	NoExpand  // it named a macro during that macro's own expansion
+	Unspaced  // it was written with no space before it, whatever expansion has put there
 	TypeName  // a header in sight declares it with typedef
 )
 
