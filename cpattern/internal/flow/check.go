@@ -2,6 +2,8 @@ package flow
 
 import (
 	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
 
 type accessKind uint8
@@ -65,10 +67,29 @@ func (a *Analyzer) check(s *state, use *access) {
 
 // releasedObject returns the object that ends when the pointer is released: a first member stands for its record.
 func (a *Analyzer) releasedObject(pointer TermID, resource Resource) TermID {
-	for t := a.term(pointer); resource != Descriptor && (t.Kind == kindContainer || t.Kind == kindField && !t.is(flagNotFirst)); t = a.term(pointer) {
+	for t := a.term(pointer); resource != Descriptor; t = a.term(pointer) {
+		if t.Kind != kindContainer && (t.Kind != kindField || t.is(flagNotFirst)) && (resource != Memory || !a.isHeader(t)) {
+			break
+		}
 		pointer = t.A
 	}
 	return pointer
+}
+
+// isHeader reports whether the address lies before its base, where an allocator keeps what it knows of the block.
+func (a *Analyzer) isHeader(address *term) bool {
+	return address.Kind == kindElement && a.isSubtracted(address.B)
+}
+
+func (a *Analyzer) isSubtracted(index TermID) bool {
+	switch t := a.term(index); {
+	case t.Kind == kindConst:
+		return t.Value < 0
+	case t.Kind == kindOffset:
+		return t.Value < 0 && a.isSubtracted(t.A)
+	default:
+		return t.Op == ir.OpNeg || t.Op == ir.OpAdd && a.isSubtracted(t.A) && a.isSubtracted(t.B)
+	}
 }
 
 // outerPointer returns the pointer if it comes from container_of, which callers must redo on their own terms.
@@ -202,6 +223,10 @@ func (a *Analyzer) require(s *state, use *access) {
 		return
 	}
 	if m := s.mark(target); m != nil && (m.status.ended() || m.status == initialized) || a.judgeCall(s, use.call, use.guards) >= forgotten {
+		return
+	}
+	// The path on which it is null has the fewest guards, and must not stand for the others.
+	if a.isAbsent(s, target, use.Resource) || slices.Contains(a.openBuffer, fact{target, zero}) {
 		return
 	}
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: a.saveGuards(s, a.openBuffer)}

@@ -177,7 +177,7 @@ func (c *Cache) Survey(index int) *link.Survey {
 		return nil
 	}
 	u, survey := &c.units[index], &link.Survey{}
-	u.valid = decode(u.record.Survey, survey, codeSurvey) && decode(u.Functions, &u.functions, codeFunctions) && len(u.functions) == len(survey.Functions)
+	u.valid = decode(u.Survey, survey, codeSurvey) && decode(u.Functions, &u.functions, codeFunctions) && len(u.functions) == len(survey.Functions)
 	if !u.valid {
 		return nil
 	}
@@ -247,6 +247,6 @@ func (c *Cache) update(program *link.Program, unit *link.Unit, survey *link.Surv
 	slices.Sort(names)
 	names = slices.Compact(names)
 	u.Project, u.Meanings, u.inBase = c.project, c.meaningsOf(program, unit, names), false
-	u.Lookups, u.record.Survey, u.Functions = encode(&names, codeNames), encode(survey, codeSurvey), encodeInto(size, &functions, codeFunctions)
+	u.Lookups, u.Survey, u.Functions = encode(&names, codeNames), encode(survey, codeSurvey), encodeInto(size, &functions, codeFunctions)
 	return true
 }
