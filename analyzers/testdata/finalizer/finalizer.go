@@ -267,3 +267,5 @@ func retryOK(s *socket, try func() error) {
 		arm(s, try)
 	}
 }
+
+func inheritedOK(fd uintptr) (os.FileInfo, error) { return os.NewFile(fd, "").Stat() }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime/cgo"
 	"syscall"
+	"time"
 )
 
 func syncBad(f *os.File) error {
@@ -195,4 +196,24 @@ func afterLoopThatMustRunBad(f *os.File, lines []string) {
 	}
 	f.Close()
 	f.Sync() // want "after it was closed"
+}
+
+func bestEffortOK(c net.Conn, greet func() error) error {
+	defer c.SetDeadline(time.Time{})
+	if err := greet(); err != nil {
+		c.Close()
+		return err
+	}
+	return nil
+}
+
+func firstTurnOK(first *os.File, turns chan int) {
+	for turn := range turns {
+		f := first
+		if turn != 0 {
+			f, _ = os.Open("next")
+		}
+		f.Sync()
+		f.Close()
+	}
 }

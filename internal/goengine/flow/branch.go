@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/token"
+	"go/types"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -102,6 +103,7 @@ func (r *run) assume(t *term, value bool) {
 		return
 	}
 	x, y := t.base, t.other
+	r.path.picked = r.path.picked || value && y.kind == constant && x.typ != nil && isBasic(x.typ, types.IsInteger)
 	switch {
 	case y.isZero():
 		r.setZero(x, value)
@@ -223,9 +225,13 @@ func (r *run) controls(all bool) controls {
 
 // endIteration weakens what a loop closed on one turn, under a test of a counter that is not followed.
 func (r *run) endIteration(header *ssa.BasicBlock) {
+	r.path.picked = false
 	for _, closed := range r.path.closings {
 		if closed.term.life.closed != closed || closed.perhaps {
 			continue
+		}
+		if closed.picked {
+			r.weaken(closed)
 		}
 		for _, test := range closed.countedBy {
 			if test != header && test.Parent() == header.Parent() && header.Dominates(test) {

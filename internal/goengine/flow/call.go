@@ -96,6 +96,7 @@ func (r *run) call(c *call, next then) {
 	if name, isC := cName(c.name); isC {
 		r.path.callee = "`C." + name + "`"
 	}
+	r.path.ignoresError = returnsError(c.signature) && (c.site.Value() == nil || len(*c.site.Value().Referrers()) == 0)
 	r.clock++
 	for _, arg := range c.args {
 		if object := arg.object(); object.kind != constant && isReference(object.typ) && !r.path.deferring {

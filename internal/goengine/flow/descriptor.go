@@ -2,6 +2,7 @@ package flow
 
 import (
 	"fmt"
+	"go/token"
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/goengine/summary"
@@ -93,6 +94,8 @@ func (r *run) checkDescriptors(results []*term) {
 			continue
 		}
 		switch closed := file.life.closed; {
+		case closed == nil && slices.Contains(r.parameters, descriptor) && !token.IsExported(r.function.Name()):
+			// Its callers are told that it takes the descriptor.
 		case closed == nil:
 			r.report(pair.report)
 		case closed.certain() && descriptor.path == "" && slices.ContainsFunc(results, func(result *term) bool { return r.reaches(result, descriptor) }):

@@ -41,6 +41,7 @@ type closing struct {
 	term      *term
 	pos       token.Pos
 	deferred  bool
+	picked    bool
 	usedAt    int32 // when the handle was last given to a call that was not deferred
 	countedBy []*ssa.BasicBlock
 }
@@ -102,7 +103,7 @@ func (r *run) release(handle *term, how releasing) {
 		}
 		r.disown(t)
 	}
-	closed := &closing{releasing: how, term: t, pos: r.path.pos, deferred: r.path.deferring, usedAt: t.activeAt, countedBy: r.counterTests()}
+	closed := &closing{releasing: how, term: t, pos: r.path.pos, deferred: r.path.deferring, picked: r.path.picked, usedAt: t.activeAt, countedBy: r.counterTests()}
 	r.changeLife(t).closed = closed
 	r.path.closings = appended(r.path.closings, closed)
 	if how.async {
@@ -235,6 +236,9 @@ func (r *run) checkClosed(handle *term, how using) bool {
 func (r *run) reportUse(closed *closing, how using, wrapper *term) {
 	if r.inTest() && !closed.crashes() && !closed.deferred || closed.kind == channel && r.recovers() {
 		return // most likely a test of the error
+	}
+	if r.path.failing && r.path.ignoresError && closed.kind == "" {
+		return // a best effort, after something else has gone wrong
 	}
 	name := r.describe(closed.term)
 	subject := r.path.callee + " uses " + name

@@ -37,34 +37,36 @@ type run struct {
 
 // path is the part of the state that belongs to no term. Its slices are only ever extended by appended.
 type path struct {
-	frame     *frame
-	block     *ssa.BasicBlock
-	pos       token.Pos
-	returnsAt token.Pos
-	callee    string // for messages
-	defers    []deferred
-	closings  []*closing
-	poisons   []*term
-	assumed   []summary.Guard
-	writers   []*term
-	hooks     []*hooking
-	loans     []loan
-	unkept    []pendingUse
-	staged    []*term // owners whose raw handles were put into C memory
-	children  []child
-	handles   []handleAddress
-	files     []sharing
-	locks     []string
-	waited    []*term
-	onFailure []*Report
-	onSuccess []*Report
-	blockedAt int32
-	failing   bool // some error has been found set
-	unsure    bool // since then, a call that might not return
-	deferring bool
-	inOnce    bool
-	stopped   bool
-	retained  bool
+	frame        *frame
+	block        *ssa.BasicBlock
+	pos          token.Pos
+	returnsAt    token.Pos
+	callee       string // for messages
+	defers       []deferred
+	closings     []*closing
+	poisons      []*term
+	assumed      []summary.Guard
+	writers      []*term
+	hooks        []*hooking
+	loans        []loan
+	unkept       []pendingUse
+	staged       []*term // owners whose raw handles were put into C memory
+	children     []child
+	handles      []handleAddress
+	files        []sharing
+	locks        []string
+	waited       []*term
+	onFailure    []*Report
+	onSuccess    []*Report
+	blockedAt    int32
+	ignoresError bool // the current call returns an error that is dropped
+	picked       bool // an integer was found equal to a constant on this turn of a loop
+	failing      bool // some error has been found set
+	unsure       bool // since then, a call that might not return
+	deferring    bool
+	inOnce       bool
+	stopped      bool
+	retained     bool
 }
 
 func appended[T any](list []T, item T) []T { return append(slices.Clip(list), item) }
