@@ -107,6 +107,10 @@ func (a *Analyzer) callSummary(s *state, c *call, function *link.Function, summa
 		}
 	}
 
+	if c.mayRetain && len(c.values) == 1 && s.mark(c.values[0]) == nil && a.isWritable(c.values[0]) {
+		s.setMark(mark{term: c.values[0], status: retained})
+	}
+
 	var room [maxFailureCases + 3]*Case
 	feasible := room[:0]
 	for i := range summary.Cases {

@@ -101,8 +101,9 @@ func (a *Analyzer) plan(id ir.ExprID) *callPlan {
 		hints := a.hintsIn(symbol.Name)
 		plan.tearsDown, plan.mayLeave = hints.Has(words.Destructor), hints.Has(words.Leaves)
 		plan.counts = hints.Has(words.Decrement) || len(plan.args) == 2 && a.Expr(plan.args[1]).Op == ir.OpInt && a.Expr(plan.args[1]).Value == -1
+		plan.mayRetain = hints.Has(words.Retains)
 		if symbol.Function == nil {
-			plan.macro, plan.mayRetain = symbol.Kind == link.Undeclared && hints.Has(words.Macro), hints.Has(words.Retains)
+			plan.macro, plan.mayRetain = symbol.Kind == link.Undeclared && hints.Has(words.Macro), hints.Has(words.MayRetain)
 			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0
 		}
 	}

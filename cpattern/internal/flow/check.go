@@ -215,6 +215,10 @@ func (a *Analyzer) require(s *state, use *access) {
 		t.Kind == kindOffset || t.Kind == kindOperation {
 		return
 	}
+	if s.latestDoubt() != 0 || use.Kind >= lockUse && (a.isStale(s, target) || !a.term(a.peek(s, target)).fromEntry()) {
+		return // the path may not exist, or the lock may have been made anew
+	}
+	t = a.term(target)
 	index := t.needs[use.Kind]
 	if use.Kind == handOver && t.needs[dereference] != 0 && a.needs[t.needs[dereference]-1].guards.size() == 0 {
 		return

@@ -129,7 +129,9 @@ func (a *Analyzer) address(s *state, id ir.ExprID) TermID {
 	case ir.OpDeref:
 		return a.eval(s, e.X)
 	case ir.OpIndex:
-		return a.element(a.eval(s, e.X), a.eval(s, e.Y))
+		array := a.eval(s, e.X)
+		a.term(array).flags |= flagIndexed
+		return a.element(array, a.eval(s, e.Y))
 	case ir.OpCast:
 		if a.Expr(e.X).Op != ir.OpInitList {
 			return a.address(s, e.X)

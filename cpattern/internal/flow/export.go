@@ -291,7 +291,7 @@ func (a *Analyzer) exportEffects(s *state, siblings []*state, k *Case) {
 				effect.Holder = a.export(holder)
 			}
 			if k.Failure && !a.Function.Called {
-				a.observeDangling(m, holder, effect.Event, k.Exit)
+				a.observeDangling(m, holder, effect.Event, k.Exit, false)
 			}
 		}
 		k.Effects = append(k.Effects, effect)

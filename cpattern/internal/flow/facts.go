@@ -115,7 +115,7 @@ func (a *Analyzer) macroValues(name ir.Name) ValueSet {
 	values = anyValue
 	if len(split) > 0 {
 		switch last := split[len(split)-1]; {
-		case last == "ok" || last == "success" || last == "false" || last == "null":
+		case last == "ok" || last == "success" || last == "false":
 			values = zero
 		case last == "true":
 			values = exactly(1)

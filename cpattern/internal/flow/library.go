@@ -219,6 +219,8 @@ func (a *Analyzer) applyModel(s *state, c *call, m *api.Function, outcome model.
 func (a *Analyzer) applyBookkeeping(s *state, c *call, m *api.Function) {
 	if place := a.operand(s, c, m.Initializes); place != 0 {
 		a.overwrite(s, place, a.forgotten(place))
+		s.ties = slices.DeleteFunc(s.ties, func(t tie) bool { return t.child == place })
+		s.marks = slices.DeleteFunc(s.marks, func(old mark) bool { return old.term == place && old.status == orphaned })
 		a.tieToParents(s, c, m, place)
 		if m.Kind == model.Lock {
 			a.observeInitialization(s, place, site{expr: c.id, subject: c.args[m.Initializes.Index()]})

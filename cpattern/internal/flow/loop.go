@@ -58,9 +58,7 @@ func (a *Analyzer) send(s *state, from, to ir.BlockID) {
 	if number := a.loopTestedBy(from); number >= 0 && a.blocks[to].position > a.loops[number].last {
 		// Whether a loop can run no times at all depends on more than we know.
 		a.forgetBlanks(s, number)
-		if a.rounds[number].number == 1 {
-			a.forgetBlankObjects(s)
-		}
+		a.forgetBlankObjects(s, a.rounds[number].number > 1)
 	}
 	a.inboxes[to] = append(a.inboxes[to], s)
 }
@@ -184,13 +182,15 @@ func (a *Analyzer) forgetBlanks(s *state, number int) {
 	}
 }
 
-// forgetBlankObjects is for a loop that did not run: a later loop may be bounded by what this one would have filled.
-func (a *Analyzer) forgetBlankObjects(s *state) {
-	if s.failure != 0 {
+// forgetBlankObjects is for the end of a loop. If it ran, the iterations that we skipped may have
+// filled any array. If it did not, a later loop may be bounded by what this one would have filled.
+func (a *Analyzer) forgetBlankObjects(s *state, ran bool) {
+	if !ran && s.failure != 0 {
 		return
 	}
 	for i, c := range s.cells {
-		if fill := a.term(c.address); fill.Kind == kindFill && a.term(fill.A).is(flagAcquired) && a.term(c.value).is(flagUnset|flagZeroFill) {
+		if fill := a.term(c.address); fill.Kind == kindFill && a.term(fill.A).is(flagAcquired) && a.term(c.value).is(flagUnset|flagZeroFill) &&
+			(!ran || a.term(fill.A).is(flagIndexed)) {
 			s.cells[i].value = a.forgotten(fill.A)
 		}
 	}

@@ -94,7 +94,7 @@ func (a *Analyzer) observeExit(s *state, exit ir.BlockID) {
 				a.result.Settled = append(a.result.Settled, cause)
 			}
 		case m.certainty == definite && !m.reported && a.peek(s, m.holder) == m.term && (!a.Function.Called || a.hidesFailure(s, &m)):
-			a.observeDangling(m, m.holder, a.keep(a.sites[m.site]), a.keep(site{block: int32(exit) + 1}))
+			a.observeDangling(m, m.holder, a.keep(a.sites[m.site]), a.keep(site{block: int32(exit) + 1}), a.hidesFailure(s, &m))
 		}
 	}
 }
@@ -138,14 +138,16 @@ func (a *Analyzer) isMadeHere(value TermID) bool {
 	return t.Kind == kindFresh && !t.is(flagBlurred) || t.Kind == kindLoad && t.B != 0 && a.term(t.A).fill != 0
 }
 
-func (a *Analyzer) observeDangling(m mark, holder TermID, event, exit int32) {
+func (a *Analyzer) observeDangling(m mark, holder TermID, event, exit int32, hidden bool) {
+	// The cleanup of globals mostly waits on a flag that only a successful init sets.
+	doubtful := a.term(holder).path != 0 && !hidden
 	// A mere copy of the pointer, in some other record, is not what a destructor releases.
 	if from, named := a.Slot(a.sites[m.site].subject); named && from != a.term(holder).slot {
 		return
 	}
 	if slot := a.ownedSlot(holder); slot.Name != 0 && a.isMadeHere(m.term) && m.status == released && a.Function.Name != mainName &&
 		a.term(a.root(holder)).fromEntry() && !slices.ContainsFunc(a.result.Danglings, func(d SlotEvent) bool { return d.Event == event }) {
-		a.result.Danglings = append(a.result.Danglings, SlotEvent{Slot: slot, Event: event, Exit: exit, Resource: m.resource})
+		a.result.Danglings = append(a.result.Danglings, SlotEvent{Slot: slot, Event: event, Exit: exit, Resource: m.resource, Doubtful: doubtful})
 	}
 }
 

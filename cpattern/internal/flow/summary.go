@@ -133,6 +133,7 @@ type SlotEvent struct {
 	Event    int32
 	Exit     int32
 	Resource Resource
+	Doubtful bool
 }
 
 // SlotPair relates what two slots hold.

@@ -160,6 +160,7 @@ func codeSlotEvent(c *codec, e *flow.SlotEvent) {
 	codeSlot(c, &e.Slot)
 	numbers(c, &e.Event, &e.Exit)
 	number(c, &e.Resource)
+	flags(c, &e.Doubtful)
 }
 
 func codeSlotPair(c *codec, p *flow.SlotPair) {

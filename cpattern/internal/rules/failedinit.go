@@ -22,7 +22,10 @@ func (r *reporter) reportRepeatedCleanup(s story, m flow.Misuse) {
 	if m.Kind == flow.ReleasedTwice {
 		verb = "releases it again"
 	}
-	s.message = fmt.Sprintf("%s is %s on a failure in %s, and the cleanup that follows %s", subject, done, nameOf(releaser.function), verb)
+	s.message = fmt.Sprintf("%s is %s in %s, and later cleanup %s", subject, done, nameOf(releaser.function), verb)
+	if failed, _, found := s.cause.failure(); found {
+		s.message = fmt.Sprintf("%s is %s on a failure in %s, and the cleanup that follows %s", subject, done, nameOf(failed.function), verb)
+	}
 	s.advice = fmt.Sprintf("Let one side own the cleanup: reset %s once it is %s, or do not release it there.", subject, done)
 	d := r.tell(s)
 	if m.NullSafe && m.Resource != flow.Descriptor && m.Resource != flow.Lock && !releaser.Forwarded {
@@ -115,7 +118,7 @@ func (r *reporter) reportDanglings() {
 }
 
 func (r *reporter) reportDangling(function *link.Function, d flow.SlotEvent, use chain) {
-	s := story{rule: rules.CCloseAfterFailedInit, cause: r.followEvent(function, d.Event), use: use}
+	s := story{rule: rules.CCloseAfterFailedInit, cause: r.followEvent(function, d.Event), use: use, doubtful: d.Doubtful}
 	subject := r.subject(flow.Handle, s.use, s.cause)
 	s.message = fmt.Sprintf("%s fails with %s released but still set, and %s releases it whenever it is set", nameOf(function), subject, nameOf(use[0].function))
 	s.atCause = fmt.Sprintf("%s is released%s", r.subject(flow.Handle, s.cause, s.use), by(s.cause.last()))

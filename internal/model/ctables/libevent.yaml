@@ -1,8 +1,9 @@
 # libevent 2. Deleting or freeing an event reads its base, so the base goes last.
 
-# To event_base_free, null means the default base: it does not crash, but it is no null check.
+# To event_base_free, null means the default base.
 - {names: [event_base_new, event_base_new_with_config, event_config_new, evbuffer_new, evhttp_uri_new, evhttp_uri_parse], acquires: result, fails: null-pointer}
-- {names: [event_base_free, event_base_free_nofinalize, event_config_free, evhttp_uri_free], releases: arg1}
+- {names: [event_base_free, event_base_free_nofinalize], releases: arg1, accepts-null: true}
+- {names: [event_config_free, evhttp_uri_free], releases: arg1}
 
 # Events
 - {names: [event_new], acquires: result, fails: null-pointer, parents: [arg1], keeps: [arg5], ignores: [arg5]}
