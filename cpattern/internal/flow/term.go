@@ -54,7 +54,7 @@ const (
 	flagNotFirst // a member that does not start its record
 	flagFailure  // the result of a call that failed
 	flagHasMembers
-	flagIndexed // it is used as an array
+	flagIndexed  // it is used as an array
 	flagWritten  // a global address that is in Analyzer.written
 	flagCount    // what a call says is left of a reference count
 	flagOverlaid // a member of a union

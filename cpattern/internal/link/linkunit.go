@@ -42,7 +42,12 @@ func (l *LinkUnits) Together(a, b *Unit) bool {
 	if first, second := l.configured(a.Name), l.configured(b.Name); len(first)+len(second) > 0 {
 		return slices.ContainsFunc(first, func(unit string) bool { return slices.Contains(second, unit) })
 	}
-	return l.builtIn(path.Dir(a.Name)) == l.builtIn(path.Dir(b.Name)) && (!a.hasMain() || !b.hasMain())
+	return l.SameBuild(a, b) && (!a.hasMain() || !b.hasMain())
+}
+
+// SameBuild reports whether the nearest build file that links something is the same for both.
+func (l *LinkUnits) SameBuild(a, b *Unit) bool {
+	return l.builtIn(path.Dir(a.Name)) == l.builtIn(path.Dir(b.Name))
 }
 
 var mainName = ir.Hash("main")

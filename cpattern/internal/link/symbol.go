@@ -88,6 +88,12 @@ func (p *Program) DestructorPriority(function *Function) int {
 	return -1
 }
 
+// Implementer returns the file that defines a function, even one that a model overrides, or nil.
+func (p *Program) Implementer(from *Unit, name ir.Name) *Unit {
+	definition, _ := find(p, &p.functions, from, name, func(*Function) reach { return everyone })
+	return definition.unit
+}
+
 // ModelNamed returns the model of the function with that name, or nil.
 func (p *Program) ModelNamed(name ir.Name) *api.Function { return p.models[name] }
 

@@ -14,6 +14,11 @@ func (r *reporter) reportParent(s story, resource flow.Resource, release bool) *
 	if release {
 		action = "released"
 	}
+	// The order that a library asks of its users does not bind its own code, which knows better.
+	if released := s.cause.last(); r.Program.ModelNamed(released.Callee) != nil {
+		library := r.Program.Implementer(released.function.Unit, released.Callee)
+		s.doubtful = s.doubtful || library != nil && r.LinkUnits.SameBuild(library, released.function.Unit)
+	}
 	s.rule = rules.CReleaseOrder
 	s.message = fmt.Sprintf("%s is %s after %s, which it depends on, was %s", child, action, parent, done)
 	s.atCause = fmt.Sprintf("%s is %s%s", parent, done, by(s.cause.last()))

@@ -24,7 +24,9 @@
 - {names: [bufferevent_socket_new], acquires: result, fails: null-pointer, parents: [arg1], keeps: [arg2]}
 - {names: [evconnlistener_new], acquires: result, fails: null-pointer, parents: [arg1], keeps: [arg3, arg6], ignores: [arg3]}
 - {names: [evconnlistener_new_bind], acquires: result, fails: null-pointer, parents: [arg1], keeps: [arg3], ignores: [arg3], buffers: [arg6], size: [arg7]}
-- {names: [evhttp_new, evdns_base_new], acquires: result, fails: null-pointer, parents: [arg1]}
+- {names: [evdns_base_new], acquires: result, fails: null-pointer, parents: [arg1]}
+# A server needs its base only once it has a socket, which a model cannot say.
+- {names: [evhttp_new], acquires: result, fails: null-pointer}
 - {names: [evhttp_connection_base_new], acquires: result, fails: null-pointer, parents: [arg1], keeps: [arg2]}
 - {names: [evhttp_free, evdns_base_free, evhttp_connection_free], releases: arg1}
 - {names: [bufferevent_free, evconnlistener_free, evbuffer_free, evbuffer_file_segment_free], releases: arg1, counted: true}
