@@ -50,7 +50,7 @@ func TestCachedRunsAgreeWithUncached(t *testing.T) {
 	for file := range variants {
 		set(file, 0)
 	}
-	options := Options{Folders: []string{root}}
+	var options Options
 	outcomes := map[string]bool{}
 	for step := range 40 {
 		switch file := random.IntN(len(variants) + 3); file - len(variants) {
@@ -63,7 +63,7 @@ func TestCachedRunsAgreeWithUncached(t *testing.T) {
 		default:
 			set(file, random.IntN(len(variants[file].texts)))
 		}
-		options.CacheDir = ""
+		options.Files, options.CacheDir = goFiles(t, root), ""
 		want, wantErr := Analyze(t.Context(), options)
 		options.CacheDir = cacheDir
 		got, gotErr := Analyze(t.Context(), options)
@@ -109,7 +109,7 @@ func TestEditThatChangesNoFactRedoesOnePackage(t *testing.T) {
 	for _, file := range variants[:3] {
 		write(t, root, file.name, file.texts[0])
 	}
-	options := Options{Folders: []string{root}, CacheDir: t.TempDir()}
+	options := Options{Files: goFiles(t, root), CacheDir: t.TempDir()}
 	redone := func(low string) int {
 		write(t, root, variants[0].name, low)
 		before := len(entries(t, options.CacheDir))

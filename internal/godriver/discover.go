@@ -1,11 +1,9 @@
 package godriver
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/teardownlint/teardown/internal/finding"
 )
@@ -26,9 +24,6 @@ type plan struct {
 
 func discover(options Options) plan {
 	var p plan
-	for _, folder := range options.Folders {
-		p.walk(folder)
-	}
 	for _, file := range options.Files {
 		p.add(file)
 	}
@@ -36,30 +31,6 @@ func discover(options Options) plan {
 		p.queries = append(p.queries, &query{dir: options.Dir, patterns: options.Patterns, named: true})
 	}
 	return p
-}
-
-// walk adds the Go files below root, leaving out the folders that "./..." does.
-func (p *plan) walk(root string) {
-	// The separator makes the walk follow a root that is a symbolic link.
-	start := root + string(filepath.Separator)
-	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			p.skips = append(p.skips, finding.Skip{
-				Kind: finding.SkippedFile, Location: finding.Location{File: filepath.Clean(path)}, Reason: err.Error(),
-			})
-			return nil
-		}
-		name := entry.Name()
-		hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
-		if entry.IsDir() {
-			if path != start && (hidden || name == "testdata" || name == "vendor" || name == "node_modules") {
-				return filepath.SkipDir
-			}
-		} else if !hidden && strings.HasSuffix(name, ".go") {
-			p.add(path)
-		}
-		return nil
-	})
 }
 
 // add makes the query of a file's module cover it.

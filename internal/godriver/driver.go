@@ -1,4 +1,4 @@
-// Package godriver runs the Go engine over folders, files and package patterns.
+// Package godriver runs the Go engine over files and package patterns.
 //
 // The go command only lists packages and runs cgo. Each package is then type-checked against the
 // export data of its imports, analyzed, and dropped; what remains of it is a small cache entry.
@@ -24,7 +24,6 @@ import (
 type Options struct {
 	Root     string   // the project's root
 	Dir      string   // where Patterns are resolved
-	Folders  []string // every package below these, in whichever module
 	Files    []string // the packages that hold these
 	Patterns []string // as for go vet
 	Hidden   []string // files to take for absent, such as a FIFO on which go would hang

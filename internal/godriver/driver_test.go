@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"go/build"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,6 +40,24 @@ func tree(t *testing.T, archive string) string {
 	return root
 }
 
+// goFiles lists the Go files below root, as the command does.
+func goFiles(t *testing.T, root string) (files []string) {
+	t.Helper()
+	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Base(path) == "vendor" {
+			return filepath.SkipDir
+		}
+		if strings.HasSuffix(path, ".go") {
+			files = append(files, path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
 // outline lists the files with findings, then the skips.
 func outline(root string, report finding.Report) []string {
 	relative := func(at finding.Location) string {
@@ -72,9 +91,6 @@ BUG
 module b
 -- a/b/b.go --
 package b
-BUG
--- a/testdata/t.go --
-package t
 BUG
 -- loose/l.go --
 package l
@@ -199,6 +215,18 @@ func New() (t p.T) { t.C = make(chan int); return t }
 package q
 func F() {}
 `},
+		{name: "line directives hold only within the package", want: []string{"a.go", "b.y"}, archive: `
+-- go.mod --
+module app
+-- a.go --
+package a
+//line /elsewhere/a.tmpl:7
+BUG
+-- b.go --
+package a
+//line b.y:7
+func g(c chan int) { close(c); close(c) }
+`},
 		{name: "a folder named like an option, which go refuses", want: []string{"skipped -x"}, archive: `
 -- go.mod --
 module app
@@ -219,7 +247,7 @@ BUG
 				t.Setenv(name, value)
 			}
 			root := tree(t, test.archive)
-			report, err := Analyze(t.Context(), Options{Root: root, Folders: []string{root}, Tags: test.tags})
+			report, err := Analyze(t.Context(), Options{Root: root, Files: goFiles(t, root), Tags: test.tags})
 			if got := outline(root, report); err != nil || !slices.Equal(got, test.want) {
 				t.Errorf("got %q, %v; want %q\n%v", got, err, test.want, report.Skips)
 			}
@@ -244,7 +272,7 @@ func TestTargetsChooseWhatIsReported(t *testing.T) {
 	for name, options := range map[string]Options{
 		"file":    {Files: []string{filepath.Join(root, "b", "b.go")}},
 		"pattern": {Dir: root, Patterns: []string{"app/b"}},
-		"both":    {Dir: root, Patterns: []string{"app/b"}, Folders: []string{filepath.Join(root, "b")}},
+		"both":    {Dir: root, Patterns: []string{"app/b"}, Files: goFiles(t, filepath.Join(root, "b"))},
 	} {
 		report, err := Analyze(t.Context(), options)
 		if got := outline(root, report); err != nil || !slices.Equal(got, []string{"b/b.go"}) || report.Files != 1 {
@@ -265,7 +293,7 @@ func TestBadPatternIsAnError(t *testing.T) {
 func TestGoModIsLeftAlone(t *testing.T) {
 	t.Setenv("GOFLAGS", "-mod=mod") // with which go would add a go line
 	root := tree(t, twoPackages)
-	if _, err := Analyze(t.Context(), Options{Folders: []string{root}}); err != nil {
+	if _, err := Analyze(t.Context(), Options{Files: goFiles(t, root)}); err != nil {
 		t.Fatal(err)
 	}
 	if text, _ := os.ReadFile(filepath.Join(root, "go.mod")); string(text) != "module app\n" {
@@ -276,7 +304,7 @@ func TestGoModIsLeftAlone(t *testing.T) {
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Analyze(ctx, Options{Folders: []string{tree(t, twoPackages)}}); err == nil {
+	if _, err := Analyze(ctx, Options{Files: goFiles(t, tree(t, twoPackages))}); err == nil {
 		t.Error("no error")
 	}
 }
@@ -293,7 +321,7 @@ func (*Pool) Take() {}
 func finish(p *Pool) { p.Drain() }
 func f(p *Pool) { finish(p); p.Take() }
 `)
-	options := Options{Folders: []string{root}, CacheDir: t.TempDir()}
+	options := Options{Files: goFiles(t, root), CacheDir: t.TempDir()}
 	for _, want := range []int{0, 1} {
 		report, err := Analyze(t.Context(), options)
 		if err != nil || len(report.Findings) != want {
@@ -337,7 +365,7 @@ import "app/native"
 var _ = native.Version()
 BUG
 `)
-	report, err := Analyze(t.Context(), Options{Folders: []string{root}})
+	report, err := Analyze(t.Context(), Options{Files: goFiles(t, root)})
 	if got := outline(root, report); err != nil || !slices.Equal(got, []string{"app.go", "skipped native"}) {
 		t.Fatalf("got %q, %v", got, err)
 	}

@@ -20,7 +20,7 @@ func TestAgreesWithThePasses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := Analyze(t.Context(), Options{Folders: []string{root}})
+	report, err := Analyze(t.Context(), Options{Files: goFiles(t, root)})
 	if err != nil {
 		t.Fatal(err)
 	}

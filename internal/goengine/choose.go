@@ -36,7 +36,7 @@ func choose(in Input, tests bool, own *summary.Package) choice {
 	}
 	// Whether a hook can run, or runs too soon, may rest on any function.
 	everything := !tests && slices.ContainsFunc(rest, filter.setsHook)
-	// A function that closes a bare descriptor makes its callers matter, and one that matters its short callees.
+	// A function that closes a field or a bare descriptor makes its callers matter, and one that matters its short callees.
 	called := map[types.Object]bool{}
 	for range 3 {
 		before := len(c.declarations)
@@ -51,6 +51,9 @@ func choose(in Input, tests bool, own *summary.Package) choice {
 		filter.grown = false
 		for _, function := range c.declarations[before:] {
 			object := in.Info.Defs[function.Name]
+			if closesField(function) && !filter.object(object) {
+				filter.objects[object], filter.grown = true, true
+			}
 			filter.eachCallee(function, func(callee *types.Func) {
 				called[callee] = true
 				if isSystem(callee) && filter.modelled(flow.FunctionKey(callee)) && !filter.objects[object] {
@@ -121,6 +124,32 @@ func (f *filter) setsHook(function *ast.FuncDecl) (found bool) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
 			name := selector.Sel.Name
 			found = found || strings.HasSuffix(name, "SetFinalizer") || name == "AddCleanup"
+		}
+		return !found
+	})
+	return found
+}
+
+// closesField reports whether a short method, such as Stop, closes a field of its receiver.
+func closesField(function *ast.FuncDecl) (found bool) {
+	const maxStatements = 12
+	if function.Recv == nil || len(function.Recv.List[0].Names) == 0 || len(function.Body.List) > maxStatements {
+		return false
+	}
+	ast.Inspect(function.Body, func(node ast.Node) bool {
+		call, ok := node.(*ast.CallExpr)
+		if !ok {
+			return !found
+		}
+		var closed ast.Expr
+		if method, ok := call.Fun.(*ast.SelectorExpr); ok && method.Sel.Name == "Close" {
+			closed = method.X
+		} else if name, ok := call.Fun.(*ast.Ident); ok && name.Name == "close" && len(call.Args) == 1 {
+			closed = call.Args[0]
+		}
+		if field, ok := closed.(*ast.SelectorExpr); ok {
+			holder, ok := field.X.(*ast.Ident)
+			found = found || ok && holder.Name == function.Recv.List[0].Names[0].Name
 		}
 		return !found
 	})

@@ -50,7 +50,8 @@
 - {names: [database/sql.Rows.Err, database/sql.DB.Stats, database/sql.DB.Driver], ignores: [receiver]}
 - names: [database/sql.DB.Prepare, database/sql.DB.PrepareContext, database/sql.Tx.Prepare,
     database/sql.Tx.PrepareContext, database/sql.Tx.Stmt, database/sql.Tx.StmtContext, database/sql.Tx.Query,
-    database/sql.Tx.QueryContext, database/sql.Tx.QueryRow, database/sql.Tx.QueryRowContext]
+    database/sql.Tx.QueryContext, database/sql.Tx.QueryRow, database/sql.Tx.QueryRowContext,
+    database/sql.Conn.PrepareContext, database/sql.Conn.QueryContext]
   wraps: receiver
 
 # Pipes
@@ -114,6 +115,8 @@
   reads: receiver
 - {names: [io.ReadAll, io/ioutil.ReadAll], reads: arg1}
 - {names: [io.Copy], reads: arg2}
+- names: [bytes.Trim, bytes.TrimLeft, bytes.TrimRight, bytes.TrimSpace, bytes.TrimPrefix, bytes.TrimSuffix, bytes.NewReader]
+  borrows: arg1
 
 # Ends of the program, the goroutine or the test
 - names: [os.Exit, syscall.Exit, golang.org/x/sys/unix.Exit, runtime.Goexit, log.Fatal, log.Fatalf, log.Fatalln,

@@ -14,7 +14,7 @@ import (
 
 func bodyBad(url string) error {
 	response, err := http.Get(url)
-	defer response.Body.Close() // want "`response` is closed before its error is checked"
+	defer response.Body.Close() // want "`response` is cleaned up before its error is checked"
 	if err != nil {
 		return err
 	}

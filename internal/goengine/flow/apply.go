@@ -173,8 +173,8 @@ func (a *application) meets(need summary.Need) bool {
 	}
 	fails, known := truth(condition)
 	if !known {
-		if guard, ok := guardOf(condition, true); ok && need.Panics && !subject.stale && !v.lost {
-			need.Guard = guard
+		if guard, ok := guardOf(condition, true); ok && (need.Panics || a.passesOn(need)) && !subject.stale && !v.lost {
+			need.Guard, need.Inner = guard, !need.Panics
 			a.need(need, v.passed)
 		}
 		if need.Panics && need.Tested && len(v.open) == 0 {
@@ -189,7 +189,12 @@ func (a *application) meets(need summary.Need) bool {
 		a.reportPoisoned(need, poisoned)
 	}
 	// What is known of fields is too thin to end a path on, unless a Close set them.
-	return poisoned == nil && loadCount(need.Guard.Path) > 0 || a.call.site == nil && poisoned == nil
+	return need.Inner || poisoned == nil && loadCount(need.Guard.Path) > 0 || a.call.site == nil && poisoned == nil
+}
+
+// passesOn reports whether our callers should hear that the callee fails on a closed value which we hold.
+func (a *application) passesOn(need summary.Need) bool {
+	return need.Closed && !IsCloseName(a.call.name) && !a.path.ignoresError && !a.path.frame.info.excuses
 }
 
 // reportPoisoned reports a call that fails because of what a Close stored.
@@ -197,7 +202,7 @@ func (a *application) reportPoisoned(need summary.Need, poisoned *closing) {
 	if a.inTest() {
 		return
 	}
-	if IsCloseName(a.call.name) {
+	if IsCloseName(a.call.name) && (len(a.call.args) == 0 || isPartOf(poisoned.term, a.call.args[0].unbox()) && loadCount(need.Guard.Path) < 2 || poisoned.term == a.call.args[0].unbox()) {
 		how := releasing{repeat: model.RepeatFails, fate: a.call.fate, inner: need.Site}
 		if need.Panics {
 			how.repeat = harmful
@@ -212,7 +217,9 @@ func (a *application) reportPoisoned(need summary.Need, poisoned *closing) {
 	report := a.newReport(rules.UseAfterClose,
 		fmt.Sprintf("%s uses %s after it was %s, and %s", a.path.callee, name, poisoned.verb(), effect),
 		"Close it after its last use.")
-	report.Inner = need.Site
+	if report.Inner = need.Site; IsCloseName(a.call.name) {
+		a.blameOrder(report, poisoned)
+	}
 	a.addRelease(report, poisoned, fmt.Sprintf("%s is %s here", name, poisoned.verb()))
 	a.report(report)
 }
@@ -224,9 +231,9 @@ func (a *application) applyUses() {
 			continue
 		}
 		handle := a.resolve(use.Path)
-		how := using{method: use.Method, dynamic: use.Dynamic, flushes: use.Flushes, inner: use.Site, guards: v.passed}
+		how := using{method: use.Method, dynamic: use.Dynamic, flushes: use.Flushes, racy: use.Racy, inner: use.Site, guards: v.passed}
 		switch {
-		case len(v.open) > 0:
+		case len(v.open) > 0 || use.Racy:
 			if use.Flushes {
 				a.disown(handle.unbox())
 			}
@@ -365,6 +372,11 @@ func (a *application) prepareStore(store summary.Store) func() {
 		value := a.resolve(store.From)
 		return func() { a.store(address, value) }
 	}
+	if store.Unset && returnsError(a.call.signature) && a.load(address).kind == constant {
+		value := a.unknown()
+		value.name, value.pos, value.failsWith = a.spell(address), a.call.pos, a.results[len(a.results)-1]
+		return func() { a.store(address, value) }
+	}
 	v := a.weigh(store.Guards, store.Path+"*")
 	certain := store.Constant != nil && !slices.ContainsFunc(v.open, func(guard summary.Guard) bool { return !a.sets(guard) })
 	return func() {
@@ -401,6 +413,10 @@ func (a *application) prepareLink(link summary.Link) func() {
 			a.wrap(holder, held, link.Buffers)
 		case link.Adopts:
 			a.adopt(holder, held)
+		case link.Owned:
+			if holder.kind == opaque && typeOfTerm(held.unbox()) != nil {
+				a.changeLife(holder).rawOf = held.unbox()
+			}
 		case link.Raw:
 			a.markDescriptor(holder, held.unbox())
 		default:
@@ -418,6 +434,10 @@ func (a *application) markOwner() {
 		v := a.weigh(release.Guards, release.Path)
 		decided := !slices.ContainsFunc(v.open, func(guard summary.Guard) bool { return !a.sets(guard) })
 		return release.On&summary.Success != 0 && release.Kind != channel && within(release.Path, "p0") && decided
+	})
+	// A Close may do no more than set what the other methods test.
+	closes = closes || a.call.name == "Close" && !a.callee.Retains && slices.ContainsFunc(a.callee.Stores, func(store summary.Store) bool {
+		return store.Constant != nil && *store.Constant != 0 && hasWord(string(store.Path), "closed") && within(store.Path, "p0")
 	})
 	if receiver := a.call.args[0].unbox(); closes && receiver.life.closed == nil {
 		a.release(receiver, releasing{by: a.call.name, owner: true, inner: a.call.inner})

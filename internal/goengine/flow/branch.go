@@ -191,10 +191,12 @@ func guardOf(condition *term, value bool) (summary.Guard, bool) {
 
 // controls describes the branches that lead to the current instruction.
 type controls struct {
-	guards  []summary.Guard
-	hidden  bool // some branch, which could go either way and still succeed, is not among the guards
-	ofState bool // and it depends on the state of an entry value
-	checked bool // some branch that is not among the guards fails the other way
+	guards   []summary.Guard
+	hidden   bool // some branch, which could go either way and still succeed, is not among the guards
+	ofState  bool // and it depends on the state of an entry value
+	ofFields bool // other than what its channels give
+	forked   bool // one such branch is not the test of a range loop
+	checked  bool // some branch that is not among the guards fails the other way
 }
 
 // controls collects the guards of the current instruction. With all unset, it leaves out those that fail the other way.
@@ -215,8 +217,9 @@ func (r *run) controls(all bool) controls {
 				result.guards = append(result.guards, summary.Guard{Path: condition.other.base.path, Likely: true})
 				result.hidden = true
 			case tested(condition).kind != constant:
-				result.hidden = true
+				result.hidden, result.forked = true, true
 				result.ofState = result.ofState || condition.ofState
+				result.ofFields = result.ofFields || condition.ofState && !tested(condition).received
 			}
 		}
 	}

@@ -103,6 +103,8 @@ func (r *run) call(c *call, next then) {
 			r.change(object).activeAt = r.clock
 		}
 	}
+	r.noteActivity(c)
+	r.borrowFor(c)
 	switch {
 	case c.method != nil:
 		if r.dereference(c.args[0], IsCloseName(c.name)) {

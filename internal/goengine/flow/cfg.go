@@ -87,6 +87,8 @@ func (info *functionInfo) add(value ssa.Value) {
 		watched = isError(element) || isBasic(element, booleans) || pointee(element) != nil || isInterface(element)
 	case *ssa.Phi:
 		watched = watched || isReference(value.Type())
+	case *ssa.Extract:
+		watched = watched || feedsClose(value, 0) // it is nil on a path that only logs the error
 	}
 	info.lastUse = append(info.lastUse, last)
 	if watched {

@@ -26,6 +26,11 @@ func IsCgoGlue(name string) bool {
 	return strings.HasPrefix(name, "_C") || strings.HasPrefix(name, "_cgo")
 }
 
+// isCgoOutput knows cgo's files by their names in the build cache, and under go vet.
+func isCgoOutput(file string) bool {
+	return !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, ".cgo1.go")
+}
+
 // cRelease says which argument a C function releases.
 type cRelease struct {
 	argument int
@@ -143,6 +148,9 @@ func (r *run) callC(c *call, wrapper string, next then) bool {
 		if !isReleased && (isNative(c.typeOf(i)) || arg.life.closed != nil && arg.life.closed.kind == model.Descriptor) {
 			r.use(arg.object(), using{})
 		}
+		if !releases && !copies && arg.kind == allocation && !hasWord(name, "free", "destroy", "init", "get", "clear") {
+			r.useFields(arg)
+		}
 		r.sinkRaw(arg, c, isReleased)
 	}
 	if !copies && !releases {
@@ -164,9 +172,44 @@ func (r *run) callC(c *call, wrapper string, next then) bool {
 	} else if !copies {
 		r.noteChildren(c, name, results)
 		r.noteHandleAddress(c)
+		r.noteText(c, name, results)
 	}
 	next(results)
 	return true
+}
+
+// useFields uses the C memory that this function has put in a struct which it now gives to C.
+func (r *run) useFields(object *term) {
+	for _, cell := range object.parts {
+		if cell.kind == member && cell.written && cell.content != nil && cell.content.life.closed.certain() && cell.content.life.closed.crashes() {
+			r.use(cell.content, using{})
+		}
+	}
+}
+
+// noteText takes a string that C gives for an object, and that this function does not free, to be part of the object.
+func (r *run) noteText(c *call, name string, results []*term) {
+	if len(results) == 0 || len(c.args) == 0 || !isCPointer(c.typeOf(0)) || isCText(c.typeOf(0)) || !isCText(results[0].typ) ||
+		!hasWord(name, "get", "err", "error", "errmsg", "message", "text", "value") {
+		return
+	}
+	text, ok := c.site.(*ssa.Call)
+	if r.path.frame.info.standsAt.IsValid() {
+		text, ok = r.path.frame.site.(*ssa.Call)
+	}
+	onlyCopied := ok && !slices.ContainsFunc(*text.Referrers(), func(user ssa.Instruction) bool {
+		call, ok := user.(*ssa.Call)
+		_, compares := user.(*ssa.BinOp)
+		return !compares && (!ok || !strings.HasPrefix(calleeName(call.Common()), "_Cfunc_GoString"))
+	})
+	if onlyCopied && c.args[0].kind != constant {
+		r.wrap(results[0], c.args[0], "")
+	}
+}
+
+func isCText(t types.Type) bool {
+	name := namedOf(pointee(t))
+	return name != nil && name.Name() == "_Ctype_char"
 }
 
 // escapeToC lets C write through a pointer. Cgo's rules keep it from going on through Go pointers.

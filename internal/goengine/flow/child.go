@@ -54,7 +54,7 @@ func (r *run) noteChildren(c *call, name string, results []*term) {
 	if len(results) > 0 && isNative(results[0].typ) {
 		made.handle = results[0]
 		r.path.children = appended(r.path.children, made)
-		if !made.created && namedOf(pointee(results[0].typ)) != nil && namedOf(pointee(results[0].typ)).Name() == "_Ctype_char" && hasWord(name, "get", "name") {
+		if !made.created && isCText(results[0].typ) && hasWord(name, "get", "name") {
 			r.changeLife(results[0]).rawOf = made.parent
 		}
 	}
@@ -76,7 +76,7 @@ func (r *run) checkChildren(results []*term) {
 	}
 	for _, result := range results {
 		holder := result.unbox()
-		if owner := r.ownerOf(result); owner != nil && owner.life.hook != nil && owner.life.hook.frees && (result.typ == nil || isNative(result.typ)) && !r.survives(owner, results) {
+		if owner := r.ownerOf(result); owner != nil && owner.life.hook != nil && owner.life.hook.frees && (result.typ == nil || isNative(result.typ) || isBytes(result.typ)) && !r.survives(owner, results) {
 			report := r.newReport(rules.Finalizer,
 				fmt.Sprintf("the raw handle of %s is returned, but %s is dropped with its %s armed, which frees the handle", r.describe(owner), r.describe(owner), owner.life.hook.noun()),
 				"Clear the hook when ownership moves, or return the Go object.")

@@ -19,11 +19,12 @@ func (r *run) invoke(c *call, next then) {
 		return
 	}
 	switch {
+	case typeKey(typ) == "context.Context": // which neither waits nor changes anything
 	case releasesInterface(c.method, typ):
 		r.release(receiver, releasing{by: c.name, dynamic: true, fate: c.fate})
 	case c.name == "Flush":
 		r.use(receiver, using{method: c.name, dynamic: true, flushes: true})
-	case needsOpenHandle(c.method):
+	case needsOpenHandle(c.method) || c.name == "Value" && hasMethod(typ, "Next"):
 		r.use(receiver, using{method: c.name, dynamic: true})
 		if c.name == "Write" || c.name == "Read" {
 			r.access(c.args[len(c.args)-1])

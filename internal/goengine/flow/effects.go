@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"go/types"
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/goengine/summary"
@@ -14,6 +15,7 @@ type effects struct {
 	releases []candidate[summary.Release]
 	poisons  []candidate[summary.Store]
 	writes   []summary.Path
+	opened   []*term // fields that are given a handle
 	exits    []exit
 }
 
@@ -84,21 +86,22 @@ func (r *run) recordUse(t *term, how using) {
 		return use.Path == t.path && use.Flushes == how.flushes && (!how.dynamic || use.Method == how.method)
 	}
 	at := slices.IndexFunc(r.effects.Uses, alike)
-	if at >= 0 && len(r.effects.Uses[at].Guards) == 0 {
+	if at >= 0 && len(r.effects.Uses[at].Guards) == 0 && !r.effects.Uses[at].Racy {
 		return
 	}
 	here := r.controls(false)
 	guards, few := guardsFor(here, how.guards)
-	if (!few || here.ofState) && !how.flushes {
+	if (!few || here.ofFields) && !how.flushes || is[*types.Chan](t.typ) && r.recovers() {
 		return
 	}
 	use := summary.Use{Path: t.path, Method: how.method, Dynamic: how.dynamic, Flushes: how.flushes, Guards: guards, Site: r.siteOr(how.inner)}
+	use.Racy = (how.racy || here.ofState) && !how.flushes
 	switch {
 	case how.flushes && (here.hidden || t.stale):
 		r.effects.escaped(t)
 	case at < 0:
 		r.effects.Uses = append(r.effects.Uses, use)
-	case len(guards) < len(r.effects.Uses[at].Guards):
+	case !use.Racy && (r.effects.Uses[at].Racy || len(guards) < len(r.effects.Uses[at].Guards)):
 		r.effects.Uses[at] = use
 	}
 }
@@ -110,7 +113,7 @@ func (r *run) need(need summary.Need, inner []summary.Guard) {
 	}
 	here := r.controls(false)
 	guards, few := guardsFor(here, inner)
-	if few && !here.ofState && (!here.hidden || !need.Tested) {
+	if few && !here.ofState && (!here.forked || !need.Tested) {
 		need.Sure = !here.hidden && (need.Sure || need.Site.Line == 0)
 		need.Guards, need.Site = guards, r.siteOr(need.Site)
 		r.effects.Needs = append(r.effects.Needs, need)
@@ -177,7 +180,7 @@ func (r *run) certainOn(subject summary.Path, guards []summary.Guard, hidden boo
 	if r.truncated {
 		without |= summary.Failure
 	}
-	if !returnsError(r.function.Signature) || without == 0 && with != 0 {
+	if !returnsError(r.function.Signature) || without == 0 && with&summary.Success != 0 {
 		return summary.Always * (with &^ without & summary.Success)
 	}
 	return with &^ without
@@ -247,7 +250,7 @@ func (r *run) summarizeStores(result *summary.Function) {
 	}
 	for _, path := range e.writes {
 		if !slices.ContainsFunc(result.Stores, func(known summary.Store) bool { return known.Path == path }) {
-			result.Stores = append(result.Stores, summary.Store{Path: path})
+			result.Stores = append(result.Stores, summary.Store{Path: path, Unset: e.leavesUnset(path)})
 		}
 	}
 }

@@ -161,6 +161,8 @@ func (r *run) evaluate(f *frame, instruction ssa.Value) *term {
 	case *ssa.Extract:
 		if whole := r.value(f, v.Tuple); whole.kind == tuple && v.Index < len(whole.items) {
 			return whole.items[v.Index]
+		} else if whole.received {
+			return r.fromChannel()
 		} else if whole.ofState {
 			return r.fromState()
 		}
@@ -358,8 +360,11 @@ func (r *run) unary(f *frame, v *ssa.UnOp) *term {
 	case token.NOT:
 		return r.negate(operand)
 	case token.ARROW:
+		if operand.kind == loaded {
+			r.wait(operand)
+		}
 		r.block()
-		return r.fromState()
+		return r.fromChannel()
 	}
 	return r.unknown()
 }
@@ -381,10 +386,20 @@ func (r *run) choose(f *frame, v *ssa.Select) *term {
 			r.send(r.value(f, option.Chan), r.value(f, option.Send))
 		}
 	}
-	if v.Blocking {
+	chosen, loans := r.fromChannel(), r.path.loans
+	if r.path.loans = nil; v.Blocking {
 		r.block()
+		r.abandon(loans, v, chosen)
 	}
-	return r.fromState()
+	results := r.fromChannel()
+	results.kind, results.items = tuple, []*term{chosen}
+	return results
+}
+
+func (r *run) fromChannel() *term {
+	t := r.fromState()
+	t.received = true
+	return t
 }
 
 func (r *run) send(channel, value *term) {

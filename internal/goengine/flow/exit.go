@@ -16,6 +16,7 @@ type exit struct {
 	assumed  []summary.Guard
 	closed   []summary.Path
 	poisoned []summary.Path
+	filled   []summary.Path
 	stores   []exitStore
 }
 
@@ -40,8 +41,12 @@ func (r *run) leave(results []*term) {
 			e.outcome = summary.Failure
 		case !err.isZero():
 			e.outcome = summary.Always
+			if early := err.life.earlyUse; early != nil {
+				r.report(early)
+			}
 		}
 	}
+	r.checkArmedLocals()
 	if e.outcome != summary.Failure {
 		for _, report := range r.path.onSuccess {
 			r.report(report)
@@ -81,6 +86,7 @@ func (r *run) leave(results []*term) {
 			e.poisoned = append(e.poisoned, address.path)
 		}
 	}
+	e.filled = r.filled(err)
 	for i, result := range results {
 		e.results = append(e.results, r.classify(result, r.function.Signature.Results().At(i).Type(), err))
 	}
@@ -123,7 +129,11 @@ type survey struct {
 func (s *survey) all(results []*term) {
 	for i, result := range results {
 		if !isError(result.typ) {
-			s.value(result, summary.Path("r"+strconv.Itoa(i)))
+			name := summary.Path("r" + strconv.Itoa(i))
+			s.value(result, name)
+			if owner := s.ownerOf(result); owner != nil && owner.path != "" && s.program.owner(typeKey(owner.typ)) != nil {
+				s.link(summary.Link{Holder: name, Held: owner.path, Owned: true})
+			}
 		}
 	}
 	for _, parameter := range s.parameters {
@@ -226,7 +236,7 @@ func (s *survey) cells(address *term, name, holder summary.Path) {
 	switch content := peek(address); {
 	case content == nil:
 	case !address.written:
-		if content.path != "" {
+		if content.path != "" && content.base == address {
 			s.cells(content, content.path, content.path)
 		} else if name[0] == 'r' && content.life.closed.certain() {
 			s.value(content, name+"*")

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -51,8 +52,8 @@ func (r *run) checkFailed(result *term, closes bool) {
 			}
 			r.report(report)
 		}
-	} else if !r.path.deferring && !r.inTest() {
-		report.Message = fmt.Sprintf("%s is closed before its error is checked, which panics when it is nil", name)
+	} else if !r.inTest() {
+		report.Message = fmt.Sprintf("%s is cleaned up before its error is checked, which panics when it is nil", name)
 		report.Fix = MoveDefer
 		r.changeLife(err).earlyUse = report
 	}
@@ -91,4 +92,39 @@ func feedsClose(value ssa.Value, depth int) bool {
 		}
 	}
 	return false
+}
+
+// feedsRemoval reports whether a call gives the name of a file to a deferred os.Remove.
+func feedsRemoval(c *call) bool {
+	return c.name == "Name" && c.site != nil && c.site.Value() != nil && slices.ContainsFunc(*c.site.Value().Referrers(), func(user ssa.Instruction) bool {
+		later, ok := user.(*ssa.Defer)
+		return ok && hasWord(calleeName(later.Common()), "remove")
+	})
+}
+
+// noteOpened remembers a field of an entry value that is given a handle.
+func (r *run) noteOpened(address, value *term) {
+	if address.kind == member && address.path != "" && loadCount(address.path) == 0 && value.kind != constant &&
+		returnsError(r.function.Signature) && (value.failsWith != nil || hasMethod(value.typ, "Close")) {
+		r.effects.opened = addEffect(r.effects.opened, address)
+	}
+}
+
+// filled returns those of the opened fields that may hold a handle at an exit with this error, if it is set.
+func (r *run) filled(err *term) (paths []summary.Path) {
+	for _, address := range r.effects.opened {
+		value := peek(address)
+		_, clobbered := history(address)
+		if clobbered || address.written && value != nil && !value.isZero() && (value.failsWith != err || value.nonZero) {
+			paths = append(paths, address.path)
+		}
+	}
+	return paths
+}
+
+// leavesUnset reports whether the function opens a field, but can fail without having done so.
+func (e *effects) leavesUnset(path summary.Path) bool {
+	return slices.ContainsFunc(e.opened, func(address *term) bool { return address.path == path }) &&
+		!slices.ContainsFunc(e.Escapes, func(escape summary.Path) bool { return within(path, escape) }) &&
+		slices.ContainsFunc(e.exits, func(x exit) bool { return x.outcome&summary.Failure != 0 && !slices.Contains(x.filled, path) })
 }

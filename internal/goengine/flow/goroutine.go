@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/rules"
@@ -16,6 +18,7 @@ type loan struct {
 	handle *term
 	pos    token.Pos
 	use    summary.Use
+	gaveUp *term // if set, the loan stands only where this is true
 }
 
 // spawn starts a goroutine, in a group if that is not nil.
@@ -39,17 +42,12 @@ func (r *run) spawn(c *call, group *term) {
 		for i, handle := range handles {
 			r.path.callee = "the goroutine"
 			if closed := handle.life.closed; !closed.certain() {
-				r.path.loans = appended(r.path.loans, loan{handle, r.path.pos, uses[i]})
-			} else if len(uses[i].Guards) == 0 {
+				r.path.loans = appended(r.path.loans, loan{handle: handle, pos: r.path.pos, use: uses[i]})
+			} else if len(uses[i].Guards) == 0 && !uses[i].Racy {
 				r.reportUse(closed, using{inner: uses[i].Site}, nil)
 			}
 		}
-		if group != nil {
-			r.noteWorker(group, handles, uses)
-		}
-		for _, path := range effects.Dones {
-			r.noteWorker(a.resolve(path), handles, uses)
-		}
+		r.noteWorkers(effects, args, group)
 		for _, release := range effects.Releases {
 			if release.Repeat == harmful && release.On == summary.Always && len(release.Guards) == 0 && release.Path[0] == 'p' {
 				r.release(a.resolve(release.Path), releasing{kind: release.Kind, repeat: harmful, by: release.By, inner: release.Site, async: true})
@@ -73,8 +71,52 @@ func (r *run) spawn(c *call, group *term) {
 	}
 }
 
+// abandon keeps the channels that goroutines send on lent, in the cases of a select that give up waiting.
+func (r *run) abandon(loans []loan, choice *ssa.Select, chosen *term) {
+	for i, option := range choice.States {
+		if !isDeadline(option.Chan) {
+			continue
+		}
+		for _, lent := range loans {
+			if is[*types.Chan](lent.handle.typ) && lent.gaveUp == nil {
+				lent.gaveUp = r.compare(chosen, r.constant(int64(i)))
+				r.path.loans = appended(r.path.loans, lent)
+			}
+		}
+	}
+}
+
+// isDeadline reports whether a channel is a timer's, or a context's.
+func isDeadline(channel ssa.Value) bool {
+	if call, ok := channel.(*ssa.Call); ok && call.Call.IsInvoke() && typeKey(call.Call.Value.Type()) == "context.Context" {
+		return true
+	}
+	typ, ok := channel.Type().Underlying().(*types.Chan)
+	return ok && typeKey(typ.Elem()) == "time.Time"
+}
+
+// checkSenders reports the close of a channel on which a goroutine may have yet to send.
+func (r *run) checkSenders(closed *closing) {
+	for _, lent := range r.path.loans {
+		if lent.handle != closed.term || len(lent.use.Guards) > 0 || lent.gaveUp != nil && !lent.gaveUp.nonZero {
+			continue
+		}
+		name := r.describe(closed.term)
+		report := r.newReport(rules.UseAfterClose,
+			fmt.Sprintf("%s is closed while a goroutine may still send on it, which panics", name),
+			"Leave the channel open, or close it only after the senders have finished.")
+		report.Related = []Step{{r.program.Site(lent.pos), "the goroutine starts here"}, {lent.use.Site, "it sends here"}}
+		r.report(report)
+		return
+	}
+}
+
 // checkLoans reports a deferred release of what a goroutine is still using.
 func (r *run) checkLoans(closed *closing) {
+	if closed.kind == channel && !r.inTest() {
+		r.checkSenders(closed)
+		return
+	}
 	if !closed.deferred || r.path.failing || r.inTest() {
 		return
 	}
@@ -92,23 +134,23 @@ func (r *run) checkLoans(closed *closing) {
 	}
 }
 
-// worker is a goroutine that a WaitGroup in a struct waits for, and a field of that struct which it uses.
+// worker is a goroutine that a WaitGroup or a channel in a struct waits for, and a field of that struct which it uses.
 type worker struct {
 	field        string
 	started, use summary.Site
 }
 
-// fieldBelow returns the field of object through which t was reached, or "".
-func fieldBelow(t, object *term) string {
+// fieldBelow returns the field of an object through which t was reached, or "".
+func fieldBelow(t *term, isObject func(*term) bool) string {
 	for ; t.kind == member || t.kind == loaded; t = t.base {
-		if t.kind == member && same(t.base, object) {
+		if t.kind == member && isObject(t.base) {
 			return t.name
 		}
 	}
 	return ""
 }
 
-// syncField returns the field that is, or points to, a WaitGroup or a mutex.
+// syncField returns the field that is, or points to, a WaitGroup, a channel or a mutex.
 func syncField(group *term) (object *term, key fieldKey, ok bool) {
 	if group.kind == loaded {
 		group = group.base
@@ -116,17 +158,42 @@ func syncField(group *term) (object *term, key fieldKey, ok bool) {
 	if group.kind != member {
 		return nil, key, false
 	}
-	return group.base, fieldKey{typeKey(group.base.typ), group.name}, true
+	return group.base, fieldKey{typeKey(typeOfTerm(group.base)), group.name}, true
+}
+
+// noteWorkers records a goroutine under each field by which it is joined.
+// It goes by types, since a constructor has put values in the fields that Close will know only by name.
+func (r *run) noteWorkers(effects *summary.Function, args []*term, group *term) {
+	if len(effects.Uses) == 0 {
+		return
+	}
+	typed := make([]*term, len(args))
+	for i, arg := range args {
+		typed[i] = r.newTerm(opaque, arg.unbox().typ)
+	}
+	a := &application{run: r, call: &call{args: typed}, callee: effects}
+	handles, uses := r.usesOf(effects, typed)
+	if group != nil {
+		r.noteWorker(group, handles, uses)
+	}
+	for _, path := range effects.Dones {
+		r.noteWorker(a.resolve(path), handles, uses)
+	}
+	for _, release := range effects.Releases {
+		if release.Kind == channel && release.On == summary.Always && release.Path[0] == 'p' {
+			r.noteWorker(a.resolve(release.Path), handles, uses)
+		}
+	}
 }
 
 // noteWorker records what a goroutine writes to or queries. Closing what it only reads from is a way to stop it.
 func (r *run) noteWorker(group *term, handles []*term, uses []summary.Use) {
-	object, key, ok := syncField(group)
+	_, key, ok := syncField(group)
 	if !ok || key.typ == "" || r.inTest() {
 		return
 	}
 	for i, handle := range handles {
-		field := fieldBelow(handle, object)
+		field := fieldBelow(handle, func(object *term) bool { return typeKey(typeOfTerm(object)) == key.typ })
 		known := func(w worker) bool { return w.field == field }
 		if field != "" && len(uses[i].Guards) == 0 && !hasWord(uses[i].Method, "read", "accept", "recv", "next", "scan", "decode") &&
 			!slices.ContainsFunc(r.program.workers[key], known) {
@@ -153,9 +220,9 @@ func (r *run) wait(group *term) {
 	}
 	r.path.waited = appended(r.path.waited, group)
 	for _, closed := range r.path.closings {
-		field := fieldBelow(closed.term, object)
+		field := fieldBelow(closed.term, func(t *term) bool { return same(t, object) })
 		at := slices.IndexFunc(r.program.workers[key], func(w worker) bool { return w.field == field })
-		if at < 0 || !closed.certain() || wakes(closed) || closed.kind == channel && closed.term.base.base != object || closed.kind == model.Descriptor {
+		if at < 0 || closed.term == group || !closed.certain() || wakes(closed) || closed.kind == channel && closed.term.base.base != object || closed.kind == model.Descriptor {
 			continue
 		}
 		name, found := r.describe(closed.term), r.program.workers[key][at]

@@ -73,6 +73,7 @@ func (r *run) store(address, value *term) {
 	}
 	value.unbox().lastUse = forever
 	r.effects.overwrote(address)
+	r.noteOpened(address, value)
 	if address.root().kind == global {
 		r.giveAway(value)
 	}

@@ -86,7 +86,8 @@ func (r *run) hook(h *hooking) {
 	life.hook, life.disarmed = h, false
 	object.lastUse = forever
 	r.path.hooks = appended(r.path.hooks, h)
-	if !h.inherited && (h.function != nil && h.function.unbox().path == "") {
+	// A wrapper that takes any type has left the function unknown.
+	if !h.inherited && (h.function != nil && h.function.unbox().path == "" || h.function == nil && r.program.owner(typeKey(h.object.typ)) == nil) {
 		r.noteOwner(h)
 	}
 }
@@ -287,10 +288,31 @@ func (r *run) misplaced(h *hooking, object *term, results []*term) *Report {
 		return r.hookReport(h, rules.Finalizer,
 			fmt.Sprintf("the %s is set on the variable %s and not on what it points to, so it runs while that is still in use", h.noun(), name),
 			"Pass the pointer, not its address.")
+	case object.kind == allocation && !object.clobbered && !r.inTest() && r.outlivedBy(h, results) != nil:
+		return r.hookReport(h, rules.Finalizer,
+			fmt.Sprintf("%s is dropped while %s lives on, so its finalizer closes what is still in use", name, r.describe(r.outlivedBy(h, results))),
+			"Set the finalizer on the object that is handed on.")
 	case h.argumentCell != nil && h.argumentCell.object() == object && h.argumentCell.written && h.argumentCell.content.unbox() != h.argument.unbox() && h.argument.isZero():
 		return r.hookReport(h, rules.Finalizer,
 			fmt.Sprintf("the cleanup is given %s before that is set, so it releases the old value", r.describe(h.argumentCell)),
 			"Add the cleanup after the field is set.")
+	}
+	return nil
+}
+
+// outlivedBy returns a handle that a finalizer closes, and that lives on after the finalizer's object is dropped.
+func (r *run) outlivedBy(h *hooking, results []*term) *term {
+	if h.cleanup || h.effects == nil || h.effects.Retains || r.survives(h.object.unbox(), results) {
+		return nil
+	}
+	for _, release := range h.effects.Releases {
+		root, steps := release.Path.Split()
+		if root != 0 || release.Path[0] != 'p' || release.On == 0 || release.Kind == channel {
+			continue
+		}
+		if handle := r.follow(h.object, steps, nil).unbox(); handle.kind != constant && handle.life.closed == nil && r.survives(handle, results) {
+			return handle
+		}
 	}
 	return nil
 }

@@ -56,6 +56,40 @@ func (r *run) storeRaw(address, value *term) {
 	}
 }
 
+// borrowFor demands that what a closure borrows outlives the call to which it is passed, if that only calls it.
+func (r *run) borrowFor(c *call) {
+	if c.target == nil || c.target.function == nil || !r.program.hasOwners() || r.canInline(c.target.function) {
+		return
+	}
+	parameters := origin(c.target.function).Params
+	for i, arg := range c.args {
+		if arg.function == nil || arg.function.Parent() == nil || i >= len(parameters) || !isOnlyCalled(parameters[i]) {
+			continue
+		}
+		effects := r.program.summaryOfBody(arg.function)
+		if effects == nil {
+			continue
+		}
+		a := &application{run: r, call: &call{args: r.argumentsOf(arg, nil)}}
+		for _, borrow := range effects.Borrows {
+			owner := a.resolve(borrow.Owner).object()
+			if !slices.ContainsFunc(c.args, func(other *term) bool { return other != arg && r.keepsAlive(other, owner) }) {
+				r.needAlive(owner, c, borrow.Site)
+			}
+		}
+	}
+}
+
+// isOnlyCalled reports whether a function parameter is called once, outside any loop, and so is dead from then on.
+func isOnlyCalled(parameter *ssa.Parameter) bool {
+	users := *parameter.Referrers()
+	if len(users) != 1 {
+		return false
+	}
+	call, ok := users[0].(*ssa.Call)
+	return ok && call.Call.Value == parameter && call.Block().Index == 0
+}
+
 // needAlive demands a later use of owner.
 func (r *run) needAlive(owner *term, c *call, inner summary.Site) {
 	if owner.kind == constant || owner.life.disarmed || owner.life.givenAway || owner.root().kind == global || r.inTest() {

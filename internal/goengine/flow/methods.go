@@ -66,7 +66,7 @@ func (p *Program) checkStaleGuards() []*Report {
 			if method == closer || tests == nil || receiverKey(method) != receiverKey(closer) {
 				continue
 			}
-			closedTests := slices.DeleteFunc(slices.Clone(tests.Needs), func(need summary.Need) bool { return !need.Closed })
+			closedTests := slices.DeleteFunc(slices.Clone(tests.Needs), func(need summary.Need) bool { return !need.Closed || need.Inner })
 			if len(closedTests) != 1 {
 				continue
 			}

@@ -80,7 +80,10 @@ func directField(path summary.Path) string {
 func (r *run) fieldAt(object *term, fields *types.Struct, h *hooking, path summary.Path) string {
 	if !h.cleanup {
 		first, _, _ := strings.Cut(string(path), "*")
-		return directField(summary.Path(first))
+		if field, ok := strings.CutPrefix(first, "p0."); ok {
+			return strings.TrimSuffix(field, ".v")
+		}
+		return ""
 	}
 	if h.argument == nil {
 		return ""
@@ -104,14 +107,69 @@ func (r *run) ownerOf(raw *term) *term {
 		if t.kind != loaded && t.kind != member || !r.program.hasOwners() {
 			return nil
 		}
-		if object, key, ok := fieldOf(t); ok {
-			if owner := r.program.owner(key.typ); owner != nil && slices.Contains(owner.Fields, key.field) {
+		if t.kind == loaded && t.base.kind == member {
+			if object, _, owner := r.ownedField(t); owner != nil {
 				return object
 			}
 			// Only pointers within C memory lead further; a number that was copied out is safe.
 			if t.typ != nil && !isNative(t.typ) {
 				return nil
 			}
+		}
+	}
+}
+
+// ownedField returns the object whose hook releases t, and the field of it, or of a struct inside it, that t was read from.
+func (r *run) ownedField(t *term) (object *term, field string, owner *summary.Owner) {
+	if t.kind != loaded {
+		return nil, "", nil
+	}
+	for cell := t.base; cell.kind == member; cell = cell.base {
+		field = strings.TrimSuffix(cell.name+"."+field, ".")
+		if owner := r.program.owner(typeKey(typeOfTerm(cell.base))); owner != nil && slices.Contains(owner.Fields, field) {
+			return cell.base, field, owner
+		}
+	}
+	return nil, "", nil
+}
+
+// typeOfTerm works out the type of a value that only a summary has named.
+func typeOfTerm(t *term) types.Type {
+	if t.typ == nil && t.kind == loaded && t.base.kind != member {
+		t.typ = pointee(typeOfTerm(t.base))
+	} else if t.typ == nil && t.kind == loaded {
+		if fields, ok := structAt(typeOfTerm(t.base.base)); ok {
+			for field := range fields.Fields() {
+				if field.Name() == t.base.name {
+					t.typ = field.Type()
+				}
+			}
+		}
+	}
+	return t.typ
+}
+
+// checkArmedLocals reports, at an exit, an object made here whose handle was released behind the back of its hook.
+func (r *run) checkArmedLocals() {
+	for _, h := range r.path.hooks {
+		object := h.object.unbox()
+		owner := r.program.owner(typeKey(object.typ))
+		if object.life.hook != h || object.path != "" || owner == nil || owner.Guarded || r.path.stopped || r.inTest() ||
+			object.clobbered || slices.ContainsFunc(owner.Flags, func(flag string) bool {
+			return !slices.Contains(owner.Fields, flag) && (r.member(object, flag).written || r.member(r.member(object, flag), "v").written)
+		}) {
+			continue
+		}
+		for _, field := range owner.Fields {
+			handle := peek(r.follow(object, "."+field, nil))
+			if handle == nil || !handle.life.closed.certain() || handle.life.closed.maySkip || handle.life.closed.inner.Line > 0 {
+				continue
+			}
+			report := r.newReportAt(handle.life.closed.pos, rules.Finalizer,
+				fmt.Sprintf("%s is %s, but the %s of %s stays armed and will do it again", r.describe(handle), handle.life.closed.verb(), h.noun(), r.describe(object)),
+				"Set the hook only once nothing else can fail, or leave the release to it.")
+			report.Related = []Step{{r.program.Site(h.pos), "the " + h.noun() + " is set here"}}
+			r.report(report)
 		}
 	}
 }

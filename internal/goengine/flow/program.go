@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,6 +67,7 @@ type Program struct {
 
 	workers      map[fieldKey][]worker // by WaitGroup
 	relations    map[fieldKey]relation
+	shares       map[fieldKey][]share
 	closedFields map[fieldKey]summary.Site
 	secondOwners []secondOwner
 	finalizers   []finalizer
@@ -86,7 +88,7 @@ func New(config Config) *Program {
 		Positions: map[summary.Site]token.Pos{},
 		analyses:  map[*ssa.Function]*analysis{}, infos: map[*ssa.Function]*functionInfo{}, inlined: map[*ssa.Function]bool{},
 		keys: map[*types.Func]string{}, tabled: map[*types.Package]bool{}, sealed: map[types.Type]bool{},
-		workers:   map[fieldKey][]worker{},
+		workers: map[fieldKey][]worker{}, shares: map[fieldKey][]share{},
 		relations: map[fieldKey]relation{}, closedFields: map[fieldKey]summary.Site{}, learned: map[string]bool{},
 	}
 	p.models, p.handles = indexModels(config.Models)
@@ -285,7 +287,12 @@ func (p *Program) isTest(function *ssa.Function) bool { return p.config.IsTest(f
 
 // Site returns where pos is in the source that the user wrote.
 func (p *Program) Site(pos token.Pos) summary.Site {
-	position := p.config.Package.Prog.Fset.Position(pos)
+	fset := p.config.Package.Prog.Fset
+	position, physical := fset.Position(pos), fset.PositionFor(pos, false)
+	// A line directive that leads out of the package may lead out of the project, where nothing is reported.
+	if !isCgoOutput(physical.Filename) && filepath.Dir(position.Filename) != filepath.Dir(physical.Filename) {
+		position = physical
+	}
 	site := summary.Site{File: position.Filename, Line: position.Line, Column: max(position.Column, 1)}
 	p.Positions[site] = pos
 	return site

@@ -1,6 +1,9 @@
 package flow
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
 )
@@ -19,6 +22,31 @@ type relation struct {
 	site    summary.Site
 }
 
+// share says that the value in a field was built on the handle in a sibling field, and keeps it in its own field inner.
+type share struct{ inner, sibling string }
+
+// noteShares records which other fields of an object hold what the value in cell is built on.
+func (s *survey) noteShares(object, cell, value *term) {
+	key := fieldKey{typeKey(object.typ), cell.name}
+	if value.path != "" || !strings.HasPrefix(key.typ, s.program.pkg.Path()+".") || s.inTest() {
+		return
+	}
+	for _, inner := range value.parts {
+		handle := heldAt(inner)
+		if handle == nil || handle.kind == constant {
+			continue
+		}
+		for _, sibling := range object.parts {
+			found := share{inner.name, sibling.name}
+			if sibling != cell && heldAt(sibling) == handle && !slices.Contains(s.program.shares[key], found) &&
+				hasMethod(handle.typ, "Close") && hasMethod(value.typ, "Close", "Flush", "Stop", "Shutdown") {
+				s.program.shares[key] = append(s.program.shares[key], found)
+				s.program.learned[key.typ] = true
+			}
+		}
+	}
+}
+
 // fieldOf returns the field of a struct that t was read from.
 func fieldOf(t *term) (object *term, key fieldKey, ok bool) {
 	if t.kind != loaded || t.base.kind != member {
@@ -30,10 +58,16 @@ func fieldOf(t *term) (object *term, key fieldKey, ok bool) {
 
 // relate gives a value that has just been read what its type's relations say of it.
 func (r *run) relate(value *term) {
-	if len(r.program.relations) == 0 || value.path == "" {
+	if len(r.program.relations)+len(r.program.shares) == 0 || value.path == "" {
 		return
 	}
 	object, key, ok := fieldOf(value)
+	for _, shared := range r.program.shares[key] {
+		sibling := r.member(object, shared.sibling)
+		if r.load(sibling); sibling.initial != nil && !value.stale {
+			r.member(value, shared.inner).initial = sibling.initial
+		}
+	}
 	known, related := r.program.relations[key]
 	if !ok || !related {
 		return
@@ -64,7 +98,10 @@ func (r *run) noteRelation(from, to *term, known relation) {
 func (s *survey) relations(object *term) {
 	for _, cell := range object.parts {
 		value := heldAt(cell)
-		if value == nil || value.life == noLifecycle {
+		if value == nil {
+			continue
+		}
+		if s.noteShares(object, cell, value); value.life == noLifecycle {
 			continue
 		}
 		for _, sibling := range object.parts {

@@ -74,6 +74,7 @@ type using struct {
 	method  string
 	dynamic bool
 	flushes bool
+	racy    bool
 	inner   summary.Site
 	guards  []summary.Guard
 }
@@ -188,6 +189,9 @@ func (r *run) use(handle *term, how using) {
 	if file := t.life.rawOf; isFile(file) && !isReference(t.typ) && r.checkClosed(file, how) {
 		return
 	}
+	if how.inner.Line > 0 && len(r.path.writers) > 0 && typeKey(t.typ) == "bytes.Buffer" && hasWord(how.method, "read", "bytes") {
+		r.readBuffer(t) // in a callee
+	}
 	r.recordUse(t, how)
 	if !t.used {
 		r.change(t).used = true
@@ -257,14 +261,19 @@ func (r *run) reportUse(closed *closing, how using, wrapper *term) {
 	case closed.crashes():
 		report.Advice = "Release it after its last use, or copy what is needed first."
 	case how.inner.Line > 0 && (IsCloseName(r.path.callee[1:len(r.path.callee)-1]) || r.path.callee == "`Flush`"):
-		report.Rule = rules.CloseOrder
-		report.Message = fmt.Sprintf("%s still needs %s, which was %s first", r.path.callee, name, closed.verb())
-		report.Advice = "Close in the reverse order of opening. Deferred calls run last first."
+		r.blameOrder(report, closed)
 	}
 	report.Inner = how.inner
 	r.addRelease(report, closed, fmt.Sprintf("%s is %s here", name, closed.verb()))
 	r.report(report)
 	r.weaken(closed) // one finding for one release
+}
+
+// blameOrder rewords the report of a use that is made by the Close of something else.
+func (r *run) blameOrder(report *Report, closed *closing) {
+	report.Rule = rules.CloseOrder
+	report.Message = fmt.Sprintf("%s still needs %s, which was %s first", r.path.callee, r.describe(closed.term), closed.verb())
+	report.Advice = "Close in the reverse order of opening. Deferred calls run last first."
 }
 
 func (r *run) weaken(closed *closing) {

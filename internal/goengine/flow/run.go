@@ -17,6 +17,7 @@ type run struct {
 	constants  map[int64]*term
 	globals    map[*ssa.Global]*term
 	touched    []*term // the globals, in the order met
+	logOutput  *term   // stands for where the standard loggers write
 
 	path      path
 	trail     []undo
@@ -79,6 +80,7 @@ type frame struct {
 	entries  []uint8
 	caller   *frame
 	from     *ssa.BasicBlock // of the caller
+	site     ssa.Instruction
 	context  int
 	depth    int
 	outer    uint64 // the hash of the callers' values
@@ -133,7 +135,7 @@ func (r *run) bind(f *frame, value ssa.Value, t *term) {
 func (r *run) start(function *ssa.Function, args []*term, site ssa.Instruction, fate summary.Fate, resume func([]*term)) {
 	info := r.program.info(function)
 	f := &frame{
-		function: function, info: info, caller: r.path.frame, from: r.path.block, fate: fate, resume: resume,
+		function: function, info: info, caller: r.path.frame, from: r.path.block, site: site, fate: fate, resume: resume,
 		slots: make([]*term, len(info.lastUse)), entries: make([]uint8, len(function.Blocks)),
 	}
 	if f.caller != nil {

@@ -30,7 +30,7 @@ func (r *run) callModel(c *call, callee *types.Func, known *model.GoFunction, ne
 		return -1
 	}
 	if isMethod && pointee(callee.Signature().Recv().Type()) != nil && !known.AcceptsNil && (known != noModel || c.args[0].failsWith == nil) &&
-		!r.dereference(c.args[0].unbox(), IsCloseName(c.name)) {
+		!r.dereference(c.args[0].unbox(), IsCloseName(c.name) || feedsRemoval(c)) {
 		return
 	}
 	if i := index(known.Reads); i >= 0 && !hasMethod(c.args[i].typ, "LocalAddr") {
@@ -207,7 +207,7 @@ func (r *run) intrinsic(c *call, key string, next then) bool {
 	case "sync.WaitGroup.Go", "golang.org/x/sync/errgroup.Group.Go":
 		r.spawn(&call{site: c.site, pos: c.pos, target: c.args[1]}, c.args[0])
 	default:
-		return false
+		return r.connect(c, key, next)
 	}
 	next(results)
 	return true
@@ -230,6 +230,7 @@ func (r *run) sendRequest(c *call) {
 	if body == nil || body.kind == constant {
 		return
 	}
+	r.readBuffer(body)
 	r.use(body, using{method: "Read", dynamic: true})
 	if isFile(body.unbox()) {
 		r.release(body, releasing{by: "Close", repeat: model.RepeatFails, maySkip: true})

@@ -35,6 +35,7 @@ type term struct {
 	kind        termKind
 	stale       bool // read after unknown code could have changed it
 	ofState     bool // computed from a field of an entry value
+	received    bool // from a channel
 	fromC       bool // returned by a C function
 	sealed      bool // a box through which nothing can be closed or flushed
 	index       int32
@@ -82,16 +83,18 @@ type lifecycle struct {
 	adopts    *term
 	rawOf     *term // the object whose descriptor or address this is
 	file      *term // the os.File that was made from this descriptor
+	named     *term // the path with which a file was created
 	keeps     []*term
 	linkedAt  summary.Site
 	buffers   model.Buffering
 	dirty     bool
+	unended   bool // flushed, but without the trailer that its format needs
 	hook      *hooking
 	disarmed  bool
 	copiedAt  token.Pos
 	pinnedAt  token.Pos
 	lentAt    token.Pos
-	earlyUse  *Report // for an error: what to report if it turns out to be set
+	earlyUse  *Report // what to report if an error turns out to be set, or a writer to be dropped
 	givenAway bool
 	taken     bool // file was made by a callee
 	inferred  bool // buffers is a guess from the signature of its constructor

@@ -82,6 +82,9 @@ func (r *run) adopt(holder, handle *term) {
 
 // flush makes a writer pass on what it holds. With trailer set, it writes even if it holds nothing.
 func (r *run) flush(writer *term, how using, trailer bool) {
+	if ends := how.method != "Flush"; writer.life.unended == ends && (ends || writer.life.dirty && needsTrailer(writer)) {
+		r.changeLife(writer).unended = !ends
+	}
 	if !writer.life.dirty && !trailer || writer.life.wraps == nil {
 		return
 	}
@@ -102,6 +105,12 @@ func (r *run) flush(writer *term, how using, trailer bool) {
 	report.Inner = how.inner
 	r.addRelease(report, closed, fmt.Sprintf("%s is %s here", below, closed.verb()))
 	r.path.onSuccess = appended(r.path.onSuccess, report)
+}
+
+// needsTrailer reports whether readers reject a writer's output unless it was closed.
+func needsTrailer(writer *term) bool {
+	key := typeKey(writer.typ)
+	return key == "compress/gzip.Writer" || key == "archive/zip.Writer"
 }
 
 // closedBelow returns the release of something that a writer writes through.
@@ -132,7 +141,8 @@ func (r *run) finisher(writer *term) string {
 func (r *run) readBuffer(buffer *term) {
 	buffer = buffer.unbox()
 	for _, writer := range r.path.writers {
-		if !writer.life.dirty || writer.life.wraps.unbox() != buffer || r.path.failing || r.inTest() && writer.life.buffers == model.UntilFlush {
+		unended := writer.life.unended && writer.life.buffers != ""
+		if !writer.life.dirty && !unended || writer.life.wraps.unbox() != buffer || r.path.failing || r.inTest() && writer.life.buffers == model.UntilFlush {
 			continue
 		}
 		below, above := r.describe(buffer), r.describe(writer)
@@ -140,8 +150,12 @@ func (r *run) readBuffer(buffer *term) {
 			fmt.Sprintf("%s is read before %s, which writes to it, is %s, so the end of the output is missing", below, above, finishing(writer)),
 			fmt.Sprintf("Call %s before the read. A deferred call runs too late.", r.finisher(writer)))
 		report.Related = []Step{{writer.life.linkedAt, fmt.Sprintf("%s is put over %s here", above, below)}}
-		r.path.onSuccess = appended(r.path.onSuccess, report)
-		r.disown(writer)
+		if writer.life.dirty {
+			r.path.onSuccess = appended(r.path.onSuccess, report)
+			r.disown(writer)
+		} else if !r.inTest() {
+			r.changeLife(writer).earlyUse = report
+		}
 	}
 }
 
@@ -151,8 +165,17 @@ func (r *run) checkUnflushed(results []*term) {
 		return
 	}
 	for _, writer := range r.path.writers {
+		// A stream may be flushed and read piece by piece, but one piece alone is no archive.
+		if early := writer.life.earlyUse; early != nil && !r.looped && !r.survives(writer, results) {
+			r.report(early)
+		}
+		unfinished := writer.life.dirty || writer.life.unended && writer.life.buffers != ""
+		if !unfinished || writer.path != "" || r.survives(writer, results) {
+			continue
+		}
 		closed := r.closedBelow(writer)
-		if !writer.life.dirty || closed == nil || writer.path != "" || r.survives(writer, results) {
+		if closed == nil {
+			r.checkReturnedBuffer(writer, results)
 			continue
 		}
 		below, above := r.describe(closed.term), r.describe(writer)
@@ -162,4 +185,18 @@ func (r *run) checkUnflushed(results []*term) {
 		report.Related = []Step{{writer.life.linkedAt, fmt.Sprintf("%s is put over %s here", above, below)}}
 		r.report(report)
 	}
+}
+
+// checkReturnedBuffer reports a buffer that is returned without what a dropped writer holds back.
+func (r *run) checkReturnedBuffer(writer *term, results []*term) {
+	buffer := writer.life.wraps.unbox()
+	if typeKey(buffer.typ) != "bytes.Buffer" || !slices.ContainsFunc(results, func(result *term) bool { return result.unbox() == buffer }) {
+		return
+	}
+	below, above := r.describe(buffer), r.describe(writer)
+	report := r.newReport(rules.CloseOrder,
+		fmt.Sprintf("%s is returned, but %s, which writes to it, is never %s, so the end of the output is missing", below, above, finishing(writer)),
+		fmt.Sprintf("Call %s first, and check its error.", r.finisher(writer)))
+	report.Related = []Step{{writer.life.linkedAt, fmt.Sprintf("%s is put over %s here", above, below)}}
+	r.report(report)
 }

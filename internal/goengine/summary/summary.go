@@ -43,11 +43,13 @@ type Guard struct {
 type Use struct {
 	Path Path `json:"p"`
 	// Method is set if the use calls it. Dynamic says that the call went through an interface.
-	Method  string  `json:"m,omitempty"`
-	Dynamic bool    `json:"d,omitempty"`
-	Flushes bool    `json:"f,omitempty"`
-	Guards  []Guard `json:"g,omitempty"`
-	Site    Site    `json:"s"`
+	Method  string `json:"m,omitempty"`
+	Dynamic bool   `json:"d,omitempty"`
+	Flushes bool   `json:"f,omitempty"`
+	// Racy says that it depends on what a channel gives, so only a release that runs beside it is sure to matter.
+	Racy   bool    `json:"r,omitempty"`
+	Guards []Guard `json:"g,omitempty"`
+	Site   Site    `json:"s"`
 }
 
 // Release closes an entry value, or something that a result holds.
@@ -84,6 +86,7 @@ type Need struct {
 	Tested bool    `json:"t,omitempty"` // by the function, as opposed to a nil dereference
 	Sure   bool    `json:"y,omitempty"` // no branch but Guards stands before it
 	Closed bool    `json:"c,omitempty"` // the error says that something is closed
+	Inner  bool    `json:"i,omitempty"` // it is a callee that fails, and the function may go on
 	Guards []Guard `json:"g,omitempty"`
 	Site   Site    `json:"s"`
 }
@@ -94,6 +97,8 @@ type Store struct {
 	From     Path    `json:"f,omitempty"`
 	Constant *int64  `json:"c,omitempty"`
 	Guards   []Guard `json:"g,omitempty"`
+	// Unset says that a handle is stored, but not on every path that fails.
+	Unset bool `json:"u,omitempty"`
 }
 
 // Link says that Holder wraps, or keeps a pointer to, Held.
@@ -104,6 +109,7 @@ type Link struct {
 	Buffers model.Buffering `json:"b,omitempty"`
 	Adopts  bool            `json:"a,omitempty"` // closing Holder closes Held
 	Raw     bool            `json:"r,omitempty"` // Holder is the descriptor of Held
+	Owned   bool            `json:"o,omitempty"` // Holder is a raw handle that the hook of Held releases
 }
 
 // Hook is a call of runtime.SetFinalizer or runtime.AddCleanup.

@@ -1,0 +1,115 @@
+package native
+
+/*
+#include <stdlib.h>
+
+typedef struct image { char *title; } image;
+
+static image *image_load(void) { return calloc(1, sizeof(image)); }
+static void image_free(image *i) { free(i); }
+static int image_width(image *i) { return 0; }
+static char *image_error(image *i) { return i->title; }
+*/
+import "C"
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+type pixels struct{ raw *C.image }
+
+type Image struct{ pixels }
+
+func LoadBad() *Image {
+	i := &Image{pixels{C.image_load()}}
+	runtime.SetFinalizer(i, func(i *Image) { C.image_free(i.raw) })
+	if C.image_width(i.raw) == 0 {
+		C.image_free(i.raw) // want "the finalizer of `i` stays armed"
+		return nil
+	}
+	return i
+}
+
+func LoadOK() *Image {
+	i := &Image{pixels{C.image_load()}}
+	if C.image_width(i.raw) == 0 {
+		C.image_free(i.raw)
+		return nil
+	}
+	runtime.SetFinalizer(i, func(i *Image) { C.image_free(i.raw) })
+	return i
+}
+
+func (i *Image) pointer() *C.image {
+	if i == nil {
+		return nil
+	}
+	return i.raw
+}
+
+func (i *Image) AccessorBad() C.int {
+	return C.image_width(i.pointer()) // want "the raw handle of `i` after its last use"
+}
+
+func (i *Image) AccessorOK() C.int {
+	defer runtime.KeepAlive(i)
+	return C.image_width(i.pointer())
+}
+
+func succeeds(call func() C.int) bool { return call() == 0 }
+
+func (i *Image) InClosureBad() bool {
+	return succeeds(func() C.int { return C.image_width(i.raw) }) // want "the raw handle of `i` after its last use"
+}
+
+func (i *Image) InClosureOK() bool {
+	defer runtime.KeepAlive(i)
+	return succeeds(func() C.int { return C.image_width(i.raw) })
+}
+
+type freer interface{ Free() }
+
+func track(object freer) { runtime.SetFinalizer(object, freer.Free) }
+
+type Tracked struct{ raw *C.image }
+
+func NewTracked() *Tracked {
+	t := &Tracked{C.image_load()}
+	track(t)
+	return t
+}
+
+func (t *Tracked) Free() {
+	C.image_free(t.raw)
+	t.raw = nil
+}
+
+func (t *Tracked) WidthBad() C.int {
+	return C.image_width(t.raw) // want "the raw handle of `t` after its last use"
+}
+
+func messageBad(i *C.image) string {
+	message := C.image_error(i)
+	C.image_free(i)
+	return C.GoString(message) // want "`C.GoString` uses `i`.* after it was freed"
+}
+
+func messageOK(i *C.image) string {
+	defer C.image_free(i)
+	return C.GoString(C.image_error(i))
+}
+
+func inStructBad() {
+	var i C.image
+	i.title = C.CString("title")
+	C.free(unsafe.Pointer(i.title))
+	C.image_width(&i) // want "after it was freed"
+}
+
+func inStructOK() {
+	var i C.image
+	i.title = C.CString("title")
+	defer C.free(unsafe.Pointer(i.title))
+	C.image_width(&i)
+}
