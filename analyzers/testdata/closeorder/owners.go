@@ -1,6 +1,8 @@
 package closeorder
 
 import (
+	"archive/tar"
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -8,6 +10,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"os"
+	"path/filepath"
 	"sync"
 )
 
@@ -185,4 +188,36 @@ func (s *Stage) DrainOK() {
 	close(s.in)
 	s.group.Wait()
 	close(s.out)
+}
+
+func WalkBad(root string) ([]byte, error) {
+	var out bytes.Buffer
+	archive := tar.NewWriter(&out)
+	defer archive.Close()
+	err := filepath.WalkDir(root, func(name string, _ os.DirEntry, _ error) error { return archive.WriteHeader(&tar.Header{Name: name}) })
+	return out.Bytes(), err // want "`out` is read before `archive`"
+}
+
+func WalkOK(root string) ([]byte, error) {
+	var out bytes.Buffer
+	archive := tar.NewWriter(&out)
+	err := filepath.WalkDir(root, func(name string, _ os.DirEntry, _ error) error { return archive.WriteHeader(&tar.Header{Name: name}) })
+	archive.Close()
+	return out.Bytes(), err
+}
+
+func rebuffer(w io.Writer) error {
+	buffered := bufio.NewWriter(w)
+	buffered.WriteString("text")
+	return buffered.Flush()
+}
+
+func RebufferedBad(f *os.File) error {
+	defer f.Close() // want "is never closed"
+	return rebuffer(gzip.NewWriter(f))
+}
+
+func RebufferedOK(f *os.File) error {
+	defer f.Close()
+	return rebuffer(bufio.NewWriter(f))
 }

@@ -8,6 +8,7 @@ typedef struct image { char *title; } image;
 static image *image_load(void) { return calloc(1, sizeof(image)); }
 static void image_free(image *i) { free(i); }
 static int image_width(image *i) { return 0; }
+static image *image_new_like(image *i) { return 0; }
 static char *image_error(image *i) { return i->title; }
 */
 import "C"
@@ -112,4 +113,53 @@ func inStructOK() {
 	i.title = C.CString("title")
 	defer C.free(unsafe.Pointer(i.title))
 	C.image_width(&i)
+}
+
+type Framed struct {
+	raw   *C.image
+	scale func(C.int) C.int
+}
+
+func NewFramed() *Framed {
+	f := &Framed{raw: C.image_load()}
+	runtime.SetFinalizer(f, func(f *Framed) { C.image_free(f.raw) })
+	return f
+}
+
+func (f *Framed) ReadEarlyBad() C.int {
+	scale := f.scale
+	return scale(C.image_width(f.raw)) // want "after its last use"
+}
+
+func (f *Framed) ReadLateOK() C.int {
+	return f.scale(C.image_width(f.raw))
+}
+
+type ImageOptions struct{ raw *C.image }
+
+func NewImageOptions() *ImageOptions {
+	o := &ImageOptions{C.image_load()}
+	runtime.SetFinalizer(o, func(o *ImageOptions) { C.image_free(o.raw) })
+	return o
+}
+
+func FromParentBad(parent *Framed) *Tracked {
+	defer runtime.KeepAlive(parent)
+	return &Tracked{C.image_new_like(parent.raw)} // want "is made from `parent` but does not keep it alive"
+}
+
+func FromOptionsOK(options *ImageOptions) *Tracked {
+	defer runtime.KeepAlive(options)
+	return &Tracked{C.image_new_like(options.raw)}
+}
+
+type registry struct{ parents map[int]*Framed }
+
+func (r *registry) add(parent *Framed) { r.parents[len(r.parents)] = parent }
+
+var registered registry
+
+func FromRegisteredOK(parent *Framed) *Tracked {
+	registered.add(parent)
+	return &Tracked{C.image_new_like(parent.raw)}
 }

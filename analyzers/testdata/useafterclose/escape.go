@@ -123,9 +123,10 @@ func GoroutineJoinedOK(path string, from io.Reader) {
 	group.Go(func() { io.Copy(f, from) })
 }
 
-func WakeOK(listener net.Listener) {
+func WakeOK(listener net.Listener, client net.Conn) {
 	defer listener.Close()
 	go func() { listener.Accept() }()
+	client.Write(nil)
 }
 
 type Cursor interface {

@@ -4,9 +4,12 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"database/sql"
 	"errors"
 	"io"
 	"log"
+	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"sync"
@@ -140,4 +143,46 @@ func FlagOnlyOK() error {
 	l := new(Ledger)
 	defer l.Close()
 	return l.Add()
+}
+
+type Repository struct{ db *sql.DB }
+
+func (r *Repository) ConnectBad() error {
+	db, _ := sql.Open("driver", "source")
+	defer db.Close() // want "`db` is stored for later"
+	r.db = db
+	return db.Ping()
+}
+
+func (r *Repository) ConnectOK(work func(*Repository) error) error {
+	db, _ := sql.Open("driver", "source")
+	defer db.Close()
+	r.db = db
+	return work(r)
+}
+
+func ServeBad(listener net.Listener) {
+	defer listener.Close() // want "while a goroutine that nothing waits for still uses it"
+	go http.Serve(listener, nil)
+}
+
+func ServeOK(listener net.Listener, stop chan struct{}) {
+	defer listener.Close()
+	go http.Serve(listener, nil)
+	<-stop
+}
+
+type Stub struct{ transport any }
+
+func StubBad(dial func() io.Closer) *Stub {
+	conn := dial()
+	defer conn.Close() // want "`conn` is needed by what is returned"
+	return &Stub{conn}
+}
+
+func StubOK(dial func() io.ReadCloser) *Stub {
+	conn := dial()
+	defer conn.Close()
+	io.ReadAll(conn)
+	return &Stub{conn}
 }

@@ -99,7 +99,7 @@ func (r *run) call(c *call, next then) {
 	r.path.ignoresError = returnsError(c.signature) && (c.site.Value() == nil || len(*c.site.Value().Referrers()) == 0)
 	r.clock++
 	for _, arg := range c.args {
-		if object := arg.object(); object.kind != constant && isReference(object.typ) && !r.path.deferring {
+		if object := arg.object(); object.kind != constant && isReference(object.typ) && !r.path.deferring && !onlyPrepares(c.name) {
 			r.change(object).activeAt = r.clock
 		}
 	}
@@ -260,7 +260,7 @@ func (r *run) results(c *call, conventional bool) []*term {
 	results := make([]*term, declared.Len())
 	for i := range results {
 		results[i] = r.newTerm(opaque, declared.At(i).Type())
-		results[i].pos, results[i].index = c.pos, int32(i)
+		results[i].pos, results[i].index, results[i].bornAt = c.pos, int32(i), r.clock
 	}
 	// In (value []byte, closer io.Closer, err error), the closer gives the bytes back.
 	if len(results) == 3 && isBytes(results[0].typ) && typeKey(results[1].typ) == "io.Closer" {

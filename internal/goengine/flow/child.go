@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/rules"
@@ -43,7 +44,7 @@ func (r *run) noteChildren(c *call, name string, results []*term) {
 		}
 		if arg.kind == member && isGoMemory(arg) && isBytes(arg.object().typ) && hasWord(name, "mem", "memory", "nocopy") {
 			made.parent, made.created = arg.object(), true
-		} else if owner := r.ownerOf(arg); arg.kind != member && owner != nil && (isFile(owner) || r.program.owner(typeKey(owner.typ)) != nil) {
+		} else if owner := r.ownerOf(arg); arg.kind != member && owner != nil && (isFile(owner) || r.program.owner(typeKey(owner.typ)) != nil && !isIngredient(owner)) {
 			made.parent = owner
 		}
 	}
@@ -66,6 +67,14 @@ func (r *run) noteChildren(c *call, name string, results []*term) {
 		}
 	}
 }
+
+// isIngredient reports whether an object is named like a description, which C copies or takes over.
+func isIngredient(object *term) bool {
+	parts := words(namedOf(object.typ).Name())
+	return len(parts) > 0 && slices.Contains(ingredients, parts[len(parts)-1])
+}
+
+var ingredients = strings.Fields("type config options opts params settings attr attrs attributes spec format flags name string")
 
 func isGoSlice(t *term) bool { return is[*types.Slice](t.typ) }
 

@@ -19,7 +19,7 @@ func (r *run) invoke(c *call, next then) {
 		return
 	}
 	switch {
-	case typeKey(typ) == "context.Context": // which neither waits nor changes anything
+	case typeKey(typ) == "context.Context" || typeKey(typ) == "io/fs.FileInfo": // these neither wait nor change anything
 	case releasesInterface(c.method, typ):
 		r.release(receiver, releasing{by: c.name, dynamic: true, fate: c.fate})
 	case c.name == "Flush":

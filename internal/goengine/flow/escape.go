@@ -92,8 +92,8 @@ func (r *run) depends(holder, handle *term) bool {
 	}
 	// A stream may be kept after it was read to the end, or for its name. Anything else is kept to be used.
 	isStream := handle.typ == nil || hasMethod(handle.typ, "Read", "Write", "Next") && !hasMethod(handle.typ, "LocalAddr")
-	idle := !handle.used && !handle.clobbered && r.path.blockedAt == 0
-	if closed := handle.life.closed; closed.crashes() || handle.path == "" && !closed.owner && !closed.dynamic && (idle || !isStream) {
+	idle := !handle.used && !handle.clobbered && r.path.blockedAt <= handle.root().bornAt
+	if closed := handle.life.closed; closed.crashes() || handle.path == "" && (idle || !closed.owner && !closed.dynamic && !isStream) {
 		return true
 	}
 	return r.methodsUse(holder, handle)

@@ -18,6 +18,7 @@ type loan struct {
 	handle *term
 	pos    token.Pos
 	use    summary.Use
+	at     int32
 	gaveUp *term // if set, the loan stands only where this is true
 }
 
@@ -32,6 +33,13 @@ func (r *run) spawn(c *call, group *term) {
 			if known := r.program.models[r.program.key(object.Origin())]; known != nil && known.Adopts != "" {
 				r.adopt(args[0], args[1])
 			}
+			if r.program.isTabled(object.Pkg()) && hasWord(object.Name(), "serve") {
+				for _, arg := range args {
+					if hasMethod(arg.typ, "Accept") {
+						r.path.loans = appended(r.path.loans, loan{handle: arg.unbox(), pos: r.path.pos, at: r.clock})
+					}
+				}
+			}
 		} else {
 			effects, args = r.program.summaryOfBody(function), r.argumentsOf(c.target, args)
 		}
@@ -42,7 +50,7 @@ func (r *run) spawn(c *call, group *term) {
 		for i, handle := range handles {
 			r.path.callee = "the goroutine"
 			if closed := handle.life.closed; !closed.certain() {
-				r.path.loans = appended(r.path.loans, loan{handle: handle, pos: r.path.pos, use: uses[i]})
+				r.path.loans = appended(r.path.loans, loan{handle: handle, pos: r.path.pos, use: uses[i], at: r.clock})
 			} else if len(uses[i].Guards) == 0 && !uses[i].Racy {
 				r.reportUse(closed, using{inner: uses[i].Site}, nil)
 			}
@@ -121,7 +129,7 @@ func (r *run) checkLoans(closed *closing) {
 		return
 	}
 	for _, lent := range r.path.loans {
-		if lent.handle != closed.term || wakes(closed) {
+		if lent.handle != closed.term || wakes(closed) && r.path.calledAt > lent.at {
 			continue
 		}
 		name := r.describe(closed.term)

@@ -103,6 +103,9 @@ func (r *run) keep(holder, value *term) {
 	r.clock++
 	r.change(holder).storedAt = r.clock
 	value.unbox().lastUse = forever
+	if holder.root().kind == global {
+		r.giveAway(value)
+	}
 	r.walk(value, throughOpenBoxes, func(t *term) bool {
 		r.disown(t)
 		return true

@@ -138,8 +138,25 @@ func (r *run) touchOperands(f *frame, instruction ssa.Instruction) {
 	for _, operand := range instruction.Operands(buffer[:0]) {
 		if *operand != nil {
 			r.touch(r.value(f, *operand))
+			if field := r.lateField(*operand, instruction); field != nil {
+				r.touch(r.value(f, field.X))
+			}
 		}
 	}
+}
+
+// lateField returns the field that an operand is read from, if that is in the same expression.
+// SSA reads it in source order, but the compiler does so after the calls among the other operands.
+func (r *run) lateField(operand ssa.Value, user ssa.Instruction) *ssa.FieldAddr {
+	load, ok := operand.(*ssa.UnOp)
+	if !ok || len(*load.Referrers()) != 1 {
+		return nil
+	}
+	field, ok := load.X.(*ssa.FieldAddr)
+	if fset := r.function.Prog.Fset; !ok || fset.Position(field.Pos()).Line != fset.Position(user.Pos()).Line {
+		return nil
+	}
+	return field
 }
 
 // touch notes a use of a value, which keeps alive all that it points to.

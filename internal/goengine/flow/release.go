@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -183,7 +184,7 @@ func (r *run) recovers() bool {
 // use works with a handle, and through it with all that it wraps.
 func (r *run) use(handle *term, how using) {
 	t := handle.unbox()
-	if t.kind == constant || r.checkClosed(t, how) {
+	if t.kind == constant || how.method == rebuffers && t.path == "" && typeKey(t.typ) != "bufio.Writer" || r.checkClosed(t, how) {
 		return
 	}
 	if file := t.life.rawOf; isFile(file) && !isReference(t.typ) && r.checkClosed(file, how) {
@@ -193,7 +194,7 @@ func (r *run) use(handle *term, how using) {
 		r.readBuffer(t) // in a callee
 	}
 	r.recordUse(t, how)
-	if !t.used {
+	if !t.used && !onlyPrepares(how.method) {
 		r.change(t).used = true
 	}
 	switch {
@@ -205,6 +206,11 @@ func (r *run) use(handle *term, how using) {
 		}
 		r.useThrough(t, how)
 	}
+}
+
+// onlyPrepares reports whether a method checks or sets up a handle, and leaves its work still to be done.
+func onlyPrepares(method string) bool {
+	return method == "Stat" || strings.HasPrefix(method, "Ping") || strings.HasPrefix(method, "SetMax") || strings.HasPrefix(method, "SetConn")
 }
 
 // useThrough passes a use of a wrapper on to what it wraps.

@@ -59,6 +59,7 @@ type path struct {
 	waited       []*term
 	onFailure    []*Report
 	onSuccess    []*Report
+	calledAt     int32
 	blockedAt    int32
 	ignoresError bool // the current call returns an error that is dropped
 	picked       bool // an integer was found equal to a constant on this turn of a loop

@@ -29,6 +29,17 @@ func (r *run) connect(c *call, key string, next then) bool {
 	case "io.MultiReader", "io.MultiWriter":
 		results = r.results(c, false)
 		r.keep(results[0], c.args[0])
+	case "path/filepath.Walk", "path/filepath.WalkDir", "io/fs.WalkDir":
+		// One visit stands for all.
+		visit := c.args[len(c.args)-1]
+		if len(r.path.writers) == 0 || visit.function == nil || !r.canInline(visit.function) {
+			return false
+		}
+		r.inline(&call{site: c.site, pos: c.pos, target: visit, args: []*term{r.unknown(), r.unknown(), r.unknown()}}, func([]*term) {
+			r.path.pos = c.pos
+			next(r.results(c, true))
+		})
+		return true
 	case "sync.NewCond":
 		results = []*term{r.nonNil(opaque, firstResult(c.signature))}
 		r.keep(results[0], c.args[0])
@@ -55,8 +66,11 @@ func (r *run) connect(c *call, key string, next then) bool {
 	return true
 }
 
-// noteActivity takes any call, but one that sets up the logger, as one that may write to the log.
+// noteActivity records that the function is still at work. Any call but a setter may write to the log.
 func (r *run) noteActivity(c *call) {
+	if !r.path.deferring && !isLogName(c.name) {
+		r.path.calledAt = r.clock
+	}
 	if r.logOutput != nil && !r.path.deferring && !strings.HasPrefix(c.name, "Set") {
 		r.change(r.logOutput).activeAt = r.clock
 	}

@@ -40,6 +40,7 @@ type term struct {
 	sealed      bool // a box through which nothing can be closed or flushed
 	index       int32
 	lastUse     int32 // the last block, in reverse postorder, that can name it
+	bornAt      int32 // when a call returned it
 	seen        int32
 	pos         token.Pos // with index, the call that gave it
 	value       int64

@@ -10,6 +10,9 @@ import (
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
+// rebuffers marks the flush of a bufio.NewWriter, which is the writer that it was given if that is a bufio.Writer.
+const rebuffers = "NewWriter"
+
 func (r *run) wrap(wrapper, inner *term, buffers model.Buffering) {
 	if inner.unbox() == wrapper {
 		return
@@ -93,6 +96,9 @@ func (r *run) flush(writer *term, how using, trailer bool) {
 	if closed == nil {
 		how.flushes = false
 		r.useThrough(writer, how)
+		if inner := writer.life.wraps.unbox(); inner.path != "" && typeKey(writer.typ) == "bufio.Writer" && isInterface(inner.typ) {
+			r.recordUse(inner, using{method: rebuffers, flushes: true})
+		}
 		return
 	}
 	if r.path.failing {
