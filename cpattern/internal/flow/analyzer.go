@@ -236,9 +236,13 @@ func (a *Analyzer) follow(s *state, from ir.BlockID, condition TermID, taken, gu
 		return
 	}
 	a.extendTrail(s, from, taken)
-	a.trail[s.trail].guess = guess
-	if a.term(a.testedValue(condition)).is(flagCount) {
+	tested := a.testedValue(condition)
+	a.trail[s.trail].guess, a.trail[s.trail].tested = guess, tested
+	if a.term(tested).is(flagCount) {
 		s.lastReference = s.trail
+	}
+	if !taken && a.body.Blocks[from].Label == ir.LastCase {
+		s.unsureAt = a.tick + 1
 	}
 	a.noteTest(s, condition)
 	a.trail[s.trail].failure = s.failure == s.trail

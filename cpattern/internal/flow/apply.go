@@ -114,8 +114,8 @@ func (a *Analyzer) callSummary(s *state, c *call, function *link.Function, summa
 	var room [maxFailureCases + 3]*Case
 	feasible := room[:0]
 	for i := range summary.Cases {
-		if a.judgeCall(s, &in, summary.Cases[i].Guards) != fails {
-			feasible = append(feasible, &summary.Cases[i])
+		if k := &summary.Cases[i]; a.judgeCall(s, &in, k.Guards) != fails && (len(feasible) == 0 || !a.needsEmptySize(s, c, &in, k)) {
+			feasible = append(feasible, k)
 		}
 	}
 	if c.ignored && len(feasible) > 1 {
@@ -146,6 +146,15 @@ func (a *Analyzer) callSummary(s *state, c *call, function *link.Function, summa
 	return states
 }
 
+// needsEmptySize reports whether the case is an allocator's answer to a size of 0, which the caller is not seen to pass.
+func (a *Analyzer) needsEmptySize(s *state, c *call, in *instance, k *Case) bool {
+	return k.Failure && k.Values.isZero() && slices.ContainsFunc(k.Guards, func(g Guard) bool {
+		index := in.parameterOf(g.Term)
+		return g.Values.isZero() && index >= 0 && index < len(c.args) && link.IsNumber(a.TypeOf(c.args[index])) &&
+			a.term(c.values[index]).Kind != kindParam && !a.valuesOf(s, c.values[index]).isZero()
+	})
+}
+
 // blurOutputs is for a function that another #if arm defines otherwise: that one may set what this one leaves blank.
 func (a *Analyzer) blurOutputs(s *state, c *call) {
 	for _, pointer := range append(slices.Clone(c.values), s.resultOf(c.id)) {
@@ -161,11 +170,33 @@ func (a *Analyzer) checkNeeds(s *state, c *call, in *instance, needs []Need) {
 		use := access{Access: n.Access, target: a.translate(s, in, n.Target), call: in, guards: n.Guards}
 		use.site = site{expr: c.id, subject: in.argumentFor(c, n.Target), inner: EventRef{in.key, n.Event}}
 		use.Teardown = use.Teardown || c.tearsDown && len(c.args) == 1 && use.site.subject != 0 && n.Kind == dereference
+		if n.Kind == release && s.isEnded(use.target) {
+			use.guards = a.weakestGuards(s, in, n)
+		}
 		a.check(s, &use)
 		if n.Kind == destruction && a.judgeCall(s, in, n.Guards) == holds {
 			a.observeDestruction(s, use.target, use.site)
 		}
 	}
+}
+
+// weakestGuards returns the conditions of a release that the path meets best. A need has those of just one
+// way to it, and a case may stand for all the ways.
+func (a *Analyzer) weakestGuards(s *state, in *instance, n *Need) []Guard {
+	best, bestVerdict := n.Guards, a.judgeCall(s, in, n.Guards)
+	for _, k := range in.Cases {
+		for _, effect := range k.Effects {
+			if effect.Target != n.Target || effect.Status != released || effect.Certainty == perhaps || k.Failure || len(k.Guards) == maxCaseGuards {
+				continue
+			}
+			if guards := slices.Concat(k.Guards, effect.Guards); bestVerdict >= forgotten {
+				if v := a.judgeCall(s, in, guards); v < bestVerdict {
+					best, bestVerdict = guards, v
+				}
+			}
+		}
+	}
+	return best
 }
 
 // argumentFor returns the argument that is the term, if one is.
@@ -207,17 +238,11 @@ func (a *Analyzer) translateCase(s *state, in *instance, k *Case) {
 }
 
 func (a *Analyzer) applyCase(s *state, c *call, in *instance, k *Case, chosen bool) {
-	for _, guards := range [][]Guard{k.Guards, k.Facts} {
-		for _, guard := range guards {
-			condition := a.translate(s, in, guard.Term)
-			if !a.assume(s, condition, guard.Values) {
-				s.dead = true
-				return
-			}
-			if len(in.Cases) > 1 {
-				a.noteTest(s, condition)
-			}
-		}
+	a.asserting = true
+	possible := a.assumeGuards(s, in, k, k.Asserted)
+	if a.asserting = false; !possible || !a.assumeGuards(s, in, k, k.Guards) || !a.assumeGuards(s, in, k, k.Facts) {
+		s.dead = true
+		return
 	}
 	result := a.caseResult(s, c, in, k)
 	if !a.assume(s, result, k.Values) {
@@ -232,7 +257,7 @@ func (a *Analyzer) applyCase(s *state, c *call, in *instance, k *Case, chosen bo
 	a.applyStores(s, c, in, k)
 	for _, effect := range k.Effects {
 		if effect.Status == released {
-			a.forgetHolders(s, a.releasedObject(in.memo[effect.Target], effect.Resource))
+			a.forgetHolders(s, c, a.releasedObject(in.memo[effect.Target], effect.Resource))
 		}
 	}
 	a.applyInPlaceEffects(s, c, in, k, result, chosen)
@@ -240,6 +265,23 @@ func (a *Analyzer) applyCase(s *state, c *call, in *instance, k *Case, chosen bo
 		a.allocations = append(a.allocations, allocation{result, a.parametersIn(c, in.Extent.Size)})
 	}
 	a.finish(s, c, result)
+}
+
+func (a *Analyzer) assumeGuards(s *state, in *instance, k *Case, guards []Guard) bool {
+	for _, guard := range guards {
+		condition := a.translate(s, in, guard.Term)
+		// A callee's refusal of an empty argument is for callers who pass one, and this one is not seen to.
+		if k.Failure && guard.Values.isZero() && in.Terms[guard.Term].Kind == kindParam && !a.valuesOf(s, condition).isZero() {
+			s.unsureAt = a.tick + 2
+		}
+		if !a.assume(s, condition, guard.Values) {
+			return false
+		}
+		if len(in.Cases) > 1 {
+			a.noteTest(s, condition)
+		}
+	}
+	return true
 }
 
 // caseResult hides a constant in a value of its own, so that a later test of it can be recognized.

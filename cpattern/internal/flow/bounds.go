@@ -36,6 +36,10 @@ const (
 	maxInitItems = 24
 	// maxSearched bounds the functions that one search for the users of a global visits.
 	maxSearched = 4000
+	// maxPredicateBlocks is the size up to which a function keeps what each of its results says of its arguments.
+	maxPredicateBlocks = 10
+	// maxRepeatedQuestions is how many branches before a misuse are compared with the rest of the path.
+	maxRepeatedQuestions = 32
 	// maxTraceSteps is how many branches a trace shows between the cause and the misuse.
 	maxTraceSteps = 5
 )

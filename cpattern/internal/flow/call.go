@@ -97,13 +97,16 @@ func (a *Analyzer) plan(id ir.ExprID) *callPlan {
 		plan.targets = a.program.Targets(a.Unit, slot)
 	}
 	a.planFormat(plan)
+	if pointer := a.Expr(plan.callee); plan.symbol == nil && pointer.Op == ir.OpSymbol {
+		plan.mayLeave = a.hintsIn(pointer.Name()).Has(words.Leaves)
+	}
 	if symbol := plan.symbol; symbol != nil && plan.model == nil {
 		hints := a.hintsIn(symbol.Name)
 		plan.tearsDown, plan.mayLeave = hints.Has(words.Destructor), hints.Has(words.Leaves)
 		plan.counts = hints.Has(words.Decrement) || len(plan.args) == 2 && a.Expr(plan.args[1]).Op == ir.OpInt && a.Expr(plan.args[1]).Value == -1
 		plan.mayRetain = hints.Has(words.Retains)
 		if symbol.Function == nil {
-			plan.macro, plan.mayRetain = symbol.Kind == link.Undeclared && hints.Has(words.Macro), hints.Has(words.MayRetain)
+			plan.macro, plan.mayRetain = (symbol.Kind == link.Undeclared || e.Flags&ir.FromMacro != 0) && hints.Has(words.Macro), hints.Has(words.MayRetain)
 			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0
 		}
 	}
@@ -128,8 +131,8 @@ func (a *Analyzer) planFormat(plan *callPlan) {
 	}
 	for i, arg := range slices.Backward(plan.args) {
 		e := a.Expr(a.Uncast(arg))
-		if e.Op == ir.OpCall && e.Value == 1 {
-			e = a.Expr(a.Code.List(e)[0]) // gettext
+		if e.Op == ir.OpCall && (e.Value == 1 || e.Value == 2) {
+			e = a.Expr(a.Code.List(e)[e.Value-1]) // gettext and dgettext
 		}
 		if e.Op == ir.OpString && strings.Contains(e.Name().String(), "%") {
 			plan.format, plan.printed = i, stringConversions(e.Name().String())<<min(i+1, 63)
@@ -167,6 +170,9 @@ func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
 		}
 	}
 	if c.symbol == nil {
+		if c.ignored && c.mayLeave {
+			a.mayLeave(s, true)
+		}
 		return a.callPointer(s, c, states)
 	}
 	summary := a.summaryOf(c.symbol.Function)
@@ -180,7 +186,7 @@ func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
 	case summary != nil:
 		states = a.callSummary(s, c, c.symbol.Function, summary, states)
 	default:
-		a.callUnknown(s, c)
+		a.callAny(s, c, c.symbol.Rivals)
 	}
 	stops := c.symbol.NoReturn || c.model != nil && c.model.NoReturn || summary == nil && a.isFatalError(c)
 	s.dead = s.dead || stops
@@ -225,14 +231,11 @@ func (a *Analyzer) callPointer(s *state, c *call, states []*state) []*state {
 			return a.callSummary(s, c, targets[0], summary, states)
 		}
 	}
-	a.callUnknown(s, c)
+	a.callAny(s, c, targets)
 	// In `if (hook) hook(p); else free(p);` the hook stands in for the release.
 	if t := a.term(pointer); t.Kind == kindLoad && a.term(t.A).Kind == kindGlobal && t.is(flagExamined) && len(c.values) == 1 &&
 		a.term(c.values[0]).Kind == kindParam && s.mark(c.values[0]) == nil {
 		s.setMark(mark{term: c.values[0], status: refused})
-	}
-	if len(targets) > 1 {
-		a.releaseShared(s, c, targets)
 	}
 	return states
 }
@@ -267,21 +270,37 @@ func (a *Analyzer) summaryOf(function *link.Function) *Summary {
 	return nil
 }
 
-// releaseShared releases the arguments that every target releases.
-func (a *Analyzer) releaseShared(s *state, c *call, targets []*link.Function) {
+// callAny makes a call that may go to any of the targets. It is unknown code, but for the arguments that they all release.
+func (a *Analyzer) callAny(s *state, c *call, targets []*link.Function) {
+	var ends []mark
 	for i, value := range c.values {
-		var shared *Effect
-		for _, target := range targets {
-			if shared = a.summaryOf(target).releaseOfArgument(i); shared == nil {
-				break
-			}
-		}
-		if shared != nil {
-			at := site{expr: c.id, subject: c.args[i], inner: EventRef{targets[len(targets)-1].Key, shared.Event}}
-			a.check(s, &access{Access: Access{Kind: release, Resource: shared.Resource, AcceptsNull: true}, target: value, site: at})
-			a.end(s, mark{term: value, resource: shared.Resource, site: a.site(at)})
+		if effect, releaser := a.sharedRelease(c, targets, i); effect != nil {
+			at := site{expr: c.id, subject: c.args[i], inner: EventRef{releaser, effect.Event}}
+			a.check(s, &access{Access: Access{Kind: release, Resource: effect.Resource, AcceptsNull: true}, target: value, site: at})
+			ends = append(ends, mark{term: value, resource: effect.Resource, site: a.site(at)})
 		}
 	}
+	a.callUnknown(s, c)
+	for _, m := range ends {
+		a.end(s, m)
+	}
+}
+
+// sharedRelease returns a release of the argument, if every target makes one. Of rival definitions, one must and the others may.
+func (a *Analyzer) sharedRelease(c *call, targets []*link.Function, index int) (shared *Effect, releaser ir.Name) {
+	for _, target := range targets {
+		summary := a.summaryOf(target)
+		if effect := summary.releaseOfArgument(index); effect != nil {
+			shared, releaser = effect, target.Key
+		} else if c.symbol == nil || !summary.canRelease(index) {
+			return nil, 0
+		}
+	}
+	return shared, releaser
+}
+
+func (s *Summary) canRelease(index int) bool {
+	return s != nil && slices.ContainsFunc(s.Needs, func(n Need) bool { return n.Kind == release && s.parameterOf(n.Target) == index })
 }
 
 func (s *Summary) releaseOfArgument(index int) *Effect {
@@ -356,11 +375,11 @@ func (a *Analyzer) unknownResult(c *call) TermID {
 	if !c.asked || c.symbol == nil {
 		return a.fresh(exprKey(c.id), 0)
 	}
-	key := link.Combine(c.symbol.Key, ir.Name(a.lap))
+	key := c.symbol.Key
 	for _, value := range c.values {
 		key = link.Combine(key, ir.Name(a.plain(value)))
 	}
-	answer := a.intern(Node{Kind: kindFresh, Op: ir.OpCall, Value: int64(key)})
+	answer := a.intern(Node{Kind: kindFresh, Op: ir.OpCall, Value: int64(key), B: TermID(a.lap)})
 	a.term(answer).atoms = atom(c.symbol.Key)
 	return answer
 }

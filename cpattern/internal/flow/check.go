@@ -142,7 +142,7 @@ func (a *Analyzer) findBlank(s *state, use *access, object TermID) MisuseKind {
 	t := a.term(object)
 	switch {
 	case t.is(flagUnset):
-		if (use.Kind == release || use.Teardown) && s.knowsItFailed() && !a.behindNull(s, t.A) {
+		if (use.Kind == release || use.Teardown) && (s.knowsItFailed() || a.releasesOutput(s, use, object)) && !a.behindNull(s, t.A) && !a.isLink(object) {
 			return ReleasedUnset
 		}
 	case !a.valuesOf(s, object).isZero():
@@ -162,6 +162,12 @@ func (a *Analyzer) findBlank(s *state, use *access, object TermID) MisuseKind {
 	return noMisuse
 }
 
+// releasesOutput reports whether a callee that fails releases what an out-parameter held, which is a variable that nobody set.
+func (a *Analyzer) releasesOutput(s *state, use *access, value TermID) bool {
+	t := a.term(value)
+	return use.Failing && use.Kind == release && s.latestDoubt() == 0 && t.is(flagUnset) && t.Kind == kindLoad && a.term(t.A).Kind == kindLocal
+}
+
 func (a *Analyzer) isCertain(s *state, m *mark) bool {
 	if m.certainty == guarded {
 		return a.judgeAll(s, a.guardsOf(m.guards)) == holds
@@ -177,6 +183,9 @@ func (a *Analyzer) misuseOf(m *mark, use *access) MisuseKind {
 			return noMisuse
 		}
 		if use.Kind == release && same {
+			if m.embedded && use.Resource == Memory {
+				return noMisuse // the library ended the handle, and its user frees the record around it
+			}
 			return ReleasedTwice
 		}
 		return UsedAfterRelease
@@ -234,6 +243,9 @@ func (a *Analyzer) require(s *state, use *access) {
 		return
 	}
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: a.saveGuards(s, a.openBuffer)}
+	n.Failing = n.Failing || s.knowsItFailed()
+	n.Wary = n.Wary || n.guards.size() == maxGuards || a.isLink(target) ||
+		a.term(target).loads > 0 && slices.ContainsFunc(s.facts, func(f fact) bool { return a.term(f.term).Op == ir.OpCall })
 	n.site.forwarded = a.term(a.term(target).object).Kind == kindParam && use.Kind < lockUse || a.term(a.releasedObject(target, Lock)).Kind == kindParam
 	if index != 0 {
 		a.needs[index-1] = n
@@ -241,6 +253,16 @@ func (a *Analyzer) require(s *state, use *access) {
 	}
 	a.needs = append(a.needs, n)
 	a.term(target).needs[use.Kind] = int16(len(a.needs))
+}
+
+var nextName, prevName = ir.Hash("next"), ir.Hash("prev")
+
+func isLinkName(field ir.Name) bool { return field == nextName || field == prevName }
+
+// isLink reports whether the value was read from a list's link. Lists are set up in more ways than we can follow.
+func (a *Analyzer) isLink(value TermID) bool {
+	t := a.term(value)
+	return t.Kind == kindLoad && isLinkName(t.slot.Name)
 }
 
 func (a *Analyzer) isListHead(container TermID) bool {
@@ -253,6 +275,7 @@ func (a *Analyzer) isListHead(container TermID) bool {
 // end gives a value a status that ends it, unless a reference or an earlier end outweighs that.
 func (a *Analyzer) end(s *state, m mark) {
 	if m.status != destroyed {
+		m.embedded = m.resource == Handle && a.term(m.term).Kind == kindField
 		m.term, m.pointer = a.releasedObject(m.term, m.resource), a.outerPointer(m.term)
 		// The record around some other member is what a list's head looks like to a loop that we entered wrongly.
 		if m.pointer != 0 && a.isListHead(m.pointer) {

@@ -191,7 +191,7 @@ func (a *Analyzer) evalCast(s *state, id ir.ExprID) TermID {
 
 // enclosing returns the record of the given type that starts at the address, or else the address.
 func (a *Analyzer) enclosing(address TermID, record ir.Name) TermID {
-	for t := a.term(address); t.Kind == kindField && !t.is(flagNotFirst); t = a.term(t.A) {
+	for t := a.term(address); t.Kind == kindField && !t.is(flagNotFirst) && record != 0; t = a.term(t.A) {
 		if t.slot.Record == record {
 			return t.A
 		}
@@ -273,10 +273,10 @@ func (a *Analyzer) assign(s *state, id ir.ExprID) TermID {
 // assigned returns the value as it is stored in a variable of that type.
 func (a *Analyzer) assigned(value TermID, to ir.Type, at site) TermID {
 	switch t := a.term(value); {
+	case (t.is(flagUnset) || t.Kind == kindConst) && to.Kind == ir.Struct && to.Shape == 0:
+		return a.forgotten(value) // a record can be set member by member
 	case t.Node == Node{Kind: kindConst} && !link.IsNumber(to):
 		return a.nullFrom(a.site(at), 0)
-	case t.is(flagUnset) && to.Kind == ir.Struct && to.Shape == 0:
-		return a.forgotten(value) // a record can be set member by member
 	case t.Kind == kindField && to.Kind == ir.Struct && link.Depth(to) == 1:
 		return a.enclosing(value, to.Base)
 	}

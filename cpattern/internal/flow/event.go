@@ -193,6 +193,7 @@ type trailID int32
 type trailStep struct {
 	previous trailID
 	block    ir.BlockID
+	tested   TermID
 	taken    bool
 	failure  bool // it found that a call had failed
 	guess    bool // the condition is one that a forced join blurred
@@ -203,57 +204,16 @@ func (a *Analyzer) extendTrail(s *state, block ir.BlockID, taken bool) {
 	s.trail = trailID(len(a.trail) - 1)
 }
 
-// restsOnGuess reports whether the path owes its being here, since that step, to a guess.
-func (a *Analyzer) restsOnGuess(s *state, since trailID) bool {
-	for id := s.trail; id > since; id = a.trail[id].previous {
-		if a.trail[id].guess && a.decides(id) {
-			return true
-		}
-	}
-	return false
-}
-
-// carriesOn reports whether the path, since that step, met a checking macro that noted a failure and
-// went on. Such code is content to log what it cannot survive, or its logger does not return.
-func (a *Analyzer) carriesOn(s *state, since trailID) bool {
-	jumped := false
-	for id := s.trail; id > since; id = a.trail[id].previous {
-		step := a.trail[id]
-		block := &a.body.Blocks[step.block]
-		if jumped = jumped || block.Exit == ir.Goto; !step.failure {
-			continue
-		}
-		side := block.Else
-		if step.taken {
-			side = block.Then
-		}
-		if !jumped && block.Value != 0 && a.Expr(block.Value).Flags != 0 && len(a.statements(side)) > 0 && !a.decides(id) {
-			return true
-		}
-		jumped = false
-	}
-	return false
-}
-
-// decides reports whether the current block is reached only because a branch went the way it did.
-func (a *Analyzer) decides(branch trailID) bool {
-	step := a.trail[branch]
-	other := a.body.Blocks[step.block].Then
-	if step.taken {
-		other = a.body.Blocks[step.block].Else
-	}
-	return !a.leadsTo(other, a.current) && !a.aborts(other)
-}
-
 // traceSteps returns the gotos after since, each with the branch that leads to it, or else the last branches.
 func (a *Analyzer) traceSteps(last, since trailID) []Step {
 	var jumps, branches []Step
 	leadsToJump := false
 	for id := last; id > since; id = a.trail[id].previous {
 		block := &a.body.Blocks[a.trail[id].block]
-		step := Step{Span: block.Span, Label: block.Label, Test: a.testOf(block.Value), Taken: a.trail[id].taken}
+		step := Step{Span: block.Span, Test: a.testOf(block.Value), Taken: a.trail[id].taken}
 		switch {
 		case block.Exit == ir.Goto:
+			step.Label = block.Label
 			jumps, leadsToJump = append(jumps, step), true
 		case block.Exit != ir.Branch || block.Value == 0 || a.Expr(block.Value).Flags != 0 || a.aborts(block.Then) || a.aborts(block.Else):
 		case leadsToJump:

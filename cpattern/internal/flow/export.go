@@ -10,10 +10,11 @@ import (
 
 // summarize turns the states at the function's exits, and the needs met on the way, into its summary.
 func (a *Analyzer) summarize() {
-	exits := a.fuseExits(a.exits)
+	exits := a.fuseExits(a.withoutFatalFailures(a.exits))
 	failures := a.failureValues(exits)
 	var blind *state
 	if len(exits) > 1 {
+		a.assumeExplained(exits, failures)
 		blind = a.fuseBlind(exits, failures)
 		if !slices.ContainsFunc(exits, a.isDistinctive) {
 			a.spare = append(a.spare, exits...)
@@ -44,6 +45,14 @@ func (a *Analyzer) summarize() {
 	a.exportObservations()
 	a.termBuffer, summary.Terms = summary.Terms, slices.Clone(summary.Terms)
 	a.spare = append(a.spare, exits...)
+}
+
+// withoutFatalFailures drops the nulls that an allocator returns only after calling something that is named as if it did not return.
+func (a *Analyzer) withoutFatalFailures(exits []*state) []*state {
+	if a.Expand(a.Function.Result).Outer() != ir.Pointer || !slices.ContainsFunc(exits, func(s *state) bool { return !s.mayHaveLeft }) {
+		return exits
+	}
+	return slices.DeleteFunc(exits, func(s *state) bool { return s.mayHaveLeft && a.resultValues(s).isZero() })
 }
 
 func (a *Analyzer) resultValues(s *state) ValueSet {
@@ -77,10 +86,44 @@ func (a *Analyzer) failureValues(exits []*state) ValueSet {
 		zeroIsClean = zeroIsClean || values.has(0) && s.failure == 0
 		oneIsClean = oneIsClean || values.has(1) && s.failure == 0
 	}
-	if onlyTruth && oneIsClean && !zeroIsClean {
+	if onlyTruth && oneIsClean && !zeroIsClean || a.deliversOnlyIfNonzero(exits) {
 		return zero
 	}
 	return nonzero
+}
+
+// deliversOnlyIfNonzero reports whether the function hands out a new handle, and never along with a result of 0.
+func (a *Analyzer) deliversOnlyIfNonzero(exits []*state) bool {
+	delivers := false
+	for _, s := range exits {
+		if slices.ContainsFunc(s.cells, func(c cell) bool {
+			t := a.term(c.value)
+			return a.term(c.address).Kind == kindParam && t.is(flagAcquired) && t.resource != Memory && s.mark(c.value) == nil && !a.isAbsent(s, c.value, t.resource)
+		}) {
+			if delivers = true; a.resultValues(s).has(0) {
+				return false
+			}
+		}
+	}
+	return delivers
+}
+
+// assumeExplained takes an out-parameter that only failures set, such as an error message, to be set by all of them.
+func (a *Analyzer) assumeExplained(exits []*state, failures ValueSet) {
+	for i := range a.Function.Params {
+		out := a.intern(Node{Kind: kindParam, Value: int64(i)})
+		explains, delivers := false, false
+		for _, s := range exits {
+			value, failed := s.cell(out), a.resultValues(s).within(failures)
+			explains = explains || failed && value != 0 && !a.isNull(value)
+			delivers = delivers || !failed && (value != 0 || s.cell(a.term(out).fill) != 0)
+		}
+		for _, s := range exits {
+			if explains && !delivers && s.cell(out) == 0 && a.resultValues(s).within(failures) {
+				s.setCell(out, a.forgotten(out))
+			}
+		}
+	}
 }
 
 // failuresAmongCodes is for a function that has negative failures: its positive results are not failures.
@@ -251,8 +294,14 @@ func (a *Analyzer) exportCase(s *state, siblings []*state, failure bool) Case {
 		k.Ties = append(k.Ties, Tie{a.export(t.child), a.export(t.parent)})
 	}
 	for _, f := range s.facts {
-		if t := a.term(f.term); a.isCaseGuard(f.term) && len(k.Guards) < maxCaseGuards {
-			k.Guards = append(k.Guards, Guard{a.export(f.term), f.values})
+		if t := a.term(f.term); a.isCaseGuard(f.term) {
+			list := &k.Guards
+			if !t.is(flagTested) {
+				list = &k.Asserted
+			}
+			if len(*list) < maxCaseGuards {
+				*list = append(*list, Guard{a.export(f.term), f.values})
+			}
 		} else if !t.fromEntry() && t.stamp == a.stamp && a.result.Terms[t.copy].Kind == kindFresh {
 			k.Facts = append(k.Facts, Guard{t.copy, f.values})
 		}
@@ -290,8 +339,8 @@ func (a *Analyzer) exportEffects(s *state, siblings []*state, k *Case) {
 			if k.Failure {
 				effect.Holder = a.export(holder)
 			}
-			if k.Failure && !a.Function.Called {
-				a.observeDangling(m, holder, effect.Event, k.Exit, false)
+			if replaced := k.Failure && a.isReplacedElsewhere(m, holder, siblings); replaced || k.Failure && !a.Function.Called {
+				a.observeDangling(m, holder, SlotEvent{Event: effect.Event, Exit: k.Exit, Replaced: replaced}, false)
 			}
 		}
 		k.Effects = append(k.Effects, effect)

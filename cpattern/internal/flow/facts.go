@@ -66,6 +66,14 @@ func (a *Analyzer) operationValues(s *state, n Node) ValueSet {
 	}
 }
 
+// naturalValues returns the values that the term can have on any path.
+func (a *Analyzer) naturalValues(id TermID) ValueSet {
+	if n := a.term(id).Node; n.Kind == kindOperation {
+		return a.operationValues(&state{}, n)
+	}
+	return anyValue
+}
+
 func combinedValues(op ir.Op, x, y ValueSet) ValueSet {
 	m, knownX := x.single()
 	n, knownY := y.single()
@@ -92,11 +100,19 @@ func (a *Analyzer) distinct(x, y TermID) bool {
 	if a.term(x).Kind == kindSymbol && a.term(y).Kind == kindSymbol {
 		return true
 	}
+	if a.isPrivate(x) && a.term(y).Kind == kindParam || a.isPrivate(y) && a.term(x).Kind == kindParam {
+		return true
+	}
 	identified := func(id TermID) bool {
 		t := a.term(a.term(id).object)
 		return t.Kind >= kindGlobal && t.Kind <= kindString || t.is(flagAcquired) && t.resource == Memory
 	}
 	return a.term(x).object != a.term(y).object && identified(x) && identified(y)
+}
+
+// isPrivate reports whether no caller can hold the value: it is the address of a local, or was never set.
+func (a *Analyzer) isPrivate(id TermID) bool {
+	return a.term(a.term(id).object).Kind == kindLocal || a.term(id).is(flagUnset)
 }
 
 // isOtherThanEnded takes a value that was forgotten not to be a released pointer, since the code that changed it knew better.

@@ -150,6 +150,22 @@ func (g *graph) place() {
 	}
 }
 
+func (g *graph) loopHolds(number int, id ir.BlockID) bool {
+	position := g.blocks[id].position
+	return g.blocks[g.loops[number].header].position <= position && position <= g.loops[number].last
+}
+
+// leavesLoop reports whether one side of the block's branch ends a loop.
+func (g *graph) leavesLoop(id ir.BlockID) bool {
+	block := &g.body.Blocks[id]
+	for number := range g.loops {
+		if g.loopHolds(number, id) && (!g.loopHolds(number, block.Then) || !g.loopHolds(number, block.Else)) {
+			return true
+		}
+	}
+	return false
+}
+
 // leadsTo reports whether there is a way between the blocks that repeats no loop around the second.
 func (g *graph) leadsTo(from, to ir.BlockID) bool {
 	reached := map[ir.BlockID]bool{from: true}

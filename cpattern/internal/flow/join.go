@@ -59,7 +59,7 @@ func (a *Analyzer) joinFacts(x, y *state) []fact {
 			a.term(id).mixedAt = a.tick
 		}
 		if left != nil && right != nil {
-			if values := left.values.union(right.values); values != anyValue {
+			if values := left.values.union(right.values); !a.naturalValues(id).within(values) {
 				facts = append(facts, fact{id, values})
 			}
 		}

@@ -193,7 +193,7 @@ func (a *Analyzer) applyModel(s *state, c *call, m *api.Function, outcome model.
 			ended.certainty, ended.result = pending, result
 		}
 		a.end(s, ended)
-		a.forgetHolders(s, a.releasedObject(target, ended.resource))
+		a.forgetHolders(s, c, a.releasedObject(target, ended.resource))
 		if ending.Indirect {
 			a.store(s, c.values[ending.Index()], a.constant(0))
 		}

@@ -59,6 +59,9 @@ func (a *Analyzer) send(s *state, from, to ir.BlockID) {
 		// Whether a loop can run no times at all depends on more than we know.
 		a.forgetBlanks(s, number)
 		a.forgetBlankObjects(s, a.rounds[number].number > 1)
+		if a.rounds[number].number == 1 {
+			a.forgetReplaced(s, number, false)
+		}
 	}
 	a.inboxes[to] = append(a.inboxes[to], s)
 }
@@ -133,18 +136,59 @@ func (a *Analyzer) hasUntakenExit(number int) bool {
 }
 
 func (a *Analyzer) widen(s *state, number int) {
-	counted := false
+	counted, tested := false, false
 	for _, c := range a.counters {
 		if old := s.cell(c.address); old != 0 && c.tick >= a.rounds[number].started {
 			counted = true
+			// What a do-while found out about the next element is lost with the position.
+			tested = tested || slices.ContainsFunc(s.facts, func(f fact) bool { return a.term(f.term).Kind == kindLoad && a.term(f.term).A == old })
 			s.setCell(c.address, a.laterValue(s, c, old))
 		}
 	}
 	a.forgetBlanks(s, number)
-	// A loop that takes items until none is left must remove each, whether or not we saw how.
-	for i := range len(s.marks) {
-		if m := s.marks[i]; m.grounds() && (!counted || a.term(m.term).is(flagHasMembers) && s.cell(a.term(m.term).fill) != 0) && a.isInLoop(m.trail, number) {
+	a.forgetReplaced(s, number, true)
+	for i := range s.marks {
+		m := &s.marks[i]
+		if !m.grounds() || !a.isInLoop(m.trail, number) {
+			continue
+		}
+		// A loop that takes items until none is left must remove each, whether or not we saw how.
+		if !counted || a.term(m.term).is(flagHasMembers) && s.cell(a.term(m.term).fill) != 0 {
 			a.forgetPlaces(s, m.term, ^uint64(0))
+		}
+		if (tested || !a.isCarried(s, m, number)) && (m.lapped == 0 || a.first(number) < a.first(int(m.lapped-1))) {
+			m.lapped = int32(number) + 1
+		}
+	}
+}
+
+// isCarried reports whether a later turn surely meets what this one released: each turn
+// releases the same, or a variable that is read again holds it.
+func (a *Analyzer) isCarried(s *state, m *mark, number int) bool {
+	live := a.set(a.loops[number].header, readLater)
+	return !a.names(a.sites[m.site].expr, a.assignedIn(number)) || slices.ContainsFunc(s.cells, func(c cell) bool {
+		local := a.term(c.address)
+		return a.term(c.value).object == m.term && local.Kind == kindLocal && live.has(local.Value) && a.Locals[local.Value].Type.Outer() != ir.Array
+	})
+}
+
+// names reports whether the expression names one of the locals.
+func (a *Analyzer) names(id ir.ExprID, locals []TermID) bool {
+	e := a.Expr(id)
+	found := e.Op == ir.OpLocal && slices.Contains(locals, localAddress(e.X))
+	operands(a.Code, e, func(operand ir.ExprID) { found = found || a.names(operand, locals) })
+	return found
+}
+
+// forgetReplaced forgets the released values that turns which we skip may replace: those in the local
+// arrays that the loop writes, and, if it seems not to run at all, those in its other variables.
+func (a *Analyzer) forgetReplaced(s *state, number int, ran bool) {
+	if len(s.marks) == 0 {
+		return
+	}
+	for i, c := range s.cells {
+		if local := a.term(c.address).object; s.isEnded(c.value) && slices.Contains(a.assignedIn(number), local) && (a.Locals[local-1].Type.Outer() == ir.Array) == ran {
+			s.cells[i].value = a.forgotten(c.address)
 		}
 	}
 }
@@ -191,7 +235,9 @@ func (a *Analyzer) forgetBlankObjects(s *state, ran bool) {
 	for i, c := range s.cells {
 		if fill := a.term(c.address); fill.Kind == kindFill && a.term(fill.A).is(flagAcquired) && a.term(c.value).is(flagUnset|flagZeroFill) &&
 			(!ran || a.term(fill.A).is(flagIndexed)) {
-			s.cells[i].value = a.forgotten(fill.A)
+			object := fill.A
+			s.cells[i].value = a.forgotten(object)
+			a.blurNulls(s, object)
 		}
 	}
 }
@@ -229,8 +275,8 @@ func (a *Analyzer) assignedIn(number int) []TermID {
 				r.assigned = append(r.assigned, localAddress(target.X))
 			}
 		}
-		if e.Op == ir.OpLocal && a.TypeOf(id).Outer() == ir.Array {
-			r.assigned = append(r.assigned, localAddress(e.X)) // its address goes somewhere
+		if e.Op == ir.OpDeclare || e.Op == ir.OpLocal && a.TypeOf(id).Outer() == ir.Array {
+			r.assigned = append(r.assigned, localAddress(e.X)) // it is made anew, or its address goes somewhere
 		}
 		if e.Op == ir.OpIndex && a.Expr(e.X).Op == ir.OpLocal {
 			scan(e.Y)

@@ -1,6 +1,11 @@
 package flow
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+)
 
 // Different terms are taken to be different addresses. forgetHolders makes up for the
 // aliases that matter most: the links of a list, and an object's pointer back to its owner.
@@ -42,7 +47,12 @@ func (a *Analyzer) background(s *state, address TermID) TermID {
 		}
 		switch t.Kind {
 		case kindField:
-			exact = exact && !t.is(flagOverlaid)
+			if t.is(flagOverlaid) {
+				if other := a.overlayOf(s, at); other != 0 {
+					return a.intern(Node{Kind: kindLoad, A: address, B: other})
+				}
+				exact = false
+			}
 			if whole := s.cell(t.A); whole != 0 {
 				return a.loadFromFill(address, whole, false)
 			}
@@ -149,14 +159,31 @@ func (a *Analyzer) blurAliases(s *state, address TermID) {
 
 // forgetOverlaid forgets the other members of the union that this one is in.
 func (a *Analyzer) forgetOverlaid(s *state, member TermID) {
-	union := a.term(member).A
 	for i, c := range s.cells {
-		for at := c.address; at != member && a.term(at).isInterior(); at = a.term(at).A {
-			if a.term(at).A == union && a.term(at).is(flagOverlaid) {
-				s.cells[i].value = a.forgotten(c.address)
-			}
+		if a.overlays(c.address, member) {
+			s.cells[i].value = a.forgotten(c.address)
 		}
 	}
+}
+
+// overlays reports whether the address lies in another member of the union that this one is in.
+func (a *Analyzer) overlays(address, member TermID) bool {
+	for at := address; at != member && a.term(at).isInterior(); at = a.term(at).A {
+		if a.term(at).A == a.term(member).A && a.term(at).is(flagOverlaid) {
+			return true
+		}
+	}
+	return false
+}
+
+// overlayOf returns an unknown value for a member of a union that was written through another, or 0.
+func (a *Analyzer) overlayOf(s *state, member TermID) TermID {
+	for _, c := range s.cells {
+		if a.overlays(c.address, member) {
+			return a.intern(Node{Kind: kindFresh, Value: -3, A: c.value})
+		}
+	}
+	return 0
 }
 
 // indexIn returns the index of the array's element that holds the address.
@@ -173,6 +200,17 @@ func (a *Analyzer) indexIn(address, array TermID) TermID {
 func (a *Analyzer) blurBlank(s *state, address TermID) {
 	if rest := a.background(s, address); a.isNull(rest) || a.term(rest).is(flagUnset) {
 		s.setCell(a.fillKey(address), a.forgotten(address))
+		a.blurNulls(s, address)
+	}
+}
+
+// blurNulls keeps the nulls in an object from grounding a report, once the counts and flags that went with them are forgotten.
+func (a *Analyzer) blurNulls(s *state, object TermID) {
+	from, _ := s.findCell(object)
+	for i := from; i < len(s.cells); i++ {
+		if c := s.cells[i]; a.isNull(c.value) && a.term(c.value).flags == 0 && a.inside(c.address, object) {
+			s.cells[i].value = a.constant(0)
+		}
 	}
 }
 
@@ -229,7 +267,7 @@ func (a *Analyzer) clobber(s *state, pointer TermID) {
 		from, _ := s.findCell(pointer)
 		for _, c := range s.cells[from:] {
 			if v := a.term(c.value); a.inside(c.address, pointer) && !v.is(flagBlurred) && a.term(c.address).Kind != kindFill &&
-				(v.isInterior() || v.fill != 0 || v.is(flagHasMembers) || v.Kind == kindLocal) && !slices.Contains(reached, c.value) {
+				(v.isInterior() || v.fill != 0 || v.is(flagHasMembers) || v.Kind == kindLocal || a.isRecordParameter(v)) && !slices.Contains(reached, c.value) {
 				reached = append(reached, c.value)
 			}
 		}
@@ -241,22 +279,46 @@ func (a *Analyzer) clobber(s *state, pointer TermID) {
 	}
 }
 
+func (a *Analyzer) isRecordParameter(t *term) bool {
+	if t.Kind != kindParam {
+		return false
+	}
+	declared := a.Expand(a.Function.Params[t.Value])
+	return declared.Kind == ir.Struct && link.Depth(declared) == 1 && !declared.Const
+}
+
 // forgetHolders is for an object that was just released. If a store went through one of the
 // object's own pointers, it may have reached the very place that the object was found in.
-func (a *Analyzer) forgetHolders(s *state, object TermID) {
+func (a *Analyzer) forgetHolders(s *state, c *call, object TermID) {
 	var atoms uint64
-	for _, c := range s.cells {
-		written := a.term(c.address)
-		if through := a.term(written.object); through.Kind == kindLoad && a.term(through.A).object == object {
+	var room [8]TermID
+	neighbours, unlinked := room[:0], false
+	for _, stored := range s.cells {
+		if place := a.term(stored.address); place.object == object && isLinkName(place.slot.Name) && stored.value != object {
+			neighbours = append(neighbours, stored.value)
+		}
+	}
+	for _, stored := range s.cells {
+		written := a.term(stored.address)
+		if through := a.term(written.object); through.Kind == kindLoad && a.term(through.A).object == object || slices.Contains(neighbours, written.object) {
 			if written.Kind == kindField {
-				atoms |= written.atoms
+				atoms, unlinked = atoms|written.atoms, unlinked || isLinkName(written.slot.Name)
 			} else {
 				atoms = ^uint64(0)
 			}
 		}
 	}
-	if atoms != 0 {
-		a.forgetPlaces(s, object, atoms)
+	if atoms == 0 {
+		return
+	}
+	a.forgetPlaces(s, object, atoms)
+	// Nor is an item that was taken from between two others the one that a variable for the list's head holds.
+	if unlinked && slices.Contains(c.values, object) {
+		for i, held := range s.cells {
+			if place := a.term(held.address).Node; held.value == object && place.Kind == kindLocal && !a.names(c.id, []TermID{held.address}) {
+				s.cells[i].value = a.forgotten(held.address)
+			}
+		}
 	}
 }
 

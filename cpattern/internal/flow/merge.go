@@ -31,6 +31,9 @@ func (a *Analyzer) merge(states []*state, id ir.BlockID) []*state {
 		a.collect(s, a.set(id, readLater))
 	}
 	view := outlook{tested: a.set(id, testedLater), atoms: a.laterAtoms[id], exact: !a.blocks[id].closes}
+	if block := &a.body.Blocks[id]; block.Exit == ir.Return && block.Value != 0 && len(a.blocks) <= maxPredicateBlocks {
+		view.tested, view.atoms = nil, ^uint64(0)
+	}
 	return a.reduce(states, view, a.stateLimit())
 }
 
@@ -123,7 +126,7 @@ func (a *Analyzer) covers(x, y *state) bool {
 		}
 		other := y.mark(m.term)
 		switch {
-		case other != nil && other.status == m.status && other.certainty == m.certainty:
+		case other != nil && other.status == m.status && other.certainty == m.certainty && (m.certainty != pending || other.result == m.result):
 		case other != nil && other.status == refused:
 		case other == nil && a.isAbsent(y, m.term, m.resource):
 		default:

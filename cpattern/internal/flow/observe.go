@@ -6,6 +6,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/words"
 )
 
 // observations are made on single paths, but mean something only beside other paths or other functions.
@@ -94,7 +95,7 @@ func (a *Analyzer) observeExit(s *state, exit ir.BlockID) {
 				a.result.Settled = append(a.result.Settled, cause)
 			}
 		case m.certainty == definite && !m.reported && a.peek(s, m.holder) == m.term && (!a.Function.Called || a.hidesFailure(s, &m)):
-			a.observeDangling(m, m.holder, a.keep(a.sites[m.site]), a.keep(site{block: int32(exit) + 1}), a.hidesFailure(s, &m))
+			a.observeDangling(m, m.holder, SlotEvent{Event: a.keep(a.sites[m.site]), Exit: a.keep(site{block: int32(exit) + 1})}, a.hidesFailure(s, &m))
 		}
 	}
 }
@@ -138,24 +139,36 @@ func (a *Analyzer) isMadeHere(value TermID) bool {
 	return t.Kind == kindFresh && !t.is(flagBlurred) || t.Kind == kindLoad && t.B != 0 && a.term(t.A).fill != 0
 }
 
-func (a *Analyzer) observeDangling(m mark, holder TermID, event, exit int32, hidden bool) {
+// isReplacedElsewhere reports whether the function, when it succeeds, puts new memory in place of what
+// it has released from a field. The object was then in use before the call, and is destroyed after it.
+func (a *Analyzer) isReplacedElsewhere(m mark, holder TermID, exits []*state) bool {
+	old := a.intern(Node{Kind: kindLoad, A: holder})
+	return a.term(old).fromEntry() && a.sites[m.site].subject != 0 && slices.ContainsFunc(exits, func(s *state) bool {
+		value := s.cell(holder)
+		return s.failure == 0 && s.mark(old) != nil && a.term(value).Kind == kindFresh && s.mark(value) == nil
+	})
+}
+
+func (a *Analyzer) observeDangling(m mark, holder TermID, dangling SlotEvent, hidden bool) {
 	// The cleanup of globals mostly waits on a flag that only a successful init sets.
 	doubtful := a.term(holder).path != 0 && !hidden
 	// A mere copy of the pointer, in some other record, is not what a destructor releases.
 	if from, named := a.Slot(a.sites[m.site].subject); named && from != a.term(holder).slot {
 		return
 	}
-	if slot := a.ownedSlot(holder); slot.Name != 0 && a.isMadeHere(m.term) && m.status == released && a.Function.Name != mainName &&
-		a.term(a.root(holder)).fromEntry() && !slices.ContainsFunc(a.result.Danglings, func(d SlotEvent) bool { return d.Event == event }) {
-		a.result.Danglings = append(a.result.Danglings, SlotEvent{Slot: slot, Event: event, Exit: exit, Resource: m.resource, Doubtful: doubtful})
+	if slot := a.ownedSlot(holder); slot.Name != 0 && (a.isMadeHere(m.term) || dangling.Replaced) && m.status == released && a.Function.Name != mainName &&
+		a.term(a.root(holder)).fromEntry() && !slices.ContainsFunc(a.result.Danglings, func(d SlotEvent) bool { return d.Event == dangling.Event }) {
+		dangling.Slot, dangling.Resource, dangling.Doubtful = slot, m.resource, doubtful
+		a.result.Danglings = append(a.result.Danglings, dangling)
 	}
 }
 
-// observeCleanup notes a release that is made only if the slot is set, as its author expects it not always to be.
+// observeCleanup notes a release that is made only if the slot is set, as its author expects it not always to be,
+// and any release by a function that is named as a destructor.
 func (a *Analyzer) observeCleanup(n need, event int32) {
 	t := a.term(n.target)
-	if n.Kind == release && t.Kind == kindLoad && a.term(t.A).slot.Name != 0 && n.site.subject != 0 && t.is(flagExamined) {
-		a.result.Cleanups = append(a.result.Cleanups, SlotEvent{Slot: a.ownedSlot(t.A), Event: event})
+	if n.Kind == release && t.Kind == kindLoad && a.term(t.A).slot.Name != 0 && n.site.subject != 0 && (t.is(flagExamined) || a.hintsIn(a.Function.Name).Has(words.Destructor)) {
+		a.result.Cleanups = append(a.result.Cleanups, SlotEvent{Slot: a.ownedSlot(t.A), Event: event, Untested: !t.is(flagExamined)})
 	}
 }
 
@@ -229,9 +242,15 @@ func (a *Analyzer) observeInitialization(s *state, place TermID, at site) {
 }
 
 func (a *Analyzer) observeDestruction(s *state, place TermID, at site) {
-	if a.term(a.term(place).object).Kind == kindFresh && s.mark(place) == nil && s.knowsItFailed() && len(a.earlyDestructions) < maxOrderings {
+	if a.term(a.term(place).object).Kind == kindFresh && s.mark(place) == nil && s.knowsItFailed() && len(a.earlyDestructions) < maxOrderings && !a.isBehindFlag(s) {
 		a.earlyDestructions = append(a.earlyDestructions, earlyDestruction{placeAt{place, at}, a.traceSteps(s.trail, 0)})
 	}
+}
+
+// isBehindFlag reports whether the path is here because a field was found set, which may stand for the initialization.
+func (a *Analyzer) isBehindFlag(s *state) bool {
+	step := a.trail[s.trail]
+	return step.taken && !step.failure && a.term(step.tested).slot.Record != 0 && a.decides(s.trail)
 }
 
 func (a *Analyzer) register(s *state, handler TermID, at site) {

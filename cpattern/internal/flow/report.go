@@ -26,14 +26,18 @@ func (a *Analyzer) judgeCall(s *state, call *instance, guards []Guard) verdict {
 
 // judgeMisuse says how far the conditions of a callee's access stand in the way of a report.
 func (a *Analyzer) judgeMisuse(s *state, use *access, h hazard) verdict {
-	if v := max(use.assumed, a.judgeCall(s, use.call, use.guards)); v == fails || v == holds || use.assumed == forgotten {
+	v := max(use.assumed, a.judgeCall(s, use.call, use.guards))
+	if v != fails && use.Wary && (h.kind == ReleasedNull || h.kind == ReleasedUnset && use.Kind == dereference) {
+		return forgotten
+	}
+	if v == fails || v == holds || use.assumed == forgotten {
 		return v
 	}
 	// The more conditions a distant use waits on, the likelier it is that one of them stands for the release.
 	if use.Kind != release && len(a.openBuffer) > maxOpenGuards {
 		return forgotten
 	}
-	blank := h.kind >= ReleasedUnset && h.kind != PointerWiped
+	blank := h.kind >= ReleasedUnset && h.kind != PointerWiped && !a.releasesOutput(s, use, use.target)
 	for _, guard := range a.openBuffer {
 		switch {
 		case a.mentions(guard.term, use.target), blank && a.isGarbage(guard.term):
@@ -56,7 +60,7 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 	cause := a.sites[h.cause]
 	misuse := Misuse{
 		Kind: h.kind, Resource: use.Resource, Release: use.Kind == release || use.Kind == destruction || use.Teardown,
-		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0, Doubtful: v == forgotten || h.mark == nil && s.latestDoubt() != 0 || h.mark != nil && s.latestDoubt() > h.mark.tick,
+		Via: use.via, ErrorPath: s.failure != 0 || cause.exit.Function != 0,
 		Global: use.via != nil || a.term(use.target).path != 0,
 	}
 	misuse.NullSafe = use.AcceptsNull || slices.ContainsFunc(use.guards, func(g Guard) bool {
@@ -70,7 +74,7 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 		since, misuse.Resource = m.trail, m.resource
 		misuse.Borrowed = a.isBorrowed(use.target, m)
 	}
-	misuse.Doubtful = misuse.Doubtful || a.restsOnGuess(s, since) || a.carriesOn(s, since) ||
+	misuse.Doubtful = v == forgotten || a.isUnlikely(s, h.mark) ||
 		h.kind == UsedAfterClearing && !misuse.Global && use.call != nil && !misuse.Release
 	if h.mark != nil {
 		h.mark.reported = !misuse.Doubtful

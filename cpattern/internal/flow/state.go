@@ -76,6 +76,8 @@ type mark struct {
 	certainty Certainty
 	resource  Resource
 	reported  bool
+	embedded  bool  // it was released through a handle at its start
+	lapped    int32 // index+1 of a loop whose later turns may only seem to meet it again
 	site      siteID
 	trail     trailID
 	result    TermID    // when pending

@@ -54,15 +54,16 @@ type Guard struct {
 
 // Case is the effect of the paths that return one class of results.
 type Case struct {
-	Failure bool
-	Result  TermID // 0 when it is unknown
-	Values  ValueSet
-	Exit    int32   // the event of a return statement
-	Guards  []Guard // that the entry state must meet
-	Facts   []Guard // about the unknown values that it makes
-	Effects []Effect
-	Stores  []Store // records written as a whole come first
-	Ties    []Tie
+	Failure  bool
+	Result   TermID // 0 when it is unknown
+	Values   ValueSet
+	Exit     int32   // the event of a return statement
+	Guards   []Guard // that the entry state must meet
+	Asserted []Guard // that it must meet too, or else the process ends
+	Facts    []Guard // about the unknown values that it makes
+	Effects  []Effect
+	Stores   []Store // records written as a whole come first
+	Ties     []Tie
 }
 
 // Effect is a change of a resource's status.
@@ -99,6 +100,10 @@ type Access struct {
 	AcceptsNull bool
 	// Teardown says of a dereference that the function goes on to release the object.
 	Teardown bool
+	// Failing says that the function is on an error path of its own.
+	Failing bool
+	// Wary says that something which Guards cannot express may keep the function from a blank value.
+	Wary bool
 }
 
 // Link is a call of a function that needs globals.
@@ -134,6 +139,8 @@ type SlotEvent struct {
 	Exit     int32
 	Resource Resource
 	Doubtful bool
+	// Replaced says of a dangling that the slot was in use before the call, and Untested of a cleanup that it expects the slot to be.
+	Replaced, Untested bool
 }
 
 // SlotPair relates what two slots hold.

@@ -78,6 +78,9 @@ const (
 	Stop               // unreachable
 )
 
+// LastCase is the Label of the last Branch of a switch that lists many cases and has no default. Mostly, one of them holds.
+var LastCase = Intern("case")
+
 // Block is straight-line code: Statements[First:End], then the exit.
 type Block struct {
 	First, End int32

@@ -27,6 +27,10 @@ var (
 	releaseVerbs = []string{"close", "done", "dispose", "delete", "destroy", "free"}
 )
 
+// otherStep is the Finality of a function with a release verb inside its name, as in close_handle.
+// It is no release itself, but shows that a mere close is not the last step.
+var otherStep = len(releaseVerbs) + 1
+
 func (s *surveyor) place(id ir.ExprID) Slot {
 	if e := s.Expr(s.Uncast(id)); e.Op == ir.OpLocal {
 		return s.localPlace(e.X)
@@ -80,6 +84,8 @@ func (s *surveyor) handoversOfCall(call *ir.Expr) {
 	args := s.Code.List(call)
 	if verb := slices.Index(releaseVerbs, split[len(split)-1]); verb >= 0 && len(args) == 1 {
 		s.handOver(s.place(args[0]), function, split, verb+1)
+	} else if len(args) == 1 && slices.ContainsFunc(split, func(word string) bool { return slices.Contains(releaseVerbs, word) }) {
+		s.handOver(s.place(args[0]), function, split, otherStep)
 	} else if isCreator(split) {
 		for _, arg := range args {
 			if e := s.Expr(s.Uncast(arg)); e.Op == ir.OpAddr {
@@ -101,6 +107,10 @@ func inferReleases(surveys []*Survey) map[ir.Name]*api.Function {
 			r := resource{h.Place, h.Library}
 			if h.Finality == 0 {
 				created[r] = true
+				continue
+			}
+			if h.Finality == otherStep {
+				mostFinal[r] = max(mostFinal[r], 2)
 				continue
 			}
 			mostFinal[r] = max(mostFinal[r], h.Finality)

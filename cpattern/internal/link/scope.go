@@ -230,3 +230,21 @@ func (s *Scope) Slot(id ir.ExprID) (Slot, bool) {
 		return Slot{}, false
 	}
 }
+
+// SameExpr reports whether two expressions without calls or writes are spelled alike, casts aside.
+func (s *Scope) SameExpr(x, y ir.ExprID) bool {
+	a, b := s.Expr(s.Uncast(x)), s.Expr(s.Uncast(y))
+	if a.Op != b.Op || a.Value != b.Value {
+		return false
+	}
+	switch a.Op {
+	case ir.OpLocal:
+		return a.X == b.X
+	case ir.OpSymbol, ir.OpInt:
+		return true
+	case ir.OpMember, ir.OpArrow, ir.OpDeref, ir.OpAddr, ir.OpNot, ir.OpNeg, ir.OpCompl:
+		return s.SameExpr(a.X, b.X)
+	default:
+		return (a.Op == ir.OpIndex || a.Op >= ir.OpAdd) && s.SameExpr(a.X, b.X) && s.SameExpr(a.Y, b.Y)
+	}
+}

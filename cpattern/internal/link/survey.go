@@ -61,6 +61,9 @@ func (s *surveyor) function(refs *References) {
 			} else if target != nil {
 				refs.Taken = appendNew(refs.Taken, target.Key)
 			}
+			for _, rival := range s.Symbol(id).Rivals {
+				refs.Taken = appendNew(refs.Taken, rival.Key)
+			}
 		case ir.OpAssign:
 			if slot, ok := s.Slot(e.X); ok {
 				s.bind(slot, s.TypeOf(e.X), e.Y)

@@ -29,6 +29,8 @@ type Symbol struct {
 	NoReturn  bool
 	// Ambiguous says that the project defines it several times, and none is nearest.
 	Ambiguous bool
+	// Rivals are those definitions, if they are few.
+	Rivals []*Function
 
 	Global *ir.Global
 	Unit   *Unit // that holds Global
@@ -98,7 +100,7 @@ func (p *Program) Implementer(from *Unit, name ir.Name) *Unit {
 func (p *Program) ModelNamed(name ir.Name) *api.Function { return p.models[name] }
 
 func (p *Program) resolveCallable(from *Unit, symbol *Symbol) bool {
-	definition, ambiguous := find(p, &p.functions, from, symbol.Name, func(f *Function) reach {
+	reachOf := func(f *Function) reach {
 		switch {
 		case f.Foreign && (f.Unit != from || !f.Static):
 			return unusable
@@ -106,7 +108,16 @@ func (p *Program) resolveCallable(from *Unit, symbol *Symbol) bool {
 			return includers
 		}
 		return everyone
-	})
+	}
+	definition, ambiguous := find(p, &p.functions, from, symbol.Name, reachOf)
+	for i := p.functions.chains[symbol.Name].first; ambiguous && i != 0; i = p.functions.entries[i-1].next {
+		if rival := p.functions.entries[i-1]; p.rank(from, rival.unit, reachOf(rival.item)) != 0 {
+			if symbol.Rivals = append(symbol.Rivals, rival.item); len(symbol.Rivals) > maxTargets {
+				symbol.Rivals = nil
+				break
+			}
+		}
+	}
 	if prototype, _ := find(p, &p.prototypes, from, symbol.Name, toIncluders); prototype.item != nil {
 		symbol.Signature, symbol.NoReturn = prototype.item, prototype.item.NoReturn
 	}

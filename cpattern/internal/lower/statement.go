@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
@@ -143,7 +145,11 @@ type switchCase struct {
 	low, high ir.ExprID
 	block     ir.BlockID
 	guard     *cond.Formula
+	last      bool // see ir.LastCase
 }
+
+// minExhaustiveCases is how many cases make a switch look as if it covered every value.
+const minExhaustiveCases = 3
 
 func (l *Lowerer) switchStatement(test, body parse.Node) {
 	subject := l.value(l.Child(test))
@@ -161,9 +167,10 @@ func (l *Lowerer) switchStatement(test, body parse.Node) {
 	l.jump(done)
 
 	l.resume(dispatch)
+	exhaustive := len(cases) >= minExhaustiveCases && !slices.ContainsFunc(cases, func(c switchCase) bool { return c.low == 0 })
 	for _, defaults := range [...]bool{false, true} {
-		for _, c := range cases {
-			if (c.low == 0) == defaults {
+		for i, c := range cases {
+			if c.last = exhaustive && i == len(cases)-1; (c.low == 0) == defaults {
 				l.dispatch(subject, c, l.span(test))
 			}
 		}
@@ -178,7 +185,11 @@ func (l *Lowerer) dispatch(subject ir.ExprID, c switchCase, at ir.Span) {
 	compare := func(op ir.Op, bound ir.ExprID) {
 		test := ir.Expr{Span: l.code.Exprs[bound].Span, Op: op, X: subject, Y: bound, Flags: ir.Implicit}
 		holds := l.newBlock()
-		l.exit(ir.Block{Exit: ir.Branch, Value: l.add(test), Then: holds, Else: next, Span: test.Span})
+		branch := ir.Block{Exit: ir.Branch, Value: l.add(test), Then: holds, Else: next, Span: test.Span}
+		if c.last {
+			branch.Label = ir.LastCase
+		}
+		l.exit(branch)
 		l.start(holds)
 	}
 	if c.high != 0 {

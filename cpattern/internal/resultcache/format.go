@@ -66,6 +66,7 @@ func codeCase(c *codec, k *flow.Case) {
 	codeValues(c, &k.Values)
 	number(c, &k.Exit)
 	list(c, &k.Guards, codeGuard)
+	list(c, &k.Asserted, codeGuard)
 	list(c, &k.Facts, codeGuard)
 	list(c, &k.Effects, func(c *codec, e *flow.Effect) {
 		numbers(c, &e.Target, &e.Holder)
@@ -84,7 +85,7 @@ func codeNeed(c *codec, n *flow.Need) {
 	number(c, &n.Target)
 	number(c, &n.Kind)
 	number(c, &n.Resource)
-	flags(c, &n.AcceptsNull, &n.Teardown)
+	flags(c, &n.AcceptsNull, &n.Teardown, &n.Failing, &n.Wary)
 	number(c, &n.Event)
 	list(c, &n.Guards, codeGuard)
 }
@@ -160,7 +161,7 @@ func codeSlotEvent(c *codec, e *flow.SlotEvent) {
 	codeSlot(c, &e.Slot)
 	numbers(c, &e.Event, &e.Exit)
 	number(c, &e.Resource)
-	flags(c, &e.Doubtful)
+	flags(c, &e.Doubtful, &e.Replaced, &e.Untested)
 }
 
 func codeSlotPair(c *codec, p *flow.SlotPair) {

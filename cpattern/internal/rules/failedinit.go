@@ -87,13 +87,13 @@ func (r *reporter) reportNeverAcquired(s story, m flow.Misuse) {
 func (r *reporter) reportDanglings() {
 	type cleanup struct {
 		function *link.Function
-		event    int32
+		flow.SlotEvent
 	}
 	cleanups, settled := map[link.Slot][]cleanup{}, map[flow.EventRef]bool{}
 	for _, function := range r.Notable {
 		outcome := r.Outcome(function)
 		for _, c := range outcome.Cleanups {
-			cleanups[c.Slot] = append(cleanups[c.Slot], cleanup{function, c.Event})
+			cleanups[c.Slot] = append(cleanups[c.Slot], cleanup{function, c})
 		}
 		for _, ref := range outcome.Settled {
 			for ; ref.Function != 0 && !settled[ref]; ref = r.frame(ref).Inner {
@@ -104,14 +104,14 @@ func (r *reporter) reportDanglings() {
 	for _, function := range r.Notable {
 		for _, d := range r.Outcome(function).Danglings {
 			candidates := slices.DeleteFunc(slices.Clone(cleanups[d.Slot]), func(c cleanup) bool {
-				return c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) || slices.Contains(function.Callees, c.function)
+				return c.Untested && !d.Replaced || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) || slices.Contains(function.Callees, c.function)
 			})
 			isSettled := slices.ContainsFunc(r.followEvent(function, d.Event), func(f frame) bool { return settled[f.ref] })
 			if len(candidates) > 0 && !isSettled {
 				c := slices.MaxFunc(candidates, func(a, b cleanup) int {
 					return layout.Closeness(function.Unit.Name, a.function.Unit.Name) - layout.Closeness(function.Unit.Name, b.function.Unit.Name)
 				})
-				r.reportDangling(function, d, r.followEvent(c.function, c.event))
+				r.reportDangling(function, d, r.followEvent(c.function, c.Event))
 			}
 		}
 	}

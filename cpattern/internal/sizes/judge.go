@@ -29,7 +29,7 @@ func (m *measurement) measures(b buffer) bool {
 	if operand := m.Expr(e.X); b.local != 0 {
 		return operand.Op == ir.OpLocal && operand.X == b.local-1
 	}
-	return m.same(e.X, b.expr)
+	return m.SameExpr(e.X, b.expr)
 }
 
 // isBytes reports whether a buffer of that type says nothing of what it holds.
@@ -109,7 +109,7 @@ func (m *measurement) judgeSameType(b buffer) Kind {
 	if !b.written || len(m.buffers) > 1 || m.multiplied || sizeof.Op != ir.OpSizeofExpr || sizeof.Flags != 0 {
 		return none
 	}
-	if operand := m.Expr(sizeof.X); b.typ.Outer() == ir.Array && b.typ.Length != 1 && operand.Op == ir.OpDeref && m.same(operand.X, b.expr) && m.isFill() {
+	if operand := m.Expr(sizeof.X); b.typ.Outer() == ir.Array && b.typ.Length != 1 && operand.Op == ir.OpDeref && m.SameExpr(operand.X, b.expr) && m.isFill() {
 		return OfOneElement
 	}
 	if local := m.Operand(e); e.Op == ir.OpAddr && local.Op == ir.OpLocal && m.measured.Outer() == ir.Pointer && m.measured.Kind == ir.Struct {

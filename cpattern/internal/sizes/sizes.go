@@ -261,26 +261,6 @@ func (c *checker) checkLength(id ir.ExprID) {
 	})
 }
 
-// same reports whether two expressions are written alike.
-func (c *checker) same(x, y ir.ExprID) bool {
-	a, b := c.Expr(c.Uncast(x)), c.Expr(c.Uncast(y))
-	if a.Op != b.Op || a.Value != b.Value {
-		return false
-	}
-	switch a.Op {
-	case ir.OpLocal:
-		return a.X == b.X
-	case ir.OpSymbol, ir.OpInt:
-		return true
-	case ir.OpMember, ir.OpArrow, ir.OpDeref, ir.OpAddr:
-		return c.same(a.X, b.X)
-	case ir.OpIndex:
-		return c.same(a.X, b.X) && c.same(a.Y, b.Y)
-	default:
-		return false
-	}
-}
-
 func describe(t ir.Type) string {
 	name := t.Base.String()
 	switch {

@@ -65,9 +65,9 @@ func (h Hints) Has(hint Hints) bool { return h&hint != 0 }
 
 var hintWords = map[Hints][]string{
 	Destructor: {"free", "destroy", "release", "close", "fini", "cleanup", "delete", "dispose", "unref", "put"},
-	Leaves:     {"die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "ereport", "assert"},
+	Leaves:     {"die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "assert", "skip", "oom"},
 	Retains:    {"addref", "incref", "retain"},
-	MayRetain: {"ref", "addref", "incref", "retain", "hold", "get", "acquire"},
+	MayRetain:  {"ref", "addref", "incref", "retain", "hold", "get", "acquire"},
 	Decrement:  {"dec", "dec32", "dec64", "decr", "decref", "decrement", "sub", "sub32", "sub64", "unref", "refcount", "refcnt"},
 }
 

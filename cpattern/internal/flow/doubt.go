@@ -1,0 +1,96 @@
+package flow
+
+import "github.com/teardownlint/teardown/cpattern/internal/ir"
+
+// isUnlikely reports whether the path to a misuse may be one that the program never takes.
+func (a *Analyzer) isUnlikely(s *state, cause *mark) bool {
+	var since trailID
+	var tick int32
+	if cause != nil {
+		since, tick = cause.trail, cause.tick
+		if cause.lapped != 0 && a.loopHolds(int(cause.lapped-1), a.current) {
+			return true
+		}
+	}
+	return s.latestDoubt() > tick || a.restsOnGuess(s, since) || a.carriesOn(s, since) || a.changesItsAnswer(s, since)
+}
+
+// changesItsAnswer reports whether the path, since that step, answered a question otherwise than
+// before, and could do so only because what it knew was forgotten.
+func (a *Analyzer) changesItsAnswer(s *state, since trailID) bool {
+	asked := 0
+	for id := s.trail; id > since && asked < maxRepeatedQuestions; id = a.trail[id].previous {
+		later := a.trail[id]
+		if a.term(later.tested).Op != ir.OpCall && !a.isForgottenMemory(later.tested) || a.leavesLoop(later.block) {
+			continue
+		}
+		asked++
+		for before := later.previous; before != 0; before = a.trail[before].previous {
+			if earlier := a.trail[before]; a.askAlike(earlier, later) {
+				if earlier.taken != later.taken {
+					return true
+				}
+				break
+			}
+		}
+	}
+	return false
+}
+
+func (a *Analyzer) isForgottenMemory(id TermID) bool {
+	t := a.term(id)
+	if t.Op == ir.OpAnd {
+		t = a.term(t.A)
+	}
+	return t.is(flagBlurred) && t.slot.Name != 0 && !t.is(flagFailure)
+}
+
+func (a *Analyzer) askAlike(earlier, later trailStep) bool {
+	x, y := a.term(earlier.tested), a.term(later.tested)
+	if earlier.block == later.block {
+		return x.Op == ir.OpCall && y.Op == ir.OpCall && x.Value == y.Value
+	}
+	return earlier.tested != 0 && !a.leavesLoop(earlier.block) && a.SameExpr(a.body.Blocks[earlier.block].Value, a.body.Blocks[later.block].Value)
+}
+
+// restsOnGuess reports whether the path owes its being here, since that step, to a guess.
+func (a *Analyzer) restsOnGuess(s *state, since trailID) bool {
+	for id := s.trail; id > since; id = a.trail[id].previous {
+		if a.trail[id].guess && a.decides(id) {
+			return true
+		}
+	}
+	return false
+}
+
+// carriesOn reports whether the path, since that step, met a checking macro that noted a failure and
+// went on. Such code is content to log what it cannot survive, or its logger does not return.
+func (a *Analyzer) carriesOn(s *state, since trailID) bool {
+	jumped := false
+	for id := s.trail; id > since; id = a.trail[id].previous {
+		step := a.trail[id]
+		block := &a.body.Blocks[step.block]
+		if jumped = jumped || block.Exit == ir.Goto; !step.failure {
+			continue
+		}
+		side := block.Else
+		if step.taken {
+			side = block.Then
+		}
+		if !jumped && block.Value != 0 && a.Expr(block.Value).Flags != 0 && len(a.statements(side)) > 0 && !a.decides(id) {
+			return true
+		}
+		jumped = false
+	}
+	return false
+}
+
+// decides reports whether the current block is reached only because a branch went the way it did.
+func (a *Analyzer) decides(branch trailID) bool {
+	step := a.trail[branch]
+	other := a.body.Blocks[step.block].Then
+	if step.taken {
+		other = a.body.Blocks[step.block].Else
+	}
+	return !a.leadsTo(other, a.current) && !a.aborts(other)
+}

@@ -1,0 +1,25 @@
+#include <sys/socket.h>
+#include <unistd.h>
+
+int listen_on_any(int attempts)
+{
+	int sockets[8], count = 0;
+
+	for (int attempt = 0; attempt < attempts; attempt++) {
+		for (int family = 0; family < 4; family++) {
+			int fd = socket(family, SOCK_STREAM, 0);
+
+			if (fd < 0) {
+				for (int n = 0; n < count; n++)
+					close(sockets[n]);
+				goto fail;
+			}
+			sockets[count++] = fd;
+		}
+	}
+	return count;
+fail:
+	for (int n = 0; n < count; n++)
+		close(sockets[n]); // want c-double-release
+	return -1;
+}

@@ -1,0 +1,6 @@
+#include <stdlib.h>
+
+void digest_free(int *digest)
+{
+	free(digest);
+}

@@ -1,0 +1,15 @@
+#include <unistd.h>
+
+void digest_free(int *digest);
+
+int hash_file(int fd, int *digest)
+{
+	char byte;
+	int result = 0;
+
+	if (read(fd, &byte, 1) < 0) {
+		result = -1;
+	}
+	digest_free(digest);
+	return result;
+}

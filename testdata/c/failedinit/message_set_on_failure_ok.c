@@ -1,0 +1,27 @@
+#include <stdlib.h>
+#include <string.h>
+
+static int apply(int kind, char **message)
+{
+	if (kind == 1)
+		return 0;
+	if (kind == 2) {
+		*message = strdup("not supported");
+		return -1;
+	}
+	return -1;
+}
+
+static void run(int kind)
+{
+	char *message;
+
+	if (apply(kind, &message) != 0)
+		free(message);
+}
+
+int main(int argc, char **argv)
+{
+	run(argc + 1);
+	return 0;
+}

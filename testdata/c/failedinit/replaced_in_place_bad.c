@@ -1,0 +1,25 @@
+#include <stdlib.h>
+
+struct decoder {
+	char *window;
+	size_t size;
+};
+
+int decoder_grow(struct decoder *decoder, size_t size)
+{
+	char *window;
+
+	free(decoder->window); // want c-close-after-failed-init "released but still set"
+	window = malloc(size);
+	if (!window)
+		return -1;
+	decoder->window = window;
+	decoder->size = size;
+	return 0;
+}
+
+void decoder_close(struct decoder *decoder)
+{
+	free(decoder->window);
+	free(decoder);
+}
