@@ -114,7 +114,7 @@ func (a *Analyzer) callSummary(s *state, c *call, function *link.Function, summa
 	var room [maxFailureCases + 3]*Case
 	feasible := room[:0]
 	for i := range summary.Cases {
-		if k := &summary.Cases[i]; a.judgeCall(s, &in, k.Guards) != fails && (len(feasible) == 0 || !a.needsEmptySize(s, c, &in, k)) {
+		if k := &summary.Cases[i]; a.judgeCall(s, &in, k.Guards) != fails && (len(feasible) == 0 || !a.needsEmptySize(s, c, function, &in, k)) {
 			feasible = append(feasible, k)
 		}
 	}
@@ -147,10 +147,10 @@ func (a *Analyzer) callSummary(s *state, c *call, function *link.Function, summa
 }
 
 // needsEmptySize reports whether the case is an allocator's answer to a size of 0, which the caller is not seen to pass.
-func (a *Analyzer) needsEmptySize(s *state, c *call, in *instance, k *Case) bool {
+func (a *Analyzer) needsEmptySize(s *state, c *call, function *link.Function, in *instance, k *Case) bool {
 	return k.Failure && k.Values.isZero() && slices.ContainsFunc(k.Guards, func(g Guard) bool {
 		index := in.parameterOf(g.Term)
-		return g.Values.isZero() && index >= 0 && index < len(c.args) && link.IsNumber(a.TypeOf(c.args[index])) &&
+		return g.Values.isZero() && index >= 0 && index < len(c.args) && function.Params[index].Shape == 0 && function.Params[index].Kind != ir.Struct &&
 			a.term(c.values[index]).Kind != kindParam && !a.valuesOf(s, c.values[index]).isZero()
 	})
 }

@@ -186,11 +186,18 @@ func (a *Analyzer) forgetReplaced(s *state, number int, ran bool) {
 	if len(s.marks) == 0 {
 		return
 	}
-	for i, c := range s.cells {
-		if local := a.term(c.address).object; s.isEnded(c.value) && slices.Contains(a.assignedIn(number), local) && (a.Locals[local-1].Type.Outer() == ir.Array) == ran {
-			s.cells[i].value = a.forgotten(c.address)
+	for _, local := range a.assignedIn(number) {
+		if (a.Locals[local-1].Type.Outer() == ir.Array) == ran && a.holdsReleased(s, local) {
+			a.overwrite(s, local, a.forgotten(local))
 		}
 	}
+}
+
+func (a *Analyzer) holdsReleased(s *state, local TermID) bool {
+	return a.holdsEnded(s, local) || slices.ContainsFunc(s.marks, func(m mark) bool {
+		origin := a.term(m.term).Node
+		return m.grounds() && origin.Kind == kindLoad && a.term(origin.A).object == local
+	})
 }
 
 func (a *Analyzer) isInLoop(step trailID, number int) bool {

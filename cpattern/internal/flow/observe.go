@@ -143,10 +143,17 @@ func (a *Analyzer) isMadeHere(value TermID) bool {
 // it has released from a field. The object was then in use before the call, and is destroyed after it.
 func (a *Analyzer) isReplacedElsewhere(m mark, holder TermID, exits []*state) bool {
 	old := a.intern(Node{Kind: kindLoad, A: holder})
-	return a.term(old).fromEntry() && a.sites[m.site].subject != 0 && slices.ContainsFunc(exits, func(s *state) bool {
+	return a.term(old).fromEntry() && a.term(holder).Kind == kindField && !a.isInArray(holder) &&
+		a.sites[m.site].subject != 0 && slices.ContainsFunc(exits, func(s *state) bool {
 		value := s.cell(holder)
 		return s.failure == 0 && s.mark(old) != nil && a.term(value).Kind == kindFresh && s.mark(value) == nil
 	})
+}
+
+// isInArray reports whether the address lies in an element of an array, whose live part is mostly told by a count.
+func (a *Analyzer) isInArray(address TermID) bool {
+	t := a.term(address)
+	return t.Kind == kindElement || t.is(flagIndexed) || t.Kind == kindField && a.isInArray(t.A)
 }
 
 func (a *Analyzer) observeDangling(m mark, holder TermID, dangling SlotEvent, hidden bool) {
