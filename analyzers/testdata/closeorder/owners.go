@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"io"
 	"mime/multipart"
@@ -220,4 +221,45 @@ func RebufferedBad(f *os.File) error {
 func RebufferedOK(f *os.File) error {
 	defer f.Close()
 	return rebuffer(bufio.NewWriter(f))
+}
+
+func CancelledBad(ctx context.Context, f *os.File) error {
+	defer f.Close() // want "is never flushed"
+	w := bufio.NewWriter(f)
+	w.WriteString("text")
+	select {
+	case <-ctx.Done():
+		return nil
+	default:
+		return w.Flush()
+	}
+}
+
+func CancelledOK(ctx context.Context, f *os.File) error {
+	defer f.Close()
+	w := bufio.NewWriter(f)
+	w.WriteString("text")
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	default:
+		return w.Flush()
+	}
+}
+
+type segment struct{ file *os.File }
+
+func (s *segment) Close() error {
+	s.file.Sync()
+	return s.file.Close()
+}
+
+func FileFirstBad(s *segment) error {
+	defer s.Close() // want "`Close` still needs `s.file`"
+	return s.file.Close()
+}
+
+func SafetyNetOK(s *segment) error {
+	defer s.Close()
+	return s.Close()
 }

@@ -2,6 +2,7 @@ package failedinit
 
 import (
 	"errors"
+	"io"
 	"log"
 	"net"
 	"net/http"
@@ -93,4 +94,26 @@ func StoppedByStartOK() error {
 	}
 	d.stop()
 	return nil
+}
+
+func dialLink(address string) (*link, error) {
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	return &link{conn}, nil
+}
+
+func TypedNilBad(address string) (closer io.Closer, err error) {
+	if closer, err = dialLink(address); err != nil && closer != nil {
+		closer.Close() // want "is nil because the call that makes it has failed"
+	}
+	return closer, err
+}
+
+func TypedNilOK(address string) (closer io.Closer, err error) {
+	if closer, err = dialLink(address); err != nil && closer != (*link)(nil) {
+		closer.Close()
+	}
+	return closer, err
 }

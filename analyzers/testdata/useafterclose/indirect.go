@@ -186,3 +186,34 @@ func StubOK(dial func() io.ReadCloser) *Stub {
 	io.ReadAll(conn)
 	return &Stub{conn}
 }
+
+type view struct {
+	bytes        []byte
+	owns, closed bool
+}
+
+func (v *view) Close() {
+	if !v.closed {
+		v.closed = true
+		syscall.Munmap(v.bytes)
+	}
+}
+
+func (v *view) Release() {
+	if v.owns {
+		v.owns = false
+		syscall.Munmap(v.bytes)
+	}
+}
+
+func OwnershipBad(v *view) byte {
+	data := v.bytes
+	v.Close()
+	return data[0] // want "after it was unmapped"
+}
+
+func OwnershipOK(v *view) byte {
+	data := v.bytes
+	v.Release()
+	return data[0]
+}

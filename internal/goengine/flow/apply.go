@@ -3,6 +3,7 @@ package flow
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
@@ -231,6 +232,9 @@ func (a *application) applyUses() {
 			continue
 		}
 		handle := a.resolve(use.Path)
+		if closed := handle.unbox().life.closed; closed != nil && closed.callee == a.callee && closed.kind == "" && IsCloseName(a.call.name) {
+			continue // a repeated Close, which is judged as such
+		}
 		how := using{method: use.Method, dynamic: use.Dynamic, flushes: use.Flushes, racy: use.Racy, inner: use.Site, guards: v.passed}
 		switch {
 		case len(v.open) > 0 || use.Racy:
@@ -330,7 +334,7 @@ func (a *application) releasing(release summary.Release, outcome summary.Outcome
 	}
 	how := releasing{
 		kind: release.Kind, repeat: release.Repeat, by: release.By, dynamic: release.Dynamic, owner: release.Owner,
-		fate: release.Error, inner: release.Site, guards: v.passed,
+		fate: release.Error, inner: release.Site, callee: a.callee, guards: v.passed,
 		perhaps: release.On&outcome != outcome, onFailure: outcome == summary.Failure && release.On == summary.Failure,
 	}
 	if how.fate == summary.Returned {
@@ -344,8 +348,10 @@ func (a *application) releasing(release summary.Release, outcome summary.Outcome
 }
 
 // sets reports whether the callee itself changes what a guard tests, as it does to a flag that says "closed".
+// A flag that says whether it owns the handle may never have been set.
 func (a *application) sets(guard summary.Guard) bool {
-	return slices.ContainsFunc(a.callee.Stores, func(store summary.Store) bool {
+	flag := string(guard.Path[strings.LastIndexByte(strings.TrimSuffix(string(guard.Path), ".v*"), '.')+1:])
+	return !hasWord(flag, "own", "owns", "owned", "has", "should", "need", "needs", "must", "mapped") && slices.ContainsFunc(a.callee.Stores, func(store summary.Store) bool {
 		return store.Constant != nil && store.Path+"*" == guard.Path
 	})
 }

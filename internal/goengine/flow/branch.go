@@ -37,6 +37,9 @@ func (r *run) binary(op token.Token, x, y *term) *term {
 }
 
 func (r *run) compare(x, y *term) *term {
+	if x.kind == box && y.kind == box && x.typ != nil && y.typ != nil && types.Identical(x.typ, y.typ) {
+		x, y = x.base, y.base
+	}
 	if x.kind == constant {
 		x, y = y, x
 	}

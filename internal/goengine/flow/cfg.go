@@ -169,14 +169,13 @@ func (info *functionInfo) of(block *ssa.BasicBlock) *blockInfo {
 	}
 	result.controls = info.of(parent).controls
 	test, branches := parent.Instrs[len(parent.Instrs)-1].(*ssa.If)
-	leavesLoop := strings.HasSuffix(block.Comment, ".done") && (block.Comment == "for.done" || strings.HasPrefix(block.Comment, "range"))
 	entries := 0
 	for _, predecessor := range block.Preds {
 		if !block.Dominates(predecessor) {
 			entries++
 		}
 	}
-	if branches && entries == 1 && !leavesLoop {
+	if branches && entries == 1 && !leavesLoop(block) {
 		taken, other := true, parent.Succs[1]
 		if other == block {
 			taken, other = false, parent.Succs[0]
@@ -184,6 +183,10 @@ func (info *functionInfo) of(block *ssa.BasicBlock) *blockInfo {
 		result.controls = append(slices.Clip(result.controls), control{test, taken, endingOf(other) != goesOn})
 	}
 	return result
+}
+
+func leavesLoop(block *ssa.BasicBlock) bool {
+	return strings.HasSuffix(block.Comment, ".done") && (block.Comment == "for.done" || strings.HasPrefix(block.Comment, "range"))
 }
 
 type ending uint8

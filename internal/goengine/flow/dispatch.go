@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 )
 
@@ -19,6 +21,10 @@ func (r *run) invoke(c *call, next then) {
 		return
 	}
 	switch {
+	case typeKey(typ) == "context.Context" && c.name == "Err" && c.site != nil && !isTested(c.site.Value()):
+		// Code that returns it untested knows that the context is done.
+		next([]*term{r.nonNil(opaque, errorType)})
+		return
 	case typeKey(typ) == "context.Context" || typeKey(typ) == "io/fs.FileInfo": // these neither wait nor change anything
 	case releasesInterface(c.method, typ):
 		r.release(receiver, releasing{by: c.name, dynamic: true, fate: c.fate})
@@ -47,6 +53,15 @@ func (r *run) invoke(c *call, next then) {
 		return
 	}
 	next(r.results(c, true))
+}
+
+// isTested reports whether a result goes anywhere but straight out of the function.
+func isTested(result *ssa.Call) bool {
+	if result == nil {
+		return true
+	}
+	_, returns := result.Block().Instrs[len(result.Block().Instrs)-1].(*ssa.Return)
+	return !returns || len(result.Block().Preds) != 1
 }
 
 // isLazy reports whether values of a type fetch their contents bit by bit, from whatever made them.

@@ -64,6 +64,9 @@ func (r *run) isReturned(closed *closing, results []*term) bool {
 		}
 		direct := result.unbox() == t
 		if direct && (closed.deferred || closed.crashes()) && t.path == "" {
+			if t.drained && !isFile(t) {
+				return false // it is returned for what else it knows
+			}
 			return closed.crashes() || r.program.callersUse(r.function, i)
 		}
 		if !direct && closed.deferred && r.depends(result, t) {

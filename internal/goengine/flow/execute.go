@@ -259,6 +259,9 @@ func (r *run) assertType(value *term, v *ssa.TypeAssert) *term {
 			ok = r.boolean(true)
 		}
 	}
+	if value.plainError && !isInterface(v.AssertedType) {
+		ok = r.boolean(false)
+	}
 	if isError(v.X.Type()) && ok.kind != constant {
 		ok.implies = value
 	}

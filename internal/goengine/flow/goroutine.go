@@ -19,6 +19,7 @@ type loan struct {
 	pos    token.Pos
 	use    summary.Use
 	at     int32
+	block  *ssa.BasicBlock
 	gaveUp *term // if set, the loan stands only where this is true
 }
 
@@ -36,7 +37,7 @@ func (r *run) spawn(c *call, group *term) {
 			if r.program.isTabled(object.Pkg()) && hasWord(object.Name(), "serve") {
 				for _, arg := range args {
 					if hasMethod(arg.typ, "Accept") {
-						r.path.loans = appended(r.path.loans, loan{handle: arg.unbox(), pos: r.path.pos, at: r.clock})
+						r.path.loans = appended(r.path.loans, loan{handle: arg.unbox(), pos: r.path.pos, at: r.clock, block: r.path.block})
 					}
 				}
 			}
@@ -50,7 +51,7 @@ func (r *run) spawn(c *call, group *term) {
 		for i, handle := range handles {
 			r.path.callee = "the goroutine"
 			if closed := handle.life.closed; !closed.certain() {
-				r.path.loans = appended(r.path.loans, loan{handle: handle, pos: r.path.pos, use: uses[i], at: r.clock})
+				r.path.loans = appended(r.path.loans, loan{handle: handle, pos: r.path.pos, use: uses[i], at: r.clock, block: r.path.block})
 			} else if len(uses[i].Guards) == 0 && !uses[i].Racy {
 				r.reportUse(closed, using{inner: uses[i].Site}, nil)
 			}
@@ -77,6 +78,14 @@ func (r *run) spawn(c *call, group *term) {
 		r.giveAway(t)
 		r.escape(t)
 	}
+}
+
+// leaveLoop takes a loop to have collected the goroutines that were started before it, even on a path that skips it.
+func (r *run) leaveLoop(done *ssa.BasicBlock) {
+	head := done.Idom()
+	r.path.loans = slices.DeleteFunc(slices.Clone(r.path.loans), func(lent loan) bool {
+		return lent.gaveUp == nil && (lent.block == head || lent.block.Parent() != head.Parent() || !head.Dominates(lent.block))
+	})
 }
 
 // abandon keeps the channels that goroutines send on lent, in the cases of a select that give up waiting.

@@ -34,6 +34,7 @@ type releasing struct {
 	fate        summary.Fate
 	inner       summary.Site
 	guards      []summary.Guard
+	callee      *summary.Function // that made it
 }
 
 // closing is a release that has happened on this path.
@@ -43,6 +44,7 @@ type closing struct {
 	pos       token.Pos
 	deferred  bool
 	picked    bool
+	onState   bool  // under a test of data that is not followed
 	usedAt    int32 // when the handle was last given to a call that was not deferred
 	countedBy []*ssa.BasicBlock
 }
@@ -106,6 +108,7 @@ func (r *run) release(handle *term, how releasing) {
 		r.disown(t)
 	}
 	closed := &closing{releasing: how, term: t, pos: r.path.pos, deferred: r.path.deferring, picked: r.path.picked, usedAt: t.activeAt, countedBy: r.counterTests()}
+	closed.onState = r.controls(true).ofState
 	r.changeLife(t).closed = closed
 	r.path.closings = appended(r.path.closings, closed)
 	if how.async {
@@ -137,6 +140,9 @@ func (r *run) revive(handle *term) {
 func (r *run) checkRepeat(earlier *closing, how releasing) {
 	if how.maySkip || earlier.kind == model.Memory && earlier.by != how.by && earlier.by != "C.free" {
 		return // another C function may be the second of two steps
+	}
+	if earlier.onState && r.controls(true).ofState {
+		return // the two tests may exclude each other
 	}
 	name := r.describe(earlier.term)
 	report := r.newReport(rules.DoubleClose, "", "Give it one owner, and close it once on every path.")
@@ -194,6 +200,9 @@ func (r *run) use(handle *term, how using) {
 		r.readBuffer(t) // in a callee
 	}
 	r.recordUse(t, how)
+	if t.drained && how.method == "Seek" {
+		r.change(t).drained = false
+	}
 	if !t.used && !onlyPrepares(how.method) {
 		r.change(t).used = true
 	}

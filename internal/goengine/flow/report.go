@@ -72,7 +72,7 @@ func (r *run) addRelease(report *Report, closed *closing, message string) {
 }
 
 func (r *run) report(report *Report) {
-	if !slices.ContainsFunc(r.reports, report.repeats) {
+	if !r.path.doomed && !slices.ContainsFunc(r.reports, report.repeats) {
 		r.reports = append(r.reports, report)
 	}
 }

@@ -65,6 +65,7 @@ type path struct {
 	picked       bool // an integer was found equal to a constant on this turn of a loop
 	failing      bool // some error has been found set
 	unsure       bool // since then, a call that might not return
+	doomed       bool // and one that is named as if it does not
 	deferring    bool
 	inOnce       bool
 	stopped      bool
@@ -157,6 +158,9 @@ func (r *run) start(function *ssa.Function, args []*term, site ssa.Instruction, 
 
 // enter follows an edge, unless a path in the same state has been there.
 func (r *run) enter(f *frame, from, block *ssa.BasicBlock) {
+	if len(r.path.loans) > 0 && leavesLoop(block) {
+		r.leaveLoop(block)
+	}
 	if len(block.Preds) == 1 {
 		r.execute(f, block, 0)
 		return

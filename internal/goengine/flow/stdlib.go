@@ -40,6 +40,14 @@ func (r *run) connect(c *call, key string, next then) bool {
 			next(r.results(c, true))
 		})
 		return true
+	case "io.Copy", "io.CopyN", "io.ReadAll", "io/ioutil.ReadAll":
+		source := c.args[min(1, len(c.args)-1)].unbox()
+		r.change(source).drained = true
+		if sink := c.args[0].unbox(); source.life.closed != nil && sink.kind == loaded && sink.base.kind == global && sink.base.name == "Discard" {
+			results = r.results(c, false) // draining is a best effort
+			break
+		}
+		return false
 	case "sync.NewCond":
 		results = []*term{r.nonNil(opaque, firstResult(c.signature))}
 		r.keep(results[0], c.args[0])
@@ -70,6 +78,9 @@ func (r *run) connect(c *call, key string, next then) bool {
 func (r *run) noteActivity(c *call) {
 	if !r.path.deferring && !isLogName(c.name) {
 		r.path.calledAt = r.clock
+	}
+	if r.path.failing && c.signature.Results().Len() == 0 && hasWord(c.name, "exit", "fatal", "fatalf", "die") {
+		r.path.doomed = true
 	}
 	if r.logOutput != nil && !r.path.deferring && !strings.HasPrefix(c.name, "Set") {
 		r.change(r.logOutput).activeAt = r.clock

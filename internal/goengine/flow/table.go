@@ -169,6 +169,7 @@ func (r *run) intrinsic(c *call, key string, next then) bool {
 	switch key {
 	case "errors.New", "fmt.Errorf":
 		results = []*term{r.nonNil(opaque, errorType)}
+		results[0].plainError = true
 	case "runtime.KeepAlive":
 	case "runtime.SetFinalizer":
 		r.hook(&hooking{object: c.args[0], function: c.args[1], certain: true, call: c})

@@ -36,6 +36,7 @@ type term struct {
 	stale       bool // read after unknown code could have changed it
 	ofState     bool // computed from a field of an entry value
 	received    bool // from a channel
+	plainError  bool // made by errors.New or fmt.Errorf
 	fromC       bool // returned by a C function
 	sealed      bool // a box through which nothing can be closed or flushed
 	index       int32
@@ -74,6 +75,7 @@ type state struct {
 	volatile  bool // a closure out of sight writes it
 	matched   bool // an error that was found to be a particular one
 	used      bool
+	drained   bool // read to its end
 }
 
 // lifecycle is the part of the state that only handles and their holders have. It is copied on write.

@@ -1,0 +1,43 @@
+package doubleclose
+
+import (
+	"errors"
+	"io/fs"
+)
+
+func ErrorTypeBad(done chan int, next func() error) (err error) {
+	defer func() {
+		if _, ok := err.(*fs.PathError); ok {
+			close(done) // want "`done` is closed again"
+		}
+	}()
+	close(done)
+	return next()
+}
+
+func ErrorTypeOK(done chan int) (err error) {
+	defer func() {
+		if _, ok := err.(*fs.PathError); ok {
+			close(done)
+		}
+	}()
+	close(done)
+	return errors.New("of another type")
+}
+
+func OneTestBad(done chan int, seen map[int]bool) {
+	if len(seen) == 0 {
+		close(done)
+	}
+	close(done) // want "`done` is closed twice"
+}
+
+func TwoTestsOK(done chan int, seen map[int]bool) {
+	if len(seen) == 0 {
+		close(done)
+		seen[0] = true
+	}
+	if len(seen) == 0 {
+		close(done)
+	}
+}
