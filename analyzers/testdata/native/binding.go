@@ -163,3 +163,9 @@ func FromRegisteredOK(parent *Framed) *Tracked {
 	registered.add(parent)
 	return &Tracked{C.image_new_like(parent.raw)}
 }
+
+func (f *Framed) viewBad() *pixels {
+	return &pixels{f.raw} // want "goes on using `f` through C"
+}
+
+func (f *Framed) listOK() []*C.image { return []*C.image{f.raw} }

@@ -1,6 +1,7 @@
 package useafterclose
 
 import (
+	"archive/tar"
 	"io"
 	"net/http"
 	"os"
@@ -73,4 +74,14 @@ func ExitsOK(f *os.File) error {
 		exit(err)
 	}
 	return f.Sync()
+}
+
+func LateFlushBad(w *tar.Writer) error {
+	w.Close()
+	return w.Flush() // want "`Flush` uses `w` after it was closed"
+}
+
+func LateFlushOK(w *tar.Writer) error {
+	defer w.Flush()
+	return w.Close()
 }

@@ -108,8 +108,8 @@ func (r *run) checkChild(holder, handle *term, results []*term) {
 	made := child{parent: r.ownerOf(handle), pos: r.path.pos}
 	if at >= 0 {
 		made = r.path.children[at]
-	} else if handle.typ == nil || !isNative(handle.typ) {
-		return
+	} else if handle.typ == nil || !isNative(handle.typ) || is[*types.Array](pointee(holder.typ)) || isGoSlice(holder) {
+		return // a list of raw handles, like one alone, leaves the duty to the caller
 	}
 	parent := made.parent
 	if parent == nil || parent == holder || parent.life.disarmed || parent.life.givenAway || parent.root().kind == global || r.path.retained && !isGoSlice(parent) {

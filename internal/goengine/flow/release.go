@@ -256,8 +256,8 @@ func (r *run) reportUse(closed *closing, how using, wrapper *term) {
 	if r.inTest() && !closed.crashes() && !closed.deferred || closed.kind == channel && r.recovers() {
 		return // most likely a test of the error
 	}
-	if r.path.failing && r.path.ignoresError && closed.kind == "" {
-		return // a best effort, after something else has gone wrong
+	if (r.path.failing || r.path.deferring && how.flushes && wrapper == nil) && r.path.ignoresError && closed.kind == "" {
+		return // a best effort, after or in case something else goes wrong
 	}
 	name := r.describe(closed.term)
 	subject := r.path.callee + " uses " + name

@@ -148,7 +148,7 @@ func (r *run) readBuffer(buffer *term) {
 	buffer = buffer.unbox()
 	for _, writer := range r.path.writers {
 		unended := writer.life.unended && writer.life.buffers != ""
-		if !writer.life.dirty && !unended || writer.life.wraps.unbox() != buffer || r.path.failing || r.inTest() && writer.life.buffers == model.UntilFlush {
+		if !writer.life.dirty && !unended || writer.life.wraps.unbox() != buffer || r.path.failing || r.inTest() && (writer.life.buffers == model.UntilFlush || r.wasAsked()) {
 			continue
 		}
 		below, above := r.describe(buffer), r.describe(writer)
@@ -163,6 +163,11 @@ func (r *run) readBuffer(buffer *term) {
 			r.changeLife(writer).earlyUse = report
 		}
 	}
+}
+
+// wasAsked reports whether this path depends on a flag parameter, by which a test asks its helper for broken output.
+func (r *run) wasAsked() bool {
+	return slices.ContainsFunc(r.parameters, func(t *term) bool { return isBasic(t.typ, booleans) && (t.nonZero || t.isZero()) })
 }
 
 // checkUnflushed reports a writer that is dropped with data in it, after what it writes to was closed.
