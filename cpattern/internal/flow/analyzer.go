@@ -238,6 +238,7 @@ func (a *Analyzer) follow(s *state, from ir.BlockID, condition TermID, taken, gu
 	a.extendTrail(s, from, taken)
 	tested := a.testedValue(condition)
 	a.trail[s.trail].guess, a.trail[s.trail].tested = guess, tested
+	a.trail[s.trail].child = a.term(tested).is(flagForked) && a.valuesOf(s, tested).isZero()
 	if a.term(tested).is(flagCount) {
 		s.lastReference = s.trail
 	}

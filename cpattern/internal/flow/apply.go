@@ -13,7 +13,9 @@ type instance struct {
 	key    ir.Name
 	call   ir.ExprID
 	values []TermID
-	memo   []TermID // the caller's term for each of the summary's
+	// standsIn says that other builds have another body, for which this one may be a stub.
+	standsIn bool
+	memo     []TermID // the caller's term for each of the summary's
 }
 
 // translate returns the caller's term for a summary's. Loads read the state, so they must come before any effect.
@@ -86,7 +88,7 @@ func (s *Summary) blind() *Case {
 
 func (a *Analyzer) instantiate(function *link.Function, summary *Summary, c *call) instance {
 	a.memo = append(a.memo[:0], make([]TermID, len(summary.Terms))...)
-	return instance{Summary: summary, key: function.Key, call: c.id, values: c.values, memo: a.memo}
+	return instance{Summary: summary, key: function.Key, call: c.id, values: c.values, memo: a.memo, standsIn: function.Conditional && function.Unit.Header && len(summary.Needs) == 0}
 }
 
 // callSummary makes a call of a function that has been analyzed: one path for each case that can apply.
@@ -288,6 +290,8 @@ func (a *Analyzer) assumeGuards(s *state, in *instance, k *Case, guards []Guard)
 func (a *Analyzer) caseResult(s *state, c *call, in *instance, k *Case) TermID {
 	result := a.translate(s, in, k.Result)
 	switch {
+	case in.standsIn && len(in.Cases) == 1 && a.term(result).Kind == kindConst:
+		return a.fresh(exprKey(c.id), flagBlurred)
 	case result != 0 && (len(in.Cases) == 1 || a.term(result).Kind != kindConst):
 		return result
 	case len(k.Stores) == 0 && len(k.Effects) == 0 && len(in.Writes) == 0 && c.asked && !k.Failure:

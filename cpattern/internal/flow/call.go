@@ -29,7 +29,7 @@ type callPlan struct {
 	// counts says that it looks like the decrement of a reference count.
 	counts bool
 	// These are for a callee that nothing is known of but its name.
-	macro, mayLeave, mayRetain bool
+	macro, mayLeave, mayRetain, takesKey bool
 }
 
 // call is one path's making of a call.
@@ -104,7 +104,7 @@ func (a *Analyzer) plan(id ir.ExprID) *callPlan {
 		hints := a.hintsIn(symbol.Name)
 		plan.tearsDown, plan.mayLeave = hints.Has(words.Destructor), hints.Has(words.Leaves)
 		plan.counts = hints.Has(words.Decrement) || len(plan.args) == 2 && a.Expr(plan.args[1]).Op == ir.OpInt && a.Expr(plan.args[1]).Value == -1
-		plan.mayRetain = hints.Has(words.Retains)
+		plan.mayRetain, plan.takesKey = hints.Has(words.Retains), hints.Has(words.Searches)
 		if symbol.Function == nil {
 			plan.macro, plan.mayRetain = (symbol.Kind == link.Undeclared || e.Flags&ir.FromMacro != 0) && hints.Has(words.Macro), hints.Has(words.MayRetain)
 			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0
@@ -211,7 +211,7 @@ func (a *Analyzer) isFatalError(c *call) bool {
 func (a *Analyzer) mayLeave(s *state, leavesCallers bool) {
 	s.doubtReleases()
 	s.mayHaveLeft = s.mayHaveLeft || leavesCallers
-	if s.failure != 0 {
+	if s.failure != 0 || s.untested != 0 {
 		s.unsureAt = a.tick + 1
 	}
 }
@@ -358,7 +358,7 @@ func (a *Analyzer) passToUnknown(s *state, c *call, index int) {
 		declared = c.symbol.Signature.Params[index]
 	}
 	// Code that takes any pointer, as a table's key or a trace's tag, need not read through it.
-	if !c.macro && arg == c.args[index] && a.TypeOf(arg).Kind != ir.Void && declared.Kind != ir.Void && !c.mayRetain {
+	if !c.macro && arg == c.args[index] && a.TypeOf(arg).Kind != ir.Void && declared.Kind != ir.Void && !c.mayRetain && (index == 0 || !c.takesKey) {
 		a.checkArgument(s, c, index, Access{Kind: handOver})
 	}
 	if c.mayRetain && s.mark(value) == nil {
@@ -384,9 +384,13 @@ func (a *Analyzer) unknownResult(c *call) TermID {
 	return answer
 }
 
+var forkName = ir.Hash("fork")
+
 func (a *Analyzer) finish(s *state, c *call, result TermID) {
 	if t := a.term(result); c.counts && t.Kind == kindFresh {
 		t.flags |= flagCount
+	} else if c.symbol != nil && c.symbol.Name == forkName {
+		t.flags |= flagForked
 	}
 	s.calls = append(s.calls, callResult{int32(c.id), result})
 }

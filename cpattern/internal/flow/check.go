@@ -152,7 +152,7 @@ func (a *Analyzer) findBlank(s *state, use *access, object TermID) MisuseKind {
 		}
 	case use.Kind == dereference && t.is(flagWiped):
 		return PointerWiped
-	case use.Kind == dereference && t.is(flagCleared):
+	case use.Kind == dereference && t.is(flagCleared) && !use.Wary && !a.isReachedByCount(use):
 		return UsedAfterClearing
 	case use.Kind == release && !use.AcceptsNull, use.Kind == dereference && use.Teardown, use.Kind == destruction:
 		if t.site != 0 && s.knowsItFailed() && (t.Kind == kindConst || t.is(flagExamined)) {
@@ -187,6 +187,9 @@ func (a *Analyzer) misuseOf(m *mark, use *access) MisuseKind {
 				return noMisuse // the library ended the handle, and its user frees the record around it
 			}
 			return ReleasedTwice
+		}
+		if m.resource == Mapping && use.Kind == release {
+			return noMisuse // it is given back in pieces
 		}
 		return UsedAfterRelease
 	case destroyed:
@@ -244,7 +247,7 @@ func (a *Analyzer) require(s *state, use *access) {
 	}
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: a.saveGuards(s, a.openBuffer)}
 	n.Failing = n.Failing || s.knowsItFailed()
-	n.Wary = n.Wary || n.guards.size() == maxGuards || a.isLink(target) ||
+	n.Wary = n.Wary || n.guards.size() == maxGuards || a.isLink(target) || a.isReachedByCount(use) ||
 		a.term(target).loads > 0 && slices.ContainsFunc(s.facts, func(f fact) bool { return a.term(f.term).Op == ir.OpCall })
 	n.site.forwarded = a.term(a.term(target).object).Kind == kindParam && use.Kind < lockUse || a.term(a.releasedObject(target, Lock)).Kind == kindParam
 	if index != 0 {
@@ -253,6 +256,19 @@ func (a *Analyzer) require(s *state, use *access) {
 	}
 	a.needs = append(a.needs, n)
 	a.term(target).needs[use.Kind] = int16(len(a.needs))
+}
+
+// isReachedByCount reports whether the access is to an array's element or to a list's entry, of which a null pointer has none.
+func (a *Analyzer) isReachedByCount(use *access) bool {
+	for at := a.term(use.target); use.Kind == dereference; at = a.term(at.A) {
+		if at.Kind == kindContainer || at.Kind != kindField && at.is(flagIndexed) && len(a.loops) > 0 {
+			return true
+		}
+		if !at.isInterior() {
+			break
+		}
+	}
+	return false
 }
 
 var nextName, prevName = ir.Hash("next"), ir.Hash("prev")
@@ -282,6 +298,10 @@ func (a *Analyzer) end(s *state, m mark) {
 			return
 		}
 		if kind := a.term(m.term).Kind; !a.isWritable(m.term) || kind == kindLocal || kind == kindGlobal {
+			return
+		}
+		// We would not see the store that resets a place whose address was worked out as a number.
+		if origin := a.term(m.term).Node; origin.Kind == kindLoad && !a.isWritable(origin.A) {
 			return
 		}
 	}

@@ -1,18 +1,48 @@
 package flow
 
-import "github.com/teardownlint/teardown/cpattern/internal/ir"
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
+)
 
 // isUnlikely reports whether the path to a misuse may be one that the program never takes.
-func (a *Analyzer) isUnlikely(s *state, cause *mark) bool {
+func (a *Analyzer) isUnlikely(s *state, cause *mark, use *access) bool {
 	var since trailID
 	var tick int32
 	if cause != nil {
 		since, tick = cause.trail, cause.tick
-		if cause.lapped != 0 && a.loopHolds(int(cause.lapped-1), a.current) {
+		if cause.lapped != 0 && a.loopHolds(int(cause.lapped-1), a.current) || a.childRunsOn(s, since) ||
+			a.isRetry(s, cause, use) || a.isDeliberate(s, cause, use) {
 			return true
 		}
 	}
 	return s.latestDoubt() > tick || a.restsOnGuess(s, since) || a.carriesOn(s, since) || a.changesItsAnswer(s, since)
+}
+
+// childRunsOn reports whether the path took the side of a forked child before that step, and has
+// since come back to the parent's code. The child has more likely ended in a way that we cannot see.
+func (a *Analyzer) childRunsOn(s *state, since trailID) bool {
+	for id := s.trail; id != 0; id = a.trail[id].previous {
+		if step := a.trail[id]; id <= since && step.child {
+			return !a.decides(id)
+		}
+	}
+	return false
+}
+
+// isRetry reports whether a call is made again because errno asked for it.
+func (a *Analyzer) isRetry(s *state, cause *mark, use *access) bool {
+	for id := s.trail; id > cause.trail && a.sites[cause.site].expr == use.site.expr; id = a.trail[id].previous {
+		if a.conditionAtoms[a.trail[id].block] == atom(errnoName) {
+			return true
+		}
+	}
+	return false
+}
+
+// isDeliberate reports whether a test, on its main path, uses a descriptor that it has closed. Tests do that to see the error.
+func (a *Analyzer) isDeliberate(s *state, cause *mark, use *access) bool {
+	return cause.resource == Descriptor && use.Kind != release && s.failure <= cause.trail && layout.IsTest(a.Unit.Name)
 }
 
 // changesItsAnswer reports whether the path, since that step, answered a question otherwise than

@@ -196,6 +196,7 @@ type trailStep struct {
 	tested   TermID
 	taken    bool
 	failure  bool // it found that a call had failed
+	child    bool // it found itself in the child of a fork
 	guess    bool // the condition is one that a forced join blurred
 }
 

@@ -68,6 +68,9 @@ func outcomes(m *api.Function) (failure, success ValueSet) {
 	case model.FailsMinusOne:
 		return exactly(-1), between(0, math.MaxInt64)
 	default:
+		if m.Acquires.Result && m.Kind != model.Descriptor {
+			return anyValue, nonzero
+		}
 		return anyValue, anyValue
 	}
 }

@@ -147,6 +147,11 @@ func (a *Analyzer) widen(s *state, number int) {
 	}
 	a.forgetBlanks(s, number)
 	a.forgetReplaced(s, number, true)
+	for i, c := range s.cells {
+		if t := a.term(c.value); t.is(flagCleared) && a.term(a.root(c.address)).Kind != kindLocal {
+			s.cells[i].value = a.constant(0) // the next turn mostly takes another object
+		}
+	}
 	for i := range s.marks {
 		m := &s.marks[i]
 		if !m.grounds() || !a.isInLoop(m.trail, number) {

@@ -47,9 +47,18 @@ func (a *Analyzer) judgeMisuse(s *state, use *access, h hazard) verdict {
 		case blank, use.Kind == release && guard.values == positive:
 			// Cleanup is mostly told what to skip, by a flag or by a count of the elements that are live.
 			return forgotten
+		case use.Kind == release && h.mark != nil && a.isChosenByFlag(s, h.mark, use, guard):
+			return forgotten
 		}
 	}
 	return open
+}
+
+// isChosenByFlag reports whether a function releases something itself, with nothing amiss, and then calls a
+// destructor that releases it only under some flag. The function's author is taken to know that flag.
+func (a *Analyzer) isChosenByFlag(s *state, cause *mark, use *access, guard fact) bool {
+	t := a.term(guard.term)
+	return s.failure == 0 && a.sites[cause.site].inner.Function == 0 && !a.mentions(use.target, guard.term) && (t.Op == ir.OpAnd || t.Kind == kindLoad && guard.values == nonzero)
 }
 
 func (a *Analyzer) report(s *state, use *access, h hazard) {
@@ -74,7 +83,7 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 		since, misuse.Resource = m.trail, m.resource
 		misuse.Borrowed = a.isBorrowed(use.target, m)
 	}
-	misuse.Doubtful = v == forgotten || a.isUnlikely(s, h.mark) ||
+	misuse.Doubtful = v == forgotten || a.isUnlikely(s, h.mark, use) ||
 		h.kind == UsedAfterClearing && !misuse.Global && use.call != nil && !misuse.Release
 	if h.mark != nil {
 		h.mark.reported = !misuse.Doubtful

@@ -57,6 +57,7 @@ const (
 	flagIndexed  // it is used as an array
 	flagWritten  // a global address that is in Analyzer.written
 	flagCount    // what a call says is left of a reference count
+	flagForked   // the result of fork
 	flagOverlaid // a member of a union
 	flagExamined // a branch of this function asks about it
 	flagTested   // by more than an assertion, which protects nothing

@@ -19,7 +19,7 @@ func (u *Unit) Declarations() []Declared {
 	}
 	for _, function := range u.Functions {
 		if !function.Alternative {
-			add(function.Name, 1, signatureDigest(&function.Signature)+bit(function.Foreign)+2*bit(function.Rivalled))
+			add(function.Name, 1, signatureDigest(&function.Signature)+bit(function.Foreign)+2*bit(function.Rivalled)+4*bit(function.Conditional))
 		}
 	}
 	for i := range u.Prototypes {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/finding"
@@ -127,6 +128,9 @@ func (r *reporter) reportDangling(function *link.Function, d flow.SlotEvent, use
 	s.advice = fmt.Sprintf("Reset %s when %s releases it.", subject, nameOf(function))
 	told := r.tell(s)
 	told.cause = s.cause.last().Span
+	if exit := r.Outcome(function).Events[d.Exit].Span; d.Replaced {
+		told.calls = [2]ir.Span{exit, exit} // the fields that one return leaves dangling are one bug
+	}
 	// The cleanup is the same for every init that gets this wrong, so the finding goes where the fix does.
 	told.Related = []finding.Step{{Location: told.Location, Message: s.atUse}}
 	told.Location, told.Function = r.Locate(s.cause.last().Span), s.cause.last().function.Name.String()

@@ -246,6 +246,9 @@ func (c *checker) checkLength(id ir.ExprID) {
 	if user.Op != ir.OpAdd && user.Op != ir.OpSub && !compared {
 		return
 	}
+	if first := c.Expr(user.X); first.Op == ir.OpSizeofExpr && c.Expr(first.X).Op == ir.OpLocal && link.IsNumber(c.TypeOf(first.X)) {
+		return // a sum of the sizes of variables describes how they are packed
+	}
 	t := c.TypeOf(sizeof.X)
 	if t.Kind != ir.Struct || link.Depth(t) != 1 || t.Outer() != ir.Pointer || c.Locals[operand.X].Type.Shape == 0 {
 		return

@@ -58,6 +58,7 @@ const (
 	Retains
 	MayRetain
 	Decrement
+	Searches // it may only compare a pointer with those in a container
 )
 
 // Has reports whether the hint is among h.
@@ -68,6 +69,7 @@ var hintWords = map[Hints][]string{
 	Leaves:     {"die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "assert", "skip", "oom"},
 	Retains:    {"addref", "incref", "retain"},
 	MayRetain:  {"ref", "addref", "incref", "retain", "hold", "get", "acquire"},
+	Searches:   {"remove", "delete", "del", "erase", "find", "lookup", "contains", "steal", "index"},
 	Decrement:  {"dec", "dec32", "dec64", "decr", "decref", "decrement", "sub", "sub32", "sub64", "unref", "refcount", "refcnt"},
 }
 

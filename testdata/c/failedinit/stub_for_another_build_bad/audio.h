@@ -1,0 +1,6 @@
+#include <stdio.h>
+
+static inline FILE *audio_device(void)
+{
+	return NULL;
+}

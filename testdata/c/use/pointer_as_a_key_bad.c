@@ -1,0 +1,14 @@
+#include <stdlib.h>
+
+struct request {
+	int id;
+};
+
+void queue_remove();
+void queue_append();
+
+void cancel(void *queue, struct request *request)
+{
+	free(request);
+	queue_append(queue, request); // want c-use-after-release
+}
