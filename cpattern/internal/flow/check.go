@@ -281,6 +281,13 @@ func (a *Analyzer) isLink(value TermID) bool {
 	return t.Kind == kindLoad && isLinkName(t.slot.Name)
 }
 
+var standardStreams = []ir.Name{ir.Hash("stdin"), ir.Hash("stdout"), ir.Hash("stderr")}
+
+// isStandardStream recognizes the streams whose storage outlasts fclose. Programs close them to be quiet.
+func (a *Analyzer) isStandardStream(address TermID) bool {
+	return a.term(address).Kind == kindGlobal && slices.Contains(standardStreams, a.term(address).path)
+}
+
 func (a *Analyzer) isListHead(container TermID) bool {
 	for a.term(container).Kind == kindContainer {
 		container = a.term(container).A
@@ -301,7 +308,7 @@ func (a *Analyzer) end(s *state, m mark) {
 			return
 		}
 		// We would not see the store that resets a place whose address was worked out as a number.
-		if origin := a.term(m.term).Node; origin.Kind == kindLoad && !a.isWritable(origin.A) {
+		if origin := a.term(m.term).Node; origin.Kind == kindLoad && (!a.isWritable(origin.A) || a.isStandardStream(origin.A)) {
 			return
 		}
 	}

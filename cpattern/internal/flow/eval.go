@@ -6,7 +6,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/words"
 )
 
-var errnoName = ir.Hash("errno")
+var errnoName, rowName = ir.Hash("errno"), ir.Intern("row")
 
 // eval returns the value of an expression whose calls runCalls has already made.
 func (a *Analyzer) eval(s *state, id ir.ExprID) TermID {
@@ -131,7 +131,11 @@ func (a *Analyzer) address(s *state, id ir.ExprID) TermID {
 	case ir.OpIndex:
 		array := a.eval(s, e.X)
 		a.term(array).flags |= flagIndexed
-		return a.element(array, a.eval(s, e.Y))
+		element := a.element(array, a.eval(s, e.Y))
+		if a.TypeOf(id).Outer() == ir.Array {
+			return a.field(element, rowName) // or the indexes of the two dimensions would be added up
+		}
+		return element
 	case ir.OpCast:
 		if a.Expr(e.X).Op != ir.OpInitList {
 			return a.address(s, e.X)
@@ -294,6 +298,9 @@ func (a *Analyzer) update(s *state, id ir.ExprID) TermID {
 	old := a.load(s, address)
 	value := a.arithmetic(s, op, e.X, old, right, step)
 	a.store(s, address, value)
+	if m := s.mark(old); m != nil && m.resource == Descriptor {
+		m.certainty = perhaps // a sweep over all numbers
+	}
 	if op != ir.OpOr && op != ir.OpAnd {
 		steps := a.valuesOf(s, step)
 		rises, falls := op == ir.OpAdd && steps.Low >= 0, op == ir.OpAdd && steps.High < 0 || op == ir.OpSub && steps.Low >= 0

@@ -14,7 +14,7 @@ func (a *Analyzer) summarize() {
 	failures := a.failureValues(exits)
 	var blind *state
 	if len(exits) > 1 {
-		a.assumeExplained(exits, failures)
+		a.assumeOutputs(exits, failures)
 		blind = a.fuseBlind(exits, failures)
 		if !slices.ContainsFunc(exits, a.isDistinctive) {
 			a.spare = append(a.spare, exits...)
@@ -108,8 +108,9 @@ func (a *Analyzer) deliversOnlyIfNonzero(exits []*state) bool {
 	return delivers
 }
 
-// assumeExplained takes an out-parameter that only failures set, such as an error message, to be set by all of them.
-func (a *Analyzer) assumeExplained(exits []*state, failures ValueSet) {
+// assumeOutputs takes an out-parameter that a success sets to be set by every success, and
+// one that only failures set, such as an error message, to be set by all of those.
+func (a *Analyzer) assumeOutputs(exits []*state, failures ValueSet) {
 	for i := range a.Function.Params {
 		out := a.intern(Node{Kind: kindParam, Value: int64(i)})
 		explains, delivers := false, false
@@ -119,7 +120,7 @@ func (a *Analyzer) assumeExplained(exits []*state, failures ValueSet) {
 			delivers = delivers || !failed && (value != 0 || s.cell(a.term(out).fill) != 0)
 		}
 		for _, s := range exits {
-			if explains && !delivers && s.cell(out) == 0 && a.resultValues(s).within(failures) {
+			if failed := a.resultValues(s).within(failures); s.cell(out) == 0 && s.cell(a.term(out).fill) == 0 && (failed && explains && !delivers || !failed && delivers) {
 				s.setCell(out, a.forgotten(out))
 			}
 		}
@@ -189,13 +190,27 @@ func (a *Analyzer) fuseBlind(exits []*state, failures ValueSet) *state {
 	}
 	if successes != nil {
 		for _, m := range successes.marks {
-			if joined := blind.mark(m.term); joined != nil && joined.certainty == perhaps && a.wasRefused(exits) {
-				*joined = m
+			if joined := blind.mark(m.term); joined != nil && (joined.certainty == perhaps || joined.certainty == definite) && a.wasRefused(exits) {
+				*joined = a.guardByFlags(successes, m)
 			}
 		}
 		a.discard(successes)
 	}
 	return blind
+}
+
+// guardByFlags makes a release wait on the flags that the path both tested and set, as they keep it from being repeated.
+func (a *Analyzer) guardByFlags(s *state, m mark) mark {
+	first := int32(len(a.guards))
+	for _, f := range s.facts {
+		if t := a.term(f.term); m.certainty == definite && t.Kind == kindLoad && a.isGuard(f.term) && f.values.isZero() && s.cell(t.A) != 0 {
+			a.guards = append(a.guards, f)
+		}
+	}
+	if end := int32(len(a.guards)); end > first {
+		m.certainty, m.guards = guarded, guardList{first, end}
+	}
+	return m
 }
 
 func (a *Analyzer) wasRefused(exits []*state) bool {

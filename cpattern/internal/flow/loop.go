@@ -55,7 +55,7 @@ func (a *Analyzer) send(s *state, from, to ir.BlockID) {
 		r.waiting = append(r.waiting, s)
 		return
 	}
-	if number := a.loopTestedBy(from); number >= 0 && a.blocks[to].position > a.loops[number].last {
+	if number := a.loopTestedBy(from); number >= 0 && a.blocks[to].position > a.loops[number].last && !a.onlyJumps(to) {
 		// Whether a loop can run no times at all depends on more than we know.
 		a.forgetBlanks(s, number)
 		a.forgetBlankObjects(s, a.rounds[number].number > 1)
@@ -64,6 +64,11 @@ func (a *Analyzer) send(s *state, from, to ir.BlockID) {
 		}
 	}
 	a.inboxes[to] = append(a.inboxes[to], s)
+}
+
+// onlyJumps reports whether the block is a goto, which leaves a loop because something went wrong.
+func (a *Analyzer) onlyJumps(id ir.BlockID) bool {
+	return a.body.Blocks[id].Exit == ir.Goto && len(a.predecessors(id)) == 1 && a.blocks[a.predecessors(id)[0]].heads == 0
 }
 
 // loopTestedBy returns the loop whose condition the block is part of, or -1.
@@ -146,6 +151,7 @@ func (a *Analyzer) widen(s *state, number int) {
 		}
 	}
 	a.forgetBlanks(s, number)
+	a.forgetBlankObjects(s, true)
 	a.forgetReplaced(s, number, true)
 	for i, c := range s.cells {
 		if t := a.term(c.value); t.is(flagCleared) && a.term(a.root(c.address)).Kind != kindLocal {
@@ -238,7 +244,7 @@ func (a *Analyzer) forgetBlanks(s *state, number int) {
 	}
 }
 
-// forgetBlankObjects is for the end of a loop. If it ran, the iterations that we skipped may have
+// forgetBlankObjects is for the end of a turn or of a loop. If it ran, the iterations that we skipped may have
 // filled any array. If it did not, a later loop may be bounded by what this one would have filled.
 func (a *Analyzer) forgetBlankObjects(s *state, ran bool) {
 	if !ran && s.failure != 0 {

@@ -294,13 +294,14 @@ func (a *Analyzer) forgetHolders(s *state, c *call, object TermID) {
 	var room [8]TermID
 	neighbours, unlinked := room[:0], false
 	for _, stored := range s.cells {
-		if place := a.term(stored.address); place.object == object && isLinkName(place.slot.Name) && stored.value != object {
+		if place := a.term(stored.address); place.object == object && a.term(stored.value).Kind == kindFresh && stored.value != object &&
+			(isLinkName(place.slot.Name) || a.term(stored.value).is(flagBlurred)) {
 			neighbours = append(neighbours, stored.value)
 		}
 	}
 	for _, stored := range s.cells {
 		written := a.term(stored.address)
-		if through := a.term(written.object); through.Kind == kindLoad && a.term(through.A).object == object || slices.Contains(neighbours, written.object) {
+		if through := a.term(written.object); through.Kind == kindLoad && a.term(through.A).object == object || written.Kind == kindField && slices.Contains(neighbours, written.object) {
 			if written.Kind == kindField {
 				atoms, unlinked = atoms|written.atoms, unlinked || isLinkName(written.slot.Name)
 			} else {

@@ -85,8 +85,12 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 	}
 	misuse.Doubtful = v == forgotten || a.isUnlikely(s, h.mark, use) ||
 		h.kind == UsedAfterClearing && !misuse.Global && use.call != nil && !misuse.Release
-	if h.mark != nil {
-		h.mark.reported = !misuse.Doubtful
+	if h.mark != nil && !misuse.Doubtful {
+		// The rest of what the same call released would only give echoes of this finding.
+		for i := range s.marks {
+			m := &s.marks[i]
+			m.reported = m.reported || m == h.mark || m.status.ended() && m.tick == h.mark.tick && a.sites[m.site].expr == cause.expr
+		}
 	}
 	key := misuseKey{h.cause, use.site.expr, h.kind, misuse.Doubtful}
 	if slices.Contains(a.reported, key) {

@@ -11,6 +11,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/words"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -86,10 +87,6 @@ func (r *reporter) reportNeverAcquired(s story, m flow.Misuse) {
 // reportDanglings joins an init that fails with a slot released but set, and a destructor that trusts
 // the slot. No caller in the tree need join them, but none may be seen to deal with the slot either.
 func (r *reporter) reportDanglings() {
-	type cleanup struct {
-		function *link.Function
-		flow.SlotEvent
-	}
 	cleanups, settled := map[link.Slot][]cleanup{}, map[flow.EventRef]bool{}
 	for _, function := range r.Notable {
 		outcome := r.Outcome(function)
@@ -104,18 +101,56 @@ func (r *reporter) reportDanglings() {
 	}
 	for _, function := range r.Notable {
 		for _, d := range r.Outcome(function).Danglings {
-			candidates := slices.DeleteFunc(slices.Clone(cleanups[d.Slot]), func(c cleanup) bool {
-				return c.Untested && !d.Replaced || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) || slices.Contains(function.Callees, c.function)
-			})
-			isSettled := slices.ContainsFunc(r.followEvent(function, d.Event), func(f frame) bool { return settled[f.ref] })
-			if len(candidates) > 0 && !isSettled {
-				c := slices.MaxFunc(candidates, func(a, b cleanup) int {
-					return layout.Closeness(function.Unit.Name, a.function.Unit.Name) - layout.Closeness(function.Unit.Name, b.function.Unit.Name)
-				})
+			cause := r.followEvent(function, d.Event)
+			if slices.ContainsFunc(cause, func(f frame) bool { return settled[f.ref] }) {
+				continue
+			}
+			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
+				d.Doubtful = d.Doubtful || c.function.Unit != function.Unit && (!words.IsTeardown(c.function.Name.String()) || isShared(cleanups[d.Slot]))
 				r.reportDangling(function, d, r.followEvent(c.function, c.Event))
 			}
 		}
 	}
+}
+
+// cleanup is a function's release of a slot.
+type cleanup struct {
+	function *link.Function
+	flow.SlotEvent
+}
+
+// chooseCleanup returns the release that is likeliest to follow the function: one in its file, a destructor, or the nearest.
+func (r *reporter) chooseCleanup(function *link.Function, d flow.SlotEvent, all []cleanup) (best cleanup, found bool) {
+	const maxCloseness = 1 << 10
+	bestScore := -1
+	for _, c := range all {
+		if c.Untested && !d.Replaced || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) || slices.Contains(function.Callees, c.function) {
+			continue
+		}
+		score := layout.Closeness(function.Unit.Name, c.function.Unit.Name)
+		if words.IsTeardown(c.function.Name.String()) {
+			score += maxCloseness
+		}
+		if c.function.Unit == function.Unit {
+			score += 2 * maxCloseness
+		}
+		if score > bestScore {
+			best, bestScore = c, score
+		}
+	}
+	return best, bestScore >= 0
+}
+
+// maxOwners is how many files may release a slot before it looks like a framework's slot for the data of any plug-in.
+const maxOwners = 3
+
+// isShared reports whether the slot is such a one. Another file's cleanup is then for another plug-in.
+func isShared(cleanups []cleanup) bool {
+	owners := map[*link.Unit]bool{}
+	for _, c := range cleanups {
+		owners[c.function.Unit] = true
+	}
+	return len(owners) > maxOwners
 }
 
 func (r *reporter) reportDangling(function *link.Function, d flow.SlotEvent, use chain) {

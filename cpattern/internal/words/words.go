@@ -47,6 +47,12 @@ func IsMacroLike(name string) bool {
 	return capitals
 }
 
+// IsTeardown reports whether the name is that of a function which ends an object or a subsystem.
+func IsTeardown(name string) bool {
+	return Has(name, hintWords[Destructor]...) || Has(name, "destruct", "destructor", "dtor", "finish", "finalize", "uninit", "deinit", "term",
+		"terminate", "shutdown", "teardown", "exit", "done", "end", "clear", "clean", "reset", "unload", "stop", "del", "dealloc", "remove", "disconnect")
+}
+
 // Hints are what a function's name suggests that it does.
 type Hints uint8
 

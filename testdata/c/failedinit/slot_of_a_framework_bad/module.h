@@ -1,0 +1,5 @@
+#include <stdlib.h>
+
+struct module {
+	void *data;
+};

@@ -1,0 +1,11 @@
+#include "module.h"
+
+int echo_init(struct module *module)
+{
+	module->data = malloc(8);
+	if (!getenv("ECHO")) {
+		free(module->data);
+		return -1;
+	}
+	return 0;
+}

@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+void run_quietly(FILE *log)
+{
+	fclose(stdout);
+	fputs("done", stdout);
+}
