@@ -41,3 +41,24 @@ func TwoTestsOK(done chan int, seen map[int]bool) {
 		close(done)
 	}
 }
+
+type mode struct{ eager bool }
+
+func SameSettingBad(m *mode, done chan int) {
+	if m.eager {
+		close(done)
+	}
+	if m.eager {
+		close(done) // want "`done` is closed twice"
+	}
+}
+
+func OppositeSettingOK(m *mode, done chan int, inspect func(*mode)) {
+	if m.eager {
+		close(done)
+	}
+	inspect(m)
+	if !m.eager {
+		close(done)
+	}
+}

@@ -37,3 +37,20 @@ func CondOK() any {
 	runtime.SetFinalizer(k, func(k *keeper) { k.file.Close() })
 	return k
 }
+
+var active = map[string]*keeper{}
+
+func ActiveBad(name string) {
+	k := new(keeper)
+	active[name] = k
+	runtime.SetFinalizer(k, func(*keeper) { delete(active, name) }) // want "a global table"
+}
+
+func whenCollected(object any) { runtime.SetFinalizer(object, func(any) { println("collected") }) }
+
+func ActiveOK(name string) (deactivate func()) {
+	k := new(keeper)
+	active[name] = k
+	whenCollected(k)
+	return func() { delete(active, name) }
+}

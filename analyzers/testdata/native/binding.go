@@ -143,7 +143,20 @@ func NewImageOptions() *ImageOptions {
 	return o
 }
 
-func FromParentBad(parent *Framed) *Tracked {
+type Document struct{ raw *C.image }
+
+func NewDocument() *Document {
+	d := &Document{C.image_load()}
+	runtime.SetFinalizer(d, func(d *Document) { C.image_free(d.raw) })
+	return d
+}
+
+func FromAnyObjectOK(other *Framed) *Tracked {
+	defer runtime.KeepAlive(other)
+	return &Tracked{C.image_new_like(other.raw)}
+}
+
+func FromParentBad(parent *Document) *Tracked {
 	defer runtime.KeepAlive(parent)
 	return &Tracked{C.image_new_like(parent.raw)} // want "is made from `parent` but does not keep it alive"
 }
@@ -153,13 +166,13 @@ func FromOptionsOK(options *ImageOptions) *Tracked {
 	return &Tracked{C.image_new_like(options.raw)}
 }
 
-type registry struct{ parents map[int]*Framed }
+type registry struct{ parents map[int]*Document }
 
-func (r *registry) add(parent *Framed) { r.parents[len(r.parents)] = parent }
+func (r *registry) add(parent *Document) { r.parents[len(r.parents)] = parent }
 
 var registered registry
 
-func FromRegisteredOK(parent *Framed) *Tracked {
+func FromRegisteredOK(parent *Document) *Tracked {
 	registered.add(parent)
 	return &Tracked{C.image_new_like(parent.raw)}
 }

@@ -3,8 +3,10 @@ package useafterclose
 import (
 	"archive/tar"
 	"io"
+	"net"
 	"net/http"
 	"os"
+	"time"
 )
 
 func DrainBad(response *http.Response, to io.Writer) {
@@ -84,4 +86,14 @@ func LateFlushBad(w *tar.Writer) error {
 func LateFlushOK(w *tar.Writer) error {
 	defer w.Flush()
 	return w.Close()
+}
+
+func FarewellBad(conn net.Conn) {
+	defer conn.Write(nil) // want "`Write` uses `conn` after it was closed"
+	conn.Close()
+}
+
+func ClearDeadlineOK(conn net.Conn) {
+	defer conn.SetDeadline(time.Time{})
+	conn.Close()
 }

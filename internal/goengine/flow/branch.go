@@ -199,6 +199,8 @@ type controls struct {
 	ofState  bool // and it depends on the state of an entry value
 	ofFields bool // other than what its channels give
 	forked   bool // one such branch is not the test of a range loop
+	onField  bool // some branch tests a field
+	rereads  bool // which unknown code could have changed
 	checked  bool // some branch that is not among the guards fails the other way
 }
 
@@ -210,6 +212,9 @@ func (r *run) controls(all bool) controls {
 			condition := r.value(f, control.test.Cond)
 			guard, expressible := guardOf(condition, control.taken)
 			ends := control.elseEnds && f.caller == nil
+			if subject := tested(condition); !ends && subject.kind == loaded && subject.base.kind == member {
+				result.onField, result.rereads = true, result.rereads || subject.stale
+			}
 			switch {
 			case expressible && (all || !ends):
 				result.guards = append(result.guards, guard)

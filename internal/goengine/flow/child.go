@@ -17,6 +17,7 @@ type child struct {
 	function       string
 	pos            token.Pos
 	created        bool // as opposed to looked up
+	listed         bool // the C table says that it depends on the parent
 }
 
 // noteChildren records the pointers that a C call gives back, if they can be expected to depend on an argument.
@@ -44,14 +45,15 @@ func (r *run) noteChildren(c *call, name string, results []*term) {
 		}
 		if arg.kind == member && isGoMemory(arg) && isBytes(arg.object().typ) && hasWord(name, "mem", "memory", "nocopy") {
 			made.parent, made.created = arg.object(), true
-		} else if owner := r.ownerOf(arg); arg.kind != member && owner != nil && (isFile(owner) || r.program.owner(typeKey(owner.typ)) != nil && !isIngredient(owner)) {
+		} else if owner := r.ownerOf(arg); arg.kind != member && owner != nil && (isFile(owner) || r.program.owner(typeKey(owner.typ)) != nil && !isNamedLike(owner, ingredients)) {
 			made.parent = owner
 		}
 	}
 	if made.parent == nil {
 		return
 	}
-	made.created = made.created || known != nil && len(known.Parents) > 0
+	made.listed = known != nil && len(known.Parents) > 0
+	made.created = made.created || made.listed
 	if len(results) > 0 && isNative(results[0].typ) {
 		made.handle = results[0]
 		r.path.children = appended(r.path.children, made)
@@ -68,13 +70,19 @@ func (r *run) noteChildren(c *call, name string, results []*term) {
 	}
 }
 
-// isIngredient reports whether an object is named like a description, which C copies or takes over.
-func isIngredient(object *term) bool {
+// isNamedLike reports whether the name of an object's type ends in one of the nouns.
+func isNamedLike(object *term, nouns []string) bool {
 	parts := words(namedOf(object.typ).Name())
-	return len(parts) > 0 && slices.Contains(ingredients, parts[len(parts)-1])
+	return len(parts) > 0 && slices.Contains(nouns, parts[len(parts)-1])
 }
 
-var ingredients = strings.Fields("type config options opts params settings attr attrs attributes spec format flags name string")
+// C copies or takes over an ingredient, and goes on using a context. Any other parent it may also count references to.
+var (
+	ingredients = strings.Fields("type config options opts params settings attr attrs attributes spec format flags name string")
+	contexts    = strings.Fields(`conn connection context ctx env environment db database session cluster client server device
+		handle txn tx transaction repository repo document doc library instance runtime engine isolate vm file archive
+		graph tree pool arena model module loop display`)
+)
 
 func isGoSlice(t *term) bool { return is[*types.Slice](t.typ) }
 
@@ -137,6 +145,7 @@ func (r *run) checkChild(holder, handle *term, results []*term) {
 		report = r.newReportAt(made.pos, rules.Finalizer,
 			fmt.Sprintf("%s is made from %s but does not keep it alive, so the parent's finalizer can run first", holderName, parentName),
 			"Store a pointer to the parent in the child.")
+		report.Low = !made.listed && !isNamedLike(parent, contexts)
 	default:
 		report = r.newReportAt(made.pos, rules.KeepAlive,
 			fmt.Sprintf("%s goes on using %s through C but does not keep it alive", holderName, parentName),

@@ -334,7 +334,7 @@ func (r *run) checkReachable(h *hooking, object *term) {
 		never("its function holds the object", "Use only the function's parameter, or values copied out beforehand.", token.NoPos, "")
 	case h.argument != nil && r.reaches(h.argument, object):
 		never("its argument leads back to the object", "Allocate what the cleanup needs apart from the object.", token.NoPos, "")
-	case object.life.pinnedAt.IsValid():
+	case object.life.pinnedAt.IsValid() && h.function != nil: // a hook out of sight may be meant for after its removal
 		never("a global table or a `cgo.Handle` holds the object", "Register an inner value, and set the "+h.noun()+" on a wrapper around it.", object.life.pinnedAt, "it is registered here")
 	case object.life.lentAt.IsValid() && h.effects != nil && h.effects.Signals:
 		never("the goroutine that it is meant to stop holds the object", "Give the goroutine an inner value, and set the "+h.noun()+" on a wrapper around it.", object.life.lentAt, "the goroutine starts here")

@@ -195,7 +195,7 @@ func (r *run) checkKeptAlive() {
 	_, callersKnown := r.program.callSites(r.function)
 	var report *Report
 	for _, use := range r.raws {
-		if use.kept || slices.ContainsFunc(r.reports, func(other *Report) bool { return other != report && other.Pos == use.pos }) {
+		if use.kept || slices.ContainsFunc(r.reports, func(other *Report) bool { return other != report && !other.Low && other.Pos == use.pos }) {
 			continue
 		}
 		site := use.inner

@@ -44,7 +44,7 @@ type closing struct {
 	pos       token.Pos
 	deferred  bool
 	picked    bool
-	onState   bool  // under a test of data that is not followed
+	onState   bool  // under a test of a field, or of data that is not followed
 	usedAt    int32 // when the handle was last given to a call that was not deferred
 	countedBy []*ssa.BasicBlock
 }
@@ -108,7 +108,8 @@ func (r *run) release(handle *term, how releasing) {
 		r.disown(t)
 	}
 	closed := &closing{releasing: how, term: t, pos: r.path.pos, deferred: r.path.deferring, picked: r.path.picked, usedAt: t.activeAt, countedBy: r.counterTests()}
-	closed.onState = r.controls(true).ofState
+	here := r.controls(true)
+	closed.onState = here.ofState || here.onField
 	r.changeLife(t).closed = closed
 	r.path.closings = appended(r.path.closings, closed)
 	if how.async {
@@ -141,7 +142,7 @@ func (r *run) checkRepeat(earlier *closing, how releasing) {
 	if how.maySkip || earlier.kind == model.Memory && earlier.by != how.by && earlier.by != "C.free" {
 		return // another C function may be the second of two steps
 	}
-	if earlier.onState && r.controls(true).ofState {
+	if here := r.controls(true); earlier.onState && (here.ofState || here.rereads) {
 		return // the two tests may exclude each other
 	}
 	name := r.describe(earlier.term)
@@ -256,7 +257,8 @@ func (r *run) reportUse(closed *closing, how using, wrapper *term) {
 	if r.inTest() && !closed.crashes() && !closed.deferred || closed.kind == channel && r.recovers() {
 		return // most likely a test of the error
 	}
-	if (r.path.failing || r.path.deferring && how.flushes && wrapper == nil) && r.path.ignoresError && closed.kind == "" {
+	tidiesUp := r.path.deferring && wrapper == nil && (how.flushes || hasWord(how.method, "deadline"))
+	if (r.path.failing || tidiesUp) && r.path.ignoresError && closed.kind == "" {
 		return // a best effort, after or in case something else goes wrong
 	}
 	name := r.describe(closed.term)
