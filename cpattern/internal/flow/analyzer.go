@@ -330,6 +330,7 @@ func (a *Analyzer) leave(s *state, id ir.BlockID, value TermID) {
 			}
 		}
 	}
+	s.lacksArgument = slices.ContainsFunc(s.facts, func(f fact) bool { return a.term(f.term).Kind == kindParam && f.values.isZero() })
 	a.observeExit(s, id)
 	a.extendTrail(s, id, true)
 	a.collect(s, nil)

@@ -240,9 +240,13 @@ func (a *Analyzer) translateCase(s *state, in *instance, k *Case) {
 }
 
 func (a *Analyzer) applyCase(s *state, c *call, in *instance, k *Case, chosen bool) {
+	// A callee's refusal of an empty argument is for callers who pass one, and this one is not seen to.
+	if k.Refusal && chosen {
+		s.unsureAt = a.tick + 2
+	}
 	a.asserting = true
-	possible := a.assumeGuards(s, in, k, k.Asserted)
-	if a.asserting = false; !possible || !a.assumeGuards(s, in, k, k.Guards) || !a.assumeGuards(s, in, k, k.Facts) {
+	possible := a.assumeGuards(s, in, k.Asserted)
+	if a.asserting = false; !possible || !a.assumeGuards(s, in, k.Guards) || !a.assumeGuards(s, in, k.Facts) {
 		s.dead = true
 		return
 	}
@@ -269,13 +273,9 @@ func (a *Analyzer) applyCase(s *state, c *call, in *instance, k *Case, chosen bo
 	a.finish(s, c, result)
 }
 
-func (a *Analyzer) assumeGuards(s *state, in *instance, k *Case, guards []Guard) bool {
+func (a *Analyzer) assumeGuards(s *state, in *instance, guards []Guard) bool {
 	for _, guard := range guards {
 		condition := a.translate(s, in, guard.Term)
-		// A callee's refusal of an empty argument is for callers who pass one, and this one is not seen to.
-		if k.Failure && guard.Values.isZero() && in.Terms[guard.Term].Kind == kindParam && !a.valuesOf(s, condition).isZero() {
-			s.unsureAt = a.tick + 2
-		}
 		if !a.assume(s, condition, guard.Values) {
 			return false
 		}

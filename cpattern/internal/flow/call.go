@@ -94,7 +94,9 @@ func (a *Analyzer) plan(id ir.ExprID) *callPlan {
 	if symbol := a.Symbol(plan.callee); symbol != nil && symbol.Kind != link.Variable {
 		plan.symbol, plan.model = symbol, a.program.ModelOf(symbol)
 	} else if slot, ok := a.Slot(plan.callee); ok {
-		plan.targets = a.program.Targets(a.Unit, slot)
+		if plan.targets = a.program.Targets(a.Unit, slot); plan.targets == nil {
+			plan.model = a.AllocatorRelease(e)
+		}
 	}
 	a.planFormat(plan)
 	if pointer := a.Expr(plan.callee); plan.symbol == nil && pointer.Op == ir.OpSymbol {
@@ -168,6 +170,9 @@ func (a *Analyzer) dispatch(s *state, c *call, states []*state) []*state {
 		if c.printed.Has(i) {
 			a.checkArgument(s, c, i, Access{Kind: handOver})
 		}
+	}
+	if c.symbol == nil && c.model != nil {
+		return a.callModel(s, c, c.model, states)
 	}
 	if c.symbol == nil {
 		if c.ignored && c.mayLeave {

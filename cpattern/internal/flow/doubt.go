@@ -16,7 +16,7 @@ func (a *Analyzer) isUnlikely(s *state, cause *mark, use *access) bool {
 			return true
 		}
 	}
-	return s.latestDoubt() > tick || a.restsOnGuess(s, since) || a.carriesOn(s, since) || a.changesItsAnswer(s, since)
+	return s.latestDoubt() > tick || a.restsOnGuess(s, since) || a.carriesOn(s, since, cause) || a.changesItsAnswer(s, since)
 }
 
 // childRunsOn reports whether the path took the side of a forked child before that step, and has
@@ -95,7 +95,8 @@ func (a *Analyzer) restsOnGuess(s *state, since trailID) bool {
 
 // carriesOn reports whether the path, since that step, met a checking macro that noted a failure and
 // went on. Such code is content to log what it cannot survive, or its logger does not return.
-func (a *Analyzer) carriesOn(s *state, since trailID) bool {
+// The same goes for any failure of a later call than the release, which the code passes without a jump.
+func (a *Analyzer) carriesOn(s *state, since trailID, cause *mark) bool {
 	jumped := false
 	for id := s.trail; id > since; id = a.trail[id].previous {
 		step := a.trail[id]
@@ -107,7 +108,9 @@ func (a *Analyzer) carriesOn(s *state, since trailID) bool {
 		if step.taken {
 			side = block.Then
 		}
-		if !jumped && block.Value != 0 && a.Expr(block.Value).Flags != 0 && len(a.statements(side)) > 0 && !a.decides(id) {
+		result := a.term(step.tested)
+		later := cause != nil && result.Kind == kindFresh && result.is(flagFailure) && int32(result.B) > cause.tick
+		if !jumped && block.Value != 0 && (later || a.Expr(block.Value).Flags != 0 && len(a.statements(side)) > 0) && !a.decides(id) {
 			return true
 		}
 		jumped = false

@@ -295,7 +295,7 @@ func (a *Analyzer) exportGuards(facts []fact) []Guard {
 }
 
 func (a *Analyzer) exportCase(s *state, siblings []*state, failure bool) Case {
-	k := Case{Failure: failure, Values: a.resultValues(s)}
+	k := Case{Failure: failure, Refusal: failure && s.lacksArgument, Values: a.resultValues(s)}
 	if failure {
 		k.Exit = a.keep(site{block: int32(a.trail[s.trail].block) + 1})
 	}

@@ -41,10 +41,15 @@ func (a *Analyzer) join(x, y *state) {
 	x.blurred |= y.blurred
 	x.guessed = cmp.Or(x.guessed, y.guessed)
 	x.mayHaveLeft = x.mayHaveLeft && y.mayHaveLeft
-	if x.untested != y.untested {
-		x.unsureAt, x.untested = min(x.latestDoubt(), y.latestDoubt()), 0
-	} else {
+	x.lacksArgument = x.lacksArgument && y.lacksArgument
+	switch untested := max(x.untested, y.untested); {
+	case x.untested == y.untested:
 		x.unsureAt = min(x.unsureAt, y.unsureAt)
+	case a.trail[x.failure].tested == untested || a.trail[y.failure].tested == untested:
+		// The code comes here whether or not it looks at the failure.
+		x.unsureAt, x.untested = max(x.latestDoubt(), y.latestDoubt()), 0
+	default:
+		x.unsureAt, x.untested = min(x.latestDoubt(), y.latestDoubt()), 0
 	}
 	if y.failure == 0 {
 		x.failure = 0

@@ -6,6 +6,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/model"
 )
 
@@ -84,6 +85,9 @@ func (a *Analyzer) checkModelArguments(s *state, c *call, m *api.Function) {
 			use.target = a.operand(s, c, m.Releases)
 			a.check(s, &use)
 			a.checkMembers(s, c, m, use.target)
+			if descriptor := a.adoptedBy(s, use.target, resource); descriptor != 0 && !s.isEnded(use.target) {
+				a.check(s, &access{Access: Access{Kind: release, Resource: Descriptor}, target: descriptor, site: site{expr: c.id}})
+			}
 		case i == m.Destroys.Index():
 			a.checkArgument(s, c, i, Access{Kind: destruction, Resource: resource})
 			a.observeDestruction(s, c.values[i], site{expr: c.id, subject: c.args[i]})
@@ -151,7 +155,23 @@ func (a *Analyzer) acquire(s *state, c *call, m *api.Function, key int64) TermID
 		a.allocations = append(a.allocations, allocation{value, a.parametersIn(c, m.Extent.Size)})
 	}
 	a.tieToParents(s, c, m, value)
+	if m.Kind == model.Stream && m.Keeps.Has(0) && len(c.values) > 0 && !link.IsAddress(a.TypeOf(c.args[0])) {
+		s.setCell(a.field(value, adoptedName), c.values[0])
+	}
 	return value
+}
+
+var adoptedName = ir.Intern("descriptor")
+
+// adoptedBy returns the descriptor that is closed along with a stream, or 0.
+func (a *Analyzer) adoptedBy(s *state, stream TermID, resource Resource) TermID {
+	if resource != Stream || !a.term(stream).is(flagAcquired) {
+		return 0
+	}
+	if descriptor := s.cell(a.field(stream, adoptedName)); !a.term(descriptor).is(flagBlurred) {
+		return descriptor
+	}
+	return 0
 }
 
 func (a *Analyzer) unsetFrom(at siteID) TermID {
@@ -196,6 +216,9 @@ func (a *Analyzer) applyModel(s *state, c *call, m *api.Function, outcome model.
 			ended.certainty, ended.result = pending, result
 		}
 		a.end(s, ended)
+		if descriptor := a.adoptedBy(s, target, ended.resource); descriptor != 0 {
+			a.end(s, mark{term: descriptor, resource: Descriptor, site: a.site(site{expr: c.id})})
+		}
 		a.forgetHolders(s, c, a.releasedObject(target, ended.resource))
 		if ending.Indirect {
 			a.store(s, c.values[ending.Index()], a.constant(0))

@@ -26,7 +26,9 @@ type state struct {
 	blurred     uint64
 	guessed     TermID
 	mayHaveLeft bool
-	dead        bool
+	// lacksArgument says of an exit that it is reached only when some parameter is null or 0.
+	lacksArgument bool
+	dead          bool
 }
 
 type cell struct{ address, value TermID }

@@ -54,7 +54,9 @@ type Guard struct {
 
 // Case is the effect of the paths that return one class of results.
 type Case struct {
-	Failure  bool
+	Failure bool
+	// Refusal says that it is a failure that comes only with some argument null or 0.
+	Refusal  bool
 	Result   TermID // 0 when it is unknown
 	Values   ValueSet
 	Exit     int32   // the event of a return statement

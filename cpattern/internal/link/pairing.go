@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -59,7 +60,9 @@ func (s *surveyor) foreignWords(call *ir.Expr) (ir.Name, []string) {
 }
 
 func isCreator(split []string) bool {
-	return slices.ContainsFunc(split, func(word string) bool { return slices.Contains(creationVerbs, word) })
+	return slices.ContainsFunc(split, func(word string) bool {
+		return slices.Contains(creationVerbs, word) || strings.HasSuffix(word, "alloc") || strings.HasSuffix(word, "strdup")
+	})
 }
 
 func (s *surveyor) handOver(place Slot, function ir.Name, split []string, finality int) {
@@ -82,7 +85,11 @@ func (s *surveyor) handoversOfCall(call *ir.Expr) {
 		return
 	}
 	args := s.Code.List(call)
-	if verb := slices.Index(releaseVerbs, split[len(split)-1]); verb >= 0 && len(args) == 1 {
+	last := split[len(split)-1]
+	if len(last) == len("xfree") && strings.HasSuffix(last, "free") {
+		last = "free"
+	}
+	if verb := slices.Index(releaseVerbs, last); verb >= 0 && len(args) == 1 {
 		s.handOver(s.place(args[0]), function, split, verb+1)
 	} else if len(args) == 1 && slices.ContainsFunc(split, func(word string) bool { return slices.Contains(releaseVerbs, word) }) {
 		s.handOver(s.place(args[0]), function, split, otherStep)
@@ -131,4 +138,44 @@ func inferReleases(surveys []*Survey) map[ir.Name]*api.Function {
 		}
 	}
 	return paired
+}
+
+// AllocatorRelease returns the model for a call through the free member of a record that also has a member
+// that allocates. The block is the one argument that is not the allocator's own state.
+func (s *Scope) AllocatorRelease(call *ir.Expr) *api.Function {
+	callee := s.Callee(call)
+	member := s.Expr(callee)
+	if member.Op != ir.OpArrow && member.Op != ir.OpMember || !hasWordEnding(member.Name(), "free") {
+		return nil
+	}
+	record := s.Program.Record(s.Unit, s.Owner(callee))
+	if record == nil || !slices.ContainsFunc(record.Fields, func(field ir.Field) bool { return hasWordEnding(field.Name, "realloc", "malloc", "calloc", "zalloc") }) {
+		return nil
+	}
+	var release *api.Function
+	for i, arg := range s.Code.List(call) {
+		if !s.isAllocatorState(s.Uncast(arg), member.X) {
+			if release != nil {
+				return nil
+			}
+			release = &api.Function{Releases: api.Argument(i), Kind: model.Memory, AcceptsNull: true, Ignores: ^api.Set(0)}
+		}
+	}
+	return release
+}
+
+func hasWordEnding(name ir.Name, endings ...string) bool {
+	return slices.ContainsFunc(words.Split(name.String()), func(word string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+	})
+}
+
+// isAllocatorState reports whether the argument is an address, the record itself, or a member of it that is named as such.
+func (s *Scope) isAllocatorState(arg, record ir.ExprID) bool {
+	e := s.Expr(arg)
+	if e.Op == ir.OpAddr {
+		return true
+	}
+	isMember := e.Op == ir.OpArrow || e.Op == ir.OpMember
+	return s.SameExpr(arg, record) || isMember && s.SameExpr(e.X, record) && words.Has(e.Name().String(), "opaque", "ctx", "context", "user", "userdata", "arg", "state", "priv")
 }

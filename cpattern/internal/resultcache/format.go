@@ -61,7 +61,7 @@ func codeGuard(c *codec, g *flow.Guard) {
 }
 
 func codeCase(c *codec, k *flow.Case) {
-	flags(c, &k.Failure)
+	flags(c, &k.Failure, &k.Refusal)
 	number(c, &k.Result)
 	codeValues(c, &k.Values)
 	number(c, &k.Exit)

@@ -1,0 +1,14 @@
+char *util_xstrdup(const char *text);
+void util_xfree(void *block);
+int publish(const char *name);
+
+int announce(const char *text)
+{
+	char *name = util_xstrdup(text);
+	int result = publish(name);
+
+	if (result < 0)
+		util_xfree(name);
+	util_xfree(name); // want c-double-release
+	return result;
+}
