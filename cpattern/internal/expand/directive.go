@@ -6,6 +6,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
 	"github.com/teardownlint/teardown/cpattern/internal/index"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
 )
 
@@ -50,7 +51,8 @@ func (x *Expander) apply(d *index.Directive, in *index.File, emitting bool) {
 		x.define(d.Macro, in)
 	case index.Undef:
 		if d.Tested != 0 {
-			x.macros.add(d.Tested, definition{facts: x.facts})
+			// After `#ifdef X` and `#undef X`, X is undefined either way.
+			x.macros.add(d.Tested, definition{facts: x.facts.Without(ir.Name(d.Tested.Digest()))})
 		}
 	case index.Include:
 		x.include(d, in, emitting)

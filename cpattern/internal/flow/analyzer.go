@@ -319,12 +319,23 @@ func (a *Analyzer) noteTest(s *state, condition TermID) {
 	}
 }
 
+// isResultOf reports whether the value is what a modelled call returned, whose effect does not depend on it.
+func (a *Analyzer) isResultOf(value TermID, call ir.ExprID) bool {
+	t := a.term(value)
+	return t.Kind == kindFresh && t.Op == 0 && t.Value == exprKey(call)<<16 && a.plans[call] != nil && a.plans[call].model != nil && a.plans[call].model.On == ""
+}
+
 func (a *Analyzer) leave(s *state, id ir.BlockID, value TermID) {
 	if a.body.Blocks[id].Value != 0 {
 		s.setCell(a.resultAddress(), value)
 	}
 	for i := range s.marks {
-		if m := &s.marks[i]; m.certainty == pending {
+		m := &s.marks[i]
+		// A library's destructor that returns a status has mostly nothing to fail at.
+		if m.grounds() && m.resource == Handle && a.isResultOf(value, a.sites[m.site].expr) && !a.assume(s, value, zero) {
+			m.certainty = perhaps
+		}
+		if m.certainty == pending {
 			if m.certainty = perhaps; a.mentions(value, m.result) {
 				m.certainty = definite
 			}

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
 )
@@ -51,7 +53,7 @@ func (a *Analyzer) changesItsAnswer(s *state, since trailID) bool {
 	asked := 0
 	for id := s.trail; id > since && asked < maxRepeatedQuestions; id = a.trail[id].previous {
 		later := a.trail[id]
-		if a.term(later.tested).Op != ir.OpCall && !a.isForgottenMemory(later.tested) || a.leavesLoop(later.block) {
+		if a.term(later.tested).Op != ir.OpCall && !a.isForgottenMemory(later.tested) && !a.asksPredicate(later) || a.leavesLoop(later.block) {
 			continue
 		}
 		asked++
@@ -65,6 +67,16 @@ func (a *Analyzer) changesItsAnswer(s *state, since trailID) bool {
 		}
 	}
 	return false
+}
+
+// asksPredicate reports whether the branch calls a function of the project that changes nothing.
+func (a *Analyzer) asksPredicate(step trailStep) bool {
+	plan := a.plans[a.Uncast(a.body.Blocks[step.block].Value)]
+	if step.tested == 0 || plan == nil || plan.symbol == nil {
+		return false
+	}
+	summary := a.summaryOf(plan.symbol.Function)
+	return summary != nil && len(summary.Writes) == 0 && !slices.ContainsFunc(summary.Cases, func(k Case) bool { return len(k.Stores)+len(k.Effects) > 0 })
 }
 
 func (a *Analyzer) isForgottenMemory(id TermID) bool {

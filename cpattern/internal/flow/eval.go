@@ -270,7 +270,11 @@ func (a *Analyzer) assign(s *state, id ir.ExprID) TermID {
 		a.initialize(s, address, a.TypeOf(e.X), a.Uncast(e.Y), site{expr: id})
 		return value
 	}
-	a.store(s, address, a.assigned(value, a.TypeOf(e.X), site{expr: id, subject: e.X}))
+	to := a.TypeOf(e.X)
+	if to.Kind == ir.Struct && to.Shape == 0 {
+		a.blurBlank(s, address)
+	}
+	a.store(s, address, a.assigned(value, to, site{expr: id, subject: e.X}))
 	return value
 }
 

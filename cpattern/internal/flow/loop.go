@@ -154,8 +154,8 @@ func (a *Analyzer) widen(s *state, number int) {
 	a.forgetBlankObjects(s, true)
 	a.forgetReplaced(s, number, true)
 	for i, c := range s.cells {
-		if t := a.term(c.value); t.is(flagCleared) && a.term(a.root(c.address)).Kind != kindLocal {
-			s.cells[i].value = a.constant(0) // the next turn mostly takes another object
+		if t := a.term(c.value); t.Kind == kindConst && t.site != 0 && !t.is(flagZeroFill) && a.term(a.root(c.address)).Kind != kindLocal && a.wasMadeIn(t.site, number) {
+			s.cells[i].value = a.constant(0) // the next turn mostly takes another object, or is in another state
 		}
 	}
 	for i := range s.marks {
@@ -209,6 +209,16 @@ func (a *Analyzer) holdsReleased(s *state, local TermID) bool {
 		origin := a.term(m.term).Node
 		return m.grounds() && origin.Kind == kindLoad && a.term(origin.A).object == local
 	})
+}
+
+// wasMadeIn reports whether the site is written at or after the start of the loop.
+func (a *Analyzer) wasMadeIn(at siteID, number int) bool {
+	header := a.loops[number].header
+	start := a.body.Blocks[header].Span.Start
+	if statements := a.statements(header); len(statements) > 0 {
+		start = a.Expr(statements[0]).Span.Start
+	}
+	return a.Expr(a.sites[at].expr).Span.Start >= start
 }
 
 func (a *Analyzer) isInLoop(step trailID, number int) bool {

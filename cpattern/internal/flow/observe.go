@@ -42,6 +42,8 @@ type placeAt struct {
 type earlyDestruction struct {
 	placeAt
 	steps []Step
+	// firstFailure is where the path first went wrong.
+	firstFailure ir.Span
 }
 
 // parametersIn returns the parameters whose product is that of the given arguments, or none.
@@ -156,9 +158,14 @@ func (a *Analyzer) isInArray(address TermID) bool {
 	return t.Kind == kindElement || t.is(flagIndexed) || t.Kind == kindField && a.isInArray(t.A)
 }
 
+func (a *Analyzer) isInCountedArray(address TermID) bool {
+	t := a.term(address)
+	return t.Kind == kindElement && a.term(t.B).Kind != kindConst || t.Kind == kindField && a.isInCountedArray(t.A)
+}
+
 func (a *Analyzer) observeDangling(m mark, holder TermID, dangling SlotEvent, hidden bool) {
 	// The cleanup of globals mostly waits on a flag that only a successful init sets.
-	doubtful := a.term(holder).path != 0 && !hidden
+	doubtful := a.term(holder).path != 0 && !hidden || a.isInCountedArray(holder)
 	// A mere copy of the pointer, in some other record, is not what a destructor releases.
 	if from, named := a.Slot(a.sites[m.site].subject); named && from != a.term(holder).slot {
 		return
@@ -250,7 +257,13 @@ func (a *Analyzer) observeInitialization(s *state, place TermID, at site) {
 
 func (a *Analyzer) observeDestruction(s *state, place TermID, at site) {
 	if a.term(a.term(place).object).Kind == kindFresh && s.mark(place) == nil && s.knowsItFailed() && len(a.earlyDestructions) < maxOrderings && !a.isBehindFlag(s) {
-		a.earlyDestructions = append(a.earlyDestructions, earlyDestruction{placeAt{place, at}, a.traceSteps(s.trail, 0)})
+		early := earlyDestruction{placeAt: placeAt{place, at}, steps: a.traceSteps(s.trail, 0)}
+		for id := s.trail; id != 0; id = a.trail[id].previous {
+			if block := &a.body.Blocks[a.trail[id].block]; a.trail[id].failure || block.Exit == ir.Goto {
+				early.firstFailure = block.Span
+			}
+		}
+		a.earlyDestructions = append(a.earlyDestructions, early)
 	}
 }
 
@@ -286,7 +299,11 @@ func (a *Analyzer) exportObservations() {
 		}
 	}
 	for _, early := range a.earlyDestructions {
-		if i := slices.IndexFunc(a.initializations, func(p placeAt) bool { return p.place == early.place }); i >= 0 {
+		if i := slices.IndexFunc(a.initializations, func(p placeAt) bool {
+			// With no failure before it, a macro's initialization was skipped only under another of its definitions.
+			call := a.Expr(p.site.expr)
+			return p.place == early.place && (call.Flags&ir.FromMacro == 0 || early.firstFailure.Start < call.Span.End)
+		}); i >= 0 {
 			a.result.Misuses = append(a.result.Misuses, Misuse{
 				Kind: NeverInitialized, Resource: Lock, Release: true, ErrorPath: true,
 				Cause: a.event(a.initializations[i].site), Use: a.event(early.site), Steps: early.steps,

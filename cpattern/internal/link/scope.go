@@ -1,6 +1,10 @@
 package link
 
-import "github.com/teardownlint/teardown/cpattern/internal/ir"
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+)
 
 // Scope gives names and types to the expressions of one function, or of a file's initializers.
 // It is for one goroutine, which may reuse it for other code.
@@ -231,7 +235,7 @@ func (s *Scope) Slot(id ir.ExprID) (Slot, bool) {
 	}
 }
 
-// SameExpr reports whether two expressions without calls or writes are spelled alike, casts aside.
+// SameExpr reports whether two expressions without writes are spelled alike, casts aside.
 func (s *Scope) SameExpr(x, y ir.ExprID) bool {
 	a, b := s.Expr(s.Uncast(x)), s.Expr(s.Uncast(y))
 	if a.Op != b.Op || a.Value != b.Value {
@@ -244,6 +248,8 @@ func (s *Scope) SameExpr(x, y ir.ExprID) bool {
 		return true
 	case ir.OpMember, ir.OpArrow, ir.OpDeref, ir.OpAddr, ir.OpNot, ir.OpNeg, ir.OpCompl:
 		return s.SameExpr(a.X, b.X)
+	case ir.OpCall:
+		return s.SameExpr(a.X, b.X) && slices.EqualFunc(s.Code.List(a), s.Code.List(b), s.SameExpr)
 	default:
 		return (a.Op == ir.OpIndex || a.Op >= ir.OpAdd) && s.SameExpr(a.X, b.X) && s.SameExpr(a.Y, b.Y)
 	}

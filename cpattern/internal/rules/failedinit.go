@@ -124,7 +124,8 @@ func (r *reporter) chooseCleanup(function *link.Function, d flow.SlotEvent, all 
 	const maxCloseness = 1 << 10
 	bestScore := -1
 	for _, c := range all {
-		if c.Untested && !d.Replaced || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) || slices.Contains(function.Callees, c.function) {
+		if c.Untested && !d.Replaced || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) ||
+			slices.Contains(function.Callees, c.function) || d.Replaced && slices.Contains(c.function.Callees, function) {
 			continue
 		}
 		score := layout.Closeness(function.Unit.Name, c.function.Unit.Name)

@@ -149,6 +149,9 @@ func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubtfu
 	case have != 0 && want != 0 && have < want:
 		return OfOtherType, m.multiplied && link.IsNumber(m.measured) && !link.IsNumber(held)
 	case link.IsNumber(held) && m.measured.Kind == ir.Struct:
+		if m.wrapsArrayOf(held) {
+			return none, false
+		}
 		return OfOtherType, false
 	case records && m.Expr(m.sizeof).Op == ir.OpSizeofExpr && m.Expr(m.sizeof).Flags == 0:
 		return OfOtherType, false
@@ -156,6 +159,16 @@ func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubtfu
 		return OfOtherType, true
 	}
 	return none, false
+}
+
+// wrapsArrayOf reports whether the measured record is nothing but an array of that type.
+func (m *measurement) wrapsArrayOf(element ir.Type) bool {
+	record := m.Program.Record(m.Unit, m.measured)
+	if record == nil || len(record.Fields) != 1 {
+		return false
+	}
+	only := m.Expand(record.Fields[0].Type)
+	return only.Outer() == ir.Array && m.sizeOf(only.Inner()) == m.sizeOf(element)
 }
 
 func (m *measurement) mistake(kind Kind, b buffer, doubtful bool) Mistake {
