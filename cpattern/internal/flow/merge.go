@@ -82,7 +82,7 @@ type difference struct {
 	limit   int // past which the answer is no, and counting can stop; 0 for none
 	atoms   uint64
 	values  bool // the count includes a variable's value
-	memory  bool // memory that outlives the function differs
+	memory  bool // something that callers see differs
 	assumed int  // facts that differ, whether or not they are looked at again
 }
 
@@ -157,6 +157,8 @@ func (a *Analyzer) compareFacts(x, y *state, view outlook, d *difference) {
 		}
 		if t.fromEntry() {
 			d.assumed++
+			// A variable may carry the test of an argument for null, which callers need to know of.
+			d.memory = d.memory || t.Kind == kindParam && a.valuesOf(x, id).isZero() != a.valuesOf(y, id).isZero()
 		}
 		if t.atoms&view.atoms != 0 && (t.Kind < kindLoad || lacking == nil || !a.behindNull(lacking, t.A)) {
 			d.add(t.atoms)
