@@ -30,6 +30,8 @@ type callPlan struct {
 	counts bool
 	// These are for a callee that nothing is known of but its name.
 	macro, mayLeave, mayRetain, takesKey bool
+	// hint says that it only tells the compiler which way its argument mostly goes.
+	hint bool
 }
 
 // call is one path's making of a call.
@@ -110,6 +112,7 @@ func (a *Analyzer) plan(id ir.ExprID) *callPlan {
 		if symbol.Function == nil {
 			plan.macro, plan.mayRetain = (symbol.Kind == link.Undeclared || e.Flags&ir.FromMacro != 0) && hints.Has(words.Macro), hints.Has(words.MayRetain)
 			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0
+			plan.hint = len(plan.args) == 1 && words.Has(symbol.Name.String(), "likely", "unlikely", "predict")
 		}
 	}
 	return plan
@@ -332,6 +335,10 @@ func (a *Analyzer) mayPoint(c *call, index int) bool {
 }
 
 func (a *Analyzer) callUnknown(s *state, c *call) {
+	if c.hint {
+		a.finish(s, c, c.values[0])
+		return
+	}
 	for i := range c.values {
 		a.passToUnknown(s, c, i)
 	}
@@ -383,6 +390,9 @@ func (a *Analyzer) unknownResult(c *call) TermID {
 	key := c.symbol.Key
 	for _, value := range c.values {
 		key = link.Combine(key, ir.Name(a.plain(value)))
+		if subject := a.term(a.testedValue(value)); c.model == nil && c.symbol.Function == nil {
+			subject.flags |= flagAskedOf
+		}
 	}
 	answer := a.intern(Node{Kind: kindFresh, Op: ir.OpCall, Value: int64(key), B: TermID(a.lap)})
 	a.term(answer).atoms = atom(c.symbol.Key)

@@ -155,7 +155,7 @@ func (a *Analyzer) findBlank(s *state, use *access, object TermID) MisuseKind {
 	case use.Kind == dereference && t.is(flagCleared) && !use.Wary && !a.isReachedByCount(use):
 		return UsedAfterClearing
 	case use.Kind == release && !use.AcceptsNull, use.Kind == dereference && use.Teardown, use.Kind == destruction:
-		if t.site != 0 && s.knowsItFailed() && (t.Kind == kindConst || t.is(flagExamined)) {
+		if t.site != 0 && s.knowsItFailed() && !t.is(flagAskedOf) && (t.Kind == kindConst || t.is(flagExamined)) {
 			return ReleasedNull
 		}
 	}
@@ -248,7 +248,7 @@ func (a *Analyzer) require(s *state, use *access) {
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: a.saveGuards(s, a.openBuffer)}
 	n.Failing = n.Failing || s.knowsItFailed()
 	n.Wary = n.Wary || n.guards.size() == maxGuards || a.isLink(target) || a.isReachedByCount(use) ||
-		a.term(target).loads > 0 && slices.ContainsFunc(s.facts, func(f fact) bool { return a.term(f.term).Op == ir.OpCall })
+		(a.term(target).loads > 0 || a.term(target).is(flagAskedOf)) && slices.ContainsFunc(s.facts, func(f fact) bool { return a.term(f.term).Op == ir.OpCall })
 	n.site.forwarded = a.term(a.term(target).object).Kind == kindParam && use.Kind < lockUse || a.term(a.releasedObject(target, Lock)).Kind == kindParam
 	if index != 0 {
 		a.needs[index-1] = n

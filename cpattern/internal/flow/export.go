@@ -354,7 +354,7 @@ func (a *Analyzer) exportEffects(s *state, siblings []*state, k *Case) {
 			if k.Failure {
 				effect.Holder = a.export(holder)
 			}
-			if replaced := k.Failure && s.unsureAt == 0 && a.isReplacedElsewhere(m, holder, siblings); replaced || k.Failure && !a.Function.Called {
+			if replaced := k.Failure && s.unsureAt == 0 && !a.resetsFlagBeside(s, holder) && a.isReplacedElsewhere(m, holder, siblings); replaced || k.Failure && !a.Function.Called {
 				a.observeDangling(m, holder, SlotEvent{Event: effect.Event, Exit: k.Exit, Replaced: replaced}, false)
 			}
 		}

@@ -152,6 +152,13 @@ func (a *Analyzer) isReplacedElsewhere(m mark, holder TermID, exits []*state) bo
 	})
 }
 
+// resetsFlagBeside reports whether the path has set a number in the same object to 0, which may say that the field is empty.
+func (a *Analyzer) resetsFlagBeside(s *state, field TermID) bool {
+	return slices.ContainsFunc(s.cells, func(c cell) bool {
+		return a.term(c.address).object == a.term(field).object && a.isNull(c.value) && a.term(c.value).site == 0
+	})
+}
+
 // isInArray reports whether the address lies in an element of an array, whose live part is mostly told by a count.
 func (a *Analyzer) isInArray(address TermID) bool {
 	t := a.term(address)

@@ -58,6 +58,7 @@ const (
 	flagWritten  // a global address that is in Analyzer.written
 	flagCount    // what a call says is left of a reference count
 	flagForked   // the result of fork
+	flagAskedOf  // unknown code is asked about it in a condition, which may be a test for null
 	flagOverlaid // a member of a union
 	flagExamined // a branch of this function asks about it
 	flagTested   // by more than an assertion, which protects nothing

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -14,10 +15,10 @@ func (r *reporter) reportParent(s story, resource flow.Resource, release bool) *
 	if release {
 		action = "released"
 	}
-	// The order that a library asks of its users does not bind its own code, which knows better.
+	// The order that a library asks of its users does not bind its own code or its tests, which know better.
 	if released := s.cause.last(); r.Program.ModelNamed(released.Callee) != nil {
 		library := r.Program.Implementer(released.function.Unit, released.Callee)
-		s.doubtful = s.doubtful || library != nil && r.LinkUnits.SameBuild(library, released.function.Unit)
+		s.doubtful = s.doubtful || library != nil && (r.LinkUnits.SameBuild(library, released.function.Unit) || layout.IsTest(released.function.Unit.Name))
 	}
 	s.rule = rules.CReleaseOrder
 	s.message = fmt.Sprintf("%s is %s after %s, which it depends on, was %s", child, action, parent, done)
