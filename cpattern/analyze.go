@@ -76,6 +76,7 @@ func run(ctx context.Context, options Options, keepBodies bool) (*front.Project,
 	if err != nil {
 		return nil, nil, err
 	}
+	defer project.WaitForCache()
 	analysis, err := engine.Run(ctx, project.Files, engine.Options{
 		Options: link.Options{Platform: options.Platform, Models: <-models}, Jobs: options.Jobs, Progress: options.Progress,
 		KeepBodies: keepBodies, Cache: cache.Open(options.CacheDir), Scope: fmt.Sprintf("%q %q %#v", options.Root, options.Platform, options.Models),

@@ -97,3 +97,16 @@ func ClearDeadlineOK(conn net.Conn) {
 	defer conn.SetDeadline(time.Time{})
 	conn.Close()
 }
+
+func RoundsBad(from io.ReadCloser, wants, haves []byte) {
+	from.Read(wants)
+	from.Close()
+	from.Read(haves) // want "after it was closed"
+}
+
+func RoundsOK(from io.ReadCloser, wants, haves []byte) {
+	from.Read(wants)
+	from.Close()
+	from.Read(haves)
+	from.Close()
+}

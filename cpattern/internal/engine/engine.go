@@ -95,6 +95,9 @@ func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, err
 	}
 	a.kept.Save(a.Program, surveys, func(function *link.Function) (*resultcache.Function, bool) {
 		return &a.entries[function.Order].Function, a.entries[function.Order].reused
+	}, func(count int, work func(index int)) {
+		// A record that is half up to date must not be kept, so this is not cut short.
+		_ = inParallel(context.WithoutCancel(ctx), options.Jobs, count, func(_, i int) { work(i) })
 	})
 	a.Stages = append(a.Stages, finding.Stage{Name: "summarize", Elapsed: time.Since(started)})
 	return a, nil

@@ -37,6 +37,8 @@ type Project struct {
 	Files  []*ir.File // sorted by path
 	Skips  []finding.Skip
 	Stages []finding.Stage
+	// WaitForCache returns once the cache is written, which goes on in the background.
+	WaitForCache func()
 
 	macros *macroFinder
 }
@@ -81,7 +83,7 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	}
 	l.progress.finish()
 	project := l.project()
-	l.cache.Save(slices.Collect(maps.Values(l.records)))
+	project.WaitForCache = l.cache.Save(slices.Collect(maps.Values(l.records)))
 	project.macros = l.newMacroFinder()
 	project.Stages = l.stages(time.Since(started))
 	return project, nil

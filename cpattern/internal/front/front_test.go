@@ -49,6 +49,7 @@ func load(t testing.TB, options Options) *Project {
 	}))
 	project, err := Load(context.Background(), options)
 	must(t, err)
+	project.WaitForCache()
 	return project
 }
 

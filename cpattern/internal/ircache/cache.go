@@ -89,23 +89,31 @@ func (c *Cache) isUnchanged(p *pack, input int) bool {
 	return verdict.Load() == unchanged
 }
 
-// Save keeps the records of a run.
-func (c *Cache) Save(records []*Record) {
+// Save keeps the records of a run. Their files may change once it returns; the writing goes on until wait does.
+func (c *Cache) Save(records []*Record) (wait func()) {
+	var writing sync.WaitGroup
 	if c == nil {
-		return
+		return writing.Wait
+	}
+	put := func(part string, records []*Record) {
+		blobs, names := encodeFiles(records)
+		writing.Go(func() { c.store.Put(c.key(part), encodePack(records, blobs, names)) })
 	}
 	records = slices.DeleteFunc(records, func(r *Record) bool { return r.pack == nil && r.Inputs == nil })
 	recent := slices.DeleteFunc(slices.Clone(records), func(r *Record) bool { return r.pack == c.bulk })
 	switch {
 	case len(recent) > len(records)/recentShare+1 || len(recent) == len(records) && len(recent) > 0 || len(c.bulk.records) > 2*len(records):
-		c.store.Put(c.key("bulk"), encodePack(records))
+		put("bulk", records)
 		if c.recent.size > 0 {
 			c.store.Put(c.key("recent"), nil)
 		}
 	case slices.ContainsFunc(recent, func(r *Record) bool { return r.pack == nil }):
-		c.store.Put(c.key("recent"), encodePack(recent))
+		put("recent", recent)
 	}
-	if stamps, changed := c.files.encode(records); changed {
-		c.store.Put(c.key("stamps"), stamps)
-	}
+	writing.Go(func() {
+		if stamps, changed := c.files.encode(records); changed {
+			c.store.Put(c.key("stamps"), stamps)
+		}
+	})
+	return writing.Wait
 }

@@ -31,7 +31,7 @@ func TestEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 			if !current {
 				record = &Record{Path: "a.c", Inputs: []Input{{Contents, "a.c", files.File("a.c", new(lex.Lexer)).Contents}}}
 			}
-			c.Save([]*Record{record})
+			c.Save([]*Record{record})()
 			return current
 		}
 		save("int a;")
@@ -58,7 +58,9 @@ func samplePack() []byte {
 		Locals: []ir.Local{{Name: name}}, Statements: []ir.ExprID{2}, Blocks: []ir.Block{{End: 1, Exit: ir.Return}},
 	}
 	file := &ir.File{Path: name, Functions: []*ir.Function{{Body: body}}, Records: []ir.Record{{Fields: []ir.Field{{Name: name}}}}}
-	return encodePack([]*Record{{Path: "a.c", File: file, Includes: []string{"a.h"}, Inputs: []Input{{Listing, "a.h", 1}}}})
+	records := []*Record{{Path: "a.c", File: file, Includes: []string{"a.h"}, Inputs: []Input{{Listing, "a.h", 1}}}}
+	blobs, names := encodeFiles(records)
+	return encodePack(records, blobs, names)
 }
 
 func TestPackSpellsItsNames(t *testing.T) {

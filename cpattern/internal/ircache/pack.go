@@ -106,8 +106,7 @@ func (record *Record) allInputs() []Input {
 	return inputs
 }
 
-func encodePack(records []*Record) []byte {
-	blobs, names := encodeFiles(records)
+func encodePack(records []*Record, blobs [][]byte, names []ir.Name) []byte {
 	var inputs []Input
 	indexes := map[Input]int{}
 	size := 0

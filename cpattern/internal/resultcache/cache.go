@@ -8,6 +8,8 @@ package resultcache
 import (
 	"crypto/sha256"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -75,9 +77,10 @@ type Cache struct {
 	baseKey, editsKey cache.Key
 	loaded            map[ir.Name]record
 
-	units    []unitState // as Program.Units
-	project  ir.Name
-	meanings map[ir.Name]ir.Name // made on demand
+	units        []unitState // as Program.Units
+	project      ir.Name
+	meanings     map[ir.Name]ir.Name // made on demand
+	meaningsOnce sync.Once
 }
 
 type unitState struct {
@@ -150,7 +153,7 @@ func (r *record) lookups() []ir.Name {
 }
 
 func (c *Cache) meaningsOf(program *link.Program, unit *link.Unit, names []ir.Name) ir.Name {
-	if c.meanings == nil {
+	c.meaningsOnce.Do(func() {
 		size := 0
 		for i := range c.units {
 			size += len(c.units[i].Declarations)
@@ -163,7 +166,7 @@ func (c *Cache) meaningsOf(program *link.Program, unit *link.Unit, names []ir.Na
 				c.meanings[d.Name] = link.Combine(c.meanings[d.Name], d.Digest)
 			}
 		}
-	}
+	})
 	digest := program.VisibleDigest(unit)
 	for _, name := range names {
 		digest = link.Combine(digest, c.meanings[name])
@@ -196,15 +199,17 @@ func (c *Cache) Function(function *link.Function) *Function {
 }
 
 // Save writes the records that have changed. result gives a function's, and says whether it was reused.
-func (c *Cache) Save(program *link.Program, surveys []*link.Survey, result func(*link.Function) (*Function, bool)) {
+func (c *Cache) Save(program *link.Program, surveys []*link.Survey, result func(*link.Function) (*Function, bool), inParallel func(count int, work func(index int))) {
 	if c == nil {
 		return
 	}
-	changed := false
-	for i, unit := range program.Units {
-		changed = c.update(program, unit, surveys[i], result) || changed
-	}
-	if !changed {
+	var changed atomic.Bool
+	inParallel(len(program.Units), func(i int) {
+		if c.update(program, program.Units[i], surveys[i], result) {
+			changed.Store(true)
+		}
+	})
+	if !changed.Load() {
 		return
 	}
 	var all, edits []record

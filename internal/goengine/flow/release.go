@@ -96,6 +96,7 @@ func (r *run) release(handle *term, how releasing) {
 	if earlier := t.life.closed; earlier != nil && !earlier.owner {
 		if !earlier.perhaps && !how.perhaps && !how.owner {
 			r.checkRepeat(earlier, how)
+			r.excuseRounds(earlier, how)
 		}
 		if !earlier.perhaps || how.perhaps {
 			return
@@ -135,6 +136,17 @@ func (r *run) revive(handle *term) {
 	}
 	r.escape(t)
 	r.effects.revived(t)
+}
+
+// excuseRounds doubts the uses between two explicit closes of an interface that the caller gave.
+// Such code takes Close for the end of a round, and relies on an implementation that allows it.
+func (r *run) excuseRounds(earlier *closing, how releasing) {
+	if !earlier.dynamic || !how.dynamic || earlier.deferred || r.path.deferring || earlier.term.path == "" || earlier.pos == r.path.pos {
+		return
+	}
+	for _, report := range r.reports {
+		report.Low = report.Low || report.Rule == rules.UseAfterClose && report.cause == earlier.pos
+	}
 }
 
 // checkRepeat reports a second release if it does harm.
