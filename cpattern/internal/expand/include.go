@@ -8,6 +8,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
 	"github.com/teardownlint/teardown/cpattern/internal/index"
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
 )
 
@@ -45,6 +46,10 @@ func (x *Expander) include(d *index.Directive, includer *index.File, emitting bo
 	}
 	file := x.index.File(found, &x.lexer)
 	inline := emitting && x.collecting == 0 && (d.Nested || x.isTemplate(file, includer))
+	if inline && !d.Nested && path.Ext(found) == ".c" && layout.IsTest(x.job.Path) && !layout.IsTest(found) {
+		x.enter(file, false) // it is read by itself, with its real callees and not the test's mocks
+		return
+	}
 	if inline && foreign && !d.Nested {
 		return // it is read by itself, as its platform's code
 	}

@@ -75,6 +75,10 @@ func (a *Analyzer) joinFacts(x, y *state) []fact {
 func (a *Analyzer) joinCells(x, y *state) []cell {
 	cells := a.cellBuffer[:0]
 	for xs, ys := x.cells, y.cells; len(xs)+len(ys) > 0; {
+		if len(xs) > 0 && len(ys) > 0 && xs[0] == ys[0] {
+			cells, xs, ys = append(cells, xs[0]), xs[1:], ys[1:]
+			continue
+		}
 		address, left, right := nextCells(&xs, &ys)
 		switch {
 		case left == right, right == 0 && a.behindNull(y, address):

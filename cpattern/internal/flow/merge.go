@@ -199,6 +199,11 @@ func nextCells(xs, ys *[]cell) (address, x, y TermID) {
 // compareCells reports false when a join would lose a released, new or unset value.
 func (a *Analyzer) compareCells(x, y *state, view outlook, d *difference) bool {
 	for xs, ys := x.cells, y.cells; len(xs)+len(ys) > 0 && !d.exceeded(); {
+		// Most cells are the same, and only an unknown value can differ in what is known of it.
+		if len(xs) > 0 && len(ys) > 0 && xs[0] == ys[0] && a.terms[xs[0].value].Kind != kindFresh {
+			xs, ys = xs[1:], ys[1:]
+			continue
+		}
 		address, left, right := nextCells(&xs, &ys)
 		place := a.term(address)
 		isLocal, atoms, isFill := place.Kind == kindLocal, place.atoms, place.Kind == kindFill

@@ -7,6 +7,7 @@ package resultcache
 
 import (
 	"crypto/sha256"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -198,6 +199,9 @@ func (c *Cache) Function(function *link.Function) *Function {
 	return nil
 }
 
+// collectFrom is the size of entry that would set the peak of memory, unless the garbage of making its parts goes first.
+const collectFrom = 128 << 20
+
 // Save writes the records that have changed. result gives a function's, and says whether it was reused.
 func (c *Cache) Save(program *link.Program, surveys []*link.Survey, result func(*link.Function) (*Function, bool), inParallel func(count int, work func(index int))) {
 	if c == nil {
@@ -222,6 +226,9 @@ func (c *Cache) Save(program *link.Program, surveys []*link.Survey, result func(
 		}
 	}
 	if 4*editsSize >= size {
+		if size > collectFrom {
+			runtime.GC()
+		}
 		c.store.Put(c.baseKey, encodeInto(size, &all, codeRecordsOfFiles))
 		edits, editsSize = nil, 0
 	}

@@ -4,12 +4,10 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/front"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
-	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
 	"github.com/teardownlint/teardown/internal/finding"
@@ -63,9 +61,6 @@ func Findings(in Input) []finding.Finding {
 	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}}
 	handlers := r.exitFunctions()
 	for _, function := range in.Notable {
-		if r.isCopyAmongMocks(function) {
-			continue
-		}
 		outcome := in.Outcome(function)
 		for _, mistake := range outcome.Mistakes {
 			r.reportSize(function, mistake)
@@ -78,12 +73,6 @@ func Findings(in Input) []finding.Finding {
 	r.reportDanglings()
 	r.reportOrderings()
 	return r.explainMacros(r.distinct())
-}
-
-// isCopyAmongMocks reports whether a test has included the function's file. The file is also analyzed by itself, with its real callees.
-func (r *reporter) isCopyAmongMocks(function *link.Function) bool {
-	return function.Span.File != function.Unit.Path && layout.IsTest(function.Unit.Name) && strings.HasSuffix(function.Span.File.String(), ".c") &&
-		!layout.IsTest(function.Span.File.String())
 }
 
 // distinct keeps the first, most confident finding for each cause and for each faulty operation.
