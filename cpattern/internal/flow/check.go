@@ -82,10 +82,10 @@ func (a *Analyzer) isHeader(address *term) bool {
 }
 
 func (a *Analyzer) isSubtracted(index TermID) bool {
-	switch t := a.term(index); {
-	case t.Kind == kindConst:
+	switch t := a.term(index); t.Kind {
+	case kindConst:
 		return t.Value < 0
-	case t.Kind == kindOffset:
+	case kindOffset:
 		return t.Value < 0 && a.isSubtracted(t.A)
 	default:
 		return t.Op == ir.OpNeg || t.Op == ir.OpAdd && a.isSubtracted(t.A) && a.isSubtracted(t.B)

@@ -96,8 +96,8 @@ func (r *run) release(handle *term, how releasing) {
 	if earlier := t.life.closed; earlier != nil && !earlier.owner {
 		if !earlier.perhaps && !how.perhaps && !how.owner {
 			r.checkRepeat(earlier, how)
-			r.excuseRounds(earlier, how)
 		}
+		r.excuseRounds(earlier, how)
 		if !earlier.perhaps || how.perhaps {
 			return
 		}
@@ -138,10 +138,10 @@ func (r *run) revive(handle *term) {
 	r.effects.revived(t)
 }
 
-// excuseRounds doubts the uses between two explicit closes of an interface that the caller gave.
+// excuseRounds doubts the uses between two explicit closes of a value that is known only by its interface.
 // Such code takes Close for the end of a round, and relies on an implementation that allows it.
 func (r *run) excuseRounds(earlier *closing, how releasing) {
-	if !earlier.dynamic || !how.dynamic || earlier.deferred || r.path.deferring || earlier.term.path == "" || earlier.pos == r.path.pos {
+	if !earlier.dynamic || !how.dynamic || earlier.deferred || r.path.deferring || earlier.pos == r.path.pos {
 		return
 	}
 	for _, report := range r.reports {
