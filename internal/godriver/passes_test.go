@@ -28,7 +28,7 @@ func TestAgreesWithThePasses(t *testing.T) {
 	for _, found := range report.Findings {
 		got = append(got, fmt.Sprintf("%s:%d: %s: %s", found.Location.File, found.Location.Line, found.Rule, found.Message))
 	}
-	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: root}, "./...")
+	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: root, Tests: true}, "./...")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,6 +44,7 @@ func TestAgreesWithThePasses(t *testing.T) {
 	}
 	slices.Sort(got)
 	slices.Sort(want)
+	want = slices.Compact(want) // a package is analyzed once more with its tests
 	if len(want) == 0 || !slices.Equal(got, want) {
 		t.Errorf("the driver found\n%q\nand the passes\n%q", got, want)
 	}

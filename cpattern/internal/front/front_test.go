@@ -50,6 +50,7 @@ func load(t testing.TB, options Options) *Project {
 	project, err := Load(context.Background(), options)
 	must(t, err)
 	project.WaitForCache()
+	project.WaitForCache = nil // so that projects can be compared
 	return project
 }
 
