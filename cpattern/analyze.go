@@ -14,9 +14,9 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/front"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
-	"github.com/teardownlint/teardown/internal/cache"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/source"
+	"github.com/teardownlint/teardown/internal/input/source"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 const defaultPlatform = "linux"

@@ -2,6 +2,7 @@
 package cpattern
 
 import (
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/model"
 )
@@ -34,6 +35,8 @@ type Options struct {
 	Jobs int
 	// CacheDir keeps results between runs; when it is empty, nothing is kept.
 	CacheDir string
+	// Doubts is for this module's own measurements.
+	Doubts doubt.Switches
 	// Progress, if not nil, is told how far each stage has come.
 	Progress func(stage string, done, total int)
 }

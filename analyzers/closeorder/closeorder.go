@@ -3,7 +3,7 @@
 package closeorder
 
 import (
-	"github.com/teardownlint/teardown/internal/gopass"
+	"github.com/teardownlint/teardown/internal/gohost/gopass"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 

@@ -3,7 +3,7 @@
 package doubleclose
 
 import (
-	"github.com/teardownlint/teardown/internal/gopass"
+	"github.com/teardownlint/teardown/internal/gohost/gopass"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/teardownlint/teardown/internal/config"
-	"github.com/teardownlint/teardown/internal/hosted"
+	"github.com/teardownlint/teardown/internal/gohost/hosted"
+	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/model"
 )
 

@@ -3,7 +3,7 @@
 package useafterclose
 
 import (
-	"github.com/teardownlint/teardown/internal/gopass"
+	"github.com/teardownlint/teardown/internal/gohost/gopass"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/teardownlint/teardown/internal/suggest"
+	"github.com/teardownlint/teardown/internal/support/suggest"
 )
 
 type options struct {

@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/teardownlint/teardown/internal/treesitter"
+	"github.com/teardownlint/teardown/internal/support/treesitter"
 )
 
 // bareParseFlag makes this program the bare parse, so that it is timed as a process like the others.

@@ -2,9 +2,9 @@ package main
 
 import (
 	"github.com/teardownlint/teardown/internal/check"
-	"github.com/teardownlint/teardown/internal/fix"
-	"github.com/teardownlint/teardown/internal/project"
-	"github.com/teardownlint/teardown/internal/render"
+	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/output/fix"
+	"github.com/teardownlint/teardown/internal/output/render"
 )
 
 // maxFixRounds ends a run whose fixes keep bringing up new ones.

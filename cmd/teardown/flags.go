@@ -12,12 +12,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/teardownlint/teardown/internal/cache"
 	"github.com/teardownlint/teardown/internal/check"
-	"github.com/teardownlint/teardown/internal/config"
-	"github.com/teardownlint/teardown/internal/elfcheck"
-	"github.com/teardownlint/teardown/internal/project"
-	"github.com/teardownlint/teardown/internal/suggest"
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/elf/elfcheck"
+	"github.com/teardownlint/teardown/internal/input/config"
+	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/support/cache"
+	"github.com/teardownlint/teardown/internal/support/suggest"
 )
 
 var languages = []string{"c", "go"}
@@ -30,6 +31,9 @@ type analysisFlags struct {
 	jobs      int
 	noCache   bool
 	hook      bool
+
+	doubtsOff   []string
+	showDropped bool
 }
 
 func (f *analysisFlags) register(command *cobra.Command) {
@@ -39,6 +43,9 @@ func (f *analysisFlags) register(command *cobra.Command) {
 	flags.StringSliceVar(&f.tags, "tags", nil, "Go build `tags`, in place of the config's")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "use at most `N` CPUs (default: all)")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
+	flags.StringSliceVar(&f.doubtsOff, "doubts-off", nil, "turn off these `doubts`, to measure them")
+	flags.BoolVar(&f.showDropped, "show-dropped", false, "report with low confidence what doubts drop")
+	flags.Lookup("doubts-off").Hidden, flags.Lookup("show-dropped").Hidden = true, true
 	complete(command, "lang", languages)
 }
 
@@ -81,6 +88,14 @@ func (f *analysisFlags) options() (check.Options, error) {
 	}
 	if len(f.languages) == 0 {
 		return options, errors.New("--lang: name c, go or both")
+	}
+	options.Doubts.ShowDropped = f.showDropped
+	for _, name := range f.doubtsOff {
+		if err := suggest.Check("doubt", name, doubt.Of(doubt.All()...).Names()); err != nil {
+			return options, fmt.Errorf("--doubts-off: %w", err)
+		}
+		id, _ := doubt.Lookup(name)
+		options.Doubts.Off.Add(id)
 	}
 	if f.jobs < 0 {
 		return options, errors.New("--jobs may not be negative")

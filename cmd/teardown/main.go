@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/teardownlint/teardown/internal/atomicfile"
-	"github.com/teardownlint/teardown/internal/project"
-	"github.com/teardownlint/teardown/internal/render"
+	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/output/render"
+	"github.com/teardownlint/teardown/internal/support/atomicfile"
 )
 
 const (

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/teardownlint/teardown/internal/atomicfile"
-	"github.com/teardownlint/teardown/internal/baseline"
 	"github.com/teardownlint/teardown/internal/check"
-	"github.com/teardownlint/teardown/internal/project"
-	"github.com/teardownlint/teardown/internal/render"
+	"github.com/teardownlint/teardown/internal/gate/baseline"
+	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/output/render"
+	"github.com/teardownlint/teardown/internal/support/atomicfile"
 )
 
 type outputFlags struct {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/render"
+	"github.com/teardownlint/teardown/internal/output/render"
 )
 
 const (

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/teardownlint/teardown/internal/baseline"
 	"github.com/teardownlint/teardown/internal/check"
-	"github.com/teardownlint/teardown/internal/config"
-	"github.com/teardownlint/teardown/internal/elforder"
-	"github.com/teardownlint/teardown/internal/project"
-	"github.com/teardownlint/teardown/internal/render"
+	"github.com/teardownlint/teardown/internal/elf/elforder"
+	"github.com/teardownlint/teardown/internal/gate/baseline"
+	"github.com/teardownlint/teardown/internal/input/config"
+	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/output/render"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/teardownlint/teardown/internal/golden"
+	"github.com/teardownlint/teardown/internal/support/golden"
 )
 
 // TestMain puts this test binary on the PATH as teardown.

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/teardownlint/teardown/internal/cache"
 	"github.com/teardownlint/teardown/internal/check"
-	"github.com/teardownlint/teardown/internal/render"
+	"github.com/teardownlint/teardown/internal/output/render"
 	"github.com/teardownlint/teardown/internal/rules"
-	"github.com/teardownlint/teardown/internal/suggest"
+	"github.com/teardownlint/teardown/internal/support/cache"
+	"github.com/teardownlint/teardown/internal/support/suggest"
 )
 
 func newRulesCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/teardownlint/teardown/internal/cache"
-	"github.com/teardownlint/teardown/internal/config"
-	"github.com/teardownlint/teardown/internal/hosted"
+	"github.com/teardownlint/teardown/internal/gohost/hosted"
+	"github.com/teardownlint/teardown/internal/input/config"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // isVetInvocation recognizes the three ways in which go vet calls its tool.

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern"
-	"github.com/teardownlint/teardown/internal/config"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/ignore"
-	"github.com/teardownlint/teardown/internal/project"
-	"github.com/teardownlint/teardown/internal/source"
+	"github.com/teardownlint/teardown/internal/gate/ignore"
+	"github.com/teardownlint/teardown/internal/input/config"
+	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/input/source"
 )
 
 func (r *run) analyzeC(ctx context.Context) error {
@@ -93,7 +93,7 @@ func (r *run) cOptions() cpattern.Options {
 	options := cpattern.Options{
 		Root: r.Root, Files: r.relative(r.listing.Files),
 		Defines: config.Strings(settings.Defines), Platform: string(settings.Platform), Models: settings.Models,
-		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Progress: r.options.Progress,
+		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Doubts: r.options.Doubts, Progress: r.options.Progress,
 	}
 	for _, dir := range settings.IncludeDirs {
 		options.IncludeDirs = append(options.IncludeDirs, path.Join(base, string(dir)))

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/teardownlint/teardown/internal/baseline"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/git"
-	"github.com/teardownlint/teardown/internal/project"
-	"github.com/teardownlint/teardown/internal/render"
-	"github.com/teardownlint/teardown/internal/source"
+	"github.com/teardownlint/teardown/internal/gate/baseline"
+	"github.com/teardownlint/teardown/internal/input/git"
+	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/input/source"
+	"github.com/teardownlint/teardown/internal/output/render"
 )
 
 // Options are the settings of a run that no config holds.
@@ -23,6 +24,7 @@ type Options struct {
 	Strict   bool
 	Baseline baseline.Baseline
 	Revision string // report only what has changed since
+	Doubts   doubt.Switches
 	Progress finding.Progress
 }
 

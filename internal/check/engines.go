@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/teardownlint/teardown/internal/elfcheck"
-	"github.com/teardownlint/teardown/internal/elforder"
+	"github.com/teardownlint/teardown/internal/elf/elfcheck"
+	"github.com/teardownlint/teardown/internal/elf/elforder"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/project"
+	"github.com/teardownlint/teardown/internal/input/project"
 )
 
 func (r *run) analyze(ctx context.Context) error {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern"
-	"github.com/teardownlint/teardown/internal/config"
-	"github.com/teardownlint/teardown/internal/godriver"
-	"github.com/teardownlint/teardown/internal/project"
+	"github.com/teardownlint/teardown/internal/gohost/godriver"
+	"github.com/teardownlint/teardown/internal/input/config"
+	"github.com/teardownlint/teardown/internal/input/project"
 )
 
 // Explain describes what the engines infer about each function of the given name.

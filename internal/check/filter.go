@@ -7,14 +7,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/teardownlint/teardown/internal/baseline"
-	"github.com/teardownlint/teardown/internal/config"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/git"
-	"github.com/teardownlint/teardown/internal/ignore"
-	"github.com/teardownlint/teardown/internal/project"
+	"github.com/teardownlint/teardown/internal/gate/baseline"
+	"github.com/teardownlint/teardown/internal/gate/ignore"
+	"github.com/teardownlint/teardown/internal/input/config"
+	"github.com/teardownlint/teardown/internal/input/git"
+	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/input/source"
 	"github.com/teardownlint/teardown/internal/rules"
-	"github.com/teardownlint/teardown/internal/source"
 )
 
 // filter turns the engines' findings into issues. commit is empty without --new-from-rev.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/teardownlint/teardown/internal/config"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/godriver"
-	"github.com/teardownlint/teardown/internal/project"
+	"github.com/teardownlint/teardown/internal/gohost/godriver"
+	"github.com/teardownlint/teardown/internal/input/config"
+	"github.com/teardownlint/teardown/internal/input/project"
 )
 
 func (r *run) analyzeGo(ctx context.Context) error {
@@ -44,7 +44,7 @@ func (r *run) analyzeGo(ctx context.Context) error {
 func (r *run) goOptions() (onDisk, patterns godriver.Options) {
 	onDisk = godriver.Options{
 		Root: r.Root, Dir: r.Root, Models: r.Config.Go.Models,
-		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Progress: r.options.Progress,
+		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Doubts: r.options.Doubts, Progress: r.options.Progress,
 	}
 	for _, skip := range r.listing.Skips {
 		if skip.Kind == finding.SkippedFile && project.IsSource(skip.Location.File) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/project"
+	"github.com/teardownlint/teardown/internal/input/project"
 )
 
 // targetFailures says which targets were asked for in vain. Source files that

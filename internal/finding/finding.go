@@ -51,8 +51,30 @@ type Finding struct {
 	Advice     string   // how to fix this one
 	Fix        *Fix
 	Confidence Confidence
+	Doubts     []string // the names of those that lowered the confidence, sorted
+	// Former is set where the first release showed this finding at another place, or let another
+	// finding stand for it. Comments, baselines and fingerprints from that release name it so.
+	Former *Identity
 	// Destructors is set by c-destructor-order when link order decides between two destructors.
 	Destructors *DestructorPair
+}
+
+// Identity is what an ignore comment or a baseline knows a finding by.
+type Identity struct {
+	Rule     string
+	Location Location
+	Function string
+}
+
+// Identity returns the finding's present identity.
+func (f Finding) Identity() Identity { return Identity{f.Rule, f.Location, f.Function} }
+
+// FormerIdentity returns the identity that the first release gave the finding.
+func (f Finding) FormerIdentity() Identity {
+	if f.Former != nil {
+		return *f.Former
+	}
+	return f.Identity()
 }
 
 // Places lists the faulty operation, then the causes, then the trace.

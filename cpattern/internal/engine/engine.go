@@ -16,8 +16,8 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/resultcache"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
-	"github.com/teardownlint/teardown/internal/cache"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // Options say how to run.

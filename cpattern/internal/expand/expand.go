@@ -15,7 +15,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
 	"github.com/teardownlint/teardown/cpattern/internal/index"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
-	"github.com/teardownlint/teardown/internal/source"
+	"github.com/teardownlint/teardown/internal/input/source"
 )
 
 // The limits. A use of a macro that passes one costs its function, and otherwise the file is refused.

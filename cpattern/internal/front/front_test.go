@@ -17,7 +17,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
-	"github.com/teardownlint/teardown/internal/source"
+	"github.com/teardownlint/teardown/internal/input/source"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected IR in testdata")

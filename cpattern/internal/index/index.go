@@ -11,7 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
-	"github.com/teardownlint/teardown/internal/source"
+	"github.com/teardownlint/teardown/internal/input/source"
 )
 
 // ErrOutsideProject refuses a file that a symbolic link puts outside the root.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/index"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
-	"github.com/teardownlint/teardown/internal/cache"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // The verdicts on an input.

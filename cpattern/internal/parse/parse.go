@@ -12,7 +12,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
 	"github.com/teardownlint/teardown/cpattern/internal/expand"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
-	"github.com/teardownlint/teardown/internal/treesitter"
+	"github.com/teardownlint/teardown/internal/support/treesitter"
 )
 
 // The limits. Passing one costs the function.

@@ -6,7 +6,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
-	"github.com/teardownlint/teardown/internal/treesitter"
+	"github.com/teardownlint/teardown/internal/support/treesitter"
 )
 
 // Kind is the kind of a Node. Each is one of the grammar's.

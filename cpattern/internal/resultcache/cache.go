@@ -18,8 +18,8 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
-	"github.com/teardownlint/teardown/internal/cache"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // Function is the kept result of one function.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/source"
+	"github.com/teardownlint/teardown/internal/input/source"
 )
 
 // Sources reads, on demand, the files that findings point into.

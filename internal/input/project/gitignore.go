@@ -1,0 +1,73 @@
+package project
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
+
+	"github.com/git-pkgs/gitignore"
+
+	"github.com/teardownlint/teardown/internal/input/git"
+	"github.com/teardownlint/teardown/internal/input/source"
+)
+
+// ignorer applies a project's .gitignore files. It leaves out the user's global
+// patterns, so that every machine reads the same files.
+type ignorer struct {
+	root    string
+	matcher *gitignore.Matcher
+	loaded  map[string]bool // folders
+	// tracked holds the files in git's index and their folders, which no pattern hides.
+	tracked func() map[string]bool
+}
+
+func newIgnorer(root string) *ignorer {
+	return &ignorer{
+		root: root, matcher: gitignore.New(""), loaded: map[string]bool{},
+		tracked: sync.OnceValue(func() map[string]bool { return trackedPaths(root) }),
+	}
+}
+
+func trackedPaths(root string) map[string]bool {
+	if !git.IsRoot(root) {
+		return nil
+	}
+	files, _ := git.Tracked(context.Background(), root) // without git, the patterns alone decide
+	tracked := make(map[string]bool, len(files))
+	for _, file := range files {
+		for ; file != "." && !tracked[file]; file = path.Dir(file) {
+			tracked[file] = true
+		}
+	}
+	return tracked
+}
+
+// ignores takes a slash-separated path below the root.
+func (i *ignorer) ignores(relative string, isDir bool) bool {
+	if i.tracked()[relative] {
+		return false
+	}
+	i.load(path.Dir(relative))
+	return i.matcher.MatchPath(relative, isDir)
+}
+
+// load reads outer files first, since later patterns win.
+func (i *ignorer) load(dir string) {
+	if i.loaded[dir] {
+		return
+	}
+	i.loaded[dir] = true
+	scope := ""
+	if dir != "." {
+		scope = dir
+		i.load(path.Dir(dir))
+	}
+	name := filepath.Join(i.root, dir, ".gitignore")
+	if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() {
+		if file, err := source.Read(name); err == nil {
+			i.matcher.AddPatterns(file.Text, scope)
+		}
+	}
+}
