@@ -15,8 +15,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/input/source"
-	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 const defaultPlatform = "linux"
@@ -28,8 +26,8 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 		return Report{}, err
 	}
 	started := time.Now()
-	report := Report{Files: len(project.Files), Skips: project.Skips, Stages: slices.Concat(project.Stages, analysis.Stages)}
-	sources := rules.NewSources(options.Root)
+	report := Report{Files: len(project.Files), Skips: project.Skips, Warnings: project.Warnings, Stages: slices.Concat(project.Stages, analysis.Stages)}
+	sources := rules.NewSources(options.FS, options.Root)
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,
 		MacrosAt: project.MacrosAt, Focus: options.Focus,
@@ -54,7 +52,7 @@ func Explain(ctx context.Context, options Options, name string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	return rules.Explain(rules.Input{Program: analysis.Program, Outcome: analysis.Outcome, Sources: rules.NewSources(options.Root)}, name), nil
+	return rules.Explain(rules.Input{Program: analysis.Program, Outcome: analysis.Outcome, Sources: rules.NewSources(options.FS, options.Root)}, name), nil
 }
 
 func run(ctx context.Context, options Options, keepBodies bool) (*front.Project, *engine.Analysis, error) {
@@ -69,17 +67,18 @@ func run(ctx context.Context, options Options, keepBodies bool) (*front.Project,
 	options.Platform = cmp.Or(options.Platform, defaultPlatform)
 	models := make(chan api.Table, 1)
 	go func() { models <- api.NewTable(options.Models) }()
-	project, err := front.Load(ctx, front.Options{
-		Root: options.Root, Files: options.Files, Defines: options.Defines, IncludeDirs: options.IncludeDirs,
+	reading := front.Options{
+		FS: options.FS, Root: options.Root, Files: options.Files, Defines: options.Defines, IncludeDirs: options.IncludeDirs,
 		Platform: options.Platform, Jobs: options.Jobs, CacheDir: options.CacheDir, Progress: options.Progress,
-	})
+	}
+	project, err := front.Load(ctx, reading)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer project.WaitForCache()
 	analysis, err := engine.Run(ctx, project.Files, engine.Options{
 		Options: link.Options{Platform: options.Platform, Models: <-models}, Jobs: options.Jobs, Progress: options.Progress,
-		KeepBodies: keepBodies, Cache: cache.Open(options.CacheDir), Scope: fmt.Sprintf("%q %q %#v", options.Root, options.Platform, options.Models),
+		KeepBodies: keepBodies, Cache: reading.Store(), Scope: fmt.Sprintf("%s %#v", reading.Scope(), options.Models),
 	})
 	if err != nil {
 		return nil, nil, err
@@ -92,7 +91,7 @@ func (o *Options) read(path string) []byte {
 	if !slices.Contains(o.Files, path) {
 		return nil
 	}
-	file, err := source.Read(filepath.Join(o.Root, filepath.FromSlash(path)))
+	file, err := o.FS.Read(filepath.Join(o.Root, filepath.FromSlash(path)))
 	if err != nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ package cpattern
 import (
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/input/source"
 	"github.com/teardownlint/teardown/internal/model"
 )
 
@@ -35,6 +36,8 @@ type Options struct {
 	Jobs int
 	// CacheDir keeps results between runs; when it is empty, nothing is kept.
 	CacheDir string
+	// FS lets this module read other text than the disk holds; nil is the disk.
+	FS *source.FS
 	// Doubts is for this module's own measurements.
 	Doubts doubt.Switches
 	// Progress, if not nil, is told how far each stage has come.

@@ -72,6 +72,7 @@ func Run(ctx context.Context, projects []*project.Project, options Options) (*Ou
 	slices.SortStableFunc(outcome.Issues, compare)
 	outcome.Issues = slices.CompactFunc(outcome.Issues, func(a, b finding.Issue) bool { return compare(a, b) == 0 })
 	outcome.Skips = finding.NormalizeSkips(outcome.Skips)
+	outcome.Warnings = finding.NormalizeWarnings(outcome.Warnings)
 	outcome.Failures = targetFailures(runs)
 	if gaps := countFailures(outcome.Skips); options.Strict && gaps > 0 {
 		outcome.Failures = append(outcome.Failures, "--strict: "+render.Count(gaps, "part")+" of the code could not be analyzed")

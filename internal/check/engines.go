@@ -49,6 +49,7 @@ func (r *run) add(report finding.Report, stagePrefix string, wanted func(path st
 	r.skips = append(r.skips, slices.DeleteFunc(slices.Clone(report.Skips), func(skip finding.Skip) bool {
 		return skip.Location.File != "" && !wanted(skip.Location.File)
 	})...)
+	r.outcome.Warnings = append(r.outcome.Warnings, report.Warnings...)
 	r.outcome.Files += report.Files
 	r.outcome.Functions += report.Functions
 	for _, stage := range report.Stages {

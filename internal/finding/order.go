@@ -46,3 +46,11 @@ func NormalizeSkips(skips []Skip) []Skip {
 
 // IsFailure reports whether code that should have been analyzed was not.
 func (k SkipKind) IsFailure() bool { return k <= SkippedFunction }
+
+// NormalizeWarnings sorts warnings by place, and drops repeats.
+func NormalizeWarnings(warnings []Warning) []Warning {
+	slices.SortFunc(warnings, func(a, b Warning) int {
+		return cmp.Or(a.Location.Compare(b.Location), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(warnings)
+}

@@ -6,6 +6,7 @@ import "time"
 type Report struct {
 	Findings  []Finding
 	Skips     []Skip
+	Warnings  []Warning
 	Files     int // analyzed
 	Functions int // analyzed
 	Stages    []Stage
@@ -41,3 +42,9 @@ type Stage struct {
 
 // Progress is told how far a stage has come. It is called from many goroutines.
 type Progress func(stage string, done, total int)
+
+// Warning is about a run's input: something that the user wrote has no effect. It changes no exit status.
+type Warning struct {
+	Location Location // empty when it is about no file
+	Message  string
+}

@@ -25,6 +25,7 @@ type Result struct {
 	Issues    []Issue
 	Hidden    Hidden
 	Skips     []Skip
+	Warnings  []Warning
 	Files     int
 	Functions int
 	Stages    []Stage

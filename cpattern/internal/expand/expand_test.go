@@ -29,7 +29,7 @@ func expandIn(t testing.TB, root string, files map[string]string, job Job) (*Uni
 		}
 	}
 	job.Platform = "linux"
-	return New(index.New(root, slices.Sorted(maps.Keys(files)))).Expand(job)
+	return New(index.New(nil, root, slices.Sorted(maps.Keys(files)))).Expand(job)
 }
 
 func expandCode(t testing.TB, code string) string {

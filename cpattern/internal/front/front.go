@@ -5,6 +5,7 @@ package front
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"runtime"
@@ -18,10 +19,13 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ircache"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/input/source"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // Options say what to read. They mean what those of cpattern do.
 type Options struct {
+	FS          *source.FS
 	Root        string
 	Files       []string
 	Defines     []string
@@ -32,11 +36,25 @@ type Options struct {
 	Progress    finding.Progress
 }
 
+// Store returns the cache. A run under an overlay saves nothing, or it would displace what the next run needs.
+func (o Options) Store() *cache.Store {
+	if o.FS != nil {
+		return cache.Open(o.CacheDir).ReadOnly()
+	}
+	return cache.Open(o.CacheDir)
+}
+
+// Scope keeps apart the cache entries of one tree under several configs.
+func (o Options) Scope() string {
+	return fmt.Sprintf("%q %q %q %q", o.Root, o.Platform, o.Defines, o.IncludeDirs)
+}
+
 // Project is the IR of a project, and what could not be read.
 type Project struct {
-	Files  []*ir.File // sorted by path
-	Skips  []finding.Skip
-	Stages []finding.Stage
+	Files    []*ir.File // sorted by path
+	Skips    []finding.Skip
+	Warnings []finding.Warning
+	Stages   []finding.Stage
 	// WaitForCache returns once the cache is written, which goes on in the background.
 	WaitForCache func()
 
@@ -67,11 +85,11 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	}
 	options.Files = slices.Compact(slices.Sorted(slices.Values(options.Files)))
 	l := &loader{
-		Options: options, index: index.New(options.Root, options.Files),
+		Options: options, index: index.New(options.FS, options.Root, options.Files),
 		jobs: map[string]expand.Job{}, records: map[string]*ircache.Record{}, absorbed: map[string]bool{},
 	}
 	defer l.closeWorkers()
-	l.cache = ircache.Open(options.CacheDir, options.Root, l.index)
+	l.cache = ircache.Open(options.Store(), options.Scope(), l.index)
 	l.readCompileCommands()
 	sources, headers := l.classify()
 	l.progress.start(options.Progress, len(sources)+len(headers))

@@ -19,6 +19,7 @@ var ErrOutsideProject = errors.New("a link to a file outside the project")
 
 // Index gives access to a project's files, from any goroutine. Each is lexed when first needed.
 type Index struct {
+	fs       *source.FS
 	root     string
 	entries  map[string]*entry
 	byBase   func() map[string][]string // by the base name in lower case
@@ -39,13 +40,13 @@ type Text struct {
 }
 
 // New returns the index of the files, whose paths are slash-separated and relative to root.
-func New(root string, files []string) *Index {
-	x := &Index{root: root, entries: make(map[string]*entry, len(files))}
+func New(fs *source.FS, root string, files []string) *Index {
+	x := &Index{fs: fs, root: root, entries: make(map[string]*entry, len(files))}
 	entries := make([]entry, len(files))
 	for i, file := range files {
 		x.entries[file] = &entries[i]
 	}
-	x.realRoot = sync.OnceValues(func() (string, error) { return filepath.EvalSymlinks(root) })
+	x.realRoot = sync.OnceValues(func() (string, error) { return fs.Resolve(root) })
 	x.byBase = sync.OnceValue(func() map[string][]string {
 		byBase := make(map[string][]string, len(files))
 		for _, file := range files {
@@ -73,13 +74,16 @@ func (x *Index) Has(file string) bool { return x.entries[file] != nil }
 // Absolute returns the path of file on this machine.
 func (x *Index) Absolute(file string) string { return filepath.Join(x.root, filepath.FromSlash(file)) }
 
+// OnDisk reports whether the file's text is what the disk holds.
+func (x *Index) OnDisk(file string) bool { return x.fs.OnDisk(x.Absolute(file)) }
+
 // Contained returns the path of file with no symbolic link in it, if that is within the project.
 func (x *Index) Contained(file string) (string, error) {
 	root, err := x.realRoot()
 	if err != nil {
 		return "", err
 	}
-	resolved, err := filepath.EvalSymlinks(x.Absolute(file))
+	resolved, err := x.fs.Resolve(x.Absolute(file))
 	if err != nil {
 		return "", err
 	}
@@ -95,7 +99,7 @@ func (x *Index) Source(file string) (*source.File, uint64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	contents, err := source.Read(resolved)
+	contents, err := x.fs.Read(resolved)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -24,22 +24,22 @@ const recentShare = 16
 // Cache is the records of one project. A nil *Cache keeps nothing.
 type Cache struct {
 	store        *cache.Store
-	root         string
+	scope        string
 	files        *digests
 	bulk, recent *pack
 }
 
-// Open returns the cache in dir for the project at root, or nil if dir is empty.
-func Open(dir, root string, files *index.Index) *Cache {
-	if dir == "" {
+// Open returns the cache of a project, or nil for a nil store. Runs that share a scope replace each other's records.
+func Open(store *cache.Store, scope string, files *index.Index) *Cache {
+	if store == nil {
 		return nil
 	}
-	c := &Cache{store: cache.Open(dir), root: root}
+	c := &Cache{store: store, scope: scope}
 	var group sync.WaitGroup
 	group.Go(func() { c.bulk = decodePack(c.get("bulk")) })
 	c.recent, c.files = decodePack(c.get("recent")), newDigests(files, c.get("stamps"))
 	group.Wait()
-	ir.AddSpellings(root, func(name ir.Name) (string, bool) {
+	ir.AddSpellings(scope, func(name ir.Name) (string, bool) {
 		if text, found := c.recent.spellings.find(name); found {
 			return text, true
 		}
@@ -49,7 +49,7 @@ func Open(dir, root string, files *index.Index) *Cache {
 }
 
 func (c *Cache) key(part string) cache.Key {
-	return sha256.Sum256([]byte(strings.Join([]string{"C IR", cache.BinaryID(), c.root, part}, "\x00")))
+	return sha256.Sum256([]byte(strings.Join([]string{"C IR", cache.BinaryID(), c.scope, part}, "\x00")))
 }
 
 func (c *Cache) get(part string) []byte {
@@ -92,7 +92,7 @@ func (c *Cache) isUnchanged(p *pack, input int) bool {
 // Save keeps the records of a run. Their files may change once it returns; the writing goes on until wait does.
 func (c *Cache) Save(records []*Record) (wait func()) {
 	var writing sync.WaitGroup
-	if c == nil {
+	if c == nil || !c.store.Writable() {
 		return writing.Wait
 	}
 	put := func(part string, records []*Record) {

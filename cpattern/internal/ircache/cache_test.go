@@ -9,6 +9,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/index"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 func TestEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
@@ -25,8 +26,8 @@ func TestEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 			}
 		}
 		isCurrent := func() bool {
-			files := index.New(root, []string{"a.c"})
-			c := Open(dir, root, files)
+			files := index.New(nil, root, []string{"a.c"})
+			c := Open(cache.Open(dir), root, files)
 			record, current := c.Find("a.c", 0)
 			if !current {
 				record = &Record{Path: "a.c", Inputs: []Input{{Contents, "a.c", files.File("a.c", new(lex.Lexer)).Contents}}}

@@ -77,7 +77,7 @@ func (d *digests) of(path string) fileDigests {
 func (d *digests) compute(path string) fileDigests {
 	before, known := d.remembered[path]
 	if known {
-		if now, ok := stampOf(d.files.Absolute(path)); ok && now == before.stamp {
+		if now, ok := stampOf(d.files.Absolute(path)); ok && now == before.stamp && d.files.OnDisk(path) {
 			return before
 		}
 		if _, contents, err := d.files.Source(path); err == nil && contents == before.contents {

@@ -204,7 +204,7 @@ const collectFrom = 128 << 20
 
 // Save writes the records that have changed. result gives a function's, and says whether it was reused.
 func (c *Cache) Save(program *link.Program, surveys []*link.Survey, result func(*link.Function) (*Function, bool), inParallel func(count int, work func(index int))) {
-	if c == nil {
+	if c == nil || !c.store.Writable() {
 		return
 	}
 	var changed atomic.Bool

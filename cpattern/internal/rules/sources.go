@@ -11,13 +11,14 @@ import (
 
 // Sources reads, on demand, the files that findings point into.
 type Sources struct {
+	fs    *source.FS
 	root  string
 	files map[ir.Name]*source.File
 }
 
 // NewSources returns the sources of the project at root.
-func NewSources(root string) *Sources {
-	return &Sources{root: root, files: map[ir.Name]*source.File{}}
+func NewSources(fs *source.FS, root string) *Sources {
+	return &Sources{fs: fs, root: root, files: map[ir.Name]*source.File{}}
 }
 
 func (s *Sources) path(file ir.Name) string { return s.absolute(file.String()) }
@@ -30,7 +31,7 @@ func (s *Sources) absolute(file string) string {
 func (s *Sources) file(span ir.Span) *source.File {
 	file, known := s.files[span.File]
 	if !known {
-		file, _ = source.Read(s.path(span.File))
+		file, _ = s.fs.Read(s.path(span.File))
 		s.files[span.File] = file
 	}
 	if file == nil || int(span.End) > len(file.Text) || span.Start > span.End {

@@ -32,18 +32,8 @@ type File struct {
 	starts    []int32 // of each line
 }
 
-// Read reads and decodes a file. It never blocks on a FIFO or a device.
-func Read(path string) (*File, error) {
-	data, err := readRegular(path)
-	if err != nil {
-		return nil, err
-	}
-	file, err := Decode(data)
-	if err != nil {
-		return nil, refusal(path, err)
-	}
-	return file, nil
-}
+// Read reads and decodes a file on the disk. It never blocks on a FIFO or a device.
+func Read(path string) (*File, error) { return (*FS)(nil).Read(path) }
 
 func refusal(path string, why error) error {
 	return &fs.PathError{Op: "read", Path: path, Err: why}

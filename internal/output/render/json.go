@@ -16,6 +16,7 @@ type jsonReport struct {
 	Version  int           `json:"version"`
 	Findings []jsonFinding `json:"findings"`
 	Skipped  []jsonSkip    `json:"skipped"`
+	Warnings []jsonWarning `json:"warnings,omitempty"`
 	Errors   []string      `json:"errors"`
 	Summary  jsonSummary   `json:"summary"`
 }
@@ -65,6 +66,11 @@ type jsonSkip struct {
 	Reason   string       `json:"reason"`
 }
 
+type jsonWarning struct {
+	Location jsonLocation `json:"location,omitzero"`
+	Message  string       `json:"message"`
+}
+
 type jsonSummary struct {
 	Files         int `json:"files"`
 	Functions     int `json:"functions"`
@@ -82,6 +88,9 @@ func (r Report) json() ([]byte, error) {
 		Findings: convert(r.Issues, r.jsonFinding),
 		Skipped: convert(r.Skips, func(skip finding.Skip) jsonSkip {
 			return jsonSkip{skipKinds[skip.Kind].id, r.jsonLocation(skip.Location), skip.Name, skip.Reason}
+		}),
+		Warnings: convert(r.Warnings, func(warning finding.Warning) jsonWarning {
+			return jsonWarning{r.jsonLocation(warning.Location), warning.Message}
 		}),
 		Errors:  append([]string{}, r.Failures...),
 		Summary: jsonSummary{r.Files, r.Functions, r.Hidden.Ignored, r.Hidden.Baselined, r.Hidden.Old, r.Hidden.LowConfidence},

@@ -225,6 +225,12 @@ func (w sarifWriter) invocation(notice string) *sarif.Invocation {
 	if notice != "" {
 		notify(sarif.LevelWarning, notice)
 	}
+	for _, warning := range w.Warnings[:min(len(w.Warnings), w.limits.notifications)] {
+		notification := notify(sarif.LevelWarning, warning.Message)
+		if project.Contains(w.Root, warning.Location.File) {
+			notification.AddLocation(w.location(0, finding.Step{Location: warning.Location}))
+		}
+	}
 	for i, skip := range w.Skips {
 		if i == w.limits.notifications {
 			notify(sarif.LevelWarning, fmt.Sprintf("%d more parts of the code were not analyzed in full; --stats lists them", len(w.Skips)-i))

@@ -39,9 +39,16 @@ const (
 	Stats
 )
 
-// Summary is for standard error: what was skipped, and a closing line.
+// Summary is for standard error: the warnings, what was skipped, and a closing line.
 func (r Report) Summary(detail Detail) string {
 	var out strings.Builder
+	for _, warning := range r.Warnings {
+		place := ""
+		if warning.Location.File != "" {
+			place = r.place(warning.Location) + ": "
+		}
+		fmt.Fprintf(&out, "teardown: %swarning: %s\n", place, Printable(warning.Message))
+	}
 	counts := map[finding.SkipKind]int{}
 	for _, skip := range r.Skips {
 		counts[skip.Kind]++

@@ -36,6 +36,8 @@ type Key [32]byte
 type Store struct {
 	dir   string
 	limit int64 // bytes on disk
+
+	readOnly bool
 }
 
 // Open returns the store in dir, or nil if dir is empty. It creates nothing until the first Put.
@@ -45,6 +47,17 @@ func Open(dir string) *Store {
 	}
 	return &Store{dir: filepath.Join(dir, folderPrefix+formatVersion), limit: defaultLimit}
 }
+
+// ReadOnly returns a store with the same entries, whose Put does nothing.
+func (s *Store) ReadOnly() *Store {
+	if s == nil {
+		return nil
+	}
+	return &Store{dir: s.dir, limit: s.limit, readOnly: true}
+}
+
+// Writable reports whether Put keeps anything, and so whether an entry is worth encoding.
+func (s *Store) Writable() bool { return s != nil && !s.readOnly }
 
 // Get returns the entry for key, which the caller may keep and change.
 func (s *Store) Get(key Key) ([]byte, bool) {
@@ -69,7 +82,7 @@ func (s *Store) Get(key Key) ([]byte, bool) {
 
 // Put sets the entry for key. Readers see the old entry or the new one, never a part.
 func (s *Store) Put(key Key, data []byte) {
-	if s == nil || int64(len(data)) > s.limit/2 {
+	if !s.Writable() || int64(len(data)) > s.limit/2 {
 		return
 	}
 	if s.write(key, data) == nil {
