@@ -89,7 +89,7 @@ func parse(m *model.CFunction) *Function {
 		Parents: set(m.Parents), Keeps: set(m.Keeps), Writes: set(m.Writes), Ignores: set(m.Ignores),
 		Extent:      Extent{Size: set(m.Size)},
 		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn,
-		NamesResource: m.Kind == model.Handle && m.Acquires == "" && m.Initializes == "",
+		NamesResource: m.Acquires == "" && m.Initializes == "" && (m.Kind == model.Handle || m.Kind != "" && m.Releases == "" && m.Destroys == ""),
 	}
 	for _, buffer := range m.Buffers {
 		if o := operand(buffer); o.Result {

@@ -154,7 +154,7 @@ func (a *Analyzer) findBlank(s *state, use *access, object TermID) MisuseKind {
 		return PointerWiped
 	case use.Kind == dereference && t.is(flagCleared) && !use.Wary && !a.isReachedByCount(use):
 		return UsedAfterClearing
-	case use.Kind == release && !use.AcceptsNull, use.Kind == dereference && use.Teardown, use.Kind == destruction:
+	case (use.Kind == release || use.Kind == destruction) && !use.AcceptsNull, use.Kind == dereference && use.Teardown:
 		if t.site != 0 && s.knowsItFailed() && !t.is(flagAskedOf) && (t.Kind == kindConst || t.is(flagExamined)) {
 			return ReleasedNull
 		}

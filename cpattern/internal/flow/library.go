@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -89,7 +90,10 @@ func (a *Analyzer) checkModelArguments(s *state, c *call, m *api.Function) {
 				a.check(s, &access{Access: Access{Kind: release, Resource: Descriptor}, target: descriptor, site: site{expr: c.id}})
 			}
 		case i == m.Destroys.Index():
-			a.checkArgument(s, c, i, Access{Kind: destruction, Resource: resource})
+			a.checkArgument(s, c, i, Access{Kind: destruction, Resource: resource, AcceptsNull: m.AcceptsNull})
+			if !m.Releases.IsSet() {
+				a.checkMembers(s, c, m, c.values[i])
+			}
 			a.observeDestruction(s, c.values[i], site{expr: c.id, subject: c.args[i]})
 		case i == m.Initializes.Index():
 			a.checkArgument(s, c, i, Access{Kind: dereference})
@@ -141,6 +145,22 @@ func (a *Analyzer) checkMembers(s *state, c *call, m *api.Function, object TermI
 	})
 }
 
+// endMembers releases an object's members as surely as the object itself has ended.
+func (a *Analyzer) endMembers(s *state, c *call, object mark, members []TermID) {
+	if len(members) == 0 {
+		return
+	}
+	if object.status != destroyed {
+		object.term = a.releasedObject(object.term, object.resource)
+	}
+	if owner := s.mark(object.term); owner != nil && owner.tick == a.tick+1 {
+		ended := mark{certainty: owner.certainty, result: owner.result, resource: Memory, site: a.site(site{expr: c.id})}
+		for _, ended.term = range members {
+			a.end(s, ended)
+		}
+	}
+}
+
 func (a *Analyzer) acquire(s *state, c *call, m *api.Function, key int64) TermID {
 	value := a.fresh(key, flagAcquired)
 	at := a.site(site{expr: c.id})
@@ -190,8 +210,12 @@ func (a *Analyzer) tieToParents(s *state, c *call, m *api.Function, child TermID
 
 // applyModel applies the effects of one outcome. A result means that they hold only for that outcome.
 func (a *Analyzer) applyModel(s *state, c *call, m *api.Function, outcome model.Outcome, result TermID) {
-	a.applyWrites(s, c, m)
 	happens := m.On == "" || m.On == outcome
+	var members []TermID // read before the call can overwrite them
+	if happens && !m.Counted {
+		a.ownedMembers(s, m, a.operand(s, c, cmp.Or(m.Releases, m.Destroys)), func(member TermID) { members = append(members, member) })
+	}
+	a.applyWrites(s, c, m, happens || result == 0)
 	for _, ending := range []api.Operand{m.Releases, m.Destroys} {
 		target := a.operand(s, c, ending)
 		if target == 0 {
@@ -216,6 +240,8 @@ func (a *Analyzer) applyModel(s *state, c *call, m *api.Function, outcome model.
 			ended.certainty, ended.result = pending, result
 		}
 		a.end(s, ended)
+		a.endMembers(s, c, ended, members)
+		members = nil
 		if descriptor := a.adoptedBy(s, target, ended.resource); descriptor != 0 {
 			a.end(s, mark{term: descriptor, resource: Descriptor, site: a.site(site{expr: c.id})})
 		}
@@ -272,10 +298,10 @@ var fillers = map[ir.Name]bool{
 	ir.Hash("memset"): true, ir.Hash("__builtin_memset"): true, ir.Hash("bzero"): true, ir.Hash("explicit_bzero"): true,
 }
 
-func (a *Analyzer) applyWrites(s *state, c *call, m *api.Function) {
+func (a *Analyzer) applyWrites(s *state, c *call, m *api.Function, keeps bool) {
 	for i, pointer := range c.values {
 		switch {
-		case m.Keeps.Has(i) && a.mayPoint(c, i):
+		case keeps && m.Keeps.Has(i) && a.mayPoint(c, i):
 			a.clobber(s, pointer)
 		case !m.Writes.Has(i) && (!m.Format.IsSet() || i <= m.Format.Index() || a.Expr(c.args[i]).Op != ir.OpAddr):
 		case i == 0 && c.symbol != nil && fillers[c.symbol.Name] && (len(c.values) == 2 || len(c.values) == 3 && a.isNull(c.values[1])):
