@@ -43,7 +43,7 @@ func (r *run) analyzeGo(ctx context.Context) error {
 // goOptions keeps patterns apart, since all that they match is named as a target.
 func (r *run) goOptions() (onDisk, patterns godriver.Options) {
 	onDisk = godriver.Options{
-		Root: r.Root, Dir: r.Root, Models: r.Config.Go.Models,
+		Root: r.Root, Dir: r.Root, Models: r.Config.Go.Models, CModels: r.Config.C.Models,
 		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Doubts: r.options.Doubts, Progress: r.options.Progress,
 	}
 	for _, skip := range r.listing.Skips {

@@ -10,19 +10,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/goengine/flow"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
 )
 
+// Settings is all that a user can change about the analysis. It belongs in every cache key.
+type Settings struct {
+	Models  []model.GoFunction
+	CModels []model.CFunction // for the calls that go through cgo
+	Doubts  doubt.Switches
+}
+
 // Input is a package and what is known of the packages below it.
 type Input struct {
-	Fset   *token.FileSet
-	Files  []*ast.File
-	Pkg    *types.Package
-	Info   *types.Info
-	Models []model.GoFunction
+	Fset  *token.FileSet
+	Files []*ast.File
+	Pkg   *types.Package
+	Info  *types.Info
+	Settings
 	// Facts returns the facts of another package, or nil.
 	Facts func(path string) *summary.Package
 	// Base holds the facts of the package without its tests. If set, only test files are analyzed.
@@ -69,14 +77,14 @@ func analyzePart(in Input, tests bool, out *Output) {
 		return
 	}
 	pkg, functions, failures := build(in, chosen)
-	program := flow.New(flow.Config{Package: pkg, Models: in.Models, Facts: in.Facts, Own: out.Facts, IsTest: testCode(in)})
+	program := flow.New(flow.Config{Package: pkg, Models: in.Models, CModels: in.CModels, Facts: in.Facts, Own: out.Facts, IsTest: testCode(in)})
 	reports, problems := program.Analyze(functions)
 	if in.FactsOnly {
 		return
 	}
 	sources := sources{}
 	for _, report := range reports {
-		out.Findings = append(out.Findings, sources.finding(program, report))
+		out.Findings = append(out.Findings, sources.finding(in.Pkg, program, report))
 	}
 	for _, problem := range problems {
 		skip := finding.Skip{Kind: finding.SkippedFunction, Name: functionName(problem.Function), Reason: problem.Reason}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"os"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ func (s sources) file(name string) *sourceFile {
 		return nil
 	}
 	fset := token.NewFileSet()
-	syntax, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
+	syntax, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		return nil
 	}
@@ -122,11 +123,14 @@ var lastSteps = map[string]string{
 	rules.KeepAlive:     "nothing keeps it alive from here",
 }
 
-func (s sources) finding(program *flow.Program, report *flow.Report) finding.Finding {
+func (s sources) finding(pkg *types.Package, program *flow.Program, report *flow.Report) finding.Finding {
 	site := program.Site(report.Pos)
 	result := finding.Finding{
 		Rule: report.Rule, Message: report.Message, Advice: report.Advice,
 		Location: s.locate(program, site), Function: functionName(report.Function),
+	}
+	if former := report.Former; former != nil {
+		result.Former = &finding.Identity{Rule: former.Rule, Location: s.locate(program, program.Site(former.Pos)), Function: functionName(former.Function)}
 	}
 	if report.Low {
 		result.Confidence = finding.Low
@@ -142,8 +146,8 @@ func (s sources) finding(program *flow.Program, report *flow.Report) finding.Fin
 		step := finding.Step{Location: s.locate(program, report.Inner), Message: "inside the call, this happens here"}
 		result.Related, result.Trace = append(result.Related, step), append(result.Trace, step)
 	}
-	if file := s.file(site.File); file != nil && report.Fix != flow.NoFix {
-		result.Fix = file.fix(report, file.pos(summary.Site{Line: result.Location.Line, Column: result.Location.Column}))
+	if report.Fix != flow.NoFix {
+		result.Fix = s.fix(pkg, report, result)
 	}
 	return result
 }

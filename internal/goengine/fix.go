@@ -7,164 +7,243 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/goengine/flow"
+	"github.com/teardownlint/teardown/internal/goengine/summary"
 )
 
-// fix returns the change that a report asks for at pos, or nil if the syntax leaves a doubt.
-func (f *sourceFile) fix(report *flow.Report, pos token.Pos) *finding.Fix {
-	nodes := f.around(pos)
+// fixer makes the change that one report asks for. Its methods return nil unless the result is sure to compile and be right.
+type fixer struct {
+	*sourceFile
+	sources sources
+	pkg     *types.Package
+	report  *flow.Report
+	nodes   []ast.Node // around the finding, the innermost first
+}
+
+func (s sources) fix(pkg *types.Package, report *flow.Report, found finding.Finding) *finding.Fix {
+	at := found.Location
+	file := s.file(at.File)
+	physical := report.Function.Prog.Fset.PositionFor(report.Pos, false)
+	// Under a line directive, the text at the finding is not the code that was analyzed.
+	if file == nil || physical.Filename == at.File && physical.Line != at.Line || file.hasLineDirective() ||
+		physical.Filename != at.File && !file.imports("C") {
+		return nil
+	}
+	f := &fixer{file, s, pkg, report, file.around(file.pos(summary.Site{Line: at.Line, Column: at.Column}))}
 	switch report.Fix {
 	case flow.MoveDefer:
-		return f.moveDefer(nodes)
+		return f.moveDefer(found.Related)
 	case flow.DeferKeepAlive:
-		return f.deferKeepAlive(nodes, report.Keep)
-	case flow.InsertBefore:
-		list, at := statementIn(nodes, func(ast.Stmt) bool { return true })
-		if list == nil || !f.startsLine(list[at]) {
-			return nil
-		}
-		return f.insert("Add `"+report.Statement+"`", list[at], report.Statement)
+		return f.deferKeepAlive()
+	case flow.Disarm:
+		return f.disarm()
 	}
 	return nil
 }
 
-// statementIn returns the innermost statement among nodes that is wanted and stands in a block.
-func statementIn(nodes []ast.Node, wanted func(ast.Stmt) bool) (list []ast.Stmt, at int) {
-	for i := 1; i < len(nodes); i++ {
-		switch parent := nodes[i].(type) {
+// statement returns the innermost statement around the finding that stands in a list, and the nodes below it.
+func (f *fixer) statement() (list []ast.Stmt, at int, below []ast.Node) {
+	for i := 1; i < len(f.nodes); i++ {
+		switch parent := f.nodes[i].(type) {
 		case *ast.BlockStmt:
 			list = parent.List
 		case *ast.CaseClause:
 			list = parent.Body
+		case *ast.CommClause:
+			list = parent.Body
 		default:
 			continue
 		}
-		if statement, ok := nodes[i-1].(ast.Stmt); ok && wanted(statement) && slices.Contains(list, statement) {
-			return list, slices.Index(list, statement)
+		if statement, ok := f.nodes[i-1].(ast.Stmt); ok && slices.Contains(list, statement) {
+			return list, slices.Index(list, statement), f.nodes[:i-1]
 		}
 	}
-	return nil, 0
+	return nil, 0, nil
 }
-
-func (f *sourceFile) line(pos token.Pos) int { return f.lines.PositionFor(pos, false).Line }
-
-func (f *sourceFile) between(from, to token.Pos) string {
-	return string(f.text[f.lines.Offset(from):f.lines.Offset(to)])
-}
-
-func (f *sourceFile) indent(node ast.Node) string {
-	return f.between(f.lines.LineStart(f.line(node.Pos())), node.Pos())
-}
-
-func (f *sourceFile) startsLine(node ast.Node) bool { return strings.TrimSpace(f.indent(node)) == "" }
 
 // moveDefer swaps "x, err := f(); defer ...; if err != nil { ...; return }" into the right order.
-func (f *sourceFile) moveDefer(nodes []ast.Node) *finding.Fix {
-	list, at := statementIn(nodes, func(statement ast.Stmt) bool { _, ok := statement.(*ast.DeferStmt); return ok })
-	if at == 0 || at+1 >= len(list) {
+func (f *fixer) moveDefer(causes []finding.Step) *finding.Fix {
+	list, at, _ := f.statement()
+	if at == 0 || at+1 >= len(list) || len(causes) == 0 {
 		return nil
 	}
 	assignment, assigns := list[at-1].(*ast.AssignStmt)
+	statement, defers := list[at].(*ast.DeferStmt)
 	check, checks := list[at+1].(*ast.IfStmt)
-	if !assigns || !checks || check.Init != nil || check.Else != nil || len(check.Body.List) == 0 {
+	if !assigns || !defers || !checks || check.Init != nil || check.Else != nil || len(check.Body.List) == 0 || len(assignment.Rhs) != 1 {
 		return nil
 	}
+	results, err := assignment.Lhs[:len(assignment.Lhs)-1], assignment.Lhs[len(assignment.Lhs)-1]
 	_, returns := check.Body.List[len(check.Body.List)-1].(*ast.ReturnStmt)
-	if !returns || types.ExprString(check.Cond) != types.ExprString(assignment.Lhs[len(assignment.Lhs)-1])+" != nil" {
+	failing := causes[0].Location.Line
+	if !returns || types.ExprString(check.Cond) != types.ExprString(err)+" != nil" || !cleansUpOnly(statement.Call, results) ||
+		failing < f.line(assignment.Pos()) || failing > f.line(assignment.End()) {
 		return nil
 	}
-	statement := list[at]
-	if !f.startsLine(statement) || !f.startsLine(check) || f.line(check.End()) >= f.lines.LineCount() ||
-		at+2 < len(list) && !f.startsLine(list[at+2]) {
+	if !f.startsLine(statement) || !f.endsLine(statement.End()) || !f.endsLine(check.End()) {
 		return nil
 	}
-	if _, isClosure := statement.(*ast.DeferStmt).Call.Fun.(*ast.FuncLit); isClosure {
-		return nil // it may clean up other things as well
-	}
-	from, to := f.lines.LineStart(f.line(statement.Pos())), f.lines.LineStart(f.line(statement.End())+1)
-	after := f.lines.LineStart(f.line(check.End()) + 1)
+	from, to, after := f.above(statement), f.nextLine(statement.End()), f.nextLine(check.End())
 	return &finding.Fix{Message: "Move the defer below the error check", Edits: []finding.Edit{
 		{Location: f.span(from, to)},
 		{Location: f.span(after, after), NewText: strings.ReplaceAll(f.between(from, to), "\r\n", "\n")},
 	}}
 }
 
-func (f *sourceFile) deferKeepAlive(nodes []ast.Node, names []string) *finding.Fix {
-	at := slices.IndexFunc(nodes, func(node ast.Node) bool {
-		_, isLiteral := node.(*ast.FuncLit)
-		_, isDeclaration := node.(*ast.FuncDecl)
-		return isLiteral || isDeclaration
-	})
-	if at < 1 || len(names) == 0 {
+// cleansUpOnly reports whether a call is given nothing but one of the results, or a part of it.
+func cleansUpOnly(call *ast.CallExpr, results []ast.Expr) bool {
+	operand := call.Fun
+	if _, isClosure := ast.Unparen(operand).(*ast.FuncLit); isClosure || len(call.Args) > 1 {
+		return false
+	} else if len(call.Args) == 1 {
+		operand = call.Args[0]
+	}
+	text := types.ExprString(operand) + "."
+	return slices.ContainsFunc(results, func(result ast.Expr) bool { return strings.HasPrefix(text, types.ExprString(result)+".") })
+}
+
+// deferKeepAlive starts the function that has the parameters with a deferred use of each.
+func (f *fixer) deferKeepAlive() *finding.Fix {
+	if len(f.report.Parameters) == 0 {
 		return nil
 	}
-	body, ok := nodes[at-1].(*ast.BlockStmt)
-	if !ok || len(body.List) == 0 || !f.startsLine(body.List[0]) {
+	owner := f.report.Parameters[0].Parent()
+	body := f.bodyOf(owner)
+	if body == nil || len(body.List) == 0 || !f.startsLine(body.List[0]) {
 		return nil
 	}
 	var statements []string
-	for _, name := range names {
-		statements = append(statements, "defer runtime.KeepAlive("+name+")")
-	}
-	return f.insert("Keep it alive until the function returns", body.List[0], statements...)
-}
-
-// insert puts statements before one that starts its line, and imports runtime if they need it.
-func (f *sourceFile) insert(message string, before ast.Stmt, statements ...string) *finding.Fix {
-	fix := &finding.Fix{Message: message}
-	if strings.Contains(statements[0], "runtime.") {
-		edits, ok := f.importRuntime()
-		if !ok {
+	for _, parameter := range f.report.Parameters {
+		if parameter.Name() == "_" || !parameter.Pos().IsValid() {
 			return nil
 		}
-		fix.Edits = edits
+		statements = append(statements, "defer runtime.KeepAlive("+parameter.Name()+")")
 	}
-	separator := "\n" + f.indent(before)
-	fix.Edits = append(fix.Edits, finding.Edit{Location: f.span(before.Pos(), before.Pos()), NewText: strings.Join(statements, separator) + separator})
-	return fix
+	return f.withRuntime(f.insert("Keep it alive until the function returns", body.List[0], statements...))
 }
 
-// importRuntime returns the edits that make "runtime" name the standard package, if it can.
-func (f *sourceFile) importRuntime() (edits []finding.Edit, ok bool) {
-	taken := false
-	ast.Inspect(f.syntax, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.SelectorExpr:
-			_, qualified := node.X.(*ast.Ident)
-			return !qualified
-		case *ast.Ident:
-			taken = taken || node.Name == "runtime"
-		case *ast.ImportSpec:
-			taken = taken || node.Name == nil && strings.HasSuffix(node.Path.Value, `/runtime"`)
-		}
-		return true
-	})
-	if taken {
-		return nil, false
+// bodyOf returns the body of a function that lies around the finding. It is known by its line, since cgo moves columns.
+func (f *fixer) bodyOf(function *ssa.Function) *ast.BlockStmt {
+	if function.Syntax() == nil {
+		return nil
 	}
-	for _, spec := range f.syntax.Imports {
-		if spec.Path.Value == `"runtime"` {
-			return nil, spec.Name == nil
-		}
-	}
-	at, text := f.lineEnd(f.line(f.syntax.Name.End())), "\n\nimport \"runtime\""
-	for _, declaration := range f.syntax.Decls {
-		group, isGroup := declaration.(*ast.GenDecl)
-		if !isGroup || group.Tok != token.IMPORT || !group.Lparen.IsValid() {
+	line := function.Prog.Fset.Position(function.Syntax().Pos()).Line
+	var bodies []*ast.BlockStmt
+	for _, node := range f.nodes {
+		if f.line(node.Pos()) != line {
 			continue
 		}
-		for _, spec := range group.Specs {
-			if path := spec.(*ast.ImportSpec).Path.Value; path != `"C"` && !strings.Contains(path, ".") && f.startsLine(spec) {
-				if path > `"runtime"` {
-					return []finding.Edit{{Location: f.span(spec.Pos(), spec.Pos()), NewText: "\"runtime\"\n" + f.indent(spec)}}, true
-				}
-				at, text = f.lineEnd(f.line(spec.End())), "\n"+f.indent(spec)+`"runtime"`
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			bodies = append(bodies, node.Body)
+		case *ast.FuncLit:
+			bodies = append(bodies, node.Body)
+		}
+	}
+	if len(bodies) != 1 {
+		return nil
+	}
+	return bodies[0]
+}
+
+// disarm stops the hook of a parameter, just before the statement that releases its handle.
+func (f *fixer) disarm() *finding.Fix {
+	parameter := f.report.Parameters[0]
+	name, body := parameter.Name(), f.bodyOf(parameter.Parent())
+	list, at, below := f.statement()
+	if list == nil || body == nil || !f.startsLine(list[at]) || !alwaysReaches(list[at], below) ||
+		f.lookUp(name) != parameter.Object() || mayAssign(body, name) {
+		return nil
+	}
+	if f.report.Stopper != "" {
+		statement := name + "." + f.report.Stopper + ".Stop()"
+		return f.insert("Add `"+statement+"`", list[at], statement)
+	}
+	if f.lookUp("nil") != types.Universe.Lookup("nil") {
+		return nil
+	}
+	statement := "runtime.SetFinalizer(" + name + ", nil)"
+	return f.withRuntime(f.insert("Add `"+statement+"`", list[at], statement))
+}
+
+// alwaysReaches reports whether running a statement is sure to evaluate the nodes below it, once.
+func alwaysReaches(statement ast.Stmt, below []ast.Node) bool {
+	var first ast.Stmt
+	switch statement := statement.(type) {
+	case *ast.ExprStmt, *ast.AssignStmt, *ast.ReturnStmt, *ast.DeferStmt, *ast.DeclStmt:
+	case *ast.IfStmt:
+		if first = statement.Init; len(below) == 0 {
+			return false
+		}
+	default:
+		return false
+	}
+	return !slices.ContainsFunc(below, func(node ast.Node) bool {
+		inner, isStatement := node.(ast.Stmt)
+		binary, isBinary := node.(*ast.BinaryExpr)
+		return isStatement && inner != first || isBinary && (binary.Op == token.LAND || binary.Op == token.LOR)
+	})
+}
+
+// mayAssign reports whether a body assigns to something of that name, or takes its address.
+func mayAssign(body *ast.BlockStmt, name string) bool {
+	for node := range ast.Preorder(body) {
+		var targets []ast.Expr
+		switch node := node.(type) {
+		case *ast.AssignStmt:
+			targets = node.Lhs
+		case *ast.RangeStmt:
+			targets = []ast.Expr{node.Key, node.Value}
+		case *ast.UnaryExpr:
+			if node.Op == token.AND {
+				targets = []ast.Expr{node.X}
+			}
+		}
+		for _, target := range targets {
+			if variable, ok := ast.Unparen(target).(*ast.Ident); ok && variable.Name == name {
+				return true
 			}
 		}
 	}
-	if f.text[f.lines.Offset(at)-1] == '\r' {
-		at--
+	return false
+}
+
+// lookUp returns what a name means at the finding.
+func (f *fixer) lookUp(name string) types.Object {
+	scope := f.pkg.Scope().Innermost(f.report.Pos)
+	if scope == nil {
+		return nil
 	}
-	return []finding.Edit{{Location: f.span(at, at), NewText: text}}, true
+	_, object := scope.LookupParent(name, f.report.Pos)
+	return object
+}
+
+// insert puts statements above one that starts its line, and above the comment that belongs to it.
+func (f *fixer) insert(message string, before ast.Stmt, statements ...string) *finding.Fix {
+	indent := f.indent(before)
+	if _, labelled := before.(*ast.LabeledStmt); labelled {
+		indent += "\t"
+	}
+	at := f.above(before)
+	text := indent + strings.Join(statements, "\n"+indent) + "\n"
+	return &finding.Fix{Message: message, Edits: []finding.Edit{{Location: f.span(at, at), NewText: text}}}
+}
+
+// withRuntime returns a fix with the import of runtime, or nil if that name cannot mean the standard package.
+func (f *fixer) withRuntime(fix *finding.Fix) *finding.Fix {
+	if object := f.lookUp("runtime"); object != nil {
+		if imported, ok := object.(*types.PkgName); !ok || imported.Imported().Path() != "runtime" {
+			return nil
+		}
+		return fix
+	}
+	at, text := f.placeForImport("runtime")
+	if !at.IsValid() || f.imports("runtime") || f.pkg.Path() == "runtime" || f.sources.declares(f.sourceFile, "runtime") {
+		return nil
+	}
+	fix.Edits = slices.Insert(fix.Edits, 0, finding.Edit{Location: f.span(at, at), NewText: text})
+	return fix
 }

@@ -84,3 +84,26 @@ func TestBuiltinGoMatchesTheLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestGoFunctionInert(t *testing.T) {
+	function, method := []string{"example.com/a.F"}, []string{"(*example.com/a.T).M"}
+	for want, model := range map[string]GoFunction{
+		"`releases` has":           {Names: method, Releases: Receiver, NoReturn: true},
+		"`releases: receiver` has": {Names: function, Releases: Receiver},
+		"`accepts-nil` has":        {Names: function, AcceptsNil: true},
+		"`wraps` has":              {Names: method, Wraps: Receiver, Borrows: "arg1"},
+		"`borrows` has":            {Names: method, Wraps: "arg2", Borrows: "arg1"},
+		"`adopts` has":             {Names: method, Adopts: Receiver},
+		"`flushes` has":            {Names: method, Flushes: Receiver, Ignores: []Operand{Receiver}},
+		"`ignores: arg1` has":      {Names: function, Releases: "arg1", Ignores: []Operand{"arg1", "arg2"}},
+	} {
+		if got := model.Inert(); len(got) != 1 || !strings.HasPrefix(got[0], want) {
+			t.Errorf("%+v: got %q, want one note that starts with %q", model, got, want)
+		}
+	}
+	for _, model := range BuiltinGo() {
+		if got := model.Inert(); got != nil {
+			t.Errorf("%s: %q", model.Names[0], got)
+		}
+	}
+}

@@ -334,7 +334,7 @@ func (a *application) releasing(release summary.Release, outcome summary.Outcome
 	}
 	how := releasing{
 		kind: release.Kind, repeat: release.Repeat, by: release.By, dynamic: release.Dynamic, owner: release.Owner,
-		fate: release.Error, inner: release.Site, callee: a.callee, guards: v.passed,
+		blamed: release.Blamed, fate: release.Error, inner: release.Site, callee: a.callee, guards: v.passed,
 		perhaps: release.On&outcome != outcome, onFailure: outcome == summary.Failure && release.On == summary.Failure,
 	}
 	if how.fate == summary.Returned {

@@ -69,7 +69,7 @@ func (p *Program) cReleaseOf(name string, signature *types.Signature) (cRelease,
 func (p *Program) cModel(name string) *model.CFunction {
 	if p.cModels == nil {
 		p.cModels = map[string]*model.CFunction{}
-		table := model.BuiltinC()
+		table := slices.Concat(model.BuiltinC(), p.config.CModels)
 		for i := range table {
 			for _, name := range table[i].Names {
 				p.cModels[name] = &table[i]

@@ -17,6 +17,8 @@ type effects struct {
 	writes   []summary.Path
 	opened   []*term // fields that are given a handle
 	exits    []exit
+
+	blamedHooks []summary.Site
 }
 
 // candidate is an effect that is certain if every exit without it has an excuse.
@@ -131,7 +133,7 @@ func (r *run) recordRelease(closed *closing) {
 	guards, few := guardsFor(here, closed.guards)
 	found := candidate[summary.Release]{hidden: here.hidden || !few, effect: summary.Release{
 		Path: closed.term.path, Kind: closed.kind, Repeat: closed.repeat, By: closed.by, Dynamic: closed.dynamic,
-		Owner: closed.owner, Error: closed.fate, Site: r.siteOr(closed.inner), Guards: guards[:min(len(guards), maxGuards)],
+		Blamed: closed.blamed, Owner: closed.owner, Error: closed.fate, Site: r.siteOr(closed.inner), Guards: guards[:min(len(guards), maxGuards)],
 	}}
 	if r.path.inOnce || here.checked && closed.term.kind == loaded || here.ofState {
 		found.effect.Repeat, found.effect.Error = model.RepeatHarmless, summary.Dropped
@@ -146,6 +148,20 @@ func (r *run) recordRelease(closed *closing) {
 	shared := slices.DeleteFunc(slices.Clone(known.effect.Guards), func(guard summary.Guard) bool { return !slices.Contains(guards, guard) })
 	known.hidden = known.hidden && found.hidden
 	known.effect.Guards, known.effect.Error = shared, min(known.effect.Error, found.effect.Error)
+}
+
+// blameRelease keeps callers from being blamed for a release that is wrong whoever calls the function.
+func (e *effects) blameRelease(path summary.Path) {
+	for i := range e.releases {
+		if release := &e.releases[i].effect; release.Path == path {
+			release.Blamed = true
+		}
+	}
+}
+
+// blameHook does the same for a hook.
+func (e *effects) blameHook(site summary.Site) {
+	e.blamedHooks = append(e.blamedHooks, site)
 }
 
 func (r *run) recordPoison(address *term, inner []summary.Guard) {
@@ -196,6 +212,9 @@ func contradicts(a, b summary.Guard) bool {
 // summarize turns what was gathered into a summary.
 func (r *run) summarize() *summary.Function {
 	e := &r.effects
+	for i := range e.Hooks {
+		e.Hooks[i].Blamed = e.Hooks[i].Blamed || slices.Contains(e.blamedHooks, e.Hooks[i].Site)
+	}
 	result := e.Function
 	if len(e.releases) == 0 && !e.CallsC {
 		result.Locks = nil // they matter only in what a hook may call

@@ -31,8 +31,11 @@ func (r *run) spawn(c *call, group *term) {
 		function := origin(c.target.function)
 		if object, ok := function.Object().(*types.Func); ok && function.Synthetic == "" || ok && len(function.FreeVars) == 0 {
 			effects = r.program.summaryOf(object.Origin())
-			if known := r.program.models[r.program.key(object.Origin())]; known != nil && known.Adopts != "" {
-				r.adopt(args[0], args[1])
+			if known := r.program.models[r.program.key(object.Origin())]; known != nil {
+				i, _, ok := known.Adopts.Argument()
+				if i += int(bit(object.Signature().Recv() != nil)); ok && 0 < i && i < len(args) {
+					r.adopt(args[0], args[i])
+				}
 			}
 			if r.program.isTabled(object.Pkg()) && hasWord(object.Name(), "serve") {
 				for _, arg := range args {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -24,6 +25,7 @@ type hooking struct {
 	unconditional              bool
 	inherited                  bool // set by the callee that made the object
 	frees                      bool
+	blamed                     bool // the callee that set it has a finding for it
 	effects                    *summary.Function
 	argumentCell               *term
 }
@@ -52,7 +54,7 @@ func (r *run) hook(h *hooking) {
 	here := r.controls(false)
 	h.unconditional = !here.hidden && len(here.guards) == 0
 	if object.path != "" {
-		exported := summary.Hook{Object: object.path, Cleanup: h.cleanup, Clears: clears, Site: r.siteOr(h.inner)}
+		exported := summary.Hook{Object: object.path, Cleanup: h.cleanup, Clears: clears, Blamed: h.blamed, Site: r.siteOr(h.inner)}
 		exported.Certain = h.certain && len(r.path.frame.info.of(r.path.block).controls) == 0 && h.unconditional && !object.life.disarmed
 		if h.function != nil {
 			exported.Function = h.function.unbox().path
@@ -67,10 +69,11 @@ func (r *run) hook(h *hooking) {
 		life.hook, life.disarmed = nil, true
 		return
 	}
-	if earlier := object.life.hook; earlier != nil && !earlier.cleanup && !h.cleanup && earlier.certain && h.certain && !r.inTest() {
+	if earlier := object.life.hook; earlier != nil && !earlier.cleanup && !h.cleanup && earlier.certain && h.certain && !r.inTest() && (!h.blamed || earlier.pos != h.pos) {
 		report := r.hookReport(h, rules.Finalizer, fmt.Sprintf("%s is given a second finalizer, which aborts the program", r.describe(object)),
 			"Clear the first with `runtime.SetFinalizer(x, nil)`, or set only one.")
 		report.Related = []Step{{r.program.Site(earlier.pos), "the first is set here"}}
+		r.effects.blameHook(r.siteOr(h.inner))
 		r.report(report)
 	}
 	if h.function != nil && h.function.unbox().function != nil {
@@ -93,7 +96,7 @@ func (r *run) hook(h *hooking) {
 }
 
 func (a *application) prepareHook(hook summary.Hook) func() {
-	h := &hooking{cleanup: hook.Cleanup, certain: hook.Certain, inner: hook.Site, inherited: hook.Object[0] == 'r', frees: hook.Frees}
+	h := &hooking{cleanup: hook.Cleanup, certain: hook.Certain, inner: hook.Site, inherited: hook.Object[0] == 'r', frees: hook.Frees, blamed: hook.Blamed}
 	if hook.Clears {
 		h.function = a.constant(0)
 	} else if hook.Function != "" {
@@ -267,7 +270,7 @@ func (r *run) checkHooks(results []*term) {
 		}
 		if report := r.misplaced(h, object, results); report != nil {
 			r.report(report)
-		} else if !h.inherited {
+		} else if !h.inherited && !h.blamed {
 			r.checkReachable(h, object.object())
 			r.checkPromoted(h, object)
 		}
@@ -325,6 +328,7 @@ func (r *run) checkReachable(h *hooking, object *term) {
 		if cause.IsValid() {
 			report.Related = []Step{{r.program.Site(cause), note}}
 		}
+		r.effects.blameHook(cmp.Or(h.inner, r.program.Site(h.pos)))
 		r.report(report)
 	}
 	switch {

@@ -21,6 +21,7 @@ type rawUse struct {
 	inner  summary.Site
 	callee string
 	kept   bool
+	moved  bool // the way to it from its root has been written to
 }
 
 // sinkRaw notes that a call of C or the system, or a read of memory if c is nil, works on a raw value.
@@ -122,6 +123,9 @@ func (r *run) needAlive(owner *term, c *call, inner summary.Site) {
 		at = len(r.raws)
 		r.raws = append(r.raws, &rawUse{name: name, pos: r.path.pos, inner: inner, callee: callee, owner: owner})
 	}
+	for t := owner; t.kind == loaded || t.kind == member; t = t.base {
+		r.raws[at].moved = r.raws[at].moved || t.kind == loaded && peek(t.base) != t
+	}
 	if use := r.raws[at]; !use.kept {
 		r.path.unkept = appended(r.path.unkept, pendingUse{use, owner})
 	}
@@ -214,9 +218,10 @@ func (r *run) checkKeptAlive() {
 			report.Related = append(report.Related, Step{r.program.Site(use.pos), "the same holds for " + use.name + " here"})
 		}
 		// Only a parameter is sure to be in scope, and to mean the same, at the top of the function.
-		if root := use.owner.root(); slices.Contains(r.parameters[:len(r.function.Params)], root) && !is[*types.Struct](root.typ) && root.name != "_" {
-			if !slices.Contains(report.Keep, root.name) {
-				report.Keep = append(report.Keep, root.name)
+		root := use.owner.root()
+		if at := slices.Index(r.parameters[:len(r.function.Params)], root); at >= 0 && !is[*types.Struct](root.typ) && !use.moved {
+			if !slices.Contains(report.Parameters, r.function.Params[at]) {
+				report.Parameters = append(report.Parameters, r.function.Params[at])
 			}
 		} else {
 			report.Fix = NoFix

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/rules"
@@ -61,6 +63,11 @@ func (r *run) noteOwner(h *hooking) {
 			}
 		}
 	}
+	owner.Stopper = stopperOf(h)
+	owner.DoesMore = h.effects == nil || h.effects.Signals || len(h.effects.Escapes) > 0 ||
+		slices.ContainsFunc(h.effects.Releases, func(release summary.Release) bool {
+			return !release.Owner && !slices.Contains(owner.Fields, r.fieldAt(object, fields, h, release.Path))
+		})
 	if h.effects != nil && !h.cleanup {
 		r.program.finalizers = append(r.program.finalizers, finalizer{typ, h.effects, outermost(r.function), h.pos})
 	}
@@ -181,7 +188,7 @@ func (r *run) checkArmed() {
 	}
 	for _, closed := range r.path.closings {
 		object, key, ok := fieldOf(closed.term)
-		if !ok || !closed.certain() || closed.maySkip || object.path == "" || object.life.disarmed {
+		if !ok || !closed.certain() || closed.maySkip || closed.blamed || object.path == "" || object.life.disarmed {
 			continue
 		}
 		owner := r.program.owner(key.typ)
@@ -203,29 +210,38 @@ func (r *run) checkArmed() {
 		name := r.describe(closed.term)
 		report := r.newReportAt(closed.pos, rules.Finalizer, fmt.Sprintf("%s is %s, but the %s of %s stays armed and will do it again", name, closed.verb(), noun, r.describe(object)), advice)
 		report.Related, report.Inner = []Step{{owner.Site, "the " + noun + " is set here"}}, closed.inner
-		if owner.Cleanup {
-			if field := cleanupField(object.typ); field != "" && slices.Contains(r.parameters, object) {
-				report.Fix, report.Statement = InsertBefore, object.name+"."+field+".Stop()"
-			}
-		} else if slices.Contains(r.parameters, object) && pointee(object.typ) != nil {
-			report.Fix, report.Statement = InsertBefore, "runtime.SetFinalizer("+object.name+", nil)"
+		if at := slices.Index(r.parameters, object); at >= 0 && r.canDisarm(object, owner) {
+			report.Fix, report.Parameters, report.Stopper = Disarm, r.function.Params[at:at+1], owner.Stopper
 		}
+		r.effects.blameRelease(closed.term.path)
 		r.report(report)
 	}
 }
 
-// cleanupField returns the only field of a struct that holds a runtime.Cleanup, or "".
-func cleanupField(typ types.Type) string {
-	var names []string
-	if fields, ok := structAt(typ); ok {
-		for field := range fields.Fields() {
-			if typeKey(field.Type()) == "runtime.Cleanup" && pointee(field.Type()) == nil {
-				names = append(names, field.Name())
+// canDisarm reports whether this function ends an object, and has done all that its one hook would do.
+func (r *run) canDisarm(object *term, owner *summary.Owner) bool {
+	if owner.DoesMore || owner.Cleanup == owner.Finalizer || owner.Cleanup && owner.Stopper == "" ||
+		!IsCloseName(r.function.Name()) || pointee(object.typ) == nil || namedOf(object.typ).Pkg() != r.program.pkg {
+		return false
+	}
+	return !slices.ContainsFunc(owner.Fields, func(field string) bool {
+		cell := r.follow(object, "."+field, nil)
+		return cell.initial == nil || !cell.initial.life.closed.certain() || cell.written && cell.content != nil && cell.content.kind != constant
+	})
+}
+
+// stopperOf returns the field of its object in which the result of runtime.AddCleanup is stored, or "".
+func stopperOf(h *hooking) string {
+	if !h.cleanup || h.call == nil || h.call.site.Value() == nil {
+		return ""
+	}
+	for _, user := range *h.call.site.Value().Referrers() {
+		if store, ok := user.(*ssa.Store); ok {
+			if address, ok := store.Addr.(*ssa.FieldAddr); ok && address.X == h.call.site.Common().Args[0] {
+				fields, _ := structAt(address.X.Type())
+				return fields.Field(address.Field).Name()
 			}
 		}
 	}
-	if len(names) != 1 {
-		return ""
-	}
-	return names[0]
+	return ""
 }

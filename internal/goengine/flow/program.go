@@ -26,6 +26,7 @@ import (
 type Config struct {
 	Package *ssa.Package
 	Models  []model.GoFunction
+	CModels []model.CFunction
 	// Facts returns the facts of another package, or nil.
 	Facts func(path string) *summary.Package
 	// Own is added to. It holds what is already known of this package.
@@ -122,7 +123,8 @@ func (p *Program) Analyze(functions []*ssa.Function) ([]*Report, []Problem) {
 			}
 		})
 		for _, report := range own {
-			reports = p.addReport(reports, report)
+			report.Former = formerOf(report, reports)
+			reports = append(reports, report)
 		}
 		if object, ok := function.Object().(*types.Func); ok && p.analyses[function].summary != nil && object.Name() != "init" && object.Name() != "_" {
 			p.config.Own.Functions[p.key(object)] = p.analyses[function].summary
@@ -131,15 +133,15 @@ func (p *Program) Analyze(functions []*ssa.Function) ([]*Report, []Problem) {
 	return slices.Concat(reports, p.checkSecondOwners(), p.checkStaleGuards(), p.checkOrphans()), problems
 }
 
-// addReport folds the callers of one helper that needs a KeepAlive into one finding, since one line mends them all.
-func (p *Program) addReport(reports []*Report, report *Report) []*Report {
-	for _, first := range reports {
+// formerOf returns the earlier report that the first release let stand for this one: it showed only
+// the first of the callers of a helper that needs a KeepAlive.
+func formerOf(report *Report, earlier []*Report) *Report {
+	for _, first := range earlier {
 		if report.Rule == rules.KeepAlive && first.Rule == report.Rule && report.Inner.Line > 0 && first.Inner == report.Inner {
-			first.Related = append(first.Related, Step{p.Site(report.Pos), "the same holds for this call"})
-			return reports
+			return first
 		}
 	}
-	return append(reports, report)
+	return nil
 }
 
 func (p *Program) round() {
@@ -328,6 +330,9 @@ func (p *Program) addOwner(key string, found summary.Owner) {
 	if owner == nil {
 		p.config.Own.Owners[key], p.learned[key] = &found, true
 		return
+	}
+	if owner.DoesMore = owner.DoesMore || found.DoesMore; owner.Stopper != found.Stopper {
+		owner.Stopper = ""
 	}
 	owner.Cleanup, owner.Finalizer = owner.Cleanup || found.Cleanup, owner.Finalizer || found.Finalizer
 	if found.Fields != nil {

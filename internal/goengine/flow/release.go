@@ -31,6 +31,7 @@ type releasing struct {
 	throughFile bool // of a descriptor, by closing the os.File made from it
 	async       bool // by a goroutine, so it may come before or after any use
 	onFailure   bool // made by a callee that failed
+	blamed      bool // the callee has a finding for the hook that it leaves armed
 	fate        summary.Fate
 	inner       summary.Site
 	guards      []summary.Guard

@@ -19,8 +19,8 @@ type FixKind uint8
 const (
 	NoFix          FixKind = iota
 	MoveDefer              // move the defer statement at Pos below the error check that follows it
-	DeferKeepAlive         // defer runtime.KeepAlive of Keep at the top of the function
-	InsertBefore           // insert Statement before the statement at Pos
+	DeferKeepAlive         // defer runtime.KeepAlive of Parameters at the top of their function
+	Disarm                 // stop the cleanup, or clear the finalizer, before the statement at Pos
 )
 
 // Step is a place and what happens there.
@@ -37,10 +37,12 @@ type Report struct {
 	Related               []Step
 	Inner                 summary.Site // where it happens inside a callee, if it does
 	Low                   bool
+	Former                *Report // that stood for it in the first release
 
-	Fix       FixKind
-	Keep      []string
-	Statement string
+	Fix FixKind
+	// Parameters are those that the fix names. Stopper is the field of the first that holds its runtime.Cleanup.
+	Parameters []*ssa.Parameter
+	Stopper    string
 
 	cause    token.Pos // the release, of which one finding is enough
 	repeated bool      // it is about the error of a second Close

@@ -58,12 +58,15 @@ func (r *run) callModel(c *call, callee *types.Func, known *model.GoFunction, ne
 	if i := max(index(known.Wraps), index(known.Borrows)); i >= 0 && wrapper != nil {
 		r.wrap(wrapper, c.args[i], known.Buffers)
 	}
-	if i := index(known.Adopts); i >= 0 {
+	if i := index(known.Adopts); i > 0 {
 		r.adopt(c.args[0], c.args[i])
 	}
 	if i := index(known.Releases); i >= 0 {
 		how := releasing{kind: known.Kind, repeat: known.Repeat, by: c.name, fate: c.fate, inner: c.inner, guards: c.guards}
-		if how.repeat == "" && how.kind != "" && how.kind != model.Handle {
+		if how.kind == model.Handle {
+			how.kind = ""
+		}
+		if how.repeat == "" && how.kind != "" {
 			how.repeat = harmful
 		}
 		r.sinkRaw(c.args[i], c, true)
@@ -89,7 +92,7 @@ func (r *run) passToModel(c *call, callee *types.Func, i int, flushes, modelled 
 	case arg.kind == constant:
 	case receives && (r.program.handles[typeKey(typ)] || modelled || arg.unbox().life != noLifecycle):
 		r.use(arg, using{method: c.name, flushes: flushes, inner: c.inner, guards: c.guards})
-	case r.program.handles[typeKey(typ)] && !isInterface(typ):
+	case flushes || r.program.handles[typeKey(typ)] && !isInterface(typ):
 		r.use(arg, using{flushes: flushes})
 		if !modelled {
 			r.disown(arg.unbox())

@@ -66,7 +66,9 @@ type Release struct {
 	On     Outcome `json:"on,omitempty"`
 	Guards []Guard `json:"g,omitempty"`
 	Error  Fate    `json:"e,omitempty"`
-	Site   Site    `json:"s"`
+	// Blamed says that there is a finding already for the hook that it leaves armed.
+	Blamed bool `json:"x,omitempty"`
+	Site   Site `json:"s"`
 }
 
 // Fate is what becomes of the error of a release.
@@ -122,6 +124,7 @@ type Hook struct {
 	Clears   bool `json:"x,omitempty"`
 	Certain  bool `json:"y,omitempty"`
 	Frees    bool `json:"r,omitempty"` // the hook is known to release something
+	Blamed   bool `json:"b,omitempty"` // there is a finding already for what is wrong with it
 	Site     Site `json:"s"`
 }
 
@@ -185,7 +188,11 @@ type Owner struct {
 	Guarded bool     `json:"guarded,omitempty"`
 	// Locks are those that the hook takes. It cannot free anything while one is held.
 	Locks []string `json:"locks,omitempty"`
-	Site  Site     `json:"site"`
+	// Stopper is the field that holds the runtime.Cleanup, wherever one is added.
+	Stopper string `json:"stopper,omitempty"`
+	// DoesMore says that the hook may have other work than to release Fields.
+	DoesMore bool `json:"more,omitempty"`
+	Site     Site `json:"site"`
 }
 
 // Package holds the facts of one package, by "path.Function", "path.Type.Method" and "path.Type".

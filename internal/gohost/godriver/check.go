@@ -15,11 +15,10 @@ import (
 	"golang.org/x/tools/go/gcexportdata"
 
 	"github.com/teardownlint/teardown/internal/goengine"
-	"github.com/teardownlint/teardown/internal/model"
 )
 
 // check type-checks and analyzes a unit. One with errors still yields what types it has, for its importers.
-func check(u *unit, files *fileSet, models []model.GoFunction) (r result) {
+func check(u *unit, files *fileSet, settings goengine.Settings) (r result) {
 	r.Problem = u.problem
 	if len(u.files) == 0 {
 		return r
@@ -36,7 +35,7 @@ func check(u *unit, files *fileSet, models []model.GoFunction) (r result) {
 			r.Problem = condense(strings.ReplaceAll(err.Error(), u.dir+string(filepath.Separator), ""))
 		}
 	}
-	input := goengine.Input{Fset: token.NewFileSet(), Models: models, FactsOnly: !u.target}
+	input := goengine.Input{Fset: token.NewFileSet(), Settings: settings, FactsOnly: !u.target}
 	input.Files = parse(input.Fset, u, files, note)
 	analyze := u.needsBodies() && r.Problem == ""
 	if analyze {

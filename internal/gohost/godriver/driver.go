@@ -17,6 +17,7 @@ import (
 
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/goengine"
 	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
@@ -30,8 +31,9 @@ type Options struct {
 	Hidden   []string // files to take for absent, such as a FIFO on which go would hang
 	Tags     []string // build tags; they replace those in GOFLAGS
 	Models   []model.GoFunction
-	Jobs     int    // 0 means one per core
-	CacheDir string // empty means no cache
+	CModels  []model.CFunction // for the calls that go through cgo
+	Jobs     int               // 0 means one per core
+	CacheDir string            // empty means no cache
 	Doubts   doubt.Switches
 	Progress finding.Progress
 }
@@ -101,7 +103,8 @@ func analyze(ctx context.Context, options Options) (finding.Report, []*unit, err
 		}
 	}
 	listed := time.Now()
-	run := runner{store: cache.Open(options.CacheDir), models: options.Models, progress: options.Progress}
+	settings := goengine.Settings{Models: options.Models, CModels: options.CModels, Doubts: options.Doubts}
+	run := runner{store: cache.Open(options.CacheDir), settings: settings, progress: options.Progress}
 	if err := run.all(ctx, units, cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0))); err != nil {
 		return report, nil, err
 	}

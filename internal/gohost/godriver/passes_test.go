@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/teardownlint/teardown/internal/goengine"
 	"github.com/teardownlint/teardown/internal/gohost/gopass"
 )
 
@@ -32,7 +33,7 @@ func TestAgreesWithThePasses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	graph, err := checker.Analyze(gopass.New(nil), loaded, nil)
+	graph, err := checker.Analyze(gopass.New(goengine.Settings{}), loaded, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

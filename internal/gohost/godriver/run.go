@@ -12,14 +12,14 @@ import (
 	"sync/atomic"
 
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/goengine"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // runner finds the result of each unit, in the cache or by analysis.
 type runner struct {
 	store    *cache.Store
-	models   []model.GoFunction
+	settings goengine.Settings
 	progress finding.Progress
 	large    sync.Mutex
 	salt     []byte
@@ -28,7 +28,7 @@ type runner struct {
 
 // all runs every unit once its imports are done.
 func (r *runner) all(ctx context.Context, units []*unit, jobs int) error {
-	r.salt, _ = json.Marshal([]any{"go", cache.BinaryID(), r.models}) // plain data cannot fail
+	r.salt, _ = json.Marshal([]any{"go", cache.BinaryID(), r.settings}) // plain data cannot fail
 	slots := make(chan struct{}, jobs)
 	var finished atomic.Int64
 	var group sync.WaitGroup
@@ -111,7 +111,7 @@ func (r *runner) check(u *unit, files *fileSet) result {
 		r.large.Lock()
 		defer r.large.Unlock()
 	}
-	return check(u, files, r.models)
+	return check(u, files, r.settings)
 }
 
 // key hashes everything that the result of u depends on.

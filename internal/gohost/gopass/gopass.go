@@ -13,7 +13,6 @@ import (
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/goengine"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
-	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -21,8 +20,8 @@ import (
 const LowConfidence = "low"
 
 // New returns a fresh pass for each Go rule. They know the user's models, and report at every confidence.
-func New(models []model.GoFunction) []*analysis.Analyzer {
-	shared := newSummaryPass(models)
+func New(settings goengine.Settings) []*analysis.Analyzer {
+	shared := newSummaryPass(settings)
 	var passes []*analysis.Analyzer
 	for _, rule := range rules.All() {
 		if rule.Language == rules.Go {
@@ -32,7 +31,7 @@ func New(models []model.GoFunction) []*analysis.Analyzer {
 	return passes
 }
 
-var defaultSummaryPass = newSummaryPass(nil)
+var defaultSummaryPass = newSummaryPass(goengine.Settings{})
 
 // Default returns the pass for one Go rule, with the built-in models and at high confidence only.
 func Default(name string) *analysis.Analyzer {
@@ -43,7 +42,7 @@ func Default(name string) *analysis.Analyzer {
 // lazyOutput defers the analysis of a package whose facts nobody reads until a rule asks for its findings.
 type lazyOutput func() goengine.Output
 
-func newSummaryPass(models []model.GoFunction) *analysis.Analyzer {
+func newSummaryPass(settings goengine.Settings) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:       "teardownsummary",
 		Doc:        "summarize what each function closes, uses and keeps",
@@ -52,7 +51,7 @@ func newSummaryPass(models []model.GoFunction) *analysis.Analyzer {
 		Run: func(pass *analysis.Pass) (any, error) {
 			input := goengine.Input{
 				Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo,
-				Models: models, Facts: importFacts(pass),
+				Settings: settings, Facts: importFacts(pass),
 			}
 			output := sync.OnceValue(func() goengine.Output { return goengine.Analyze(input) })
 			standard := pass.Module == nil || pass.Module.Path == "" || pass.Module.Path == "std"

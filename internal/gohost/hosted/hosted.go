@@ -14,6 +14,7 @@ import (
 
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/gate/ignore"
+	"github.com/teardownlint/teardown/internal/goengine"
 	"github.com/teardownlint/teardown/internal/gohost/gopass"
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/project"
@@ -25,7 +26,7 @@ import (
 // "unusedignore". They honour its models, its excludes and ignore comments.
 func Analyzers(settings *config.Config) ([]*analysis.Analyzer, error) {
 	var passes []*analysis.Analyzer
-	for _, pass := range gopass.New(settings.Go.Models) {
+	for _, pass := range gopass.New(goengine.Settings{Models: settings.Go.Models, CModels: settings.C.Models}) {
 		if settings.Enabled(pass.Name) {
 			passes = append(passes, filtered(pass, settings))
 		}
