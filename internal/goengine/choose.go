@@ -8,8 +8,10 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/teardownlint/teardown/internal/goengine/flow"
+	"github.com/teardownlint/teardown/internal/goengine/library"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // choice is the code for which SSA is built. The rest touches nothing that can be closed, and a call of it is unknown.
@@ -21,14 +23,14 @@ type choice struct {
 
 func choose(in Input, tests bool, own *summary.Package) choice {
 	var c choice
-	filter := &filter{in: in, own: own, modelled: flow.Modelled(in.Models), objects: map[types.Object]bool{}, types: map[types.Type]bool{}}
+	filter := &filter{in: in, own: own, modelled: library.Modelled(in.Models), objects: map[types.Object]bool{}, types: map[types.Type]bool{}}
 	var rest []*ast.FuncDecl
 	for _, file := range in.Files {
 		if isTestFile(in.Fset, file.Pos()) != tests {
 			continue
 		}
 		for _, declaration := range file.Decls {
-			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil && !flow.IsCgoGlue(function.Name.Name) {
+			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil && !shape.IsCgoGlue(function.Name.Name) {
 				c.total++
 				rest = append(rest, function)
 			}
@@ -56,7 +58,7 @@ func choose(in Input, tests bool, own *summary.Package) choice {
 			}
 			filter.eachCallee(function, func(callee *types.Func) {
 				called[callee] = true
-				if isSystem(callee) && filter.modelled(flow.FunctionKey(callee)) && !filter.objects[object] {
+				if isSystem(callee) && filter.modelled(shape.FunctionKey(callee)) && !filter.objects[object] {
 					filter.objects[object], filter.grown = true, true
 				}
 			})
@@ -91,7 +93,7 @@ type filter struct {
 }
 
 func (f *filter) matters(function ast.Node) (found bool) {
-	if declaration, ok := function.(*ast.FuncDecl); ok && flow.IsCloseName(declaration.Name.Name) {
+	if declaration, ok := function.(*ast.FuncDecl); ok && names.IsGoClose(declaration.Name.Name) {
 		return true
 	}
 	ast.Inspect(function, func(node ast.Node) bool {
@@ -122,8 +124,7 @@ func (f *filter) eachCallee(function *ast.FuncDecl, visit func(*types.Func)) {
 func (f *filter) setsHook(function *ast.FuncDecl) (found bool) {
 	ast.Inspect(function.Body, func(node ast.Node) bool {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
-			name := selector.Sel.Name
-			found = found || strings.HasSuffix(name, "SetFinalizer") || name == "AddCleanup"
+			found = found || names.IsGoHookSetter(selector.Sel.Name)
 		}
 		return !found
 	})
@@ -192,7 +193,7 @@ func (f *filter) object(object types.Object) bool {
 
 func (f *filter) function(function *types.Func) bool {
 	name := function.Name()
-	if flow.IsCloseName(name) || flow.IsCgoGlue(name) || name == "SetFinalizer" || name == "AddCleanup" || isSystem(function) {
+	if names.IsGoClose(name) || shape.IsCgoGlue(name) || name == "SetFinalizer" || name == "AddCleanup" || isSystem(function) {
 		return true
 	}
 	if function.Pkg() == nil {
@@ -202,7 +203,7 @@ func (f *filter) function(function *types.Func) bool {
 	if function.Pkg() != f.in.Pkg {
 		facts = f.in.Facts(function.Pkg().Path())
 	}
-	key := flow.FunctionKey(function)
+	key := shape.FunctionKey(function)
 	if facts != nil {
 		if effects := facts.Functions[key]; effects != nil && len(effects.Releases)+len(effects.Hooks) > 0 {
 			return true
@@ -229,12 +230,12 @@ func (f *filter) isHandle(typ types.Type) bool {
 		found = f.isHandle(t.Underlying())
 	case *types.Interface:
 		for method := range t.Methods() {
-			found = found || flow.IsCloseName(method.Name()) || slices.Contains([]string{"Read", "Write", "ReadAt", "WriteAt", "Flush"}, method.Name())
+			found = found || names.IsGoClose(method.Name()) || slices.Contains(names.GoHandleMethods, method.Name())
 		}
 	case *types.Named:
 		f.types[typ] = false // it may embed itself
 		for method := range t.Origin().Methods() {
-			found = found || method.Exported() && (flow.IsCloseName(method.Name()) || method.Name() == "Flush")
+			found = found || method.Exported() && (names.IsGoClose(method.Name()) || method.Name() == "Flush")
 		}
 		found = found || t.Obj().Pkg() != nil && f.modelled(t.Obj().Pkg().Path()+"."+t.Obj().Name())
 		found = found || strings.HasPrefix(t.Obj().Name(), "_Ctype_") || f.isHandle(t.Underlying())

@@ -1,8 +1,12 @@
 // Package goengine analyzes one type-checked Go package for all six rules.
 // The command and the go/analysis passes both call it, so they agree.
+//
+// It chooses the functions that matter, builds their SSA form, and hands the walker (package flow)
+// its library and its checks. Then it turns the rulings into findings and fixes.
 package goengine
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -12,9 +16,15 @@ import (
 
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/goengine/catalog"
+	"github.com/teardownlint/teardown/internal/goengine/checks"
 	"github.com/teardownlint/teardown/internal/goengine/flow"
+	"github.com/teardownlint/teardown/internal/goengine/library"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // Settings is all that a user can change about the analysis. It belongs in every cache key.
@@ -37,6 +47,8 @@ type Input struct {
 	Base *summary.Package
 	// FactsOnly says that nobody will read the findings.
 	FactsOnly bool
+
+	bounds state.Bounds // if not the default
 }
 
 // Output is the result for one package.
@@ -77,15 +89,19 @@ func analyzePart(in Input, tests bool, out *Output) {
 		return
 	}
 	pkg, functions, failures := build(in, chosen)
-	program := flow.New(flow.Config{Package: pkg, Models: in.Models, CModels: in.CModels, Facts: in.Facts, Own: out.Facts, IsTest: testCode(in)})
-	reports, problems := program.Analyze(functions)
+	program := shape.NewPackage(pkg, functions, testCode(in))
+	rulings, problems := flow.Analyze(flow.Config{
+		Shape:   program,
+		Catalog: catalog.New(in.Pkg, out.Facts, in.Facts),
+		Library: library.New(program, in.Models, in.CModels),
+		Checks:  checks.All(),
+		Doubts:  in.Doubts,
+		Bounds:  cmp.Or(in.bounds, state.DefaultBounds),
+	})
 	if in.FactsOnly {
 		return
 	}
-	sources := sources{}
-	for _, report := range reports {
-		out.Findings = append(out.Findings, sources.finding(in.Pkg, program, report))
-	}
+	out.Findings = append(out.Findings, sources{}.findings(program, rulings)...)
 	for _, problem := range problems {
 		skip := finding.Skip{Kind: finding.SkippedFunction, Name: functionName(problem.Function), Reason: problem.Reason}
 		if problem.Partial {
@@ -107,8 +123,7 @@ func testCode(in Input) func(token.Pos) bool {
 	tests := map[*token.File]bool{}
 	for _, file := range in.Files {
 		tests[in.Fset.File(file.Pos())] = isTestFile(in.Fset, file.Pos()) || slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
-			path := spec.Path.Value
-			return path == `"testing"` || strings.Contains(path, "/testify/") || strings.Contains(path, "/check.v1") || strings.Contains(path, "/gomega")
+			return names.IsGoTestImport(importPath(spec))
 		})
 	}
 	return func(pos token.Pos) bool { return tests[in.Fset.File(pos)] }

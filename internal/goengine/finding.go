@@ -4,15 +4,16 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/types"
 	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/goengine/flow"
+	"github.com/teardownlint/teardown/internal/goengine/docket"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -84,7 +85,7 @@ func (f *sourceFile) around(pos token.Pos) []ast.Node {
 }
 
 // locate widens a site to the call or statement there, as far as that is on the site's line.
-func (s sources) locate(program *flow.Program, site summary.Site) finding.Location {
+func (s sources) locate(program *shape.Package, site summary.Site) finding.Location {
 	location := point(site)
 	file := s.file(site.File)
 	if file == nil || !file.pos(site).IsValid() {
@@ -123,16 +124,31 @@ var lastSteps = map[string]string{
 	rules.KeepAlive:     "nothing keeps it alive from here",
 }
 
-func (s sources) finding(pkg *types.Package, program *flow.Program, report *flow.Report) finding.Finding {
+func (s sources) findings(program *shape.Package, rulings []docket.Ruling) []finding.Finding {
+	var findings []finding.Finding
+	// The first release let one caller of a helper that needs a KeepAlive stand for the others.
+	firstCallers := map[summary.Site]finding.Identity{}
+	for _, ruling := range rulings {
+		found := s.finding(program, ruling)
+		if ruling.Rule == rules.KeepAlive && ruling.Inner.Line > 0 && ruling.Verdict != doubt.Dropped {
+			if first, ok := firstCallers[ruling.Inner]; ok {
+				found.Former = &first
+			} else {
+				firstCallers[ruling.Inner] = found.Identity()
+			}
+		}
+		findings = append(findings, found)
+	}
+	return findings
+}
+
+func (s sources) finding(program *shape.Package, report docket.Ruling) finding.Finding {
 	site := program.Site(report.Pos)
 	result := finding.Finding{
 		Rule: report.Rule, Message: report.Message, Advice: report.Advice,
-		Location: s.locate(program, site), Function: functionName(report.Function),
+		Location: s.locate(program, site), Function: functionName(report.Function), Doubts: report.Reasons,
 	}
-	if former := report.Former; former != nil {
-		result.Former = &finding.Identity{Rule: former.Rule, Location: s.locate(program, program.Site(former.Pos)), Function: functionName(former.Function)}
-	}
-	if report.Low {
+	if report.Verdict != doubt.High {
 		result.Confidence = finding.Low
 	}
 	for _, cause := range report.Related {
@@ -146,8 +162,8 @@ func (s sources) finding(pkg *types.Package, program *flow.Program, report *flow
 		step := finding.Step{Location: s.locate(program, report.Inner), Message: "inside the call, this happens here"}
 		result.Related, result.Trace = append(result.Related, step), append(result.Trace, step)
 	}
-	if report.Fix != flow.NoFix {
-		result.Fix = s.fix(pkg, report, result)
+	if report.Fix != docket.NoFix && report.Verdict == doubt.High {
+		result.Fix = s.fix(program.Types, report.Candidate, result)
 	}
 	return result
 }

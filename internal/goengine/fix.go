@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/goengine/flow"
+	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 )
 
@@ -19,11 +19,11 @@ type fixer struct {
 	*sourceFile
 	sources sources
 	pkg     *types.Package
-	report  *flow.Report
+	report  *docket.Candidate
 	nodes   []ast.Node // around the finding, the innermost first
 }
 
-func (s sources) fix(pkg *types.Package, report *flow.Report, found finding.Finding) *finding.Fix {
+func (s sources) fix(pkg *types.Package, report *docket.Candidate, found finding.Finding) *finding.Fix {
 	at := found.Location
 	file := s.file(at.File)
 	physical := report.Function.Prog.Fset.PositionFor(report.Pos, false)
@@ -34,11 +34,11 @@ func (s sources) fix(pkg *types.Package, report *flow.Report, found finding.Find
 	}
 	f := &fixer{file, s, pkg, report, file.around(file.pos(summary.Site{Line: at.Line, Column: at.Column}))}
 	switch report.Fix {
-	case flow.MoveDefer:
+	case docket.MoveDefer:
 		return f.moveDefer(found.Related)
-	case flow.DeferKeepAlive:
+	case docket.DeferKeepAlive:
 		return f.deferKeepAlive()
-	case flow.Disarm:
+	case docket.Disarm:
 		return f.disarm()
 	}
 	return nil

@@ -1,251 +1,188 @@
 package flow
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/record"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
-	"github.com/teardownlint/teardown/internal/rules"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // application is a summary being applied to one call.
 type application struct {
-	*run
-	call    *call
-	callee  *summary.Function
-	results []*term
-}
-
-func (a *application) resolve(path summary.Path) *term { return a.resolveNoting(path, nil) }
-
-func (a *application) resolveNoting(path summary.Path, onLoad func(address, value *term)) *term {
-	roots := a.call.args
-	if path[0] == 'r' {
-		roots = a.results
-	}
-	root, steps := path.Split()
-	if root >= len(roots) {
-		return a.unknown()
-	}
-	return a.follow(roots[root], steps, onLoad)
-}
-
-// test returns the condition of a guard.
-func (a *application) test(guard summary.Guard) *term {
-	condition := a.compare(a.resolve(guard.Path), a.constant(guard.Value))
-	if !guard.Equal {
-		return a.negate(condition)
-	}
-	return condition
-}
-
-// verdict is what a call makes of the guards of an effect.
-type verdict struct {
-	refuted bool
-	open    []summary.Guard // undecided, as the callee has them
-	passed  []summary.Guard // the same, for our own callers
-	lost    bool            // some cannot be passed on
-}
-
-// weigh decides guards. That a handle is not nil on the way to subject is taken for granted.
-func (a *application) weigh(guards []summary.Guard, subject summary.Path) verdict {
-	v := verdict{passed: a.call.guards}
-	for _, guard := range guards {
-		condition := a.test(guard)
-		value, known := truth(condition)
-		if known && !value {
-			return verdict{refuted: true}
-		}
-		if known || guard.Likely {
-			continue
-		}
-		passed, expressible := guardOf(condition, true)
-		if expressible {
-			v.passed = appended(v.passed, passed)
-		}
-		if guard.Equal || !within(subject, guard.Path) {
-			v.open = append(v.open, guard)
-			v.lost = v.lost || !expressible
-		}
-	}
-	return v
+	record.Binding
+	w      *Walker
+	call   *Call
+	callee *summary.Function
 }
 
 // apply runs a call by the summary of its callee.
-func (r *run) apply(c *call, callee *summary.Function, next then) {
-	a := &application{run: r, call: c, callee: callee}
-	if c.site != nil && c.signature.Recv() != nil && !IsCloseName(c.name) {
+func (w *Walker) apply(c *Call, callee *summary.Function, next Then) {
+	a := &application{record.Binding{State: w.State, Args: c.Args, Guards: c.Guards}, w, c, callee}
+	if c.Site != nil && c.Signature.Recv() != nil && !names.IsGoClose(c.Name) {
 		// The user's model of a Close covers the other methods of its type.
-		if closed := c.args[0].unbox().life.closed; closed.certain() && r.program.handles[typeKey(c.typeOf(0))] {
-			r.reportUse(closed, using{}, nil)
+		if c.Args[0].Unbox().Life.Closed.Certain() && w.library.IsHandle(c.TypeOf(0)) {
+			w.tellUse(c.Args[0], state.Using{})
 		}
 	}
 	for _, need := range callee.Needs {
 		if !a.meets(need) {
 			if !need.Panics {
-				a.results = r.results(c, true)
-				r.setZero(a.results[len(a.results)-1], false)
-				next(a.results)
+				a.Results = w.Results(c, true)
+				w.State.SetZero(a.Results[len(a.Results)-1], false)
+				next(a.Results)
 			}
 			return
 		}
 	}
 	a.applyUses()
 	for _, path := range callee.Raws {
-		r.sinkRaw(a.resolve(path), c, false)
+		w.SinkRaw(a.Resolve(path), c, false)
 	}
 	for _, borrow := range callee.Borrows {
-		r.needAlive(a.resolve(borrow.Owner).object(), c, borrow.Site)
+		w.NeedAlive(a.Resolve(borrow.Owner).Object(), c, borrow.Site)
 	}
 	for _, taken := range callee.Takes {
-		r.takeDescriptor(a.resolve(taken.Owner), taken.Site)
+		w.takeDescriptor(a.Resolve(taken.Owner), taken.Site)
 	}
 	for _, key := range callee.Locks {
-		r.effects.Locks = addEffect(r.effects.Locks, key)
+		record.Add(w.Effects, &w.Effects.Locks, key)
 	}
 	for _, path := range callee.Waits {
-		r.wait(a.resolve(path))
+		w.Wait(a.Resolve(path))
 	}
 	for _, path := range callee.Dones {
-		r.done(a.resolve(path))
+		w.Done(a.Resolve(path))
 	}
-	r.effects.CallsC = r.effects.CallsC || callee.CallsC
-	r.effects.Signals = r.effects.Signals || callee.Signals
+	w.Effects.CallsC = w.Effects.CallsC || callee.CallsC
+	w.Effects.Signals = w.Effects.Signals || callee.Signals
 	if callee.Stops {
-		r.effects.Stops, r.path.stopped = true, true
+		w.Effects.Stops, w.Now.Stopped = true, true
 	}
 	if callee.Retains {
-		r.effects.Retains, r.path.retained = true, true
+		w.Effects.Retains, w.Now.Retained = true, true
 	}
-	if callee.NoReturn || isFatalName(c.name) {
+	if callee.NoReturn || w.endsByName(c) {
 		return
 	}
-	if callee.Blocks && !isLogName(c.name) {
-		r.block()
+	if callee.Blocks && !names.IsGoLog(c.Name) {
+		w.Block()
 	}
-	r.path.unsure = r.path.unsure || c.signature.Results().Len() == 0 && !isLogName(c.name) && !IsCloseName(c.name)
+	w.Now.Unsure = w.Now.Unsure || c.Signature.Results().Len() == 0 && !names.IsGoLog(c.Name) && !names.IsGoClose(c.Name)
 	splits := slices.ContainsFunc(callee.Releases, func(release summary.Release) bool {
 		return release.On == summary.Success || release.On == summary.Failure
 	})
-	if !splits || !returnsError(c.signature) {
+	if !splits || !shape.ReturnsError(c.Signature) {
 		a.finish(summary.Always)
-		next(a.results)
+		next(a.Results)
 		return
 	}
-	if c.site == nil || c.site.Value() == nil || len(*c.site.Value().Referrers()) == 0 {
+	if c.Site == nil || c.Site.Value() == nil || len(*c.Site.Value().Referrers()) == 0 {
 		a.finish(summary.Success)
-		next(a.results)
+		next(a.Results)
 		return
 	}
 	for _, outcome := range [...]summary.Outcome{summary.Success, summary.Failure} {
-		r.try(func() {
+		w.State.Try(func() {
 			a.finish(outcome)
-			next(a.results)
+			next(a.Results)
 		})
 	}
 }
 
-// meets reports whether the call gets past a need, and reports a Close that is the reason why not.
+// meets reports whether the call gets past a need.
 func (a *application) meets(need summary.Need) bool {
-	v := a.weigh(need.Guards, need.Guard.Path)
-	if v.refuted {
+	v := a.Weigh(need.Guards, need.Guard.Path)
+	if v.Refuted {
 		return true
 	}
-	var poisoned *closing
-	subject := a.resolveNoting(need.Guard.Path, func(address, _ *term) { poisoned = address.life.poisoned })
+	var poisoned *state.Closing
+	subject := a.ResolveNoting(need.Guard.Path, func(address, _ *state.Term) { poisoned = address.Life.Poisoned })
 	if !need.Tested {
-		subject = subject.unbox()
-		if len(v.open) == 0 {
-			closes := len(a.callee.Releases) > 0 || IsCloseName(a.call.name)
-			if subject.failsWith != nil && a.call.site != nil {
-				return a.dereference(subject, closes)
+		subject = subject.Unbox()
+		if len(v.Open) == 0 {
+			closes := len(a.callee.Releases) > 0 || names.IsGoClose(a.call.Name)
+			if subject.FailsWith != nil && a.call.Site != nil {
+				return a.w.Dereference(subject, closes)
 			}
-			if subject.kind == constant && subject.isZero() && poisoned == nil && IsCloseName(a.call.name) && a.call.site != nil && need.Sure {
-				a.checkUnset(need.Site)
+			if subject.Kind == state.Constant && subject.IsZero() && poisoned == nil && names.IsGoClose(a.call.Name) && a.call.Site != nil && need.Sure {
+				raise(a.w.view, a.w.bus.Dereference, event.Dereference{Value: subject, Closes: true, Inner: need.Site})
 				return true
 			}
 		}
 	}
-	condition := a.compare(subject, a.constant(need.Guard.Value))
+	condition := a.w.State.Compare(subject, a.w.State.Constant(need.Guard.Value))
 	if !need.Guard.Equal {
-		condition = a.negate(condition)
+		condition = a.w.State.Negate(condition)
 	}
-	fails, known := truth(condition)
+	fails, known := state.Truth(condition)
 	if !known {
-		if guard, ok := guardOf(condition, true); ok && (need.Panics || a.passesOn(need)) && !subject.stale && !v.lost {
+		if guard, ok := state.GuardOf(condition, true); ok && (need.Panics || a.passesOn(need)) && !subject.Stale && !v.Lost {
 			need.Guard, need.Inner = guard, !need.Panics
-			a.need(need, v.passed)
+			a.w.Effects.Need(need, v.Passed)
 		}
-		if need.Panics && need.Tested && len(v.open) == 0 {
-			a.assume(condition, false)
+		if need.Panics && need.Tested && len(v.Open) == 0 {
+			a.w.State.Assume(condition, false)
 		}
 		return true
 	}
-	if !fails || len(v.open) > 0 {
+	if !fails || len(v.Open) > 0 {
 		return true
 	}
 	if poisoned != nil {
-		a.reportPoisoned(need, poisoned)
+		a.refuse(need, poisoned)
 	}
 	// What is known of fields is too thin to end a path on, unless a Close set them.
-	return need.Inner || poisoned == nil && loadCount(need.Guard.Path) > 0 || a.call.site == nil && poisoned == nil
+	return need.Inner || poisoned == nil && summary.LoadCount(need.Guard.Path) > 0 || a.call.Site == nil && poisoned == nil
 }
 
 // passesOn reports whether our callers should hear that the callee fails on a closed value which we hold.
 func (a *application) passesOn(need summary.Need) bool {
-	return need.Closed && !IsCloseName(a.call.name) && !a.path.ignoresError && !a.path.frame.info.excuses
+	return need.Closed && !names.IsGoClose(a.call.Name) && !a.w.Now.IgnoresError && !a.w.toleratesClosed()
 }
 
-// reportPoisoned reports a call that fails because of what a Close stored.
-func (a *application) reportPoisoned(need summary.Need, poisoned *closing) {
-	if a.inTest() {
+// refuse tells of a call that fails because of what a Close stored, which may be that Close again.
+func (a *application) refuse(need summary.Need, poison *state.Closing) {
+	repeats := names.IsGoClose(a.call.Name) && (len(a.Args) == 0 || poison.Term == a.Args[0].Unbox() ||
+		state.IsPartOf(poison.Term, a.Args[0].Unbox()) && summary.LoadCount(need.Guard.Path) < 2)
+	if !repeats {
+		raise(a.w.view, a.w.bus.Refusal, event.Refusal{Callee: a.call.Name, Need: need, Poison: poison})
 		return
 	}
-	if IsCloseName(a.call.name) && (len(a.call.args) == 0 || isPartOf(poisoned.term, a.call.args[0].unbox()) && loadCount(need.Guard.Path) < 2 || poisoned.term == a.call.args[0].unbox()) {
-		how := releasing{repeat: model.RepeatFails, fate: a.call.fate, inner: need.Site}
-		if need.Panics {
-			how.repeat = harmful
-		}
-		a.checkRepeat(poisoned, how)
-		return
-	}
-	name, effect := a.describe(poisoned.term), "fails"
+	how := state.Releasing{Repeat: model.RepeatFails, Fate: a.call.Fate, Inner: need.Site}
 	if need.Panics {
-		effect = "panics"
+		how.Repeat = model.RepeatHarmful
 	}
-	report := a.newReport(rules.UseAfterClose,
-		fmt.Sprintf("%s uses %s after it was %s, and %s", a.path.callee, name, poisoned.verb(), effect),
-		"Close it after its last use.")
-	if report.Inner = need.Site; IsCloseName(a.call.name) {
-		a.blameOrder(report, poisoned)
-	}
-	a.addRelease(report, poisoned, fmt.Sprintf("%s is %s here", name, poisoned.verb()))
-	a.report(report)
+	raise(a.w.view, a.w.bus.Release, event.Release{Handle: poison.Term, How: how, Earlier: poison, Refused: true})
 }
 
 func (a *application) applyUses() {
 	for _, use := range a.callee.Uses {
-		v := a.weigh(use.Guards, use.Path)
-		if v.refuted {
+		v := a.Weigh(use.Guards, use.Path)
+		if v.Refuted {
 			continue
 		}
-		handle := a.resolve(use.Path)
-		if closed := handle.unbox().life.closed; closed != nil && closed.callee == a.callee && closed.kind == "" && IsCloseName(a.call.name) {
+		handle := a.Resolve(use.Path)
+		if closed := handle.Unbox().Life.Closed; closed != nil && closed.Callee == a.callee && closed.Kind == "" && names.IsGoClose(a.call.Name) {
 			continue // a repeated Close, which is judged as such
 		}
-		how := using{method: use.Method, dynamic: use.Dynamic, flushes: use.Flushes, racy: use.Racy, inner: use.Site, guards: v.passed}
+		how := state.Using{Method: use.Method, Dynamic: use.Dynamic, Flushes: use.Flushes, Racy: use.Racy, Inner: use.Site, Guards: v.Passed}
 		switch {
-		case len(v.open) > 0 || use.Racy:
+		case len(v.Open) > 0 || use.Racy:
 			if use.Flushes {
-				a.disown(handle.unbox())
+				a.w.State.Disown(handle.Unbox())
 			}
-			if !v.lost || use.Flushes {
-				a.recordUse(handle.unbox(), how)
+			if !v.Lost || use.Flushes {
+				a.w.Effects.Use(handle.Unbox(), how)
 			}
-		case !use.Dynamic || !a.callMethod(handle, use.Method, summary.Dropped, use.Site, v.passed):
-			a.use(handle, how)
+		case !use.Dynamic || !a.w.callMethod(handle, use.Method, summary.Dropped, use.Site, v.Passed):
+			a.w.Use(handle, how)
 		}
 	}
 }
@@ -257,8 +194,8 @@ func (a *application) finish(outcome summary.Outcome) {
 	var changes []func()
 	var route []func()
 	for _, release := range a.callee.Releases {
-		handle := a.resolveNoting(release.Path, func(address, value *term) {
-			route = append(route, func() { a.change(address).content = value })
+		handle := a.ResolveNoting(release.Path, func(address, value *state.Term) {
+			route = append(route, func() { a.w.State.Change(address).Content = value })
 		})
 		if how, ok := a.releasing(release, outcome); ok {
 			a.applyRelease(handle, how)
@@ -274,19 +211,19 @@ func (a *application) finish(outcome summary.Outcome) {
 		changes = append(changes, a.prepareHook(hook))
 	}
 	for _, path := range a.callee.Pins {
-		a.pin(a.resolve(path))
+		a.w.Pin(a.Resolve(path))
 	}
 	for _, path := range a.callee.Lent {
-		a.lend(a.resolve(path))
+		a.w.lend(a.Resolve(path))
 	}
-	var escaping []*term
+	var escaping []*state.Term
 	for _, path := range a.callee.Escapes {
-		escaping = append(escaping, a.resolve(path))
+		escaping = append(escaping, a.Resolve(path))
 	}
 	for _, t := range escaping {
-		a.escape(t)
+		a.w.State.Escape(t)
 	}
-	a.forgetGlobals()
+	a.w.State.ForgetGlobals()
 	// A closed handle stays where it was, unless the callee stores there.
 	for _, restore := range route {
 		restore()
@@ -298,51 +235,51 @@ func (a *application) finish(outcome summary.Outcome) {
 }
 
 func (a *application) makeResults(outcome summary.Outcome) {
-	a.results = a.run.results(a.call, false)
-	var err *term
-	if returnsError(a.call.signature) {
-		err = a.results[len(a.results)-1]
+	a.Results = a.w.Results(a.call, false)
+	var err *state.Term
+	if shape.ReturnsError(a.call.Signature) {
+		err = a.Results[len(a.Results)-1]
 		if outcome != summary.Always {
-			a.setZero(err, outcome == summary.Success)
+			a.w.State.SetZero(err, outcome == summary.Success)
 		}
 	}
 	for i, known := range a.callee.Results {
-		if i >= len(a.results) {
+		if i >= len(a.Results) {
 			break
 		}
-		result := a.results[i]
+		result := a.Results[i]
 		switch {
 		case known.Alias != "" && (result != err || outcome == summary.Always):
-			a.results[i] = a.resolve(known.Alias)
+			a.Results[i] = a.Resolve(known.Alias)
 			continue
 		case known.NonNil == summary.Always:
-			result.nonZero = true
-		case known.Nil == summary.Always && result == err && !result.nonZero:
-			a.results[i] = a.constant(0)
+			result.NonZero = true
+		case known.Nil == summary.Always && result == err && !result.NonZero:
+			a.Results[i] = a.w.State.Constant(0)
 		case known.Nil&summary.Failure != 0 && result != err:
-			result.failsWith = err
+			result.FailsWith = err
 		}
-		result.dynamic = known.Type
+		result.Dynamic = known.Type
 	}
 }
 
 // releasing returns how a release of the callee counts for this call, if it can happen at all.
-func (a *application) releasing(release summary.Release, outcome summary.Outcome) (releasing, bool) {
-	v := a.weigh(release.Guards, release.Path)
-	if v.refuted || release.On != 0 && release.On&outcome == 0 && outcome == summary.Success {
-		return releasing{}, false
+func (a *application) releasing(release summary.Release, outcome summary.Outcome) (state.Releasing, bool) {
+	v := a.Weigh(release.Guards, release.Path)
+	if v.Refuted || release.On != 0 && release.On&outcome == 0 && outcome == summary.Success {
+		return state.Releasing{}, false
 	}
-	how := releasing{
-		kind: release.Kind, repeat: release.Repeat, by: release.By, dynamic: release.Dynamic, owner: release.Owner,
-		blamed: release.Blamed, fate: release.Error, inner: release.Site, callee: a.callee, guards: v.passed,
-		perhaps: release.On&outcome != outcome, onFailure: outcome == summary.Failure && release.On == summary.Failure,
+	how := state.Releasing{
+		Kind: release.Kind, Repeat: release.Repeat, By: release.By, Dynamic: release.Dynamic, Owner: release.Owner,
+		Blamed: release.Blamed, Fate: release.Error, Inner: release.Site, Callee: a.callee, Guards: v.Passed,
+		Perhaps: release.On&outcome != outcome, OnFailure: outcome == summary.Failure && release.On == summary.Failure,
 	}
-	if how.fate == summary.Returned {
-		how.fate = a.call.fate
+	if how.Fate == summary.Returned {
+		how.Fate = a.call.Fate
 	}
-	for _, guard := range v.open {
-		how.maySkip = true
-		how.perhaps = how.perhaps || !a.sets(guard)
+	for _, guard := range v.Open {
+		how.MaySkip = true
+		how.Perhaps = how.Perhaps || !a.sets(guard)
 	}
 	return how, true
 }
@@ -351,101 +288,119 @@ func (a *application) releasing(release summary.Release, outcome summary.Outcome
 // A flag that says whether it owns the handle may never have been set.
 func (a *application) sets(guard summary.Guard) bool {
 	flag := string(guard.Path[strings.LastIndexByte(strings.TrimSuffix(string(guard.Path), ".v*"), '.')+1:])
-	return !hasWord(flag, "own", "owns", "owned", "has", "should", "need", "needs", "must", "mapped") && slices.ContainsFunc(a.callee.Stores, func(store summary.Store) bool {
+	saysWhoOwns := names.GoOwnershipFlag.In(flag) && a.w.Doubts.On(doubt.GoOwnershipFlag)
+	return !saysWhoOwns && slices.ContainsFunc(a.callee.Stores, func(store summary.Store) bool {
 		return store.Constant != nil && store.Path+"*" == guard.Path
 	})
 }
 
-func (a *application) applyRelease(handle *term, how releasing) {
-	if how.dynamic && handle.unbox().life.buffers == "" {
-		if !how.perhaps && a.callMethod(handle, how.by, how.fate, how.inner, how.guards) {
+func (a *application) applyRelease(handle *state.Term, how state.Releasing) {
+	if how.Dynamic && handle.Unbox().Life.Buffers == "" {
+		if !how.Perhaps && a.w.callMethod(handle, how.By, how.Fate, how.Inner, how.Guards) {
 			return
 		}
-		if handle.kind == box && how.perhaps {
-			a.escape(handle)
+		if handle.Kind == state.Box && how.Perhaps {
+			a.w.State.Escape(handle)
 		}
 	}
-	a.release(handle, how)
+	a.w.Release(handle, how)
 }
 
 func (a *application) prepareStore(store summary.Store) func() {
 	if store.Path[0] == 'r' {
-		value := a.resolve(store.From)
-		return func() { a.store(a.resolve(store.Path), value) }
+		value := a.Resolve(store.From)
+		return func() { a.w.State.Store(a.Resolve(store.Path), value) }
 	}
-	address := a.resolve(store.Path)
+	address := a.Resolve(store.Path)
 	if store.From != "" {
-		value := a.resolve(store.From)
-		return func() { a.store(address, value) }
+		value := a.Resolve(store.From)
+		return func() { a.w.State.Store(address, value) }
 	}
-	if store.Unset && returnsError(a.call.signature) && a.load(address).kind == constant {
-		value := a.unknown()
-		value.name, value.pos, value.failsWith = a.spell(address), a.call.pos, a.results[len(a.results)-1]
-		return func() { a.store(address, value) }
+	if store.Unset && shape.ReturnsError(a.call.Signature) && a.w.State.Load(address).Kind == state.Constant {
+		value := a.w.State.Unknown()
+		value.Name, value.Pos, value.FailsWith = state.Spell(address, a.State.Function), a.call.Pos, a.Results[len(a.Results)-1]
+		return func() { a.w.State.Store(address, value) }
 	}
-	v := a.weigh(store.Guards, store.Path+"*")
-	certain := store.Constant != nil && !slices.ContainsFunc(v.open, func(guard summary.Guard) bool { return !a.sets(guard) })
+	v := a.Weigh(store.Guards, store.Path+"*")
+	certain := store.Constant != nil && !slices.ContainsFunc(v.Open, func(guard summary.Guard) bool { return !a.sets(guard) })
 	return func() {
 		switch {
-		case v.refuted:
+		case v.Refuted:
 		case certain:
-			a.store(address, a.constant(*store.Constant))
+			a.w.State.Store(address, a.w.State.Constant(*store.Constant))
 			root, _ := store.Path.Split()
-			by := &closing{term: a.call.args[root].unbox(), pos: a.path.pos, deferred: a.path.deferring}
-			by.by = a.call.name
-			a.poison(address, by, v.passed)
+			by := &state.Closing{Term: a.call.Args[root].Unbox(), Pos: a.w.Now.Pos, Deferred: a.w.Now.Deferring}
+			by.By = a.call.Name
+			a.w.poison(address, by, v.Passed)
 		default:
-			a.wipe(address, true)
-			a.effects.overwrote(address)
-			if closed := address.object().life.closed; closed != nil && closed.owner {
-				a.changeLife(address.object()).closed = nil
+			a.w.State.Wipe(address, true)
+			a.w.Effects.Overwrote(address)
+			if closed := address.Object().Life.Closed; closed != nil && closed.Owner {
+				a.w.State.ChangeLife(address.Object()).Closed = nil
 			}
 		}
 	}
 }
 
 func (a *application) prepareLink(link summary.Link) func() {
-	var held *term
+	var held *state.Term
 	if link.Held[0] == 'p' {
-		held = a.resolve(link.Held)
+		held = a.Resolve(link.Held)
 	}
 	return func() {
 		if held == nil {
-			held = a.resolve(link.Held)
+			held = a.Resolve(link.Held)
 		}
-		switch holder := a.resolve(link.Holder).unbox(); {
-		case holder.kind == constant:
+		switch holder := a.Resolve(link.Holder).Unbox(); {
+		case holder.Kind == state.Constant:
 		case link.Wraps:
-			a.wrap(holder, held, link.Buffers)
+			a.w.Wrap(holder, held, link.Buffers)
 		case link.Adopts:
-			a.adopt(holder, held)
+			a.w.Adopt(holder, held)
 		case link.Owned:
-			if holder.kind == opaque && typeOfTerm(held.unbox()) != nil {
-				a.changeLife(holder).rawOf = held.unbox()
+			if holder.Kind == state.Opaque && state.TypeOfTerm(held.Unbox()) != nil {
+				a.w.State.ChangeLife(holder).RawOf = held.Unbox()
 			}
 		case link.Raw:
-			a.markDescriptor(holder, held.unbox())
+			a.w.MarkDescriptor(holder, held.Unbox())
 		default:
-			a.keep(holder, held)
+			a.w.State.Keep(holder, held)
+		}
+	}
+}
+
+func (a *application) prepareHook(hook summary.Hook) func() {
+	h := &state.Hooking{Cleanup: hook.Cleanup, Certain: hook.Certain, Inner: hook.Site, Inherited: hook.Object[0] == 'r', Frees: hook.Frees, Blamed: hook.Blamed}
+	if hook.Clears {
+		h.Function = a.w.State.Constant(0)
+	} else if hook.Function != "" {
+		h.Function = a.Resolve(hook.Function)
+	}
+	if hook.Argument != "" {
+		h.Argument = a.Resolve(hook.Argument)
+	}
+	return func() {
+		if h.Object = a.Resolve(hook.Object); h.Object.Kind != state.Constant {
+			a.w.Hook(h)
 		}
 	}
 }
 
 // markOwner notes that a value has had its own Close called, if that does anything.
 func (a *application) markOwner() {
-	if !IsCloseName(a.call.name) || a.call.signature.Recv() == nil || len(words(a.call.name)) > 1 {
+	if !names.IsGoClose(a.call.Name) || a.call.Signature.Recv() == nil || len(names.SplitGo(a.call.Name)) > 1 {
 		return
 	}
 	closes := slices.ContainsFunc(a.callee.Releases, func(release summary.Release) bool {
-		v := a.weigh(release.Guards, release.Path)
-		decided := !slices.ContainsFunc(v.open, func(guard summary.Guard) bool { return !a.sets(guard) })
-		return release.On&summary.Success != 0 && release.Kind != channel && within(release.Path, "p0") && decided
+		v := a.Weigh(release.Guards, release.Path)
+		decided := !slices.ContainsFunc(v.Open, func(guard summary.Guard) bool { return !a.sets(guard) })
+		return release.On&summary.Success != 0 && release.Kind != state.Channel && summary.Within(release.Path, "p0") && decided
 	})
 	// A Close may do no more than set what the other methods test.
-	closes = closes || a.call.name == "Close" && !a.callee.Retains && slices.ContainsFunc(a.callee.Stores, func(store summary.Store) bool {
-		return store.Constant != nil && *store.Constant != 0 && hasWord(string(store.Path), "closed") && within(store.Path, "p0")
+	closes = closes || a.call.Name == "Close" && !a.callee.Retains && slices.ContainsFunc(a.callee.Stores, func(store summary.Store) bool {
+		return store.Constant != nil && *store.Constant != 0 && names.GoClosed.In(string(store.Path)) && summary.Within(store.Path, "p0")
 	})
-	if receiver := a.call.args[0].unbox(); closes && receiver.life.closed == nil {
-		a.release(receiver, releasing{by: a.call.name, owner: true, inner: a.call.inner})
+	if receiver := a.call.Args[0].Unbox(); closes && receiver.Life.Closed == nil {
+		a.w.Release(receiver, state.Releasing{By: a.call.Name, Owner: true, Inner: a.call.Inner})
 	}
 }

@@ -8,61 +8,89 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
-// call is a call whose operands have been evaluated.
-type call struct {
-	site      ssa.CallInstruction // nil for a call that a callee or the standard library makes
-	pos       token.Pos
-	name      string
-	signature *types.Signature
-	target    *term       // the function value, unless method is set
-	method    *types.Func // called through the interface args[0]
-	args      []*term     // the receiver first
-	fate      summary.Fate
-	inner     summary.Site // where in a callee it is made
-	guards    []summary.Guard
+// Call is a call whose operands have been evaluated.
+type Call struct {
+	Site      ssa.CallInstruction // nil for a call that a callee or the standard library makes
+	Pos       token.Pos
+	Name      string
+	Signature *types.Signature
+	Target    *state.Term   // the function value, unless method is set
+	Method    *types.Func   // called through the interface args[0]
+	Args      []*state.Term // the receiver first
+	Fate      summary.Fate
+	Inner     summary.Site // where in a callee it is made
+	Guards    []summary.Guard
 }
 
-// then continues a path with the results of a call. It is called once for each way that the call can return.
-type then func(results []*term)
+// Then continues a path with the results of a call. It is called once for each way that the call can return.
+type Then func(results []*state.Term)
 
-func (r *run) prepare(f *frame, site ssa.CallInstruction) *call {
+func (w *Walker) prepare(f *state.Frame, site ssa.CallInstruction) *Call {
 	common := site.Common()
-	c := &call{site: site, pos: r.path.pos, signature: common.Signature(), args: r.values(f, common.Args), fate: r.fateOf(f, site)}
+	args := w.State.Values(f, common.Args)
+	var target *state.Term
 	if common.IsInvoke() {
-		c.method, c.name = common.Method, common.Method.Name()
-		c.args = slices.Insert(c.args, 0, r.value(f, common.Value))
-		return c
+		args = slices.Insert(args, 0, w.State.Value(f, common.Value))
+	} else if _, builtin := common.Value.(*ssa.Builtin); !builtin {
+		target = w.State.Value(f, common.Value)
 	}
-	c.name = common.Value.Name()
-	if _, builtin := common.Value.(*ssa.Builtin); !builtin {
-		c.target = r.value(f, common.Value)
-		if c.name = "this call"; c.target.function != nil {
-			c.name = origin(c.target.function).Name()
-		}
+	c := newCall(site, w.Now.Pos, target, args)
+	if !w.toleratesClosed() {
+		c.Fate = fateOf(f, site)
 	}
 	return c
 }
 
-func origin(function *ssa.Function) *ssa.Function {
-	if generic := function.Origin(); generic != nil && function.Parent() == nil {
-		return generic
+// newCall names a call. That of an unknown function value has no name.
+func newCall(site ssa.CallInstruction, pos token.Pos, target *state.Term, args []*state.Term) *Call {
+	common := site.Common()
+	c := &Call{Site: site, Pos: pos, Signature: common.Signature(), Target: target, Method: common.Method, Args: args}
+	if target == nil {
+		c.Name = shape.CalleeName(common)
+	} else if target.Function != nil {
+		c.Name = shape.Origin(target.Function).Name()
 	}
-	return function
+	return c
+}
+
+func (c *Call) actor() state.Actor {
+	if name, isC := shape.CName(c.Name); isC {
+		return state.Actor{Kind: state.CFunction, Name: name}
+	}
+	if c.Name == "" {
+		return state.Actor{Kind: state.FunctionValue}
+	}
+	return state.Actor{Kind: state.GoFunction, Name: c.Name}
+}
+
+// toleratesClosed reports whether the current function expects the errors of closed handles.
+func (w *Walker) toleratesClosed() bool {
+	return w.Now.Frame.Info.Excuses && w.Doubts.On(doubt.GoToleratesClosed)
+}
+
+// endsByName reports whether a call is taken not to return, whatever is known of its callee.
+func (w *Walker) endsByName(c *Call) bool {
+	return names.IsGoFatal(c.Name) && w.Doubts.On(doubt.GoFatalName)
 }
 
 // fateOf says what becomes of the error of a call.
-func (r *run) fateOf(f *frame, site ssa.CallInstruction) summary.Fate {
+func fateOf(f *state.Frame, site ssa.CallInstruction) summary.Fate {
 	result := site.Value()
-	if result == nil || f.info.excuses || !isError(result.Type()) {
+	if result == nil || !shape.IsError(result.Type()) {
 		return summary.Dropped
 	}
 	fate := summary.Dropped
 	for _, user := range *result.Referrers() {
 		if _, returns := user.(*ssa.Return); returns {
-			fate = max(fate, f.fate)
+			fate = max(fate, f.Fate)
 		} else {
 			fate = summary.Reported
 		}
@@ -70,12 +98,12 @@ func (r *run) fateOf(f *frame, site ssa.CallInstruction) summary.Fate {
 	return fate
 }
 
-// typeOf returns the declared type of argument i, or nil.
-func (c *call) typeOf(i int) types.Type {
-	if c.site == nil {
+// TypeOf returns the declared type of argument i, or nil.
+func (c *Call) TypeOf(i int) types.Type {
+	if c.Site == nil {
 		return nil
 	}
-	common := c.site.Common()
+	common := c.Site.Common()
 	if common.IsInvoke() {
 		if i--; i < 0 {
 			return common.Value.Type()
@@ -84,195 +112,164 @@ func (c *call) typeOf(i int) types.Type {
 	return common.Args[i].Type()
 }
 
-func (r *run) call(c *call, next then) {
-	r.path.pos = c.pos
-	if c.target == nil && c.method == nil {
-		r.builtin(c, next)
+func (w *Walker) call(c *Call, next Then) {
+	w.Now.Pos = c.Pos
+	if c.Target == nil && c.Method == nil {
+		w.builtin(c, next)
 		return
 	}
-	if r.path.callee = c.name; c.target == nil || c.target.function != nil {
-		r.path.callee = "`" + c.name + "`"
-	}
-	if name, isC := cName(c.name); isC {
-		r.path.callee = "`C." + name + "`"
-	}
-	r.path.ignoresError = returnsError(c.signature) && (c.site.Value() == nil || len(*c.site.Value().Referrers()) == 0)
-	r.clock++
-	for _, arg := range c.args {
-		if object := arg.object(); object.kind != constant && isReference(object.typ) && !r.path.deferring && !onlyPrepares(c.name) {
-			r.change(object).activeAt = r.clock
+	w.Now.Actor = c.actor()
+	w.Now.IgnoresError = shape.ReturnsError(c.Signature) && (c.Site.Value() == nil || len(*c.Site.Value().Referrers()) == 0)
+	w.State.Clock++
+	for _, arg := range c.Args {
+		if object := arg.Object(); object.Kind != state.Constant && shape.IsReference(object.Type) && !w.Now.Deferring && !names.IsGoPreparation(c.Name) {
+			w.State.Change(object).ActiveAt = w.State.Clock
 		}
 	}
-	r.noteActivity(c)
-	r.borrowFor(c)
+	w.noteActivity(c)
+	w.borrowFor(c)
 	switch {
-	case c.method != nil:
-		if r.dereference(c.args[0], IsCloseName(c.name)) {
-			r.invoke(c, next)
+	case c.Method != nil:
+		if w.Dereference(c.Args[0], names.IsGoClose(c.Name)) {
+			w.invoke(c, next)
 		}
-	case c.target.function == nil:
-		r.effects.Signals = r.effects.Signals || strings.HasPrefix(typeKey(c.target.typ), "context.Cancel")
-		r.escape(c.target)
-		r.callUnknown(c, next)
-	case r.canInline(c.target.function):
-		r.inline(c, next)
+	case c.Target.Function == nil:
+		w.Effects.Signals = w.Effects.Signals || strings.HasPrefix(shape.TypeKey(c.Target.Type), "context.Cancel")
+		w.State.Escape(c.Target)
+		w.CallUnknown(c, next)
+	case w.CanInline(c.Target.Function):
+		w.Inline(c, next)
 	default:
-		function := origin(c.target.function)
+		function := shape.Origin(c.Target.Function)
 		object, _ := function.Object().(*types.Func)
 		if object == nil || function.Synthetic != "" && len(function.FreeVars) > 0 {
-			r.escape(c.target)
-			r.callUnknown(c, next)
+			w.State.Escape(c.Target)
+			w.CallUnknown(c, next)
 			return
 		}
-		r.callNamed(c, object.Origin(), next)
+		w.callNamed(c, object.Origin(), next)
 	}
 }
 
-func (r *run) canInline(function *ssa.Function) bool {
+// noteActivity records that the function is still at work. Any call but a setter may write to the log.
+func (w *Walker) noteActivity(c *Call) {
+	if !w.Now.Deferring && !names.IsGoLog(c.Name) {
+		w.Now.CalledAt = w.State.Clock
+	}
+	if w.Now.Failing && c.Signature.Results().Len() == 0 && names.GoDying.In(c.Name) {
+		w.Now.Doomed = true
+	}
+	if w.State.LogOutput != nil && !w.Now.Deferring && !names.IsGoSetter(c.Name) {
+		w.State.Change(w.State.LogOutput).ActiveAt = w.State.Clock
+	}
+}
+
+// CanInline reports whether the paths of a function can be followed as part of this one.
+func (w *Walker) CanInline(function *ssa.Function) bool {
 	isWrapper := strings.HasSuffix(function.Name(), "$bound") || strings.HasSuffix(function.Name(), "$thunk")
-	if function.Parent() == nil && !isWrapper || function.Blocks == nil || r.path.frame.depth >= maxInlining {
+	if function.Parent() == nil && !isWrapper || function.Blocks == nil || w.Now.Frame.Depth >= w.State.Bounds.Inlining {
 		return false
 	}
-	for f := r.path.frame; f != nil; f = f.caller {
-		if f.function == function {
+	for f := w.Now.Frame; f != nil; f = f.Caller {
+		if f.Function == function {
 			return false
 		}
 	}
 	return true
 }
 
-func (r *run) inline(c *call, next then) {
-	f, block, function := r.path.frame, r.path.block, c.target.function
-	r.program.inlined[function] = true
-	args := slices.Concat(c.args, c.target.items)
-	r.start(function, args, c.site, c.fate, func(results []*term) {
-		r.path.frame, r.path.block = f, block
-		if len(function.Blocks) > 1 {
-			hash := r.hashFrame(f, block)
-			for _, result := range results {
-				hash = mix(hash, hashTerm(result))
-			}
-			if !r.isNew(f, block, c.site, mix(hash, 1)) {
-				return
-			}
+// Inline makes a call by following the paths of its target.
+func (w *Walker) Inline(c *Call, next Then) {
+	f, block, function := w.Now.Frame, w.Now.Block, c.Target.Function
+	w.Program.inlined[function] = true
+	args := slices.Concat(c.Args, c.Target.Items)
+	w.start(function, args, c.Site, c.Fate, func(results []*state.Term) {
+		w.Now.Frame, w.Now.Block = f, block
+		if len(function.Blocks) == 1 || w.State.IsNewAfter(f, block, c.Site, results) {
+			next(results)
 		}
-		next(results)
 	})
 }
 
 // callNamed calls a declared function by its model, else by its summary.
-func (r *run) callNamed(c *call, callee *types.Func, next then) {
-	if strings.HasPrefix(callee.Name(), "_") && r.callC(c, callee.Name(), next) {
+func (w *Walker) callNamed(c *Call, callee *types.Func, next Then) {
+	if w.library.Call(w, c, callee, next) {
 		return
 	}
-	key := r.program.key(callee)
-	if r.intrinsic(c, key, next) {
+	next = w.library.Infer(w, c, callee, next)
+	if effects := w.Program.SummaryOf(callee); effects != nil {
+		w.apply(c, effects, next)
 		return
 	}
-	if known := r.program.models[key]; known != nil || r.program.isTabled(callee.Pkg()) {
-		r.callModel(c, callee, known, next)
-		return
-	}
-	next = r.inferWriter(c, callee, next)
-	if effects := r.program.summaryOf(callee); effects != nil {
-		r.apply(c, effects, next)
-		return
-	}
-	r.callUnknown(c, next)
+	w.CallUnknown(c, next)
 }
 
-// callUnknown assumes the least of a call: it uses the streams that it is given, and may change all that it can reach.
-func (r *run) callUnknown(c *call, next then) {
-	if isFatalName(c.name) {
+// CallUnknown assumes the least of a call: it uses the streams that it is given, and may change all that it can reach.
+func (w *Walker) CallUnknown(c *Call, next Then) {
+	if w.endsByName(c) {
 		return
 	}
-	for i, arg := range c.args {
+	for i, arg := range c.Args {
 		// A callback that could close a stream may be one that is told of its end.
-		if typ := c.typeOf(i); typ != nil && (c.method != nil && i > 0 || c.method == nil && !hasMethod(typ, "Close")) {
-			r.useAsStream(arg, typ)
+		if typ := c.TypeOf(i); typ != nil && (c.Method != nil && i > 0 || c.Method == nil && !shape.HasMethod(typ, "Close")) {
+			w.UseAsStream(arg, typ)
 		}
 		// A function variable that takes a raw pointer or an address is how C is called without cgo.
-		if typ := c.typeOf(i); c.method == nil && typ != nil && (isNative(typ) || typ.Underlying() == types.Typ[types.Uintptr]) {
-			r.sinkRaw(arg, c, false)
+		if typ := c.TypeOf(i); c.Method == nil && typ != nil && (shape.IsNative(typ) || typ.Underlying() == types.Typ[types.Uintptr]) {
+			w.SinkRaw(arg, c, false)
 		}
 	}
-	for i, arg := range c.args {
-		if isReference(c.typeOf(i)) {
-			r.escape(arg)
+	for i, arg := range c.Args {
+		if shape.IsReference(c.TypeOf(i)) {
+			w.State.Escape(arg)
 		}
 	}
-	r.forgetGlobals()
-	if wrapsError := isError(firstResult(c.signature)) && r.hasErrorArgument(c); !wrapsError && !isLogName(c.name) {
-		r.block()
+	w.State.ForgetGlobals()
+	if wrapsError := shape.IsError(shape.FirstResult(c.Signature)) && c.hasErrorArgument(); !wrapsError && !names.IsGoLog(c.Name) {
+		w.Block()
 	}
-	r.path.unsure = r.path.unsure || c.signature.Results().Len() == 0 && !isLogName(c.name)
-	next(r.results(c, true))
+	w.Now.Unsure = w.Now.Unsure || c.Signature.Results().Len() == 0 && !names.IsGoLog(c.Name)
+	next(w.Results(c, true))
 }
 
-func (r *run) hasErrorArgument(c *call) bool {
-	for i := range c.args {
-		if isError(c.typeOf(i)) {
+func (c *Call) hasErrorArgument() bool {
+	for i := range c.Args {
+		if shape.IsError(c.TypeOf(i)) {
 			return true
 		}
 	}
 	return false
 }
 
-func firstResult(signature *types.Signature) types.Type {
-	if signature.Results().Len() == 0 {
-		return nil
-	}
-	return signature.Results().At(0).Type()
-}
-
-// isFatalName covers loggers and test frameworks, which end the program behind an interface or a hook.
-func isFatalName(name string) bool {
-	return strings.HasPrefix(name, "Fatal") || strings.HasPrefix(name, "Panic") || name == "FailNow" || name == "Exit" || name == "Exitf"
-}
-
-func isLogName(name string) bool {
-	return slices.ContainsFunc([]string{"Log", "Print", "Debug", "Info", "Warn", "Error", "Trace"}, func(prefix string) bool {
-		return strings.HasPrefix(name, prefix)
-	})
-}
-
-func (r *run) forgetGlobals() {
-	for _, variable := range r.touched {
-		if !isError(pointee(variable.typ)) {
-			r.wipe(variable, true)
-		}
+// Block notes that another goroutine may have done its work by now.
+func (w *Walker) Block() {
+	w.Effects.Blocks = true
+	w.Now.Loans = nil
+	if !w.Now.Deferring {
+		w.State.Clock++
+		w.Now.BlockedAt = w.State.Clock
 	}
 }
 
-// block notes that another goroutine may have done its work by now.
-func (r *run) block() {
-	r.effects.Blocks = true
-	r.path.loans = nil
-	if !r.path.deferring {
-		r.clock++
-		r.path.blockedAt = r.clock
-	}
-}
-
-// results returns fresh results. By convention, a failed call returns nil along with its error.
-func (r *run) results(c *call, conventional bool) []*term {
-	declared := c.signature.Results()
-	results := make([]*term, declared.Len())
+// Results returns fresh results. By convention, a failed call returns nil along with its error.
+func (w *Walker) Results(c *Call, conventional bool) []*state.Term {
+	declared := c.Signature.Results()
+	results := make([]*state.Term, declared.Len())
 	for i := range results {
-		results[i] = r.newTerm(opaque, declared.At(i).Type())
-		results[i].pos, results[i].index, results[i].bornAt = c.pos, int32(i), r.clock
+		results[i] = w.State.NewTerm(state.Opaque, declared.At(i).Type())
+		results[i].Pos, results[i].Index, results[i].BornAt = c.Pos, int32(i), w.State.Clock
 	}
 	// In (value []byte, closer io.Closer, err error), the closer gives the bytes back.
-	if len(results) == 3 && isBytes(results[0].typ) && typeKey(results[1].typ) == "io.Closer" {
-		r.wrap(results[0], results[1], "")
+	if len(results) == 3 && shape.IsBytes(results[0].Type) && shape.TypeKey(results[1].Type) == "io.Closer" {
+		w.Wrap(results[0], results[1], "")
 	}
-	if len(results) == 1 && c.site != nil {
-		r.correlate(c, results[0])
+	if len(results) == 1 && c.Site != nil {
+		c.correlate(results[0])
 	}
-	if conventional && returnsError(c.signature) {
+	if conventional && shape.ReturnsError(c.Signature) {
 		for _, result := range results[:len(results)-1] {
-			if pointee(result.typ) != nil || isInterface(result.typ) {
-				result.failsWith = results[len(results)-1]
+			if shape.Pointee(result.Type) != nil || shape.IsInterface(result.Type) {
+				result.FailsWith = results[len(results)-1]
 			}
 		}
 	}
@@ -280,108 +277,102 @@ func (r *run) results(c *call, conventional bool) []*term {
 }
 
 // correlate ties the only result of a call to its arguments.
-func (r *run) correlate(c *call, result *term) {
-	isTest := isBasic(result.typ, booleans)
-	for i, arg := range c.args {
+func (c *Call) correlate(result *state.Term) {
+	isTest := shape.IsBasic(result.Type, types.IsBoolean)
+	for i, arg := range c.Args {
 		switch {
-		case isError(c.typeOf(i)) && isError(result.typ):
-			result.nonZero = result.nonZero || arg.nonZero // taken for a wrapper
-		case isError(c.typeOf(i)) && isTest && result.implies == nil:
-			result.implies = arg
-		case !isError(result.typ) && isReference(c.typeOf(i)) && arg.unbox().anchor() != nil:
-			result.ofState = true
+		case shape.IsError(c.TypeOf(i)) && shape.IsError(result.Type):
+			result.NonZero = result.NonZero || arg.NonZero // taken for a wrapper
+		case shape.IsError(c.TypeOf(i)) && isTest && result.Implies == nil:
+			result.Implies = arg
+		case !shape.IsError(result.Type) && shape.IsReference(c.TypeOf(i)) && arg.Unbox().Anchor() != nil:
+			result.OfState = true
 		}
 	}
 }
 
-func (r *run) builtin(c *call, next then) {
-	result := r.unknown()
-	switch c.name {
+func (w *Walker) builtin(c *Call, next Then) {
+	result := w.State.Unknown()
+	switch c.Name {
 	case "close":
-		r.effects.Signals = true
-		r.path.callee = "`close`"
-		r.release(c.args[0], releasing{kind: channel, repeat: harmful, by: "close"})
+		w.Effects.Signals = true
+		w.Now.Actor = c.actor()
+		w.Release(c.Args[0], state.Releasing{Kind: state.Channel, Repeat: model.RepeatHarmful, By: "close"})
 	case "len":
-		if result = r.derive(length, c.args[0], nil); !is[*types.Slice](c.typeOf(0)) && !isBasic(c.typeOf(0), types.IsString) {
-			result = r.fromState()
-		} else if array, ok := types.Unalias(pointee(c.args[0].typ)).(*types.Array); ok {
-			result = r.constant(array.Len())
-		} else if c.args[0].isZero() {
-			result = r.constant(0)
+		if result = w.State.Derive(state.Length, c.Args[0], nil); !shape.Is[*types.Slice](c.TypeOf(0)) && !shape.IsBasic(c.TypeOf(0), types.IsString) {
+			result = w.State.FromState()
+		} else if array, ok := types.Unalias(shape.Pointee(c.Args[0].Type)).(*types.Array); ok {
+			result = w.State.Constant(array.Len())
+		} else if c.Args[0].IsZero() {
+			result = w.State.Constant(0)
 		}
 	case "append":
-		r.access(c.args[len(c.args)-1])
-		if !isBytes(c.typeOf(0)) {
-			if array := c.args[0].life.wraps; array == nil || array.kind != member {
-				r.keep(result, c.args[0])
+		w.Access(c.Args[len(c.Args)-1])
+		if !shape.IsBytes(c.TypeOf(0)) {
+			if array := c.Args[0].Life.Wraps; array == nil || array.Kind != state.Member {
+				w.State.Keep(result, c.Args[0])
 			}
-			r.keep(result, c.args[len(c.args)-1])
+			w.State.Keep(result, c.Args[len(c.Args)-1])
 		}
 	case "copy":
-		r.access(c.args[0])
-		r.access(c.args[1])
-		r.forgetElements(c.args[0])
+		w.Access(c.Args[0])
+		w.Access(c.Args[1])
+		w.State.ForgetElements(c.Args[0])
 	case "Slice", "String", "SliceData", "StringData", "Add":
-		if c.args[0].kind != constant {
-			life := r.changeLife(result)
-			life.wraps, life.rawOf = c.args[0].object(), r.ownerOf(c.args[0])
-			result.pos = c.pos
+		if c.Args[0].Kind != state.Constant {
+			life := w.State.ChangeLife(result)
+			life.Wraps, life.RawOf = c.Args[0].Object(), w.Catalog.OwnerOf(c.Args[0])
+			result.Pos = c.Pos
 		}
 	case "ssa:wrapnilchk":
-		result = c.args[0]
+		result = c.Args[0]
 	}
-	next([]*term{result})
-}
-
-// deferred is a call that waits for its frame to return.
-type deferred struct {
-	*call
-	instruction *ssa.Defer
-	frame       *frame
-	matters     bool
+	next([]*state.Term{result})
 }
 
 // postpone registers a deferred call, and reports whether the path goes on.
-func (r *run) postpone(f *frame, instruction *ssa.Defer) bool {
-	c := r.prepare(f, instruction)
-	if c.method != nil && !r.dereference(c.args[0], IsCloseName(c.name)) {
+func (w *Walker) postpone(f *state.Frame, instruction *ssa.Defer) bool {
+	c := w.prepare(f, instruction)
+	if c.Method != nil && !w.Dereference(c.Args[0], names.IsGoClose(c.Name)) {
 		return false
 	}
-	if instruction.DeferStack != nil && f.function.Synthetic != "" {
+	if instruction.DeferStack != nil && f.Function.Synthetic != "" {
 		return true // belongs to the function around a range-over-func loop
 	}
-	for _, arg := range c.args {
-		arg.unbox().lastUse = forever
+	for _, arg := range c.Args {
+		arg.Unbox().LastUse = shape.Forever
 	}
-	r.path.defers = appended(r.path.defers, deferred{c, instruction, f, !hasWord(c.name, "unlock", "done")})
+	w.Now.Defers = state.Appended(w.Now.Defers, state.Deferred{
+		Instruction: instruction, Frame: f, Pos: c.Pos, Target: c.Target, Args: c.Args, Matters: !names.GoRoutineDefer.In(c.Name),
+	})
 	return true
 }
 
-func (r *run) runDefers(f *frame, block *ssa.BasicBlock, done func()) {
-	wasDeferring := r.path.deferring
-	returnsAt := r.path.pos
+func (w *Walker) runDefers(f *state.Frame, block *ssa.BasicBlock, done func()) {
+	wasDeferring := w.Now.Deferring
+	returnsAt := w.Now.Pos
 	if last := block.Instrs[len(block.Instrs)-1].Pos(); last.IsValid() {
 		returnsAt = last
 	}
-	if f.caller == nil {
-		r.path.returnsAt = returnsAt
+	if f.Caller == nil {
+		w.Now.ReturnsAt = returnsAt
 	}
-	var step func([]*term)
-	step = func([]*term) {
-		count := len(r.path.defers)
-		if count == 0 || r.path.defers[count-1].frame != f {
-			r.path.deferring, r.path.pos = wasDeferring, returnsAt
+	var step func([]*state.Term)
+	step = func([]*state.Term) {
+		count := len(w.Now.Defers)
+		if count == 0 || w.Now.Defers[count-1].Frame != f {
+			w.Now.Deferring, w.Now.Pos = wasDeferring, returnsAt
 			done()
 			return
 		}
-		top := r.path.defers[count-1]
+		top := w.Now.Defers[count-1]
 		// The guards of a deferred call are those of its defer statement.
-		r.path.defers, r.path.deferring, r.path.block = r.path.defers[:count-1], true, top.instruction.Block()
-		r.touch(top.target)
-		for _, arg := range top.args {
-			r.touch(arg)
+		w.Now.Defers, w.Now.Deferring, w.Now.Block = w.Now.Defers[:count-1], true, top.Instruction.Block()
+		w.State.Touch(top.Target)
+		for _, arg := range top.Args {
+			w.State.Touch(arg)
 		}
-		r.call(top.call, step)
+		w.call(newCall(top.Instruction, top.Pos, top.Target, top.Args), step)
 	}
 	step(nil)
 }

@@ -1,5 +1,5 @@
-// Package flow follows the paths through Go functions in SSA form, to summarize what each does
-// to handles and to report the misuses on the way.
+// Package flow follows the paths through Go functions in SSA form. It summarizes what each does to
+// handles, and tells the checks of what happens on the way. It knows no rule and no message.
 //
 // A path is explored depth first over abstract values (terms). Paths that meet in the same state
 // are cut, so a finding always rests on one path that is consistent with every test on it.
@@ -7,32 +7,43 @@ package flow
 
 import (
 	"fmt"
-	"go/token"
 	"go/types"
 	"maps"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/goengine/catalog"
+	"github.com/teardownlint/teardown/internal/goengine/docket"
+	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
-	"github.com/teardownlint/teardown/internal/rules"
 )
 
-// Config is a package to analyze.
+// Config is a package to analyze, and what to analyze it with.
 type Config struct {
-	Package *ssa.Package
-	Models  []model.GoFunction
-	CModels []model.CFunction
-	// Facts returns the facts of another package, or nil.
-	Facts func(path string) *summary.Package
-	// Own is added to. It holds what is already known of this package.
-	Own *summary.Package
-	// IsTest says whether the code at a position is a test, or helps one.
-	IsTest func(token.Pos) bool
+	Shape   *shape.Package
+	Catalog *catalog.Catalog
+	Library Library
+	Checks  []event.Check
+	Doubts  doubt.Switches
+	Bounds  state.Bounds
+}
+
+// Library knows what calls do whose bodies are not read. It acts through the exported methods of Walker.
+type Library interface {
+	// Call makes a call of a declared function, and reports whether it knows the function.
+	Call(w *Walker, c *Call, callee *types.Func, next Then) bool
+	// Invoke makes a call through an interface whose dynamic type is unknown.
+	Invoke(w *Walker, c *Call, next Then)
+	// Infer applies conventions to the call of any other function. It returns next, extended by what follows from them.
+	Infer(w *Walker, c *Call, callee *types.Func, next Then) Then
+	// Model returns the model of a function, or nil.
+	Model(function *types.Func) *model.GoFunction
+	// IsHandle reports whether the models close or flush a type.
+	IsHandle(typ types.Type) bool
 }
 
 // Problem is a function that was not analyzed in full.
@@ -44,159 +55,91 @@ type Problem struct {
 
 // Program is the analysis of one package.
 type Program struct {
-	config  Config
-	pkg     *types.Package
-	sizes   types.Sizes
-	models  map[string]*model.GoFunction
-	handles map[string]bool // the types that the models close or flush
-
-	// Positions maps each site that was named back to where it came from.
-	Positions map[summary.Site]token.Pos
-
-	functions []*ssa.Function
-	analyses  map[*ssa.Function]*analysis
-	infos     map[*ssa.Function]*functionInfo
-	inlined   map[*ssa.Function]bool
-	callers   map[*ssa.Function]*callers
-	keys      map[*types.Func]string
-	tabled    map[*types.Package]bool
-	sealed    map[types.Type]bool
-	cModels   map[string]*model.CFunction
-	cClosers  map[string]bool
-	depth     int
-	owned     *bool
-
-	workers      map[fieldKey][]worker // by WaitGroup
-	relations    map[fieldKey]relation
-	shares       map[fieldKey][]share
-	closedFields map[fieldKey]summary.Site
-	secondOwners []secondOwner
-	finalizers   []finalizer
-	learned      map[string]bool // types of which something new is known since the round began
+	config   Config
+	bus      event.Bus
+	analyses map[*ssa.Function]*analysis
+	inlined  map[*ssa.Function]bool
+	depth    int
 }
 
 // analysis is the result for one function. It exists, without a summary, while that is being made.
 type analysis struct {
-	summary *summary.Function
-	reports []*Report
-	problem *Problem
+	summary    *summary.Function
+	candidates []*docket.Candidate
+	problem    *Problem
 }
 
-// New prepares the analysis of a package.
-func New(config Config) *Program {
-	p := &Program{
-		config: config, pkg: config.Package.Pkg, sizes: types.SizesFor("gc", "amd64"),
-		Positions: map[summary.Site]token.Pos{},
-		analyses:  map[*ssa.Function]*analysis{}, infos: map[*ssa.Function]*functionInfo{}, inlined: map[*ssa.Function]bool{},
-		keys: map[*types.Func]string{}, tabled: map[*types.Package]bool{}, sealed: map[types.Type]bool{},
-		workers: map[fieldKey][]worker{}, shares: map[fieldKey][]share{},
-		relations: map[fieldKey]relation{}, closedFields: map[fieldKey]summary.Site{}, learned: map[string]bool{},
+// Analyze summarizes and checks the functions of a package, and adds their facts to the catalog's.
+func Analyze(config Config) ([]docket.Ruling, []Problem) {
+	p := &Program{config: config, analyses: map[*ssa.Function]*analysis{}, inlined: map[*ssa.Function]bool{}}
+	for _, check := range config.Checks {
+		check(&p.bus)
 	}
-	p.models, p.handles = indexModels(config.Models)
-	return p
-}
-
-// Analyze summarizes and checks functions, and adds their facts to the package's.
-func (p *Program) Analyze(functions []*ssa.Function) ([]*Report, []Problem) {
-	p.functions, p.callers, p.cClosers, p.secondOwners = functions, nil, nil, nil
 	p.round()
 	// What one function teaches about a type bears on the others that touch it.
-	if len(p.learned) > 0 {
+	if len(config.Catalog.Learned) > 0 {
 		p.forgetAffected()
 		p.round()
-		clear(p.learned)
 	}
-	var reports []*Report
+	var rulings []docket.Ruling
 	var problems []Problem
-	for _, function := range functions {
-		var own []*Report
-		eachFunction(function, func(part *ssa.Function) {
+	for _, function := range config.Shape.Functions {
+		var candidates []*docket.Candidate
+		shape.EachFunction(function, func(part *ssa.Function) {
 			if done := p.analyses[part]; done != nil {
-				for _, report := range done.reports {
-					if !slices.ContainsFunc(own, report.repeats) {
-						own = append(own, report)
-					}
-				}
+				candidates = append(candidates, done.candidates...)
 				if done.problem != nil {
 					problems = append(problems, *done.problem)
 				}
 			}
 		})
-		for _, report := range own {
-			report.Former = formerOf(report, reports)
-			reports = append(reports, report)
-		}
+		rulings = append(rulings, docket.Rule(config.Doubts, candidates)...)
 		if object, ok := function.Object().(*types.Func); ok && p.analyses[function].summary != nil && object.Name() != "init" && object.Name() != "_" {
-			p.config.Own.Functions[p.key(object)] = p.analyses[function].summary
+			config.Catalog.Own.Functions[config.Shape.Key(object)] = p.analyses[function].summary
 		}
 	}
-	return slices.Concat(reports, p.checkSecondOwners(), p.checkStaleGuards(), p.checkOrphans()), problems
-}
-
-// formerOf returns the earlier report that the first release let stand for this one: it showed only
-// the first of the callers of a helper that needs a KeepAlive.
-func formerOf(report *Report, earlier []*Report) *Report {
-	for _, first := range earlier {
-		if report.Rule == rules.KeepAlive && first.Rule == report.Rule && report.Inner.Line > 0 && first.Inner == report.Inner {
-			return first
-		}
+	for _, handler := range p.bus.End {
+		rulings = append(rulings, docket.Rule(config.Doubts, handler(packageView{p}))...)
 	}
-	return nil
+	return rulings, problems
 }
 
 func (p *Program) round() {
-	for _, function := range p.functions {
-		eachFunction(function, func(part *ssa.Function) {
+	for _, function := range p.config.Shape.Functions {
+		shape.EachFunction(function, func(part *ssa.Function) {
 			if !p.inlined[part] {
-				p.summaryOfBody(part)
+				p.SummaryOfBody(part)
 			}
 		})
 	}
 }
 
-func eachFunction(function *ssa.Function, visit func(*ssa.Function)) {
-	visit(function)
-	for _, inner := range function.AnonFuncs {
-		eachFunction(inner, visit)
-	}
-}
-
-// summaryOf returns the summary of a declared function, or nil if it is unknown.
-func (p *Program) summaryOf(function *types.Func) *summary.Function {
-	if function.Pkg() == p.pkg {
-		if body := p.config.Package.Prog.FuncValue(function); body != nil && body.Blocks != nil {
-			return p.summaryOfBody(body)
+// SummaryOf returns the summary of a declared function, or nil if it is unknown.
+func (p *Program) SummaryOf(function *types.Func) *summary.Function {
+	if function.Pkg() == p.config.Shape.Types {
+		if body := p.config.Shape.SSA.Prog.FuncValue(function); body != nil && body.Blocks != nil {
+			return p.SummaryOfBody(body)
 		}
 	}
-	if facts := p.factsOf(function.Pkg()); facts != nil {
-		return facts.Functions[p.key(function)]
+	if facts := p.config.Catalog.FactsOf(function.Pkg()); facts != nil {
+		return facts.Functions[p.config.Shape.Key(function)]
 	}
 	return nil
 }
 
-func (p *Program) factsOf(pkg *types.Package) *summary.Package {
-	switch pkg {
-	case nil:
-		return nil
-	case p.pkg:
-		return p.config.Own
-	}
-	return p.config.Facts(pkg.Path())
-}
-
-// summaryOfBody analyzes a function if that has not been done. A call that closes a cycle is unknown.
-func (p *Program) summaryOfBody(function *ssa.Function) *summary.Function {
-	function = origin(function)
+// SummaryOfBody analyzes a function if that has not been done. A call that closes a cycle is unknown.
+func (p *Program) SummaryOfBody(function *ssa.Function) *summary.Function {
+	function = shape.Origin(function)
 	if done := p.analyses[function]; done != nil {
 		return done.summary
 	}
 	if function.Blocks == nil {
 		if object, ok := function.Object().(*types.Func); ok {
-			return p.summaryOf(object.Origin())
+			return p.SummaryOf(object.Origin())
 		}
 		return nil
 	}
-	if p.depth >= maxCallDepth {
+	if p.depth >= p.config.Bounds.CallDepth {
 		return nil
 	}
 	result := new(analysis)
@@ -208,163 +151,23 @@ func (p *Program) summaryOfBody(function *ssa.Function) *summary.Function {
 			result.problem = &Problem{Function: function, Reason: fmt.Sprintf("internal error: %v", failure)}
 		}
 	}()
-	r := p.newRun(function)
-	r.try(func() { r.start(function, r.parameters, nil, summary.Returned, r.leave) })
-	r.checkKeptAlive()
-	r.dropScoped()
-	result.summary, result.reports = r.summarize(), r.reports
-	if r.truncated {
+	w := newWalker(p, function)
+	w.run()
+	result.summary, result.candidates = w.Effects.Summarize(), w.docket.Candidates()
+	if w.State.Truncated {
 		result.problem = &Problem{Function: function, Partial: true, Reason: "too many paths"}
 	}
 	return result.summary
 }
 
-func (p *Program) newRun(function *ssa.Function) *run {
-	r := &run{
-		program: p, function: function, constants: map[int64]*term{}, globals: map[*ssa.Global]*term{},
-		states: map[statePoint][]uint64{}, contexts: map[statePoint]int{},
-	}
-	r.path.pos = function.Pos()
-	add := func(variable ssa.Value) {
-		t := r.newTerm(opaque, variable.Type())
-		t.name, t.path = variable.Name(), summary.Path("p"+strconv.Itoa(len(r.parameters)))
-		r.parameters = append(r.parameters, t)
-	}
-	for _, parameter := range function.Params {
-		add(parameter)
-	}
-	for _, variable := range function.FreeVars {
-		add(variable)
-		r.parameters[len(r.parameters)-1].nonZero = function.Synthetic == ""
-	}
-	return r
-}
-
-func (p *Program) key(function *types.Func) string {
-	key, ok := p.keys[function]
-	if !ok {
-		key = FunctionKey(function)
-		p.keys[function] = key
-	}
-	return key
-}
-
-// isTabled reports whether what a package does comes from the table alone.
-func (p *Program) isTabled(pkg *types.Package) bool {
-	if pkg == nil || pkg == p.pkg {
-		return false
-	}
-	tabled, ok := p.tabled[pkg]
-	if !ok {
-		tabled = summary.IsSys(pkg.Path()) || summary.LooksStandard(pkg.Path()) && p.config.Facts(pkg.Path()) == nil
-		p.tabled[pkg] = tabled
-	}
-	return tabled
-}
-
-func (p *Program) isSealed(typ types.Type) bool {
-	sealed, ok := p.sealed[typ]
-	if !ok {
-		sealed = streamMethod(typ) != "" && !hasMethod(typ, "Close", "Flush")
-		p.sealed[typ] = sealed
-	}
-	return sealed
-}
-
-// typeNamed returns a pointer to a type of this package or of one that it imports, or nil.
-// Nothing further away is looked for, since not every driver could find it.
-func (p *Program) typeNamed(key string) types.Type {
-	dot := strings.LastIndexByte(key, '.')
-	for _, pkg := range append([]*types.Package{p.pkg}, p.pkg.Imports()...) {
-		if pkg.Path() == key[:dot] && (pkg == p.pkg || token.IsExported(key[dot+1:])) {
-			if name, ok := pkg.Scope().Lookup(key[dot+1:]).(*types.TypeName); ok && !isInterface(name.Type()) {
-				return types.NewPointer(name.Type())
-			}
-		}
-	}
-	return nil
-}
-
-func (p *Program) isTest(function *ssa.Function) bool { return p.config.IsTest(function.Pos()) }
-
-// Site returns where pos is in the source that the user wrote.
-func (p *Program) Site(pos token.Pos) summary.Site {
-	fset := p.config.Package.Prog.Fset
-	position, physical := fset.Position(pos), fset.PositionFor(pos, false)
-	// A line directive that leads out of the package may lead out of the project, where nothing is reported.
-	if !isCgoOutput(physical.Filename) && filepath.Dir(position.Filename) != filepath.Dir(physical.Filename) {
-		position = physical
-	}
-	site := summary.Site{File: position.Filename, Line: position.Line, Column: max(position.Column, 1)}
-	p.Positions[site] = pos
-	return site
-}
-
-// hasOwners reports whether this package, or one that it imports, has a type with raw handles under a hook.
-func (p *Program) hasOwners() bool {
-	if p.owned == nil {
-		p.owned = new(slices.ContainsFunc(p.pkg.Imports(), func(pkg *types.Package) bool {
-			facts := p.factsOf(pkg)
-			return facts != nil && len(facts.Owners) > 0
-		}))
-	}
-	return *p.owned || len(p.config.Own.Owners) > 0
-}
-
-func (p *Program) owner(key string) *summary.Owner {
-	if key == "" {
-		return nil
-	}
-	facts := p.config.Own
-	if path := key[:strings.LastIndexByte(key, '.')]; path != p.pkg.Path() {
-		facts = p.config.Facts(path)
-	}
-	if facts == nil {
-		return nil
-	}
-	return facts.Owners[key]
-}
-
-func (p *Program) addOwner(key string, found summary.Owner) {
-	owner := p.config.Own.Owners[key]
-	if owner == nil {
-		p.config.Own.Owners[key], p.learned[key] = &found, true
-		return
-	}
-	if owner.DoesMore = owner.DoesMore || found.DoesMore; owner.Stopper != found.Stopper {
-		owner.Stopper = ""
-	}
-	owner.Cleanup, owner.Finalizer = owner.Cleanup || found.Cleanup, owner.Finalizer || found.Finalizer
-	if found.Fields != nil {
-		owner.Guarded = found.Guarded || owner.Guarded && owner.Fields != nil
-	}
-	for _, flag := range found.Flags {
-		owner.Flags = addEffect(owner.Flags, flag)
-	}
-	for _, field := range found.Fields {
-		owner.Fields = addEffect(owner.Fields, field)
-	}
-}
-
-func (p *Program) addRelation(key fieldKey, known relation) {
-	_, exists := p.relations[key]
-	// A chain that leads back to its start would never end.
-	for next, ok := known, true; ok && !exists; next, ok = p.relations[fieldKey{key.typ, next.other}] {
-		exists = next.other == key.field
-	}
-	if !exists && strings.HasPrefix(key.typ, p.pkg.Path()+".") {
-		p.relations[key], p.learned[key.typ] = known, true
-	}
-}
-
 // forgetAffected drops the results that what was learned of types may change.
 func (p *Program) forgetAffected() {
 	var affected []*ssa.Function
-	for _, function := range p.functions {
+	for _, function := range p.config.Shape.Functions {
 		touches := false
-		eachInstruction(function, func(instruction ssa.Instruction) {
+		shape.EachInstruction(function, func(instruction ssa.Instruction) {
 			for _, operand := range instruction.Operands(nil) {
-				touches = touches || *operand != nil && p.learned[typeKey((*operand).Type())]
+				touches = touches || *operand != nil && p.config.Catalog.Learned[shape.TypeKey((*operand).Type())]
 			}
 		})
 		if touches {
@@ -375,14 +178,13 @@ func (p *Program) forgetAffected() {
 	for i := 0; i < len(affected); i++ {
 		if function := affected[i]; !forgotten[function] {
 			forgotten[function] = true
-			sites, _ := p.callSites(function)
+			sites, _ := p.config.Shape.CallSites(function)
 			for _, site := range sites {
-				affected = append(affected, outermost(site.Parent()))
+				affected = append(affected, shape.Outermost(site.Parent()))
 			}
 		}
 	}
 	maps.DeleteFunc(p.analyses, func(function *ssa.Function, _ *analysis) bool {
-		return forgotten[outermost(function)] || function.Pkg == nil
+		return forgotten[shape.Outermost(function)] || function.Pkg == nil
 	})
-	p.secondOwners = slices.DeleteFunc(p.secondOwners, func(s secondOwner) bool { return forgotten[outermost(s.function)] })
 }

@@ -1,0 +1,28 @@
+// Package checks says what is a bug. Each check is one file, which sees the walker's events through
+// a Path that it only reads, words its candidates, and names the doubts that they raise.
+// No check knows another: what they share is in wording.go.
+package checks
+
+import "github.com/teardownlint/teardown/internal/goengine/event"
+
+// All returns the checks, in the order in which they hear of an event.
+func All() []event.Check {
+	return []event.Check{
+		usedAfterClose,
+		closedTwice,
+		failedInit,
+		lostOutput,
+		closedButHandedOn,
+		badRegistration,
+		misplacedHook,
+		unkeptParent,
+		handleAddress,
+		lentToGoroutine,
+		closedBeforeWait,
+		sharedDescriptor,
+		armedHook,
+		unkeptOwner,
+		staleGuard,
+		orphanedFinalizer,
+	}
+}

@@ -1,0 +1,49 @@
+package checks
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/goengine/state"
+	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// The predicates of the doubts that more than one check raises.
+
+// expectsPanic reports whether the misuse of a channel happens in a function that recovers.
+func expectsPanic(p event.Path, kind model.Kind) bool {
+	return kind == state.Channel && p.Shape().Recovers(p.Function())
+}
+
+// testsRuntime reports whether this may be a test of the collector itself.
+func testsRuntime(p event.Path) bool {
+	return p.InTest() && summary.LooksStandard(strings.TrimSuffix(p.Shape().Types.Path(), "_test"))
+}
+
+// wakes reports whether a release is of a connection or a pipe, which is how a goroutine that waits on one is stopped.
+func wakes(closed *state.Closing) bool {
+	return shape.HasMethod(closed.Term.Type, names.GoWakingMethods...) || closed.Dynamic
+}
+
+// closers returns the exported Close methods of the package.
+func closers(p event.Package) []*ssa.Function {
+	return slices.DeleteFunc(slices.Clone(p.Shape().Functions), func(function *ssa.Function) bool {
+		name := function.Name()
+		return function.Signature.Recv() == nil || !token.IsExported(name) || !names.IsGoClose(name) || len(names.SplitGo(name)) > 1 ||
+			p.Shape().IsTest(function) || p.SummaryOfBody(function) == nil
+	})
+}
+
+func receiverKey(function *ssa.Function) string {
+	if receiver := function.Signature.Recv(); receiver != nil {
+		return shape.TypeKey(receiver.Type())
+	}
+	return ""
+}

@@ -1,0 +1,97 @@
+package checks
+
+import (
+	"go/token"
+	"strings"
+
+	"github.com/teardownlint/teardown/internal/goengine/docket"
+	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/goengine/state"
+	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/model"
+)
+
+// candidate starts a candidate at the current position.
+func candidate(p event.Path, rule, message, advice string) *docket.Candidate {
+	return candidateAt(p, p.Now().Pos, rule, message, advice)
+}
+
+func candidateAt(p event.Path, pos token.Pos, rule, message, advice string) *docket.Candidate {
+	return &docket.Candidate{Rule: rule, Message: message, Advice: advice, Pos: pos, Function: shape.Outermost(p.Function())}
+}
+
+func hookCandidate(p event.Path, h *state.Hooking, rule, message, advice string) *docket.Candidate {
+	found := candidateAt(p, h.Pos, rule, message, advice)
+	found.Inner = h.Inner
+	return found
+}
+
+func step(site summary.Site, message string) docket.Step {
+	return docket.Step{Site: site, Message: message}
+}
+
+// addRelease gives a candidate the release that causes it.
+func addRelease(p event.Path, found *docket.Candidate, closed *state.Closing, message string) {
+	if closed.Deferred {
+		message += ", on return"
+	}
+	found.Cause = closed.Pos
+	found.Related = append(found.Related, step(p.Site(closed.Pos), message))
+	if closed.Inner.Line > 0 {
+		found.Related = append(found.Related, step(closed.Inner, "which happens here"))
+	}
+}
+
+// describe names a value for a message.
+func describe(p event.Path, t *state.Term) string {
+	if text := state.Spell(t.Unbox(), p.Function()); text != "" {
+		return "`" + text + "`"
+	}
+	if name := shape.NamedOf(t.Unbox().Type); name != nil {
+		return "the `" + strings.Replace(name.Name(), "_Ctype_", "C.", 1) + "`"
+	}
+	return "the value"
+}
+
+// actor names what is at work, as the subject of a sentence.
+func actor(a state.Actor) string {
+	switch a.Kind {
+	case state.GoFunction:
+		return "`" + a.Name + "`"
+	case state.CFunction:
+		return "`C." + a.Name + "`"
+	case state.Send:
+		return "a send"
+	case state.Goroutine:
+		return "the goroutine"
+	case state.Access:
+		return "this code"
+	}
+	return "this call"
+}
+
+func verb(c *state.Closing) string {
+	switch {
+	case c.Kind == model.Memory || c.By == "Free":
+		return "freed"
+	case c.Kind == model.Mapping:
+		return "unmapped"
+	case c.By == "Commit":
+		return "committed"
+	case c.By == "Rollback":
+		return "rolled back"
+	case c.By == "Delete":
+		return "deleted"
+	case c.By == "Release":
+		return "released"
+	}
+	return "closed"
+}
+
+func noun(h *state.Hooking) string {
+	if h.Cleanup {
+		return "cleanup"
+	}
+	return "finalizer"
+}
