@@ -1,4 +1,7 @@
 // Package analyzers lists teardown's go/analysis passes. None of them needs cgo.
+//
+// The passes are thin. The checks are in internal/goengine/checks, and each pass names its own.
+// docs/go-analysis.md describes the engine that runs them.
 package analyzers
 
 import (

@@ -1,5 +1,10 @@
 // Package closeorder defines an Analyzer that reports
 // a file, buffer or connection that is closed or read before the writer over it.
+//
+// Its checks are in internal/goengine/checks:
+//   - writer.go: a writer that holds data back when what is below it is closed or read
+//   - used.go: a Close that needs what was closed before it
+//   - wait.go: a release before the goroutines that use it are waited for
 package closeorder
 
 import (

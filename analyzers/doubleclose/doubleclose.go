@@ -1,5 +1,9 @@
 // Package doubleclose defines an Analyzer that reports
 // a second close that does harm.
+//
+// Its checks are in internal/goengine/checks:
+//   - twice.go: a second release that does harm
+//   - descriptor.go: a descriptor with two owners
 package doubleclose
 
 import (

@@ -1,5 +1,9 @@
 // Package failedinit defines an Analyzer that reports
 // a Close of what a failed constructor returned or has closed already.
+//
+// Its checks are in internal/goengine/checks:
+//   - failedinit.go: the cleanup of something that is nil because making it failed
+//   - twice.go: a release by the caller of what a failed callee has released
 package failedinit
 
 import (

@@ -1,5 +1,12 @@
 // Package useafterclose defines an Analyzer that reports
 // a handle that is used after it was closed, released or freed.
+//
+// Its checks are in internal/goengine/checks:
+//   - used.go: a use of a closed handle, and a call that fails on what a Close stored
+//   - escape.go: a handle that is closed, and yet returned or stored
+//   - goroutine.go: a release while a goroutine still uses the handle
+//   - descriptor.go: a descriptor that is returned after its file is closed
+//   - staleguard.go: a Close that leaves set the field which other methods test
 package useafterclose
 
 import (

@@ -35,7 +35,7 @@ func load(t failer, path, text string) Input {
 	file, err := parser.ParseFile(in.Fset, path, text, parser.SkipObjectResolution)
 	if err == nil {
 		in.Files = []*ast.File{file}
-		in.Pkg, err = (&types.Config{Importer: standard}).Check("example.com/p", in.Fset, in.Files, in.Info)
+		in.Pkg, err = (&types.Config{Importer: standard}).Check(file.Name.Name, in.Fset, in.Files, in.Info)
 	}
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)

@@ -119,7 +119,7 @@ func TestFixesImportRuntime(t *testing.T) {
 		analyze := func(text string) []finding.Finding {
 			in := load(t, save(t, dir, "p.go", text), text)
 			own := summary.NewPackage()
-			own.Owners["example.com/p.D"] = &summary.Owner{Finalizer: true, Fields: []string{"fd"}}
+			own.Owners["p.D"] = &summary.Owner{Finalizer: true, Fields: []string{"fd"}}
 			out := Output{Facts: own, Positions: map[summary.Site]token.Pos{}}
 			analyzePart(in, false, &out)
 			return out.Findings

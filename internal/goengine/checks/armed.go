@@ -79,7 +79,7 @@ func checkArmed(p event.Path) {
 		}
 		name := describe(p, closed.Term)
 		found := candidateAt(p, closed.Pos, rules.Finalizer, fmt.Sprintf("%s is %s, but the %s of %s stays armed and will do it again", name, verb(closed), noun, describe(p, object)), advice)
-		found.Related, found.Inner = []docket.Step{step(owner.Site, "the " + noun + " is set here")}, closed.Inner
+		found.Related, found.Inner = []docket.Step{step(owner.Site, "the "+noun+" is set here")}, closed.Inner
 		if at := slices.Index(p.Parameters(), object); at >= 0 && canDisarm(p, object, owner) {
 			found.Fix, found.Parameters, found.Stopper = docket.Disarm, p.Function().Params[at:at+1], owner.Stopper
 		}

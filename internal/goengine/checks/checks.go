@@ -1,6 +1,6 @@
 // Package checks says what is a bug. Each check is one file, which sees the walker's events through
 // a Path that it only reads, words its candidates, and names the doubts that they raise.
-// No check knows another: what they share is in wording.go.
+// No check knows another: what they share is in wording.go and predicates.go.
 package checks
 
 import "github.com/teardownlint/teardown/internal/goengine/event"

@@ -60,7 +60,7 @@ func (r *Recorder) SiteOr(inner summary.Site) summary.Site {
 	return r.Site()
 }
 
-// Overwrote notes that whatever an address or its members held may be gonr.
+// Overwrote notes that whatever an address or its members held may be gone.
 func (r *Recorder) Overwrote(address *state.Term) {
 	switch anchor := address.Anchor(); {
 	case anchor == nil:
