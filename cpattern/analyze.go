@@ -30,7 +30,7 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	sources := rules.NewSources(options.FS, options.Root)
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,
-		MacrosAt: project.MacrosAt, Focus: options.Focus,
+		MacrosAt: project.MacrosAt, Reload: project.Reload, Focus: options.Focus,
 		LinkUnits: &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read},
 	})
 	report.Functions = len(analysis.Program.Functions)

@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -31,30 +28,7 @@ func (r *reporter) reportRepeatedCleanup(s story, m flow.Misuse) {
 	s.advice = fmt.Sprintf("Let one side own the cleanup: reset %s once it is %s, or do not release it there.", subject, done)
 	d := r.tell(s)
 	if m.NullSafe && m.Resource != flow.Descriptor && m.Resource != flow.Lock && !releaser.Forwarded {
-		d.Fix = r.clearAfter(releaser)
-	}
-}
-
-var plainField = regexp.MustCompile(`^\*\w+$|^\w+((->|\.)\w+)+$`)
-
-// clearAfter sets a field to null on the line after its release, where the layout leaves no doubt.
-func (r *reporter) clearAfter(release frame) *finding.Fix {
-	field, file := r.text(release.Subject), r.file(release.Span)
-	if !release.Statement || !plainField.MatchString(field) || file == nil {
-		return nil
-	}
-	at := r.Locate(release.Span)
-	indent, rest := file.Line(at.Line)[:at.Column-1], file.Line(at.EndLine)[at.EndColumn-1:]
-	before := bytes.TrimSpace(file.Text[:release.Span.Start])
-	// Anything else before it may be an `if` without braces.
-	standsAlone := len(before) > 0 && strings.ContainsRune(";{}:", rune(before[len(before)-1]))
-	if !standsAlone || len(bytes.TrimSpace(indent)) > 0 || string(bytes.TrimSpace(rest)) != ";" {
-		return nil
-	}
-	next := finding.Location{File: at.File, Line: at.EndLine + 1, Column: 1, EndLine: at.EndLine + 1, EndColumn: 1}
-	return &finding.Fix{
-		Message: fmt.Sprintf("Set %s to NULL after its release", code(field)),
-		Edits:   []finding.Edit{{Location: next, NewText: fmt.Sprintf("%s%s = NULL;\n", indent, field)}},
+		d.Fix = r.clearAfter(s, true)
 	}
 }
 
@@ -171,6 +145,6 @@ func (r *reporter) reportDangling(function *link.Function, d flow.SlotEvent, use
 	told.Related = []finding.Step{{Location: told.Location, Message: s.atUse}}
 	told.Location, told.Function = r.Locate(s.cause.last().Span), s.cause.last().function.Name.String()
 	if d.Resource != flow.Descriptor {
-		told.Fix = r.clearAfter(s.cause.last())
+		told.Fix = r.clearAfter(s, false)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/front"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/remedy"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/rules"
@@ -30,6 +31,8 @@ type Input struct {
 	LinkUnits *link.LinkUnits
 	// MacrosAt returns the macros that are used at a span. It is slow.
 	MacrosAt func(ir.Span) []front.Macro
+	// Reload returns a file's functions with their bodies. It is slow.
+	Reload func(*ir.File) []*ir.Function
 	// Focus, if not nil, are the only files whose findings are wanted.
 	Focus   []string
 	Sources *Sources
@@ -46,6 +49,8 @@ type reporter struct {
 	drafts []draft
 	macros map[finding.Location]ir.Span
 	exit   map[*link.Function]bool // the functions that run at exit, and those that they call
+
+	remedies *remedy.Judge // made when first needed
 }
 
 // draft is a finding, and the place that makes it the same bug as another.

@@ -2,9 +2,7 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 
-	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
 	"github.com/teardownlint/teardown/internal/finding"
@@ -18,8 +16,11 @@ func (r *reporter) reportSize(function *link.Function, m sizes.Mistake) {
 	switch m.Kind {
 	case sizes.OfPointer:
 		f.Message = fmt.Sprintf("%s is given the size of a pointer, not of what %s points to", callee, code(buffer))
-		if m.Operand.File == 0 {
-			f.Advice = fmt.Sprintf("Pass the size of what %s points to.", code(buffer))
+		if m.Operand.File != 0 {
+			f.Fix = r.dereference("Take the size of the object", r.judge().PointerSize(function, m, r.Outcome(function).Mistakes))
+		}
+		if f.Fix == nil {
+			f.Advice = fmt.Sprintf("Pass the size of all that %s points to: for an array, the count times the size of one element.", code(buffer))
 		}
 	case sizes.PointerAsLength:
 		f.Message = fmt.Sprintf("%s is the size of a pointer, not of the %s that it points to", code(r.text(m.Size)), expected)
@@ -41,14 +42,7 @@ func (r *reporter) reportSize(function *link.Function, m sizes.Mistake) {
 	if m.Size.File != m.Call.File || m.Size.Start < m.Call.Start || m.Size.End > m.Call.End {
 		f.Related = []finding.Step{r.step(m.Size, "the size is taken here")}
 	}
-	if m.Operand.File != 0 && (m.Kind == sizes.OfPointer || m.Kind == sizes.PointerAsLength) {
-		f.Fix = &finding.Fix{Message: "Take the size of the object", Edits: []finding.Edit{r.insertStar(m.Operand.File, m.Operand.Start)}}
-	}
 	r.drafts = append(r.drafts, draft{Finding: f, cause: m.Call})
-}
-
-func (r *reporter) insertStar(file ir.Name, offset uint32) finding.Edit {
-	return finding.Edit{Location: r.Locate(ir.Span{File: file, Start: offset, End: offset}), NewText: "*"}
 }
 
 // reportWipe is for a memset that clears a pointer which is needed afterwards.
@@ -64,14 +58,8 @@ func (r *reporter) reportWipe(s story) {
 		f.Related = []finding.Step{r.step(use.Span, "the null pointer is dereferenced here")}
 		f.Trace = append([]finding.Step{r.step(wipe.Span, "the pointer becomes null")}, r.descend(s.use, "the null pointer is dereferenced")...)
 	}
-	if file := r.file(wipe.Span); file != nil && wipe.Statement && wipe.Subject.File != 0 {
-		rest := file.Text[wipe.Subject.End:wipe.Span.End]
-		if at := regexp.MustCompile(`sizeof\s*\(?\s*()\*\s*` + regexp.QuoteMeta(target) + `\s*\)`).FindSubmatchIndex(rest); at != nil {
-			f.Advice = fmt.Sprintf("Clear the object: pass %s and %s.", code("*"+target), code("sizeof(**"+target+")"))
-			f.Fix = &finding.Fix{Message: "Clear the object instead of the pointer", Edits: []finding.Edit{
-				r.insertStar(wipe.Span.File, wipe.Subject.Start), r.insertStar(wipe.Span.File, wipe.Subject.End+uint32(at[2])),
-			}}
-		}
+	if f.Fix = r.dereference("Clear the object instead of the pointer", r.judge().WipedPointer(wipe.function, wipe.Span)); f.Fix != nil {
+		f.Advice = fmt.Sprintf("Clear the object: pass %s and %s.", code("*"+target), code("sizeof(**"+target+")"))
 	}
 	r.drafts = append(r.drafts, draft{Finding: f, cause: wipe.Span})
 }
