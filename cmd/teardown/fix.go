@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/teardownlint/teardown/internal/check"
 	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/input/source"
 	"github.com/teardownlint/teardown/internal/output/fix"
 	"github.com/teardownlint/teardown/internal/output/render"
 )
@@ -31,7 +32,18 @@ func fixAll(outcome *check.Outcome, analyze func() (*check.Outcome, error)) (*ch
 }
 
 func (f *outputFlags) writeDiff(outcome *check.Outcome) error {
-	plan := fix.NewPlan(outcome.Issues, outcome.Editable)
+	leftOut := map[string]bool{}
+	plan := fix.NewPlan(outcome.Issues, func(path string) *source.File {
+		file := outcome.Editable(path)
+		if file == nil || fix.FitsPatch(file) {
+			return file
+		}
+		if !leftOut[path] {
+			warn("the patch leaves out " + render.Printable(project.Relative(outcome.Root, path)) + ", since a patch cannot hold UTF-16 or zero bytes; --fix can change it")
+		}
+		leftOut[path] = true
+		return nil
+	})
 	patch, err := plan.Diff(func(path string) string { return project.Relative(outcome.Root, path) })
 	if err != nil {
 		return err

@@ -89,6 +89,13 @@ func (f *rootFlags) run(command *cobra.Command, targets []string) (err error) {
 			return fmt.Errorf("--%s and --%s cannot be used together", pair[0], pair[1])
 		}
 	}
+	projects, options, err := f.prepare(command, targets)
+	if err == nil {
+		err = f.refuseOverwrites(command.Context(), projects)
+	}
+	if err != nil {
+		return err
+	}
 	stopProfiles, err := startProfiles(f.cpuProfile, f.memProfile)
 	if err != nil {
 		return err
@@ -98,10 +105,6 @@ func (f *rootFlags) run(command *cobra.Command, targets []string) (err error) {
 			err = stopErr
 		}
 	}()
-	projects, options, err := f.prepare(command, targets)
-	if err != nil {
-		return err
-	}
 	var binaries []*elforder.Binary
 	for _, path := range f.binaries {
 		binary, err := elforder.Open(path)

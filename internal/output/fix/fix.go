@@ -112,15 +112,15 @@ func (p *Plan) changes() ([]change, error) {
 	return changes, nil
 }
 
-// Diff returns the plan as a patch, with each path given by name.
+// FitsPatch is false for a file that patch programs take as binary, as they do UTF-16.
+func FitsPatch(file *source.File) bool { return bytes.IndexByte(file.Encode(file.Text), 0) < 0 }
+
+// Diff returns the plan as a patch, with each path given by name. Each file must fit a patch.
 func (p *Plan) Diff(name func(path string) string) ([]byte, error) {
 	changes, err := p.changes()
 	var patch bytes.Buffer
 	for _, change := range changes {
 		before, after := change.file.Encode(change.file.Text), change.file.Encode(change.after)
-		if bytes.IndexByte(before, 0) >= 0 {
-			before, after = change.file.Text, change.after // no patch program reads UTF-16, but a person can read this
-		}
 		path := name(change.path)
 		patch.WriteString(udiff.Unified(label("a/"+path), label("b/"+path), string(before), string(after)))
 	}

@@ -38,7 +38,7 @@ func write(path string, data []byte) error {
 		return replace(path, data, nil)
 	case err != nil:
 		return err
-	case !old.Mode().IsRegular() || isDescriptor(path):
+	case IsStream(path):
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
@@ -50,6 +50,12 @@ func write(path string, data []byte) error {
 		return err
 	}
 	return replace(path, data, old)
+}
+
+// IsStream reports whether Write adds to what is at path, as for a device or a pipe, and replaces nothing.
+func IsStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (!info.Mode().IsRegular() || isDescriptor(path))
 }
 
 // isDescriptor is true of names such as /dev/stdout, which may stand for a file that a shell holds open.
