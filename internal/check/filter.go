@@ -87,9 +87,6 @@ func (r *run) applyComments(findings []finding.Finding) []finding.Finding {
 		return scanned[path].Silence(found, used)
 	})
 	r.outcome.Hidden.Ignored += len(findings) - len(kept)
-	if !r.Config.Enabled(rules.UnusedIgnore) {
-		return kept
-	}
 
 	// Where a function was skipped, a comment may be about a finding that was lost with it.
 	incomplete := map[string]bool{}
@@ -102,12 +99,15 @@ func (r *run) applyComments(findings []finding.Finding) []finding.Finding {
 		if !r.Covers(path) {
 			continue
 		}
-		comments, known := scanned[path]
-		if !known {
-			file, _ := source.Read(path) // not through Sources, which would keep the whole project in memory
-			comments = ignore.Scan(path, file)
+		file, _ := source.Read(path) // not through Sources, which would keep the whole project in memory
+		comments, misses := ignore.Scan(path, file), ignore.NearMisses(path, file)
+		if comments == nil && misses == nil || project.Real(path) != path || !r.ReportsOn(path) {
+			continue
 		}
-		if comments != nil && project.Real(path) == path && r.ReportsOn(path) {
+		for _, miss := range misses {
+			r.outcome.Warnings = append(r.outcome.Warnings, miss.Warning)
+		}
+		if r.Config.Enabled(rules.UnusedIgnore) {
 			kept = append(kept, comments.Problems(used, func(rule string) bool { return !incomplete[path] && r.checked(rule, path) })...)
 		}
 	}

@@ -49,6 +49,7 @@ func filtered(inner *analysis.Analyzer, settings *config.Config) *analysis.Analy
 			path := found.Location.File
 			if files.project(path).Reports(found) && !files.comments(path).Silence(found, used) &&
 				(diagnostic.Category != gopass.LowConfidence || settings.MinConfidence == config.Low) {
+				diagnostic.Message += nearMissAt(found.Location)
 				pass.Report(diagnostic)
 			}
 		}
@@ -83,6 +84,7 @@ func unusedIgnore(passes []*analysis.Analyzer, settings *config.Config) *analysi
 		for _, syntax := range pass.Files {
 			name := pass.Fset.Position(syntax.Package).Filename // the user's file, also after cgo
 			path := project.Real(name)
+			printNearMisses(path, files)
 			if problems := files.comments(path).Problems(used, checked); problems != nil && files.project(path).ReportsOn(path) {
 				reportIn(pass, name, problems)
 			}
