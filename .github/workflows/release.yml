@@ -36,7 +36,7 @@ jobs:
           mkdir sample && cd sample
           echo 'void free(void *); void drop(char *p) { free(p); free(p); }' >drop.c
           ../unpacked/teardown --fail-on never | grep c-double-release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.runner }}
           path: dist/
@@ -47,7 +47,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

@@ -15,6 +15,7 @@ import (
 	"github.com/teardownlint/teardown/internal/gohost/hosted"
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 func init() { register.Plugin("teardown", newPlugin) }
@@ -50,7 +51,7 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	for _, pass := range passes {
 		foldRelated(pass)
 	}
-	return keyCacheBy(merged, passes)
+	return keyCacheBy(merged, buildID(), passes)
 }
 
 func (s settings) merge() (*config.Config, error) {
@@ -99,14 +100,17 @@ func foldRelated(analyzer *analysis.Analyzer) {
 	}
 }
 
-// keyCacheBy makes an edit of .teardown.yml take effect. golangci-lint knows nothing of that
-// file; it caches issues under the names of all the analyzers, and facts under the name of theirs.
-func keyCacheBy(merged *config.Config, passes []*analysis.Analyzer) ([]*analysis.Analyzer, error) {
+// buildID changes with the plugin's code, also in a checkout, which has no version.
+var buildID = cache.BinaryID
+
+// keyCacheBy makes an edit of .teardown.yml, or a new plugin, take effect. golangci-lint knows nothing of that file,
+// and may go by its own version alone. It caches issues under the names of all the analyzers, and facts under the name of theirs.
+func keyCacheBy(merged *config.Config, build string, passes []*analysis.Analyzer) ([]*analysis.Analyzer, error) {
 	text, err := json.Marshal(merged)
 	if err != nil {
 		return nil, err
 	}
-	suffix := fmt.Sprintf("_%.8x", sha256.Sum256(text))
+	suffix := fmt.Sprintf("_%.8x", sha256.Sum256(append(text, build...)))
 	for _, pass := range passes {
 		for _, required := range pass.Requires {
 			if len(required.FactTypes) > 0 && !strings.HasSuffix(required.Name, suffix) {
@@ -116,7 +120,7 @@ func keyCacheBy(merged *config.Config, passes []*analysis.Analyzer) ([]*analysis
 	}
 	return append(passes, &analysis.Analyzer{
 		Name: "teardownconfig" + suffix,
-		Doc:  "put teardown's config into golangci-lint's cache key",
+		Doc:  "put teardown's config and version into golangci-lint's cache key",
 		Run:  func(*analysis.Pass) (any, error) { return nil, nil },
 	}), nil
 }

@@ -83,6 +83,20 @@ func TestNamesInTheCacheKeysFollowTheConfig(t *testing.T) {
 	}
 }
 
+func TestNamesInTheCacheKeysFollowThePluginsCode(t *testing.T) {
+	t.Chdir(t.TempDir())
+	before, err := build(t, "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func(real func() string) { buildID = real }(buildID)
+	buildID = func() string { return "another build" }
+	after, err := build(t, "", nil)
+	if changed := slices.DeleteFunc(after, func(name string) bool { return slices.Contains(before, name) }); err != nil || len(changed) != 2 {
+		t.Errorf("want a new name for the issues and one for the facts, got %v, %v", changed, err)
+	}
+}
+
 func TestCausesMoveIntoTheMessage(t *testing.T) {
 	fset := token.NewFileSet()
 	file := fset.AddFile("/src/store.go", -1, 20)

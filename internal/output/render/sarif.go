@@ -25,6 +25,9 @@ type sarifLimits struct{ results, steps, related, notifications, gzippedBytes in
 // githubLimits are what code scanning accepts, or shows where that is less and the rest would be of no use.
 var githubLimits = sarifLimits{results: 25_000, steps: 1000, related: 100, notifications: 1000, gzippedBytes: 10_000_000}
 
+// shownResults is how many of a run's results GitHub shows, though it accepts more.
+const shownResults = 5000
+
 // escapeMessage keeps code from reading as a SARIF placeholder or link.
 var escapeMessage = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`, `\`, `\\`)
 
@@ -38,6 +41,9 @@ func (r Report) sarif(limits sarifLimits) ([]byte, error) {
 		notice := ""
 		if keep < len(r.Issues) {
 			notice = fmt.Sprintf("to stay within GitHub's limits, the SARIF log holds only the %d most severe of %d findings", keep, len(r.Issues))
+		}
+		if keep > shownResults {
+			notice = cmp.Or(notice, fmt.Sprintf("the SARIF log holds %d findings", keep)) + "; GitHub code scanning shows only the 5,000 most severe"
 		}
 		log, err := encodeJSON(sarif.NewReport().AddRun(writer.run(mostSevere(r.Issues, keep), notice)), keep)
 		if err != nil || keep == 0 || len(log) <= limits.gzippedBytes || gzippedSize(log) <= limits.gzippedBytes {
