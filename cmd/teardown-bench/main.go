@@ -2,6 +2,7 @@
 
 // Command teardown-bench runs teardown and its peers side by side on any source tree,
 // and prints ratios of medians. docs/performance.md describes the method.
+// Its subcommands measure accuracy on real code, as docs/benchmarks.md describes.
 package main
 
 import (
@@ -40,6 +41,9 @@ func main() {
 	stop()
 	if err != nil && !errors.Is(err, pflag.ErrHelp) {
 		fmt.Fprintln(os.Stderr, "teardown-bench:", err)
+		if errors.Is(err, errUnmet) {
+			os.Exit(1)
+		}
 		os.Exit(2)
 	}
 }
@@ -47,6 +51,10 @@ func main() {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if len(args) == 2 && args[0] == bareParseFlag {
 		return bareParse(args[1], stdout)
+	}
+	if commands := newCommands(stdout, stderr); len(args) > 0 && isSubcommand(commands, args[0]) {
+		commands.SetArgs(args)
+		return commands.ExecuteContext(ctx)
 	}
 	opts, err := parseOptions(args, stderr)
 	if err != nil {
@@ -74,6 +82,7 @@ func parseOptions(args []string, stderr io.Writer) (options, error) {
 	flags.SortFlags = false
 	flags.Usage = func() {
 		fmt.Fprintf(stderr, "Usage: teardown-bench [flags] TREE\n\nTREE is never changed: edits are made in a copy.\n\n%s", flags.FlagUsages())
+		listSubcommands(stderr)
 	}
 	flags.StringVar(&opts.teardown, "teardown", "teardown", "the `program` to measure")
 	flags.StringVar(&opts.lang, "lang", "c", "the `language` to analyze: c or go")
