@@ -44,7 +44,7 @@ const (
 type Finding struct {
 	Rule       string
 	Message    string   // one sentence, with code in backticks and no line numbers
-	Location   Location // the faulty operation
+	Location   Location // the faulty operation, or the call that leads to it, in the function that has to change
 	Function   string   // the function around Location, if any
 	Related    []Step   // the causes
 	Trace      []Step   // the path from the cause to the misuse, both included
@@ -52,9 +52,11 @@ type Finding struct {
 	Fix        *Fix
 	Confidence Confidence
 	Doubts     []string // the names of those that lowered the confidence, sorted
-	// Former is set where the first release showed this finding at another place, or let another
-	// finding stand for it. Comments, baselines and fingerprints from that release name it so.
-	Former *Identity
+	// Causes are the places in Function from which a path leads to the misuse. When nil, the first of Related is the one.
+	Causes []Location
+	// Moved is where the first release showed this finding, if elsewhere. Former is the finding that it
+	// showed for this one, which may be another caller's. Stored comments, baselines and fingerprints use them.
+	Moved, Former *Identity
 	// Destructors is set by c-destructor-order when link order decides between two destructors.
 	Destructors *DestructorPair
 }
@@ -69,7 +71,15 @@ type Identity struct {
 // Identity returns the finding's present identity.
 func (f Finding) Identity() Identity { return Identity{f.Rule, f.Location, f.Function} }
 
-// FormerIdentity returns the identity that the first release gave the finding.
+// UnmovedIdentity returns the identity that the first release gave the finding, had it been the only one.
+func (f Finding) UnmovedIdentity() Identity {
+	if f.Moved != nil {
+		return *f.Moved
+	}
+	return f.Identity()
+}
+
+// FormerIdentity returns the identity of what the first release showed for the finding.
 func (f Finding) FormerIdentity() Identity {
 	if f.Former != nil {
 		return *f.Former

@@ -97,6 +97,7 @@ type Misuse struct {
 	Global        bool
 	Borrowed      bool // the value only points into what was released
 	NullSafe      bool // the faulty release would be skipped, or harmless, for a null pointer
+	InCallee      bool // the function that Use calls is wrong for whoever calls it
 	Doubtful      bool
 }
 

@@ -75,6 +75,7 @@ func (a *Analyzer) report(s *state, use *access, h hazard) {
 	misuse.NullSafe = use.AcceptsNull || slices.ContainsFunc(use.guards, func(g Guard) bool {
 		return use.call.memo[g.Term] == use.target && !g.Values.has(0)
 	})
+	misuse.InCallee = h.kind == ReleasedUnset && a.releasesOutput(s, use, use.target)
 	if root := a.term(a.root(use.target)); root.Kind == kindGlobal {
 		misuse.GlobalName = a.program.GlobalName(ir.Name(root.Value))
 	}

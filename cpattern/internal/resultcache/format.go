@@ -145,7 +145,7 @@ func codeMisuse(c *codec, m *flow.Misuse) {
 	number(c, &m.GlobalName)
 	list(c, &m.Before, codeStep)
 	list(c, &m.Steps, codeStep)
-	flags(c, &m.Release, &m.ErrorPath, &m.Global, &m.Borrowed, &m.NullSafe, &m.Doubtful)
+	flags(c, &m.Release, &m.ErrorPath, &m.Global, &m.Borrowed, &m.NullSafe, &m.InCallee, &m.Doubtful)
 }
 
 func codeStep(c *codec, s *flow.Step) {

@@ -150,19 +150,20 @@ func outcomeOf(step flow.Step) string {
 	return outcomes[0]
 }
 
-// related returns the ends of the chains, other than the finding's own location.
-func (r *reporter) related(cause chain, message string, use chain) []finding.Step {
-	steps := []finding.Step{r.step(cause.last().Span, message)}
-	seen := map[ir.Span]bool{cause.last().Span: true, use.last().Span: true}
-	if cause.last().Span == use.last().Span {
-		steps = nil
-	}
-	for _, c := range []chain{cause, use} {
-		if len(c) > 1 && !seen[c[0].Span] {
-			seen[c[0].Span] = true
-			steps = append(steps, r.step(c[0].Span, fmt.Sprintf("%s is reached through this call", nameOf(c.last().function))))
+// related returns the ends of the story's chains, other than the finding's own location.
+func (r *reporter) related(s story) []finding.Step {
+	var steps []finding.Step
+	seen := map[ir.Span]bool{s.fault().Span: true}
+	add := func(span ir.Span, message string) {
+		if !seen[span] {
+			seen[span] = true
+			steps = append(steps, r.step(span, message))
 		}
 	}
+	add(s.cause.last().Span, s.atCause)
+	add(s.cause[0].Span, fmt.Sprintf("%s is reached through this call", nameOf(s.cause.last().function)))
+	add(s.use[0].Span, fmt.Sprintf("%s is reached through this call", nameOf(s.use.last().function)))
+	add(s.use.last().Span, s.atUse)
 	return steps
 }
 
@@ -173,14 +174,30 @@ type story struct {
 	atCause, atUse        string
 	before, between       []finding.Step
 	doubtful              bool
+	// inCallee says that the function which the use calls is wrong for whoever calls it.
+	inCallee bool
+}
+
+// fault returns the frame whose code has to change: as a rule, that which joins the cause and the misuse.
+func (s story) fault() frame {
+	if s.inCallee && len(s.use) > 1 {
+		return s.use[1]
+	}
+	return s.use[0]
 }
 
 func (r *reporter) tell(s story) *draft {
-	d := draft{cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, Finding: finding.Finding{
-		Rule: s.rule, Message: s.message, Advice: s.advice, Confidence: confidence(s.doubtful),
-		Location: r.Locate(s.use.last().Span), Function: s.use.last().function.Name.String(),
-		Related: r.related(s.cause, s.atCause, s.use),
-	}}
+	d := draft{
+		cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, opener: s.cause[0].function, joiner: s.use[0].function,
+		Finding: finding.Finding{
+			Rule: s.rule, Message: s.message, Advice: s.advice, Confidence: confidence(s.doubtful),
+			Location: r.Locate(s.fault().Span), Function: s.fault().function.Name.String(),
+			Related: r.related(s), Causes: []finding.Location{r.Locate(s.cause[0].Span)},
+		},
+	}
+	if deepest := s.use.last(); deepest.Span != s.fault().Span {
+		d.Moved = &finding.Identity{Rule: s.rule, Location: r.Locate(deepest.Span), Function: deepest.function.Name.String()}
+	}
 	d.Trace = append(s.before, r.descend(s.cause, s.atCause)...)
 	if failed, exit, found := s.cause.failure(); found {
 		d.cause = s.cause.last().Span

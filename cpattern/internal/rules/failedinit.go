@@ -142,7 +142,8 @@ func (r *reporter) reportDangling(function *link.Function, d flow.SlotEvent, use
 		told.calls = [2]ir.Span{exit, exit} // the fields that one return leaves dangling are one bug
 	}
 	// The cleanup is the same for every init that gets this wrong, so the finding goes where the fix does.
-	told.Related = []finding.Step{{Location: told.Location, Message: s.atUse}}
+	told.Related = []finding.Step{r.step(s.use.last().Span, s.atUse)}
+	told.joiner, told.Moved, told.Causes = nil, nil, nil
 	told.Location, told.Function = r.Locate(s.cause.last().Span), s.cause.last().function.Name.String()
 	if d.Resource != flow.Descriptor {
 		told.Fix = r.clearAfter(s, false)

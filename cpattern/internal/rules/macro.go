@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"path"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -16,20 +15,8 @@ func (r *reporter) macroUse(span ir.Span) finding.Step {
 }
 
 // explainMacros adds to each trace the definitions of the macros that it goes through: a
-// commit that changes only such a macro must see the finding. As that means expanding files
-// again, findings that no macro can bring into focus are dropped first.
+// commit that changes only such a macro must see the finding. That means expanding files again.
 func (r *reporter) explainMacros(findings []finding.Finding) []finding.Finding {
-	if r.Focus != nil && !slices.ContainsFunc(r.Focus, func(file string) bool { return path.Ext(file) != ".c" && path.Ext(file) != ".go" }) {
-		focus := map[string]bool{}
-		for _, file := range r.Focus {
-			focus[r.absolute(file)] = true
-		}
-		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
-			return !focus[f.Location.File] && !slices.ContainsFunc(slices.Concat(f.Related, f.Trace), func(step finding.Step) bool {
-				return focus[step.Location.File]
-			})
-		})
-	}
 	for i := range findings {
 		var trace []finding.Step
 		for _, step := range findings[i].Trace {

@@ -15,7 +15,7 @@ const maxCallsApart = 8
 func (r *reporter) reportMisuse(function *link.Function, m flow.Misuse) {
 	s := story{
 		cause: r.follow(frame{Event: m.Cause, function: function}), use: r.follow(frame{Event: m.Use, function: function}, m.Via...),
-		before: r.branches(m.Before), between: r.branches(m.Steps), doubtful: m.Doubtful,
+		before: r.branches(m.Before), between: r.branches(m.Steps), doubtful: m.Doubtful, inCallee: m.InCallee,
 	}
 	s.doubtful = s.doubtful || !m.Release && !m.Global && len(s.cause)+len(s.use) > maxCallsApart
 	_, _, calleeFailed := s.cause.failure()

@@ -3,8 +3,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/front"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -12,7 +10,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/remedy"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/rules"
 )
 
 // Outcome is what was recorded about one function.
@@ -53,15 +50,7 @@ type reporter struct {
 	remedies *remedy.Judge // made when first needed
 }
 
-// draft is a finding, and the place that makes it the same bug as another.
-type draft struct {
-	finding.Finding
-	cause ir.Span
-	// calls are the two calls of one function that lead to the cause and to the misuse.
-	calls [2]ir.Span
-}
-
-// Findings returns one finding for each bug.
+// Findings returns one finding for each fault.
 func Findings(in Input) []finding.Finding {
 	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}}
 	handlers := r.exitFunctions()
@@ -77,31 +66,7 @@ func Findings(in Input) []finding.Finding {
 	r.reportExitOrder(handlers)
 	r.reportDanglings()
 	r.reportOrderings()
-	return r.explainMacros(r.distinct())
-}
-
-// distinct keeps the first, most confident finding for each cause and for each faulty operation.
-func (r *reporter) distinct() []finding.Finding {
-	slices.SortStableFunc(r.drafts, func(a, b draft) int { return a.rank() - b.rank() })
-	causes, places := map[ir.Span]bool{}, map[finding.Location]bool{}
-	calls := map[[2]ir.Span]bool{}
-	var findings []finding.Finding
-	for _, d := range r.drafts {
-		if !causes[d.cause] && !places[d.Location] && !calls[d.calls] {
-			findings = append(findings, d.Finding)
-		}
-		causes[d.cause], places[d.Location] = true, true
-		calls[d.calls] = d.calls[0].File != 0
-	}
-	return findings
-}
-
-// rank puts a release that is made twice before the complaint that it was made too early.
-func (d *draft) rank() int {
-	if d.Rule == rules.CReleaseOrder {
-		return 2*int(d.Confidence) + 1
-	}
-	return 2 * int(d.Confidence)
+	return r.explainMacros(r.focused(r.distinct()))
 }
 
 func confidence(doubtful bool) finding.Confidence {

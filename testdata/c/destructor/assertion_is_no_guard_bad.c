@@ -8,12 +8,12 @@ static int ready;
 static char current(void)
 {
 	assert(ready);
-	return *state; // want c-destructor-order
+	return *state;
 }
 
 void shut_down(void)
 {
 	free(state);
 	ready = 0;
-	current();
+	current(); // want c-destructor-order
 }

@@ -6,7 +6,7 @@ static int log_open;
 static void log_line(void)
 {
 	if (log_open)
-		log_buffer[0] = 'x'; // want c-destructor-order
+		log_buffer[0] = 'x';
 }
 
 __attribute__((destructor(102))) static void log_close(void)
@@ -14,7 +14,7 @@ __attribute__((destructor(102))) static void log_close(void)
 	free(log_buffer);
 }
 
-__attribute__((destructor(101))) static void say_goodbye(void) { log_line(); }
+__attribute__((destructor(101))) static void say_goodbye(void) { log_line(); } // want c-destructor-order
 
 int main(void)
 {

@@ -9,7 +9,7 @@ static void drop(struct options *options, size_t offset)
 {
 	char **field = &options->name;
 
-	free(*field); // want c-double-release
+	free(*field);
 }
 
 int main(void)
@@ -17,6 +17,6 @@ int main(void)
 	struct options options = { malloc(8) };
 
 	drop(&options, 0);
-	drop(&options, 0);
+	drop(&options, 0); // want c-double-release
 	return 0;
 }

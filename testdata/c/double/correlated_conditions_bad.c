@@ -6,7 +6,7 @@ struct buffer { char *data; int owned; };
 static void drop(struct buffer *b)
 {
 	if (b->owned)
-		free(b->data); // want c-double-release
+		free(b->data);
 }
 
 int main(int argc, char **argv)
@@ -18,6 +18,6 @@ int main(int argc, char **argv)
 	}
 	if (getenv("VERBOSE"))
 		puts("dropping");
-	drop(&b);
+	drop(&b); // want c-double-release
 	return 0;
 }

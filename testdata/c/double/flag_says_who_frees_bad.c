@@ -7,12 +7,12 @@ struct label {
 
 static void label_clear(struct label *label)
 {
-	free(label->text); // want c-double-release
+	free(label->text);
 	label->text = NULL;
 }
 
 void consume_borrowed(struct label *label)
 {
 	free(label->text);
-	label_clear(label);
+	label_clear(label); // want c-double-release
 }

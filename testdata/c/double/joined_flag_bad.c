@@ -8,7 +8,7 @@ struct worker {
 static int worker_join(struct worker *worker)
 {
 	worker->joined = 1;
-	return pthread_join(worker->id, NULL); // want c-double-release
+	return pthread_join(worker->id, NULL);
 }
 
 static void worker_free(struct worker *worker)
@@ -19,5 +19,5 @@ static void worker_free(struct worker *worker)
 void stop(struct worker *worker)
 {
 	worker_join(worker);
-	worker_free(worker);
+	worker_free(worker); // want c-double-release
 }

@@ -7,7 +7,7 @@ struct watcher { int fd; char *name; };
 static void watcher_free(struct watcher *w)
 {
 	if (w->fd != -1)
-		close(w->fd); // want c-close-after-failed-init "descriptor 0"
+		close(w->fd);
 	free(w->name);
 	free(w);
 }
@@ -19,7 +19,7 @@ struct watcher *watcher_new(const char *name)
 		return NULL;
 	w->name = strdup(name);
 	if (!w->name) {
-		watcher_free(w);
+		watcher_free(w); // want c-close-after-failed-init "descriptor 0"
 		return NULL;
 	}
 	w->fd = dup(2);

@@ -18,7 +18,7 @@ static void load(struct table *table, const char *path)
 
 static void table_free(struct table *table)
 {
-	free(table->rows[0]); // want c-close-after-failed-init "does not accept null"
+	free(table->rows[0]);
 	free(table->rows);
 	free(table);
 }
@@ -34,5 +34,5 @@ void check(const char *path)
 		goto out;
 	abort();
 out:
-	table_free(table);
+	table_free(table); // want c-close-after-failed-init "does not accept null"
 }

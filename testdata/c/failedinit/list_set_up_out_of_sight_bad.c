@@ -13,7 +13,7 @@ static void pool_free(struct pool *pool)
 {
 	struct link *first = pool->spare;
 
-	free(first->name); // want c-close-after-failed-init "does not accept null"
+	free(first->name);
 	free(first);
 	free(pool);
 }
@@ -28,6 +28,6 @@ int pool_try(void)
 		goto fail;
 	return 0;
 fail:
-	pool_free(pool);
+	pool_free(pool); // want c-close-after-failed-init "does not accept null"
 	return -1;
 }

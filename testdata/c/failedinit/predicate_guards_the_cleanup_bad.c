@@ -14,7 +14,7 @@ static int is_active(struct sink *sink)
 static void sink_close(struct sink *sink)
 {
 	if (is_active(sink))
-		fclose(sink->file); // want c-close-after-failed-init "does not accept null"
+		fclose(sink->file);
 }
 
 int main(void)
@@ -23,6 +23,6 @@ int main(void)
 
 	sink.file = fopen("/no/such/file", "w");
 	if (!sink.file)
-		sink_close(&sink);
+		sink_close(&sink); // want c-close-after-failed-init "does not accept null"
 	return 0;
 }

@@ -6,7 +6,7 @@ struct table { char *keys, *values; };
 static void table_free(struct table *table)
 {
 	free(table->keys);
-	free(table->values); // want c-close-after-failed-init "has not set it"
+	free(table->values);
 	free(table);
 }
 
@@ -20,6 +20,6 @@ int main(int argc, char **argv)
 		goto out;
 	table->values = malloc(8);
 out:
-	table_free(table);
+	table_free(table); // want c-close-after-failed-init "has not set it"
 	return 0;
 }

@@ -11,13 +11,13 @@ struct pair {
 
 static void pair_init(struct pair *pair)
 {
-	*pair->key = 0; // want c-use-after-release
+	*pair->key = 0;
 }
 
 static void pair_reset(struct pair *pair)
 {
 	free(pair->key);
-	pair_init(pair);
+	pair_init(pair); // want c-use-after-release
 }
 
 int main(void)

@@ -5,7 +5,7 @@
 
 static void report(void) { printf("%d\n", names_count()); }
 
-AT_UNLOAD(report_at_exit, ) { report(); }
+AT_UNLOAD(report_at_exit, ) { report(); } // want c-destructor-order "`names.counts`"
 
 int main(void)
 {

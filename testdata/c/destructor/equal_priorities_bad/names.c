@@ -5,6 +5,6 @@
 static struct { int *counts; } names;
 
 void names_init(void) { names.counts = calloc(4, sizeof(int)); }
-int names_count(void) { return names.counts[0]; } // want c-destructor-order "`names.counts`"
+int names_count(void) { return names.counts[0]; }
 
 AT_UNLOAD(names_free, ) { free(names.counts); }

@@ -5,7 +5,7 @@
 static void port_close(struct port *port)
 {
 	if (port->queue)
-		free(port->queue); // want c-close-after-failed-init "`port->queue` is freed on a failure in `port_open`"
+		free(port->queue);
 	port->queue = NULL;
 }
 
