@@ -18,7 +18,7 @@ inputs:
     description: The least severity that fails the step (error, warning, note or never). Empty for what the config says.
     default: ""
   new-from-rev:
-    description: Report only findings that touch lines changed since this revision. Needs the history, so check out with fetch-depth 0.
+    description: Report only findings that the merge base with this revision does not have. Needs the history, so check out with fetch-depth 0.
     default: ""
   args:
     description: More flags, separated by white space.

@@ -33,6 +33,11 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 		MacrosAt: project.MacrosAt, Reload: project.Reload, Focus: options.Focus,
 		LinkUnits: &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read},
 	})
+	var modelled []string
+	for _, model := range options.Models {
+		modelled = append(modelled, model.Names...)
+	}
+	report.Modelled = analysis.Mentions(modelled)
 	report.Functions = len(analysis.Program.Functions)
 	for _, gap := range analysis.Gaps() {
 		report.Skips = append(report.Skips, finding.Skip{

@@ -20,7 +20,7 @@ type Options struct {
 	Root string
 	// Files are all the project's files, of any language: whatever C includes is C.
 	Files []string
-	// Focus, if not nil, allows the run to leave out findings with no location in these files.
+	// Focus, if not nil, allows the run to leave out findings on which these files have no bearing.
 	Focus []string
 	// Defines are NAME or NAME=VALUE, as for the compiler's -D.
 	Defines []string

@@ -3,6 +3,7 @@
 package golangci
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/teardownlint/teardown/internal/gohost/hosted"
 	"github.com/teardownlint/teardown/internal/input/config"
+	"github.com/teardownlint/teardown/internal/input/project"
 	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
@@ -40,42 +42,42 @@ func newPlugin(raw any) (register.LinterPlugin, error) {
 func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
-	merged, err := p.settings.merge()
+	if err := p.settings.validate(); err != nil {
+		return nil, err
+	}
+	sources := project.Settings{ConfigPath: p.settings.Config, Adjust: p.settings.applyTo}
+	configs, err := hosted.Configs(sources)
 	if err != nil {
 		return nil, err
 	}
-	passes, err := hosted.Analyzers(merged)
+	passes, err := hosted.Analyzers(sources, configs)
 	if err != nil {
 		return nil, err
 	}
 	for _, pass := range passes {
 		foldRelated(pass)
 	}
-	return keyCacheBy(merged, buildID(), passes)
+	return keyCacheBy(configs, buildID(), passes)
 }
 
-func (s settings) merge() (*config.Config, error) {
-	load := func() (*config.Config, error) { return config.Discover(".") }
-	if s.Config != "" {
-		load = func() (*config.Config, error) { return config.Load(s.Config) }
-	}
-	merged, err := load()
-	if err != nil {
-		return nil, err
-	}
+func (s settings) validate() error {
 	if s.MinConfidence != "" {
 		if err := s.MinConfidence.Validate(); err != nil {
-			return nil, err
+			return err
 		}
-		merged.MinConfidence = s.MinConfidence
 	}
 	for i, function := range s.Models {
 		if err := function.Validate(); err != nil {
-			return nil, fmt.Errorf("model %d: %w", i+1, err)
+			return fmt.Errorf("model %d: %w", i+1, err)
 		}
 	}
-	merged.Go.Models = append(merged.Go.Models, s.Models...)
-	return merged, merged.Select(s.Enable, s.Disable)
+	return nil
+}
+
+func (s settings) applyTo(file *config.Config) error {
+	file.MinConfidence = cmp.Or(s.MinConfidence, file.MinConfidence)
+	file.Go.Models = append(file.Go.Models, s.Models...)
+	return file.Select(s.Enable, s.Disable)
 }
 
 // foldRelated moves the causes into the message. golangci-lint would make an issue
@@ -105,8 +107,8 @@ var buildID = cache.BinaryID
 
 // keyCacheBy makes an edit of .teardown.yml, or a new plugin, take effect. golangci-lint knows nothing of that file,
 // and may go by its own version alone. It caches issues under the names of all the analyzers, and facts under the name of theirs.
-func keyCacheBy(merged *config.Config, build string, passes []*analysis.Analyzer) ([]*analysis.Analyzer, error) {
-	text, err := json.Marshal(merged)
+func keyCacheBy(configs []*config.Config, build string, passes []*analysis.Analyzer) ([]*analysis.Analyzer, error) {
+	text, err := json.Marshal(configs)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/teardownlint/teardown/internal/input/source"
 	"github.com/teardownlint/teardown/internal/output/fix"
 	"github.com/teardownlint/teardown/internal/output/render"
+	"github.com/teardownlint/teardown/internal/support/english"
 )
 
 // maxFixRounds ends a run whose fixes keep bringing up new ones.
@@ -22,7 +23,7 @@ func fixAll(outcome *check.Outcome, analyze func() (*check.Outcome, error)) (*ch
 		if err := plan.Apply(outcome.Started); err != nil {
 			return nil, err
 		}
-		warn("fixed " + render.Count(plan.Fixed, "finding"))
+		warn("fixed " + english.Count(plan.Fixed, "finding"))
 		var err error
 		if outcome, err = analyze(); err != nil {
 			return nil, err
@@ -49,7 +50,7 @@ func (f *outputFlags) writeDiff(outcome *check.Outcome) error {
 		return err
 	}
 	if plan.Deferred > 0 {
-		warn("for overlapping another, the patch leaves out the fix of " + render.Count(plan.Deferred, "finding"))
+		warn("for overlapping another, the patch leaves out the fix of " + english.Count(plan.Deferred, "finding"))
 	}
 	// A patch for a program has to keep every byte.
 	if f.toTerminal() {

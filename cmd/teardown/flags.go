@@ -49,8 +49,8 @@ func (f *analysisFlags) register(command *cobra.Command) {
 	complete(command, "lang", languages)
 }
 
-// resolve finds the projects of the targets, and the options for running on them.
-func (f *analysisFlags) resolve(command *cobra.Command, targets []string) ([]*project.Project, check.Options, error) {
+// resolve finds the projects of the targets, and the options for running on them. adjust may be nil.
+func (f *analysisFlags) resolve(command *cobra.Command, targets []string, adjust func(*config.Config) error) ([]*project.Project, check.Options, error) {
 	options, err := f.options()
 	if err != nil {
 		return nil, options, err
@@ -65,14 +65,18 @@ func (f *analysisFlags) resolve(command *cobra.Command, targets []string) ([]*pr
 	if len(targets) == 0 {
 		targets = []string{"."}
 	}
-	projects, err := project.Resolve(targets, project.Options{
-		ConfigPath: f.config, Hook: f.hook || os.Getenv("PRE_COMMIT") == "1", IsBinary: elfcheck.Handles,
-	})
-	if command.Flags().Changed("tags") {
-		for _, p := range projects {
-			p.Config.Go.Tags = [][]config.BuildTag{tags}
+	settings := project.Settings{ConfigPath: f.config, Adjust: func(settings *config.Config) error {
+		if command.Flags().Changed("tags") {
+			settings.Go.Tags = [][]config.BuildTag{tags}
 		}
-	}
+		if adjust == nil {
+			return nil
+		}
+		return adjust(settings)
+	}}
+	projects, err := project.Resolve(targets, project.Options{
+		Settings: settings, Hook: f.hook || os.Getenv("PRE_COMMIT") == "1", IsBinary: elfcheck.Handles,
+	})
 	return projects, options, err
 }
 

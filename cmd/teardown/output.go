@@ -14,6 +14,7 @@ import (
 	"github.com/teardownlint/teardown/internal/input/project"
 	"github.com/teardownlint/teardown/internal/output/render"
 	"github.com/teardownlint/teardown/internal/support/atomicfile"
+	"github.com/teardownlint/teardown/internal/support/english"
 )
 
 type outputFlags struct {
@@ -117,7 +118,7 @@ func writeBaseline(path string, outcome *check.Outcome) error {
 		err = atomicfile.Write(path, data)
 	}
 	if err == nil {
-		warn(fmt.Sprintf("recorded %s in %s", render.Count(len(outcome.Issues), "finding"), path))
+		warn(fmt.Sprintf("recorded %s in %s", english.Count(len(outcome.Issues), "finding"), path))
 	}
 	return err
 }

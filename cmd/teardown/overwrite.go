@@ -69,7 +69,7 @@ func (f *rootFlags) worthKeeping(ctx context.Context, d destination, projects []
 	switch {
 	case is(f.baseline) && d.flag != "--write-baseline":
 		return "the baseline"
-	case slices.ContainsFunc(projects, func(p *project.Project) bool { return is(p.Config.Path) }):
+	case is(f.config):
 		return "the config"
 	case isReport(d.path):
 		return ""

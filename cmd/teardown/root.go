@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -63,7 +64,7 @@ func newRootCommand() *cobra.Command {
 	addChoice(command, &f.failOn, "fail-on", config.Threshold("").Choices(), "the least severity that gives exit status 1 (default note)")
 	flags.StringVar(&f.baseline, "baseline", "", "leave out the findings recorded in `file`")
 	flags.StringVar(&f.writeBaseline, "write-baseline", "", "record all findings in `file`, and exit 0")
-	flags.StringVar(&f.revision, "new-from-rev", "", "report only findings with a location changed since git `revision`")
+	flags.StringVar(&f.revision, "new-from-rev", "", "report only findings that the merge base with git `revision` does not have")
 	flags.BoolVar(&f.fix, "fix", false, "apply the certain fixes, and report what is left")
 	flags.BoolVar(&f.diff, "diff", false, "print the certain fixes as a patch, in place of the report")
 	flags.StringArrayVar(&f.binaries, "binary", nil, "say in which order the linked `file` runs the destructors of a finding")
@@ -133,20 +134,13 @@ func (f *rootFlags) run(command *cobra.Command, targets []string) (err error) {
 
 // prepare lays the flags over each project's config.
 func (f *rootFlags) prepare(command *cobra.Command, targets []string) ([]*project.Project, check.Options, error) {
-	projects, options, err := f.resolve(command, targets)
+	projects, options, err := f.resolve(command, targets, func(settings *config.Config) error {
+		settings.MinConfidence = cmp.Or(config.Confidence(f.minConfidence), settings.MinConfidence)
+		settings.FailOn = cmp.Or(config.Threshold(f.failOn), settings.FailOn)
+		return settings.Select(f.enable, f.disable)
+	})
 	if err != nil {
 		return nil, options, err
-	}
-	for _, p := range projects {
-		if err := p.Config.Select(f.enable, f.disable); err != nil {
-			return nil, options, err
-		}
-		if f.minConfidence != "" {
-			p.Config.MinConfidence = config.Confidence(f.minConfidence)
-		}
-		if f.failOn != "" {
-			p.Config.FailOn = config.Threshold(f.failOn)
-		}
 	}
 	options.Strict, options.Revision = f.strict, f.revision
 	if f.baseline != "" && f.writeBaseline == "" { // a new baseline has to hold the old findings too

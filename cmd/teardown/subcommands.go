@@ -44,7 +44,7 @@ func newExplainCommand() *cobra.Command {
 			if function == "" {
 				return explainRule(arguments)
 			}
-			projects, options, err := flags.resolve(command, arguments)
+			projects, options, err := flags.resolve(command, arguments, nil)
 			if err != nil {
 				return err
 			}

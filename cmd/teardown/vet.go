@@ -11,6 +11,7 @@ import (
 
 	"github.com/teardownlint/teardown/internal/gohost/hosted"
 	"github.com/teardownlint/teardown/internal/input/config"
+	"github.com/teardownlint/teardown/internal/input/project"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
@@ -25,19 +26,21 @@ func isVetInvocation(arguments []string) bool {
 // runVetTool does not return.
 func runVetTool(arguments []string) {
 	last := arguments[len(arguments)-1]
-	settings, err := config.Discover(".")
 	if last == "-V=full" {
-		// vet keys its cache by this line, and would otherwise replay findings after the config has changed.
-		encoded, _ := json.Marshal(settings) // plain data
+		// vet keys its cache by this line, and would otherwise replay findings after a config has changed.
+		configs, err := hosted.Configs(project.Settings{})
+		encoded, _ := json.Marshal([]any{configs, fmt.Sprint(err)}) // plain data
 		fmt.Printf("teardown version devel buildID=%x\n", sha256.Sum256(fmt.Append(encoded, cache.BinaryID())))
 		os.Exit(exitClean)
 	}
+	dir, _ := os.Getwd() // vet runs its tool in the package's folder
+	settings, err := hosted.Governing(project.Settings{}, dir)
 	// A dependency's own config is not the user's to mend.
 	if last == "-flags" || err != nil && isDependency(last) {
 		settings, err = config.Default(), nil
 	}
 	exitOn(err)
-	passes, err := hosted.Analyzers(settings)
+	passes, err := hosted.Analyzers(project.Settings{}, []*config.Config{settings})
 	exitOn(err)
 	unitchecker.Main(passes...)
 }

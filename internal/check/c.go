@@ -12,7 +12,6 @@ import (
 	"github.com/teardownlint/teardown/internal/gate/ignore"
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/project"
-	"github.com/teardownlint/teardown/internal/input/source"
 )
 
 func (r *run) analyzeC(ctx context.Context) error {
@@ -28,23 +27,36 @@ func (r *run) analyzeC(ctx context.Context) error {
 	if targeted == nil {
 		return nil
 	}
-	options := r.cOptions()
+	var focus []string
 	if !r.IsWhole() {
-		options.Focus = r.relative(slices.DeleteFunc(slices.Clone(r.listing.Files), func(file string) bool { return !r.InTargets(file) }))
+		focus = r.relative(slices.DeleteFunc(slices.Clone(r.listing.Files), func(file string) bool { return !r.InTargets(file) }))
 	}
-	report, err := cpattern.Analyze(ctx, options)
-	if err != nil {
-		return err
-	}
+	g := regimes{setUp: func(settings *config.Config) any {
+		o := r.cSetUp(settings)
+		return []any{o.Defines, o.IncludeDirs, o.Platform, o.LinkUnits, o.Models}
+	}}
 	for _, file := range targeted {
 		r.analyzedC[file] = true
+		g.add(r.ConfigOf(file))
 	}
-	for _, skip := range report.Skips {
-		if skip.Kind == finding.SkippedFile || skip.Kind == finding.ExcludedFile {
-			delete(r.analyzedC, skip.Location.File)
+	for i := 0; i < len(g.configs); i++ {
+		options := r.cOptions(g.configs[i])
+		options.Focus = focus
+		report, err := cpattern.Analyze(ctx, options)
+		if err != nil {
+			return err
 		}
+		r.keepGoverned(&report, &g, g.configs[i])
+		for _, skip := range report.Skips {
+			if skip.Kind == finding.SkippedFile || skip.Kind == finding.ExcludedFile {
+				delete(r.analyzedC, skip.Location.File)
+			}
+		}
+		if i > 0 {
+			report.Files, report.Functions = 0, 0 // each analysis reads the whole project
+		}
+		r.add(report, "c: ", r.Covers)
 	}
-	r.add(report, "c: ", r.Covers)
 	return nil
 }
 
@@ -54,7 +66,7 @@ func (r *run) holdsC(file string) bool {
 	case project.IsC(file):
 		return true
 	case project.IsGo(file):
-		text, err := source.Read(file)
+		text, err := r.FS.Read(file)
 		return err == nil && ignore.ImportsC(text.Text)
 	default:
 		return r.Names(file) && r.isIncluded(file)
@@ -67,7 +79,7 @@ func (r *run) isIncluded(file string) bool {
 		if !project.IsC(includer) {
 			return false
 		}
-		text, err := source.Read(includer)
+		text, err := r.FS.Read(includer)
 		if err != nil || !bytes.Contains(text.Text, quoted) && !bytes.Contains(text.Text, bracketed) {
 			return false
 		}
@@ -88,13 +100,17 @@ func (r *run) relative(files []string) []string {
 	return names
 }
 
-func (r *run) cOptions() cpattern.Options {
-	settings, base := r.Config.C, project.Relative(r.Root, r.ConfigDir())
-	options := cpattern.Options{
-		Root: r.Root, Files: r.relative(r.listing.Files),
-		Defines: config.Strings(settings.Defines), Platform: string(settings.Platform), Models: settings.Models,
-		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Doubts: r.options.Doubts, Progress: r.options.Progress,
-	}
+func (r *run) cOptions(governor *config.Config) cpattern.Options {
+	options := r.cSetUp(governor)
+	options.FS, options.Root, options.Files = r.FS, r.Root, r.relative(r.listing.Files)
+	options.Jobs, options.CacheDir, options.Doubts, options.Progress = r.options.Jobs, r.options.CacheDir, r.options.Doubts, r.options.Progress
+	return options
+}
+
+// cSetUp returns the options that a config decides.
+func (r *run) cSetUp(governor *config.Config) cpattern.Options {
+	settings, base := governor.C, project.Relative(r.Root, r.ConfigDir(governor))
+	options := cpattern.Options{Defines: config.Strings(settings.Defines), Platform: string(settings.Platform), Models: settings.Models}
 	for _, dir := range settings.IncludeDirs {
 		options.IncludeDirs = append(options.IncludeDirs, path.Join(base, string(dir)))
 	}

@@ -2,8 +2,9 @@
 package check
 
 import (
+	"cmp"
 	"context"
-	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/teardownlint/teardown/internal/input/git"
 	"github.com/teardownlint/teardown/internal/input/project"
 	"github.com/teardownlint/teardown/internal/input/source"
-	"github.com/teardownlint/teardown/internal/output/render"
+	"github.com/teardownlint/teardown/internal/support/english"
 )
 
 // Options are the settings of a run that no config holds.
@@ -22,8 +23,8 @@ type Options struct {
 	Jobs     int
 	CacheDir string
 	Strict   bool
-	Baseline baseline.Baseline
-	Revision string // report only what has changed since
+	Baseline *baseline.Baseline
+	Revision string // report only what the merge base with it does not have
 	Doubts   doubt.Switches
 	Progress finding.Progress
 }
@@ -39,45 +40,68 @@ type Outcome struct {
 	projects []*project.Project
 }
 
+const laxBaseline = "this baseline is of version 1, in which one entry accepts every faulty caller of a helper, " +
+	"new ones too; --write-baseline makes it stricter"
+
 // Run analyzes the projects. An error means that there is no report at all.
 func Run(ctx context.Context, projects []*project.Project, options Options) (*Outcome, error) {
 	outcome := &Outcome{Sources: project.NewSources(projects...), Started: time.Now(), projects: projects}
 	outcome.Root = project.CommonRoot(projects)
-	options.Baseline = maps.Clone(options.Baseline) // filtering uses it up
+	if options.Baseline != nil && options.Baseline.Lax {
+		outcome.Warnings = append(outcome.Warnings, finding.Warning{Message: laxBaseline})
+	}
 
 	// A revision that is missing should not cost an analysis.
+	workingDir, _ := os.Getwd() // the targets could not have been resolved without it
 	commits := make([]string, len(projects))
 	for i, p := range projects {
 		if options.Revision != "" {
 			var err error
-			if commits[i], err = git.Base(ctx, p.Root, options.Revision); err != nil {
+			if commits[i], err = git.Base(ctx, p.Root, project.Real(workingDir), options.Revision); err != nil {
 				return nil, err
 			}
 		}
 	}
 	var runs []*run
 	for i, p := range projects {
-		r := &run{Project: p, options: options, outcome: outcome, analyzedC: map[string]bool{}, analyzedGo: map[string]bool{}}
+		r := newRun(p, options, outcome.Sources)
 		if err := r.analyze(ctx); err != nil {
 			return nil, err
 		}
-		if err := r.filter(ctx, commits[i]); err != nil {
+		r.sift()
+		issues, err := r.issues(ctx, commits[i], outcome.Root)
+		if err = cmp.Or(err, p.ConfigError()); err != nil {
 			return nil, err
 		}
+		outcome.add(r, issues)
 		runs = append(runs, r)
 	}
 
-	// Projects with one root and two configs can both report a finding.
+	// Projects that lie one in another can both report a finding.
 	compare := func(a, b finding.Issue) int { return a.Compare(b.Finding) }
 	slices.SortStableFunc(outcome.Issues, compare)
 	outcome.Issues = slices.CompactFunc(outcome.Issues, func(a, b finding.Issue) bool { return compare(a, b) == 0 })
 	outcome.Skips = finding.NormalizeSkips(outcome.Skips)
 	outcome.Warnings = finding.NormalizeWarnings(outcome.Warnings)
-	outcome.Failures = targetFailures(runs)
+	outcome.Failures = targetFailures(runs, outcome.Root)
 	if gaps := countFailures(outcome.Skips); options.Strict && gaps > 0 {
-		outcome.Failures = append(outcome.Failures, "--strict: "+render.Count(gaps, "part")+" of the code could not be analyzed")
+		outcome.Failures = append(outcome.Failures, "--strict: "+english.Count(gaps, "part")+" of the code could not be analyzed")
 	}
 	return outcome, ctx.Err()
+}
+
+func (o *Outcome) add(r *run, issues []finding.Issue) {
+	for _, issue := range issues {
+		o.Fails = o.Fails || r.ConfigFor(issue.Finding).FailOn.Reached(issue.Severity)
+	}
+	o.Issues, o.Skips = append(o.Issues, issues...), append(o.Skips, r.skips...)
+	o.Warnings, o.Stages = append(o.Warnings, r.warnings...), append(o.Stages, r.stages...)
+	o.Files += r.files
+	o.Functions += r.functions
+	o.Hidden.Ignored += r.hidden.Ignored
+	o.Hidden.Baselined += r.hidden.Baselined
+	o.Hidden.Old += r.hidden.Old
+	o.Hidden.LowConfidence += r.hidden.LowConfidence
 }
 
 func countFailures(skips []finding.Skip) (count int) {
@@ -110,17 +134,26 @@ func (o *Outcome) Keys() []baseline.Key {
 type run struct {
 	*project.Project
 	options Options
-	outcome *Outcome
+	sources *project.Sources
 
 	listing               project.Listing
 	findings              []finding.Finding
 	skips                 []finding.Skip // in the targets
+	warnings              []finding.Warning
+	stages                []finding.Stage
+	hidden                finding.Hidden
+	files, functions      int
+	modelled              map[string]bool
 	analyzedC, analyzedGo map[string]bool
 	brokenPatterns        []string // packages that a pattern named and that do not load
 }
 
+func newRun(p *project.Project, options Options, sources *project.Sources) *run {
+	return &run{Project: p, options: options, sources: sources, modelled: map[string]bool{}, analyzedC: map[string]bool{}, analyzedGo: map[string]bool{}}
+}
+
 func (r *run) timed(stage string, start time.Time) {
-	r.outcome.Stages = append(r.outcome.Stages, finding.Stage{Name: stage, Elapsed: time.Since(start)})
+	r.stages = append(r.stages, finding.Stage{Name: stage, Elapsed: time.Since(start)})
 }
 
 // paths returns the paths of the targets of the given kinds that the config does not keep out.

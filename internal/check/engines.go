@@ -2,12 +2,14 @@ package check
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 
 	"github.com/teardownlint/teardown/internal/elf/elfcheck"
 	"github.com/teardownlint/teardown/internal/elf/elforder"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/project"
 )
 
@@ -17,7 +19,7 @@ func (r *run) analyze(ctx context.Context) error {
 			return err
 		}
 	}
-	r.outcome.Skips = append(r.outcome.Skips, r.skips...)
+	r.checkModels()
 	return nil
 }
 
@@ -27,10 +29,15 @@ func (r *run) discover(ctx context.Context) (err error) {
 	}
 	defer r.timed("discover", time.Now())
 	r.listing, err = r.List(ctx)
-	r.add(finding.Report{Skips: r.listing.Skips}, "", func(path string) bool {
-		return r.Covers(path) && (r.options.C || !project.IsC(path)) && (r.options.Go || !project.IsGo(path))
+	r.add(finding.Report{Skips: r.listing.Skips, Warnings: r.listing.Warnings}, "", func(path string) bool {
+		return r.Covers(path) && r.wantsLanguageOf(path)
 	})
+	r.skips = append(r.skips, r.listing.Unsure...)
 	return err
+}
+
+func (r *run) wantsLanguageOf(path string) bool {
+	return (r.options.C || !project.IsC(path)) && (r.options.Go || !project.IsGo(path))
 }
 
 func (r *run) analyzeBinaries(ctx context.Context) error {
@@ -49,12 +56,56 @@ func (r *run) add(report finding.Report, stagePrefix string, wanted func(path st
 	r.skips = append(r.skips, slices.DeleteFunc(slices.Clone(report.Skips), func(skip finding.Skip) bool {
 		return skip.Location.File != "" && !wanted(skip.Location.File)
 	})...)
-	r.outcome.Warnings = append(r.outcome.Warnings, report.Warnings...)
-	r.outcome.Files += report.Files
-	r.outcome.Functions += report.Functions
-	for _, stage := range report.Stages {
-		r.outcome.Stages = append(r.outcome.Stages, finding.Stage{Name: stagePrefix + stage.Name, Elapsed: stage.Elapsed})
+	r.warnings = append(r.warnings, report.Warnings...)
+	r.files += report.Files
+	r.functions += report.Functions
+	for name, matched := range report.Modelled {
+		r.modelled[name] = r.modelled[name] || matched
 	}
+	for _, stage := range report.Stages {
+		r.stages = append(r.stages, finding.Stage{Name: stagePrefix + stage.Name, Elapsed: stage.Elapsed})
+	}
+}
+
+// regimes lists configs, one for each way in which they set an engine up. Those that agree share one analysis.
+type regimes struct {
+	// setUp returns all that the engine takes from a config.
+	setUp   func(*config.Config) any
+	configs []*config.Config
+	keys    map[*config.Config]string
+}
+
+func (g *regimes) same(a, b *config.Config) bool { return a == b || g.key(a) == g.key(b) }
+
+func (g *regimes) key(settings *config.Config) string {
+	if g.keys[settings] == "" {
+		if g.keys == nil {
+			g.keys = map[*config.Config]string{}
+		}
+		encoded, _ := json.Marshal(g.setUp(settings)) // plain data cannot fail
+		g.keys[settings] = string(encoded)
+	}
+	return g.keys[settings]
+}
+
+func (g *regimes) add(settings *config.Config) {
+	if !slices.ContainsFunc(g.configs, func(known *config.Config) bool { return g.same(known, settings) }) {
+		g.configs = append(g.configs, settings)
+	}
+}
+
+// keepGoverned leaves in a report what the config, or one like it, governs. Another that governs a wanted finding gets its turn.
+func (r *run) keepGoverned(report *finding.Report, g *regimes, settings *config.Config) {
+	report.Findings = slices.DeleteFunc(report.Findings, func(found finding.Finding) bool {
+		governor := r.ConfigFor(found)
+		if r.Hook && r.Owns(found.Location.File) || r.Reports(found) {
+			g.add(governor)
+		}
+		return !g.same(governor, settings)
+	})
+	report.Skips = slices.DeleteFunc(report.Skips, func(skip finding.Skip) bool {
+		return project.IsSource(skip.Location.File) && !g.same(r.ConfigOf(skip.Location.File), settings)
+	})
 }
 
 // Annotate adds to each finding about destructors the order in which the given builds run them.

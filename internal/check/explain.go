@@ -16,12 +16,12 @@ import (
 func Explain(ctx context.Context, projects []*project.Project, options Options, name string) (string, error) {
 	var parts []string
 	for _, p := range projects {
-		r := &run{Project: p, options: options, outcome: &Outcome{}}
+		r, settings := newRun(p, options, nil), p.ConfigOf(p.Targets[0].Path)
 		if err := r.discover(ctx); err != nil {
 			return "", err
 		}
 		if options.C && slices.ContainsFunc(r.listing.Files, r.holdsC) {
-			text, err := cpattern.Explain(ctx, r.cOptions(), name)
+			text, err := cpattern.Explain(ctx, r.cOptions(settings), name)
 			if err != nil {
 				return "", err
 			}
@@ -29,8 +29,9 @@ func Explain(ctx context.Context, projects []*project.Project, options Options, 
 		}
 		onDisk, patterns := r.goOptions()
 		onDisk.Dir, onDisk.Patterns = patterns.Dir, patterns.Patterns
+		onDisk.Models, onDisk.CModels = settings.Go.Models, settings.C.Models
 		if options.Go && len(onDisk.Files)+len(onDisk.Patterns) > 0 {
-			if tagSets := r.Config.Go.Tags; len(tagSets) > 0 {
+			if tagSets := settings.Go.Tags; len(tagSets) > 0 {
 				onDisk.Tags = config.Strings(tagSets[0])
 			}
 			text, err := godriver.Explain(ctx, onDisk, name)

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,28 +14,60 @@ import (
 	"github.com/teardownlint/teardown/internal/input/project"
 )
 
+var errNoPackage = errors.New("no such file or folder, and not a Go package")
+
 func (r *run) analyzeGo(ctx context.Context) error {
 	if !r.options.Go {
 		return nil
 	}
 	onDisk, patterns := r.goOptions()
-	if onDisk.Files != nil {
-		report, err := r.forEachTagSet(ctx, onDisk)
+	return cmp.Or(r.analyzeGoFiles(ctx, onDisk), r.analyzeGoPatterns(ctx, patterns))
+}
+
+func newGoRegimes() *regimes {
+	return &regimes{setUp: func(settings *config.Config) any { return []any{settings.Go, settings.C.Models} }}
+}
+
+func (r *run) analyzeGoFiles(ctx context.Context, options godriver.Options) error {
+	g, files := newGoRegimes(), options.Files
+	for _, file := range files {
+		g.add(r.ConfigOf(file))
+	}
+	for _, settings := range g.configs {
+		options.Files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !g.same(r.ConfigOf(file), settings) })
+		report, err := r.forEachTagSet(ctx, options, settings)
 		if err != nil {
 			return err
 		}
 		r.add(report, "go: ", func(path string) bool { return !r.Disowns(path) })
 	}
-	if patterns.Patterns != nil {
-		report, err := r.forEachTagSet(ctx, patterns)
+	return nil
+}
+
+// analyzeGoPatterns learns only from the go command which folders a pattern means, and so which configs govern it.
+func (r *run) analyzeGoPatterns(ctx context.Context, options godriver.Options) error {
+	if options.Patterns == nil {
+		return nil
+	}
+	g := newGoRegimes()
+	g.add(r.ConfigOf(options.Dir))
+	for i := 0; i < len(g.configs); i++ {
+		report, err := r.forEachTagSet(ctx, options, g.configs[i])
 		if err != nil {
-			return fmt.Errorf("no such file or folder, and not a Go package: %w", err)
+			return fmt.Errorf("%w: %w", errNoPackage, err)
 		}
 		r.Import(report.Analyzed)
+		for _, file := range report.Analyzed {
+			g.add(r.ConfigOf(file))
+		}
+		r.keepGoverned(&report, g, g.configs[i])
 		for _, skip := range report.Skips {
 			if skip.Kind == finding.SkippedPackage {
 				r.brokenPatterns = append(r.brokenPatterns, skip.Name)
 			}
+		}
+		if i > 0 {
+			report.Files, report.Functions = 0, 0
 		}
 		r.add(report, "go: ", func(string) bool { return true })
 	}
@@ -43,7 +77,7 @@ func (r *run) analyzeGo(ctx context.Context) error {
 // goOptions keeps patterns apart, since all that they match is named as a target.
 func (r *run) goOptions() (onDisk, patterns godriver.Options) {
 	onDisk = godriver.Options{
-		Root: r.Root, Dir: r.Root, Models: r.Config.Go.Models, CModels: r.Config.C.Models,
+		FS: r.FS, Root: r.Root, Dir: r.Root,
 		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Doubts: r.options.Doubts, Progress: r.options.Progress,
 	}
 	for _, skip := range r.listing.Skips {
@@ -76,8 +110,9 @@ func (r *run) hiddenFromGo(file string) bool {
 }
 
 // forEachTagSet merges the reports for all of the config's sets of build tags.
-func (r *run) forEachTagSet(ctx context.Context, options godriver.Options) (finding.Report, error) {
-	tagSets := r.Config.Go.Tags
+func (r *run) forEachTagSet(ctx context.Context, options godriver.Options, settings *config.Config) (finding.Report, error) {
+	options.Models, options.CModels = settings.Go.Models, settings.C.Models
+	tagSets := settings.Go.Tags
 	if len(tagSets) == 0 {
 		tagSets = [][]config.BuildTag{nil}
 	}
@@ -88,6 +123,7 @@ func (r *run) forEachTagSet(ctx context.Context, options godriver.Options) (find
 		if err != nil {
 			return merged, err
 		}
+		r.add(finding.Report{Modelled: report.Modelled}, "", nil)
 		merged.Findings = append(merged.Findings, report.Findings...)
 		merged.Skips = append(merged.Skips, report.Skips...)
 		merged.Stages = append(merged.Stages, report.Stages...)

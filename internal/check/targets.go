@@ -1,8 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/input/project"
@@ -11,7 +14,7 @@ import (
 // targetFailures says which targets were asked for in vain. Source files that
 // cannot be analyzed are often named by a glob or a script, so they fail the
 // run only if nothing else was analyzed, and never under a hook.
-func targetFailures(runs []*run) []string {
+func targetFailures(runs []*run, root string) []string {
 	var failures, idleFiles []string
 	analyzedSome := false
 	for _, r := range runs {
@@ -24,7 +27,7 @@ func targetFailures(runs []*run) []string {
 				analyzedSome = true
 				continue
 			}
-			problem = r.describe(target) + ": " + problem
+			problem = describe(target, root) + ": " + problem
 			switch {
 			case target.Kind == project.File && r.Hook:
 			case target.Kind == project.File && project.IsSource(target.Path):
@@ -41,11 +44,11 @@ func targetFailures(runs []*run) []string {
 	return slices.Compact(failures)
 }
 
-func (r *run) describe(target project.Target) string {
+func describe(target project.Target, root string) string {
 	if target.Kind == project.Pattern {
 		return target.Argument
 	}
-	return project.Relative(r.outcome.Root, target.Path)
+	return project.Relative(root, target.Path)
 }
 
 // problem returns "" for a target that was analyzed.
@@ -75,7 +78,9 @@ func (r *run) problem(target project.Target) string {
 	}):
 		return "nothing could be analyzed"
 	default:
-		return "nothing to analyze: " + r.expected()
+		return "nothing to analyze: " + cmp.Or(r.WhyEmpty(r.listing, target.Path, func(path string) bool {
+			return project.IsSource(path) && r.wantsLanguageOf(path)
+		}), r.expected()+r.leftOut(target.Path))
 	}
 }
 
@@ -91,6 +96,32 @@ func (r *run) analyzedBelow(path string) bool {
 		}
 	}
 	return false
+}
+
+// leftOut says what a folder holds in place of code that can be analyzed.
+func (r *run) leftOut(path string) string {
+	var reasons []string
+	for _, skip := range r.skips {
+		if skip.Kind == finding.ExcludedFile && project.Contains(path, skip.Location.File) {
+			reasons = append(reasons, skip.Reason)
+		}
+	}
+	for _, file := range r.listing.Files {
+		switch extension := filepath.Ext(file); {
+		case !project.Contains(path, file):
+		case extension == ".cc", extension == ".cpp", extension == ".cxx":
+			reasons = append(reasons, "C++")
+		case project.IsSource(file) && !r.wantsLanguageOf(file):
+			reasons = append(reasons, "left out by --lang")
+		case project.IsGo(file) && r.Disowns(file):
+			reasons = append(reasons, "external")
+		}
+	}
+	if reasons == nil {
+		return ""
+	}
+	slices.Sort(reasons)
+	return " (what is there is " + strings.Join(slices.Compact(reasons), ", or ") + ")"
 }
 
 func (r *run) expected() string {

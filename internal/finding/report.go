@@ -10,6 +10,8 @@ type Report struct {
 	Files     int // analyzed
 	Functions int // analyzed
 	Stages    []Stage
+	// Modelled tells, for the names in the user's models that were looked for, whether the code has such a function.
+	Modelled map[string]bool
 	// Analyzed lists, by absolute path, the Go files of the packages that were reported on.
 	Analyzed []string
 }

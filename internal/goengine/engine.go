@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -31,6 +32,8 @@ type Input struct {
 	Pkg   *types.Package
 	Info  *types.Info
 	Settings
+	// ReadFile, if not nil, gives the text of a file in place of the disk.
+	ReadFile func(name string) ([]byte, error)
 	// Facts returns the facts of another package, or nil.
 	Facts func(path string) *summary.Package
 	// Base holds the facts of the package without its tests. If set, only test files are analyzed.
@@ -82,7 +85,10 @@ func analyzePart(in Input, tests bool, out *Output) {
 	if in.FactsOnly {
 		return
 	}
-	sources := sources{}
+	sources := sources{read: in.ReadFile, files: map[string]*sourceFile{}}
+	if in.ReadFile == nil {
+		sources.read = os.ReadFile
+	}
 	for _, report := range reports {
 		out.Findings = append(out.Findings, sources.finding(in.Pkg, program, report))
 	}

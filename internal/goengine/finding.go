@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"slices"
 	"strings"
 
@@ -25,14 +24,17 @@ type sourceFile struct {
 }
 
 // sources parses, on demand, the files that findings point into.
-type sources map[string]*sourceFile
+type sources struct {
+	read  func(name string) ([]byte, error)
+	files map[string]*sourceFile
+}
 
 func (s sources) file(name string) *sourceFile {
-	if file, tried := s[name]; tried {
+	if file, tried := s.files[name]; tried {
 		return file
 	}
-	s[name] = nil
-	text, err := os.ReadFile(name)
+	s.files[name] = nil
+	text, err := s.read(name)
 	if err != nil {
 		return nil
 	}
@@ -41,8 +43,8 @@ func (s sources) file(name string) *sourceFile {
 	if err != nil {
 		return nil
 	}
-	s[name] = &sourceFile{text, fset.File(syntax.Pos()), syntax}
-	return s[name]
+	s.files[name] = &sourceFile{text, fset.File(syntax.Pos()), syntax}
+	return s.files[name]
 }
 
 func point(site summary.Site) finding.Location {

@@ -153,6 +153,14 @@ func (r *record) lookups() []ir.Name {
 	return names
 }
 
+// Lookups returns the names that the unit's kept results have looked up.
+func (c *Cache) Lookups(unit *link.Unit) []ir.Name {
+	if c == nil || !c.units[unit.Index].valid {
+		return nil
+	}
+	return c.units[unit.Index].lookups()
+}
+
 func (c *Cache) meaningsOf(program *link.Program, unit *link.Unit, names []ir.Name) ir.Name {
 	c.meaningsOnce.Do(func() {
 		size := 0

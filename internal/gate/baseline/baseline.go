@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,7 +19,8 @@ import (
 )
 
 const (
-	currentVersion = 1
+	// Version 1 has the same layout, and names findings by their former identities.
+	currentVersion = 2
 	maxCodeLength  = 200
 )
 
@@ -32,7 +34,12 @@ type Key struct {
 
 // KeyOf uses the finding's line of code, or its message where open gives no file.
 func KeyOf(found finding.Finding, root string, open func(path string) *source.File) Key {
-	at, code := found.Location, found.Message
+	return KeyAs(found.Identity(), found.Message, root, open)
+}
+
+// KeyAs is the key of a finding under one of its identities.
+func KeyAs(found finding.Identity, message, root string, open func(path string) *source.File) Key {
+	at, code := found.Location, message
 	if at.Line > 0 {
 		if file := open(at.File); file != nil {
 			code = withoutComment(string(file.Line(at.Line)), at.Column)
@@ -80,16 +87,59 @@ type document struct {
 	Findings []entry `json:"findings"`
 }
 
-// Baseline is how many findings are accepted for each key.
-type Baseline map[Key]int
+// Baseline is the content of a baseline file.
+type Baseline struct {
+	// Lax says that the file is of version 1, where one entry stands for all the callers of a helper.
+	Lax      bool
+	accepted counts
+}
 
-// Take reports whether the baseline holds one more finding with this key, and uses it up.
-func (b Baseline) Take(key Key) bool {
-	if key = key.normal(); b[key] > 0 {
-		b[key]--
+// counts is how many findings are accepted for each key.
+type counts map[Key]int
+
+// take reports whether one more finding with this key is accepted, and uses it up.
+func (c counts) take(key Key) bool {
+	if key = key.normal(); c[key] > 0 {
+		c[key]--
 		return true
 	}
 	return false
+}
+
+// Accepts reports, for each finding, whether the baseline holds it. A nil *Baseline holds none.
+func (b *Baseline) Accepts(findings []finding.Finding, root string, open func(path string) *source.File) []bool {
+	accepts := make([]bool, len(findings))
+	if b == nil {
+		return accepts
+	}
+	left := maps.Clone(b.accepted)
+	if !b.Lax {
+		for i, found := range findings {
+			accepts[i] = left.take(KeyOf(found, root, open))
+		}
+		return accepts
+	}
+	taken := map[finding.Identity]bool{}
+	take := func(as finding.Identity, message string) bool {
+		isShared := taken[as] && as.Location.Line > 0
+		accepted := isShared || left.take(KeyAs(as, message, root, open))
+		taken[as] = taken[as] || accepted
+		return accepted
+	}
+	for i, found := range findings {
+		accepts[i] = take(found.FormerIdentity(), found.Message)
+	}
+	// A caller that sorts first may have come since, and now stands for the recorded ones. It alone is new.
+	displaced := map[finding.Identity]bool{}
+	for i, found := range findings {
+		if !accepts[i] && take(found.UnmovedIdentity(), found.Message) {
+			accepts[i], displaced[found.FormerIdentity()] = true, true
+		}
+	}
+	for i, found := range findings {
+		accepts[i] = accepts[i] || displaced[found.FormerIdentity()] && found.FormerIdentity() != found.UnmovedIdentity()
+	}
+	return accepts
 }
 
 // Encode returns the file that accepts the given findings.
@@ -114,7 +164,7 @@ func Encode(keys []Key) ([]byte, error) {
 }
 
 // Load reads a baseline file.
-func Load(path string) (Baseline, error) {
+func Load(path string) (*Baseline, error) {
 	file, err := source.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the baseline: %w", err)
@@ -132,24 +182,24 @@ func Load(path string) (Baseline, error) {
 	return baseline, nil
 }
 
-func parse(text []byte) (Baseline, error) {
+func parse(text []byte) (*Baseline, error) {
 	var stored document
 	err := json.Unmarshal(text, &stored)
 	switch {
 	case stored.Version > currentVersion:
-		return nil, fmt.Errorf("this release of teardown reads version %d of the baseline, not %d", currentVersion, stored.Version)
+		return nil, fmt.Errorf("this release of teardown reads up to version %d of the baseline, not %d", currentVersion, stored.Version)
 	case err != nil:
 		return nil, err
-	case stored.Version != currentVersion || stored.Findings == nil:
+	case stored.Version < 1 || stored.Findings == nil:
 		return nil, errors.New("not a baseline; --write-baseline makes one")
 	}
-	baseline := Baseline{}
+	accepted := counts{}
 	for i, entry := range stored.Findings {
 		if entry.File == "" || entry.Rule == "" || entry.Count < 1 {
 			return nil, fmt.Errorf("finding %d lacks its file, its rule or a count above 0", i+1)
 		}
 		key := entry.normal()
-		baseline[key] = max(baseline[key], baseline[key]+entry.Count) // no overflow
+		accepted[key] = max(accepted[key], accepted[key]+entry.Count) // no overflow
 	}
-	return baseline, nil
+	return &Baseline{Lax: stored.Version == 1, accepted: accepted}, nil
 }

@@ -16,7 +16,7 @@ func keyAt(text string, line, column int) Key {
 	return KeyOf(found, "/p", func(string) *source.File { return &source.File{Text: []byte(text)} })
 }
 
-func load(t *testing.T, text string) (Baseline, error) {
+func load(t *testing.T, text string) (*Baseline, error) {
 	path := filepath.Join(t.TempDir(), "b.json")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
@@ -54,7 +54,7 @@ func TestRoundTripCountsRepeats(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := []bool{baseline.Take(twice), baseline.Take(twice), baseline.Take(twice), baseline.Take(once), baseline.Take(once)}
+	got := []bool{baseline.accepted.take(twice), baseline.accepted.take(twice), baseline.accepted.take(twice), baseline.accepted.take(once), baseline.accepted.take(once)}
 	if !slices.Equal(got, []bool{true, true, false, true, false}) {
 		t.Errorf("got %v", got)
 	}
@@ -63,7 +63,7 @@ func TestRoundTripCountsRepeats(t *testing.T) {
 var badFiles = map[string]string{
 	"":                                     "b.json:1: not a baseline",
 	"{\n\"version\": 1,\n<<<<<<< HEAD\n":   "b.json:3: not a baseline",
-	`{"version": 2, "findings": {}}`:       "not 2",
+	`{"version": 3, "findings": {}}`:       "not 3",
 	`{"version": "2.1.0", "runs": []}`:     "b.json:1: not a baseline: version cannot be this string",
 	`{"version": 1}`:                       "not a baseline",
 	`{"version": 1, "findings": [{}]}`:     "finding 1 lacks",
@@ -89,7 +89,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		var keys []Key
-		for key := range baseline {
+		for key := range baseline.accepted {
 			keys = append(keys, key)
 		}
 		encoded, err := Encode(keys)
@@ -101,7 +101,7 @@ func FuzzParse(f *testing.F) {
 			t.Fatal(err)
 		}
 		for _, key := range keys {
-			if !baseline.Take(key) || !again.Take(key) || again.Take(key) {
+			if !baseline.accepted.take(key) || !again.accepted.take(key) || again.accepted.take(key) {
 				t.Fatalf("%v is miscounted", key)
 			}
 		}

@@ -35,7 +35,7 @@ func check(u *unit, files *fileSet, settings goengine.Settings) (r result) {
 			r.Problem = condense(strings.ReplaceAll(err.Error(), u.dir+string(filepath.Separator), ""))
 		}
 	}
-	input := goengine.Input{Fset: token.NewFileSet(), Settings: settings, FactsOnly: !u.target}
+	input := goengine.Input{Fset: token.NewFileSet(), Settings: settings, ReadFile: files.readFile, FactsOnly: !u.target}
 	input.Files = parse(input.Fset, u, files, note)
 	analyze := u.needsBodies() && r.Problem == ""
 	if analyze {
@@ -46,6 +46,9 @@ func check(u *unit, files *fileSet, settings goengine.Settings) (r result) {
 		IgnoreFuncBodies: !analyze, FakeImportC: u.cgo || u.base != nil && u.base.cgo,
 	}
 	input.Pkg, _ = config.Check(u.path, input.Fset, input.Files, input.Info) // errors went to note
+	if r.Problem == "" {
+		r.Modelled = matchModels(input.Pkg, settings.Models)
+	}
 	if u.imported {
 		var export bytes.Buffer
 		if err := gcexportdata.Write(&export, nil, input.Pkg); err != nil {

@@ -1,11 +1,11 @@
 package godriver
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/input/source"
 )
 
 // query is one call of go list.
@@ -25,7 +25,7 @@ type plan struct {
 func discover(options Options) plan {
 	var p plan
 	for _, file := range options.Files {
-		p.add(file)
+		p.add(options.FS, file)
 	}
 	if len(options.Patterns) > 0 {
 		p.queries = append(p.queries, &query{dir: options.Dir, patterns: options.Patterns, named: true})
@@ -34,9 +34,9 @@ func discover(options Options) plan {
 }
 
 // add makes the query of a file's module cover it.
-func (p *plan) add(file string) {
+func (p *plan) add(fs *source.FS, file string) {
 	dir := filepath.Dir(file)
-	module := findAbove(dir, "go.mod")
+	module := findAbove(fs, dir, "go.mod")
 	if module == "" {
 		p.skips = append(p.skips, finding.Skip{
 			Kind: finding.SkippedPackage, Location: finding.Location{File: dir},
@@ -58,9 +58,9 @@ func (p *plan) add(file string) {
 }
 
 // findAbove returns the nearest folder, from dir upwards, that holds the named file, or "".
-func findAbove(dir, name string) string {
+func findAbove(fs *source.FS, dir, name string) string {
 	for {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+		if fs.IsRegular(filepath.Join(dir, name)) {
 			return dir
 		}
 		parent := filepath.Dir(dir)

@@ -18,18 +18,20 @@ import (
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/goengine"
+	"github.com/teardownlint/teardown/internal/input/source"
 	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // Options says what to analyze. All paths are absolute.
 type Options struct {
-	Root     string   // the project's root
-	Dir      string   // where Patterns are resolved
-	Files    []string // the packages that hold these
-	Patterns []string // as for go vet
-	Hidden   []string // files to take for absent, such as a FIFO on which go would hang
-	Tags     []string // build tags; they replace those in GOFLAGS
+	FS       *source.FS // nil for the disk
+	Root     string     // the project's root
+	Dir      string     // where Patterns are resolved
+	Files    []string   // the packages that hold these
+	Patterns []string   // as for go vet
+	Hidden   []string   // files to take for absent, such as a FIFO on which go would hang
+	Tags     []string   // build tags; they replace those in GOFLAGS
 	Models   []model.GoFunction
 	CModels  []model.CFunction // for the calls that go through cgo
 	Jobs     int               // 0 means one per core
@@ -104,13 +106,19 @@ func analyze(ctx context.Context, options Options) (finding.Report, []*unit, err
 	}
 	listed := time.Now()
 	settings := goengine.Settings{Models: options.Models, CModels: options.CModels, Doubts: options.Doubts}
-	run := runner{store: cache.Open(options.CacheDir), settings: settings, progress: options.Progress}
+	run := runner{store: cache.Open(options.CacheDir), settings: settings, read: options.readFile, progress: options.Progress}
 	if err := run.all(ctx, units, cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0))); err != nil {
 		return report, nil, err
 	}
 	report.Stages = []finding.Stage{
 		{Name: "list Go packages", Elapsed: listed.Sub(start)},
 		{Name: "analyze Go packages", Elapsed: time.Since(listed)},
+	}
+	report.Modelled = map[string]bool{}
+	for _, u := range units {
+		for name, matched := range u.result.Modelled {
+			report.Modelled[name] = report.Modelled[name] || matched
+		}
 	}
 	targets := slices.DeleteFunc(units, func(u *unit) bool { return !u.target })
 	collect(&report, targets)

@@ -42,29 +42,26 @@ type goCommand struct {
 	vars  struct{ CGO_CFLAGS, GOARCH, GOFLAGS, GOMODCACHE, GOWORK string }
 }
 
-// buildFlags returns the flags of every go list, and a function that removes the file which one of them may name.
+// buildFlags returns the flags of every go list, and a function that removes the files which one of them may name.
 func buildFlags(options Options) (flags []string, cleanUp func(), err error) {
 	flags, cleanUp = []string{"-buildvcs=false", "-pgo=off"}, func() {}
 	if len(options.Tags) > 0 {
 		flags = append(flags, "-tags="+strings.Join(options.Tags, ","))
 	}
-	if len(options.Hidden) == 0 {
+	if len(options.Hidden) == 0 && options.FS == nil {
 		return flags, cleanUp, nil
 	}
-	overlay := struct{ Replace map[string]string }{map[string]string{}}
-	for _, name := range options.Hidden {
-		overlay.Replace[name] = ""
-	}
-	file, err := os.CreateTemp("", "teardown-overlay-*.json")
+	dir, err := os.MkdirTemp("", "teardown-overlay-")
 	if err != nil {
 		return nil, nil, err
 	}
-	cleanUp = func() { _ = os.Remove(file.Name()) }
-	if err := errors.Join(json.NewEncoder(file).Encode(overlay), file.Close()); err != nil {
+	cleanUp = func() { _ = os.RemoveAll(dir) }
+	overlay, err := writeOverlay(dir, options)
+	if err != nil {
 		cleanUp()
 		return nil, nil, err
 	}
-	return append(flags, "-overlay="+file.Name()), cleanUp, nil
+	return append(flags, "-overlay="+overlay), cleanUp, nil
 }
 
 func newGoCommand(ctx context.Context, q *query, flags []string) (*goCommand, error) {

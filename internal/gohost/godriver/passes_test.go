@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
@@ -33,7 +34,7 @@ func TestAgreesWithThePasses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	graph, err := checker.Analyze(gopass.New(goengine.Settings{}), loaded, nil)
+	graph, err := checker.Analyze(gopass.New(func(*analysis.Pass) goengine.Settings { return goengine.Settings{} }), loaded, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

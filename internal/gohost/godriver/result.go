@@ -13,6 +13,7 @@ type result struct {
 	Findings  []finding.Finding
 	Skips     []finding.Skip
 	Functions int
+	Modelled  map[string]bool
 
 	export []byte // for the type checker, without positions
 	facts  []byte // a summary.Package

@@ -20,6 +20,7 @@ import (
 type runner struct {
 	store    *cache.Store
 	settings goengine.Settings
+	read     func(name string) ([]byte, error)
 	progress finding.Progress
 	large    sync.Mutex
 	salt     []byte
@@ -76,7 +77,7 @@ func (r *runner) one(u *unit) {
 }
 
 func (r *runner) find(u *unit, below []byte) result {
-	files := &fileSet{unit: u}
+	files := &fileSet{unit: u, readFile: r.read}
 	key, err := r.key(u, files, below)
 	if err != nil {
 		return result{Problem: err.Error()}
@@ -143,8 +144,9 @@ func (r *runner) key(u *unit, files *fileSet, below []byte) (cache.Key, error) {
 
 // fileSet reads the files of a unit once, so that what is analyzed is what was hashed.
 type fileSet struct {
-	unit *unit
-	text map[string][]byte
+	unit     *unit
+	readFile func(name string) ([]byte, error)
+	text     map[string][]byte
 }
 
 func (f *fileSet) read() error {
@@ -160,7 +162,7 @@ func (f *fileSet) read() error {
 		if _, ok := f.text[name]; ok {
 			continue
 		}
-		text, err := os.ReadFile(name)
+		text, err := f.readFile(name)
 		if err != nil {
 			return err
 		}

@@ -19,8 +19,8 @@ import (
 // LowConfidence is the Category of a diagnostic that should be shown only on request.
 const LowConfidence = "low"
 
-// New returns a fresh pass for each Go rule. They know the user's models, and report at every confidence.
-func New(settings goengine.Settings) []*analysis.Analyzer {
+// New returns a fresh pass for each Go rule. They analyze each package with its own settings, and report at every confidence.
+func New(settings func(*analysis.Pass) goengine.Settings) []*analysis.Analyzer {
 	shared := newSummaryPass(settings)
 	var passes []*analysis.Analyzer
 	for _, rule := range rules.All() {
@@ -31,7 +31,7 @@ func New(settings goengine.Settings) []*analysis.Analyzer {
 	return passes
 }
 
-var defaultSummaryPass = newSummaryPass(goengine.Settings{})
+var defaultSummaryPass = newSummaryPass(func(*analysis.Pass) goengine.Settings { return goengine.Settings{} })
 
 // Default returns the pass for one Go rule, with the built-in models and at high confidence only.
 func Default(name string) *analysis.Analyzer {
@@ -42,7 +42,7 @@ func Default(name string) *analysis.Analyzer {
 // lazyOutput defers the analysis of a package whose facts nobody reads until a rule asks for its findings.
 type lazyOutput func() goengine.Output
 
-func newSummaryPass(settings goengine.Settings) *analysis.Analyzer {
+func newSummaryPass(settings func(*analysis.Pass) goengine.Settings) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:       "teardownsummary",
 		Doc:        "summarize what each function closes, uses and keeps",
@@ -51,7 +51,7 @@ func newSummaryPass(settings goengine.Settings) *analysis.Analyzer {
 		Run: func(pass *analysis.Pass) (any, error) {
 			input := goengine.Input{
 				Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo,
-				Settings: settings, Facts: importFacts(pass),
+				Settings: settings(pass), Facts: importFacts(pass),
 			}
 			output := sync.OnceValue(func() goengine.Output { return goengine.Analyze(input) })
 			standard := pass.Module == nil || pass.Module.Path == "" || pass.Module.Path == "std"

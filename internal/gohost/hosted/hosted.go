@@ -5,8 +5,6 @@ package hosted
 import (
 	"go/token"
 	"maps"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -22,27 +20,37 @@ import (
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
-// Analyzers returns a pass for each Go rule that the config enables, and
-// "unusedignore". They honour its models, its excludes and ignore comments.
-func Analyzers(settings *config.Config) ([]*analysis.Analyzer, error) {
+// Analyzers returns a pass for each Go rule that one of the configs enables, and "unusedignore".
+// In each package they honour the config that governs it, and ignore comments.
+func Analyzers(settings project.Settings, configs []*config.Config) ([]*analysis.Analyzer, error) {
+	w := newWorkspace(settings)
+	isWanted := func(rule string) bool {
+		return slices.ContainsFunc(configs, func(c *config.Config) bool { return c.Enabled(rule) })
+	}
 	var passes []*analysis.Analyzer
-	for _, pass := range gopass.New(goengine.Settings{Models: settings.Go.Models, CModels: settings.C.Models}) {
-		if settings.Enabled(pass.Name) {
-			passes = append(passes, filtered(pass, settings))
+	for _, pass := range gopass.New(func(pass *analysis.Pass) goengine.Settings {
+		governor := w.configOf(pass)
+		return goengine.Settings{Models: governor.Go.Models, CModels: governor.C.Models}
+	}) {
+		if isWanted(pass.Name) {
+			passes = append(passes, filtered(pass, w))
 		}
 	}
-	if settings.Enabled(rules.UnusedIgnore) {
-		passes = append(passes, unusedIgnore(slices.Clone(passes), settings))
+	if isWanted(rules.UnusedIgnore) {
+		passes = append(passes, unusedIgnore(slices.Clone(passes), w))
 	}
 	return passes, analysis.Validate(passes)
 }
 
 // filtered wraps a pass. Its result says which comments it used.
-func filtered(inner *analysis.Analyzer, settings *config.Config) *analysis.Analyzer {
+func filtered(inner *analysis.Analyzer, w *workspace) *analysis.Analyzer {
 	outer := *inner
 	outer.ResultType = reflect.TypeFor[ignore.Used]()
 	outer.Run = func(pass *analysis.Pass) (any, error) {
-		used, files := ignore.Used{}, newFiles(settings)
+		used, files, settings := ignore.Used{}, newFiles(w), w.configOf(pass)
+		if !settings.Enabled(inner.Name) {
+			return used, nil
+		}
 		innerPass := *pass
 		innerPass.Report = func(diagnostic analysis.Diagnostic) {
 			found := asFinding(pass.Fset, inner.Name, diagnostic)
@@ -71,13 +79,13 @@ func asFinding(fset *token.FileSet, rule string, diagnostic analysis.Diagnostic)
 	return found
 }
 
-func unusedIgnore(passes []*analysis.Analyzer, settings *config.Config) *analysis.Analyzer {
+func unusedIgnore(passes []*analysis.Analyzer, w *workspace) *analysis.Analyzer {
 	rule, _ := rules.Lookup(rules.UnusedIgnore)
-	checked := func(rule string) bool {
-		return slices.ContainsFunc(passes, func(pass *analysis.Analyzer) bool { return pass.Name == rule })
-	}
 	run := func(pass *analysis.Pass) (any, error) {
-		used, files := ignore.Used{}, newFiles(settings)
+		used, files, settings := ignore.Used{}, newFiles(w), w.configOf(pass)
+		checked := func(rule string) bool {
+			return settings.Enabled(rule) && slices.ContainsFunc(passes, func(pass *analysis.Analyzer) bool { return pass.Name == rule })
+		}
 		for _, rulePass := range passes {
 			maps.Copy(used, pass.ResultOf[rulePass].(ignore.Used))
 		}
@@ -85,7 +93,7 @@ func unusedIgnore(passes []*analysis.Analyzer, settings *config.Config) *analysi
 			name := pass.Fset.Position(syntax.Package).Filename // the user's file, also after cgo
 			path := project.Real(name)
 			printNearMisses(path, files)
-			if problems := files.comments(path).Problems(used, checked); problems != nil && files.project(path).ReportsOn(path) {
+			if problems := files.comments(path).Problems(used, checked); problems != nil && settings.Enabled(rules.UnusedIgnore) && files.project(path).ReportsOn(path) {
 				reportIn(pass, name, problems)
 			}
 		}
@@ -105,45 +113,4 @@ func reportIn(pass *analysis.Pass, name string, problems []finding.Finding) {
 	for _, problem := range problems {
 		pass.Reportf(positions.Pos(file.Offset(problem.Location.Line, problem.Location.Column)), "%s", problem.Message)
 	}
-}
-
-// files holds what one run of a pass has learnt of its files.
-type files struct {
-	settings *config.Config
-	projects map[string]*project.Project // by folder
-	scanned  map[string]ignore.Comments
-}
-
-func newFiles(settings *config.Config) *files {
-	return &files{settings, map[string]*project.Project{}, map[string]ignore.Comments{}}
-}
-
-func (f *files) comments(path string) ignore.Comments {
-	comments, known := f.scanned[path]
-	if !known {
-		file, _ := source.Read(path) // what cannot be read has no comments
-		comments = ignore.Scan(path, file)
-		f.scanned[path] = comments
-	}
-	return comments
-}
-
-// project takes the file's module as the target, as if the command were run there.
-func (f *files) project(path string) *project.Project {
-	dir := filepath.Dir(path)
-	if f.projects[dir] == nil {
-		module := moduleRoot(dir)
-		root := project.FindRoot(dir, f.settings.Path, module)
-		f.projects[dir] = project.New(root, f.settings, project.Target{Kind: project.Tree, Path: module})
-	}
-	return f.projects[dir]
-}
-
-func moduleRoot(dir string) string {
-	for candidate := dir; candidate != filepath.Dir(candidate); candidate = filepath.Dir(candidate) {
-		if _, err := os.Stat(filepath.Join(candidate, "go.mod")); err == nil {
-			return candidate
-		}
-	}
-	return dir
 }

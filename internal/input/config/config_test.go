@@ -73,7 +73,7 @@ func TestEncodings(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, ".teardown.yml"), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		got, err := Discover(dir)
+		got, err := Load(Find(dir))
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}

@@ -20,14 +20,22 @@ const maxFileSize = 1 << 20
 
 var fileNames = []string{".teardown.yml", ".teardown.yaml"}
 
+// In returns the path of the config file in dir, or "" if there is none.
+func In(dir string) string {
+	for _, name := range fileNames {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
+}
+
 // Find returns the path of the nearest config file from dir upward, going no
 // further than the root of a git repository, or "" if there is none.
 func Find(dir string) string {
 	for {
-		for _, name := range fileNames {
-			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-				return filepath.Join(dir, name)
-			}
+		if path := In(dir); path != "" {
+			return path
 		}
 		parent := filepath.Dir(dir)
 		if parent == dir || git.IsRoot(dir) {
@@ -35,15 +43,6 @@ func Find(dir string) string {
 		}
 		dir = parent
 	}
-}
-
-// Discover loads the config that governs dir.
-func Discover(dir string) (*Config, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	return Load(Find(dir))
 }
 
 // Load reads a config file. The empty path gives the defaults.

@@ -20,8 +20,8 @@ var (
 )
 
 // isGenerated follows Go's convention for Go, and the common generators' marks for C.
-func isGenerated(path string) bool {
-	file, err := source.Read(path)
+func isGenerated(fs *source.FS, path string) bool {
+	file, err := fs.Read(path)
 	if err != nil {
 		return false
 	}

@@ -25,7 +25,7 @@ func TestGenerated(t *testing.T) {
 		if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := isGenerated(path); got != c.want {
+		if got := isGenerated(nil, path); got != c.want {
 			t.Errorf("%q: got %v", c.text, got)
 		}
 	}

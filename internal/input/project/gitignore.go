@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,37 +21,45 @@ type ignorer struct {
 	matcher *gitignore.Matcher
 	loaded  map[string]bool // folders
 	// tracked holds the files in git's index and their folders, which no pattern hides.
-	tracked func() map[string]bool
+	tracked func() (map[string]bool, error)
 }
 
 func newIgnorer(root string) *ignorer {
 	return &ignorer{
 		root: root, matcher: gitignore.New(""), loaded: map[string]bool{},
-		tracked: sync.OnceValue(func() map[string]bool { return trackedPaths(root) }),
+		tracked: sync.OnceValues(func() (map[string]bool, error) { return trackedPaths(root) }),
 	}
 }
 
-func trackedPaths(root string) map[string]bool {
+func trackedPaths(root string) (map[string]bool, error) {
 	if !git.IsRoot(root) {
-		return nil
+		return nil, nil
 	}
-	files, _ := git.Tracked(context.Background(), root) // without git, the patterns alone decide
+	files, err := git.Tracked(context.Background(), root) // without git, the patterns alone decide
 	tracked := make(map[string]bool, len(files))
 	for _, file := range files {
 		for ; file != "." && !tracked[file]; file = path.Dir(file) {
 			tracked[file] = true
 		}
 	}
-	return tracked
+	return tracked, err
 }
 
 // ignores takes a slash-separated path below the root.
 func (i *ignorer) ignores(relative string, isDir bool) bool {
-	if i.tracked()[relative] {
+	if tracked, _ := i.tracked(); tracked[relative] {
 		return false
 	}
 	i.load(path.Dir(relative))
 	return i.matcher.MatchPath(relative, isDir)
+}
+
+// explain names the pattern that hides a path.
+func (i *ignorer) explain(relative string, isDir bool) string {
+	if isDir {
+		relative += "/"
+	}
+	return fmt.Sprintf("the .gitignore pattern `%s`", i.matcher.MatchDetail(relative).Pattern)
 }
 
 // load reads outer files first, since later patterns win.

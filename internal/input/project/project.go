@@ -13,12 +13,13 @@ import (
 
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/git"
+	"github.com/teardownlint/teardown/internal/input/source"
 )
 
-// Project is a root, a config and the targets that share them. Paths are absolute and free of symbolic links.
+// Project is a root and the targets in it. Paths are absolute and free of symbolic links.
 type Project struct {
 	Root    string
-	Config  *config.Config
+	FS      *source.FS // nil for the disk
 	Targets []Target
 	// Hook says that file targets were picked by a commit hook and not by a
 	// person, so that naming a file does not bring it into the report.
@@ -30,6 +31,8 @@ type Project struct {
 	standings map[string]standing
 	generated map[string]bool
 	ignorer   *ignorer
+	configs   *configs
+	renamed   map[string]string // under an overlay, the present paths of its files
 }
 
 // TargetKind is what an argument turned out to be.
@@ -54,20 +57,29 @@ type Target struct {
 // IsFolder reports whether the target stands for everything below its path.
 func (t Target) IsFolder() bool { return t.Kind == Folder || t.Kind == Tree }
 
+// folder returns the target, or the folder that it is in.
+func (t Target) folder() string {
+	if t.Kind == File || t.Kind == Binary {
+		return filepath.Dir(t.Path)
+	}
+	return t.Path
+}
+
 // Options say how to read targets.
 type Options struct {
-	ConfigPath string // overrides the search for a config
-	Hook       bool
-	IsBinary   func(path string) bool
+	Settings
+	Hook     bool
+	IsBinary func(path string) bool
 }
 
 // New returns a project with the given targets.
-func New(root string, settings *config.Config, targets ...Target) *Project {
+func New(root string, settings Settings, targets ...Target) *Project {
 	project := &Project{
-		Root: root, Config: settings,
+		Root:  root,
 		files: map[string]bool{}, imported: map[string]bool{}, standings: map[string]standing{},
 		generated: map[string]bool{}, ignorer: newIgnorer(root),
 	}
+	project.configs = &configs{Settings: settings, project: project, byFolder: map[string]*config.Config{}}
 	for _, target := range targets {
 		project.add(target)
 	}
@@ -103,33 +115,31 @@ func Resolve(arguments []string, options Options) ([]*Project, error) {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Argument, b.Argument))
 	})
 
-	type home struct{ root, config string }
 	var projects []*Project
-	byHome, homes := map[home]*Project{}, map[string]home{}
+	byRoot, roots := map[string]*Project{}, map[string]string{}
 	for _, target := range slices.Compact(targets) {
-		dir := target.Path
-		if target.Kind == File || target.Kind == Binary {
-			dir = filepath.Dir(dir)
+		dir := target.folder()
+		if roots[dir] == "" {
+			roots[dir] = FindRoot(dir, config.Find(dir), workingDir)
 		}
-		key, known := homes[dir]
-		if !known {
-			found := config.Find(dir)
-			key = home{FindRoot(dir, found, workingDir), cmp.Or(options.ConfigPath, found)}
-			homes[dir] = key
-		}
-		if byHome[key] == nil {
-			settings, err := config.Load(key.config)
-			if err != nil {
-				return nil, err
-			}
-			byHome[key] = New(key.root, settings)
-			byHome[key].Hook = options.Hook
-			projects = append(projects, byHome[key])
+		root := roots[dir]
+		if byRoot[root] == nil {
+			byRoot[root] = New(root, options.Settings)
+			byRoot[root].Hook = options.Hook
+			projects = append(projects, byRoot[root])
 		}
 		if target.Kind == File {
-			target.Path = followInside(key.root, target.Path)
+			target.Path = followInside(root, target.Path)
 		}
-		byHome[key].add(target)
+		byRoot[root].add(target)
+	}
+	for _, p := range projects {
+		for _, target := range p.Targets {
+			p.configs.in(target.folder())
+		}
+		if err := p.ConfigError(); err != nil {
+			return nil, err
+		}
 	}
 	return projects, nil
 }

@@ -56,8 +56,11 @@ func (p *Project) Owns(file string) bool {
 	return Contains(p.Root, file) && !p.Disowns(file) && !p.hidesAsGenerated(file)
 }
 
-// Excludes reports whether the config excludes path or a folder around it.
-func (p *Project) Excludes(path string) bool { return p.matches(p.Config.Exclude, p.Root, path) }
+// Excludes reports whether its config excludes path or a folder around it.
+func (p *Project) Excludes(path string) bool {
+	settings := p.ConfigOf(path)
+	return p.matches(settings, settings.Exclude, p.Root, path)
+}
 
 // IsWhole reports whether the targets take in the whole project.
 func (p *Project) IsWhole() bool { return slices.Contains(p.folders, p.Root) }
@@ -65,12 +68,12 @@ func (p *Project) IsWhole() bool { return slices.Contains(p.folders, p.Root) }
 func (p *Project) namedByPerson(file string) bool { return p.files[file] && !p.Hook }
 
 func (p *Project) hidesAsGenerated(file string) bool {
-	if p.Config.ReportGenerated || p.namedByPerson(file) {
+	if p.ConfigOf(file).ReportGenerated || p.namedByPerson(file) {
 		return false
 	}
 	generated, known := p.generated[file]
 	if !known {
-		generated = isGenerated(file)
+		generated = isGenerated(p.FS, file)
 		p.generated[file] = generated
 	}
 	return generated
@@ -94,16 +97,17 @@ func (p *Project) findStanding(path string) standing {
 	case !Contains(p.Root, path):
 		return external
 	}
-	ignored := p.Config.Gitignore && p.gitignores(path)
+	settings := p.ConfigOf(path)
+	ignored := settings.Gitignore && p.Gitignores(path)
 	for _, folder := range p.folders {
-		if Contains(folder, path) && !p.matches(p.Config.External, folder, path) && (!ignored || !p.honoursGitignore(folder)) {
+		if Contains(folder, path) && !p.matches(settings, settings.External, folder, path) && (!ignored || !p.honoursGitignore(folder)) {
 			return targeted
 		}
 	}
 	switch {
 	case ignored:
 		return excluded
-	case p.matches(p.Config.External, p.Root, path):
+	case p.matches(settings, settings.External, p.Root, path):
 		return external
 	case p.files[path], p.imported[path]:
 		return targeted
@@ -111,29 +115,28 @@ func (p *Project) findStanding(path string) standing {
 	return elsewhere
 }
 
-func (p *Project) gitignores(path string) bool {
-	return path != p.Root && p.ignorer.ignores(Relative(p.Root, path), false)
+// Gitignores reports whether a .gitignore file names a file that git does not track.
+func (p *Project) Gitignores(path string) bool {
+	return path != p.Root && p.FS.OnDisk(path) && p.ignorer.ignores(Relative(p.Root, path), false)
 }
 
 // honoursGitignore is false for a folder that is itself ignored: all of it would be hidden.
 func (p *Project) honoursGitignore(folder string) bool {
-	return p.Config.Gitignore && (folder == p.Root || !p.ignorer.ignores(Relative(p.Root, folder), true))
+	return folder == p.Root || !p.ignorer.ignores(Relative(p.Root, folder), true)
 }
 
-// ConfigDir returns the folder that the config's paths are relative to.
-func (p *Project) ConfigDir() string {
-	if dir := filepath.Dir(p.Config.Path); Contains(p.Root, dir) {
-		return dir
-	}
-	return p.Root
+// Tracks reports whether git tracks a file.
+func (p *Project) Tracks(file string) bool {
+	tracked, _ := p.ignorer.tracked()
+	return tracked[Relative(p.Root, file)]
 }
 
-// matches reports whether a pattern matches path, or one of its folders below top.
-func (p *Project) matches(patterns config.Patterns, top, path string) bool {
+// matches reports whether a pattern of the config matches path, or one of its folders below top.
+func (p *Project) matches(settings *config.Config, patterns config.Patterns, top, path string) bool {
 	if len(patterns) == 0 || !Contains(top, path) {
 		return false
 	}
-	for base := p.ConfigDir(); len(path) > len(top); path = filepath.Dir(path) {
+	for base := p.ConfigDir(settings); len(path) > len(top); path = filepath.Dir(path) {
 		if path != base && patterns.Match(Relative(base, path)) {
 			return true
 		}
@@ -146,5 +149,10 @@ func (p *Project) Names(file string) bool { return p.files[file] }
 
 // InTargets reports whether a file is a target or lies below one, whoever's code it is.
 func (p *Project) InTargets(file string) bool {
-	return p.files[file] && p.Covers(file) || slices.ContainsFunc(p.folders, func(folder string) bool { return Contains(folder, file) })
+	return p.files[file] && p.Covers(file) || p.InFolderTargets(file)
+}
+
+// InFolderTargets reports whether a path is a folder that is a target, or lies below one.
+func (p *Project) InFolderTargets(path string) bool {
+	return slices.ContainsFunc(p.folders, func(folder string) bool { return Contains(folder, path) })
 }

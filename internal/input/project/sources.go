@@ -1,9 +1,6 @@
 package project
 
 import (
-	"path/filepath"
-	"slices"
-
 	"github.com/teardownlint/teardown/internal/input/source"
 )
 
@@ -24,10 +21,11 @@ func (s *Sources) File(path string) *source.File {
 	if known {
 		return file
 	}
-	real, err := filepath.EvalSymlinks(path)
-	inside := func(p *Project) bool { return Contains(p.Root, real) || p.imported[real] }
-	if err == nil && slices.ContainsFunc(s.projects, inside) {
-		file, _ = source.Read(real) // the finding stands without its excerpt
+	for _, p := range s.projects {
+		if real, err := p.FS.Resolve(path); err == nil && (Contains(p.Root, real) || p.imported[real]) {
+			file, _ = p.FS.Read(real) // the finding stands without its excerpt
+			break
+		}
 	}
 	s.files[path] = file
 	return file

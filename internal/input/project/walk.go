@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -15,6 +16,11 @@ import (
 type Listing struct {
 	Files []string // absolute and sorted
 	Skips []finding.Skip
+	// Unsure are the ignored files and folders of the targets that git could not be asked about.
+	Unsure   []finding.Skip
+	Warnings []finding.Warning
+
+	omitted []omission
 }
 
 // compileDatabases describe the project, though they are nearly always ignored by git.
@@ -24,7 +30,7 @@ var compileDatabases = []string{"compile_commands.json", "build/compile_commands
 func (p *Project) List(ctx context.Context) (Listing, error) {
 	walker := walker{Project: p, ctx: ctx, entered: map[string]bool{}}
 	if p.IsWhole() || !p.rootIsCatchAll() {
-		walker.folder(p.Root, p.Config.Gitignore)
+		walker.folder(p.Root, true)
 	} else {
 		walker.besideFiles()
 	}
@@ -32,6 +38,10 @@ func (p *Project) List(ctx context.Context) (Listing, error) {
 	for _, target := range p.Targets {
 		if p.Excludes(target.Path) {
 			continue
+		}
+		// An outer config may exclude the folder of the one that governs the target.
+		if own := p.ConfigDir(p.ConfigOf(target.Path)); own != p.Root && p.honoursGitignore(own) {
+			walker.folder(own, true)
 		}
 		if target.IsFolder() {
 			walker.folder(target.Path, p.honoursGitignore(target.Path))
@@ -47,14 +57,16 @@ func (p *Project) List(ctx context.Context) (Listing, error) {
 	}
 	slices.Sort(walker.Files)
 	walker.Files = slices.Compact(walker.Files)
-	return walker.Listing, ctx.Err()
+	walker.lostWithoutGit()
+	walker.Warnings = p.configs.warnings
+	return walker.Listing, cmp.Or(p.ConfigError(), ctx.Err())
 }
 
 // rootIsCatchAll is true where the root is only the place that the user happens
 // to be in: nobody means all of the disk, their home or /tmp as one project.
 func (p *Project) rootIsCatchAll() bool {
 	home, _ := os.UserHomeDir()
-	return !git.IsRoot(p.Root) && filepath.Dir(p.Config.Path) != p.Root &&
+	return !git.IsRoot(p.Root) && filepath.Dir(p.configs.in(p.Root).Path) != p.Root &&
 		(p.Root == filepath.Dir(p.Root) || p.Root == Real(home) || p.Root == Real(os.TempDir()))
 }
 
@@ -78,11 +90,15 @@ func (w *walker) folder(dir string, gitignore bool) {
 	if err != nil {
 		w.skip(finding.SkippedFile, dir, "cannot read the folder: "+cause(err).Error())
 	}
+	settings := w.configs.in(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		switch {
-		case isVersionControl(entry.Name()), w.matches(w.Config.Exclude, dir, path):
-		case gitignore && w.ignorer.ignores(Relative(w.Root, path), entry.IsDir()):
+		case isVersionControl(entry.Name()):
+		case gitignore && settings.Gitignore && w.ignorer.ignores(Relative(w.Root, path), entry.IsDir()) && !w.Excludes(path):
+			w.omitted = append(w.omitted, omission{path: path, isDir: entry.IsDir()})
+		case w.matches(settings, settings.Exclude, dir, path) && (!entry.IsDir() || w.configs.in(path) == settings):
+			w.omitted = append(w.omitted, omission{path: path, isDir: entry.IsDir(), byConfig: true})
 		case entry.IsDir():
 			w.folder(path, gitignore)
 		default:
@@ -146,9 +162,13 @@ func (w *walker) link(path string) {
 		w.skip(kind, path, "a symbolic link loop")
 	case !isRegular(real):
 		w.skip(kind, path, "a symbolic link to a folder or a special file, which is not followed")
-	case filepath.Ext(path) == ".c" && filepath.Ext(real) == ".c":
-		// Listed under its real name; a second name would define every function twice.
+	case isSecondName(path, real):
 	case !w.Excludes(real):
 		w.Files = append(w.Files, path) // a header may be included by this name
 	}
+}
+
+// isSecondName is true of a link to C source, which is listed under its real name: another would define every function twice.
+func isSecondName(link, real string) bool {
+	return filepath.Ext(link) == ".c" && filepath.Ext(real) == ".c"
 }

@@ -7,15 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // FS is the disk as a run sees it: under an overlay of files that differ, such as those of
 // another commit or an editor's unsaved text. The nil *FS is the disk itself. Paths are clean and absolute.
 type FS struct {
 	files map[string]Change
-	// added holds, for each folder, the names that the overlay puts in it.
-	added map[string][]string
+	// folders are those around the overlay's files, whatever the disk has there.
+	folders map[string]bool
 }
 
 // Change is what an overlay says of one path. The zero Change removes the file.
@@ -36,13 +35,10 @@ func Overlay(changes map[string]Change) *FS {
 	if len(changes) == 0 {
 		return nil
 	}
-	f := &FS{files: changes, added: map[string][]string{}}
+	f := &FS{files: changes, folders: map[string]bool{}}
 	for path, change := range changes {
-		for dir := filepath.Dir(path); change.Contents != nil && dir != path; path, dir = dir, filepath.Dir(dir) {
-			_, known := f.added[dir]
-			if f.added[dir] = append(f.added[dir], filepath.Base(path)); known {
-				break
-			}
+		for dir := filepath.Dir(path); change.Contents != nil && !f.folders[dir]; dir = filepath.Dir(dir) {
+			f.folders[dir] = true
 		}
 	}
 	return f
@@ -106,7 +102,7 @@ func (f *FS) ReadFile(path string) ([]byte, error) {
 func (f *FS) Type(path string) (fs.FileMode, error) {
 	if f != nil {
 		switch change, changed := f.files[path]; {
-		case f.added[path] != nil:
+		case f.folders[path]:
 			return fs.ModeDir, nil
 		case change.Link:
 			return fs.ModeSymlink, nil
@@ -133,40 +129,6 @@ func (f *FS) IsRegular(path string) bool {
 	return err == nil && mode.IsRegular()
 }
 
-// Entry is a name in a folder.
-type Entry struct {
-	Name string
-	Type fs.FileMode
-}
-
-// List returns a folder's entries, sorted by name. With an error, it returns those that it could read.
-func (f *FS) List(dir string) ([]Entry, error) {
-	onDisk, err := os.ReadDir(dir)
-	entries := make([]Entry, 0, len(onDisk))
-	for _, entry := range onDisk {
-		if !f.overrides(filepath.Join(dir, entry.Name())) {
-			entries = append(entries, Entry{entry.Name(), entry.Type()})
-		}
-	}
-	if f == nil || f.added[dir] == nil {
-		return entries, err
-	}
-	for _, name := range f.added[dir] {
-		mode, _ := f.Type(filepath.Join(dir, name)) // the overlay has it
-		entries = append(entries, Entry{name, mode})
-	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-	return slices.Compact(entries), nil
-}
-
-func (f *FS) overrides(path string) bool {
-	if f == nil {
-		return false
-	}
-	_, changed := f.files[path]
-	return changed || f.added[path] != nil
-}
-
 const maxLinks = 255
 
 var errLinkLoop = errors.New("too many links")
@@ -186,7 +148,7 @@ func (f *FS) resolve(path string, links *int) (string, error) {
 		return path, nil
 	}
 	var err error
-	if f.added[dir] == nil {
+	if !f.folders[dir] {
 		if dir, err = f.resolve(dir, links); err != nil {
 			return "", err
 		}

@@ -4,6 +4,7 @@ package render
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -84,18 +85,6 @@ func Printable(text string) string {
 	return safe.String()
 }
 
-// Count writes a number with its noun, as in "1 file" and "1,200 files".
-func Count(n int, noun string) string {
-	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	if n != 1 {
-		noun += "s"
-	}
-	return digits + " " + noun
-}
-
 func advice(issue finding.Issue) string {
 	if issue.Advice != "" {
 		return issue.Advice
@@ -117,18 +106,22 @@ func (r Report) annotated(issue finding.Issue) finding.Location {
 	return issue.Location
 }
 
-// story returns the steps to show: the trace, after any cause that it leaves out.
+// story returns the steps to show: the trace, after any cause that it leaves out, and then where other paths start.
 func story(issue finding.Issue) []finding.Step {
 	told := map[finding.Location]bool{}
 	lineOf := func(at finding.Location) finding.Location { return finding.Location{File: at.File, Line: at.Line} }
 	for _, step := range issue.Trace {
 		told[lineOf(step.Location)] = true
 	}
-	var steps []finding.Step
+	var causes, otherPaths []finding.Step
 	for _, cause := range issue.Related {
-		if !told[lineOf(cause.Location)] {
-			steps = append(steps, cause)
+		switch {
+		case told[lineOf(cause.Location)]:
+		case slices.Index(issue.Causes, cause.Location) > 0:
+			otherPaths = append(otherPaths, cause)
+		default:
+			causes = append(causes, cause)
 		}
 	}
-	return append(steps, issue.Trace...)
+	return slices.Concat(causes, issue.Trace, otherPaths)
 }

@@ -90,6 +90,9 @@ func (w sarifWriter) run(issues []finding.Issue, notice string) *sarif.Run {
 	}
 	run.Tool.Driver.Rules = convert(rules.All(), sarifRule)
 	run.Results = convert(issues, w.result)
+	for i, fingerprint := range w.formerFingerprints(issues) {
+		run.Results[i].PartialFingerprints["teardown/v1"] = fingerprint
+	}
 	run.Invocations = []*sarif.Invocation{w.invocation(notice)}
 	return run
 }
@@ -151,11 +154,34 @@ func sentence(text string) string {
 	return text + "."
 }
 
+// fingerprint numbers the findings that share a key.
+func (w sarifWriter) fingerprint(version string, identity finding.Identity, message string) string {
+	key := baseline.KeyAs(identity, message, w.Root, w.Source).String()
+	w.occurrences[version+key]++
+	digest := sha256.Sum256([]byte(key))
+	return fmt.Sprintf("%x:%d", digest[:8], w.occurrences[version+key])
+}
+
+// formerFingerprints gives each finding that the first release showed the fingerprint that it had then.
+// Those that it let another stand for are numbered after them.
+func (w sarifWriter) formerFingerprints(issues []finding.Issue) []string {
+	order, repeats, seen := make([]int, len(issues)), make([]int, len(issues)), map[finding.Identity]int{}
+	for i, issue := range issues {
+		order[i], repeats[i] = i, seen[issue.FormerIdentity()]
+		seen[issue.FormerIdentity()]++
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(repeats[a]-repeats[b], issues[a].FormerIdentity().Location.Compare(issues[b].FormerIdentity().Location))
+	})
+	fingerprints := make([]string, len(issues))
+	for _, i := range order {
+		fingerprints[i] = w.fingerprint("v1", issues[i].FormerIdentity(), issues[i].Message)
+	}
+	return fingerprints
+}
+
 func (w sarifWriter) fingerprints(issue finding.Issue, at finding.Location) map[string]string {
-	identity := baseline.KeyOf(issue.Finding, w.Root, w.Source).String()
-	w.occurrences[identity]++
-	digest := sha256.Sum256([]byte(identity))
-	fingerprints := map[string]string{"teardown/v1": fmt.Sprintf("%x:%d", digest[:8], w.occurrences[identity])}
+	fingerprints := map[string]string{"teardown/v2": w.fingerprint("v2", issue.Identity(), issue.Message)}
 	if at.Line < 1 {
 		return fingerprints
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/support/english"
 )
 
 // skipKinds gives each kind its name in JSON and SARIF, and its words in text.
@@ -62,7 +63,7 @@ func (r Report) Summary(detail Detail) string {
 		}
 	}
 	fmt.Fprintf(&out, "%s%s. Analyzed %s and %s; %s", r.verdict(), r.hiddenNote(),
-		Count(r.Files, "file"), Count(r.Functions, "function"), gaps(counts))
+		english.Count(r.Files, "file"), english.Count(r.Functions, "function"), gaps(counts))
 	if len(r.Skips) > 0 && detail != Stats {
 		out.WriteString(" (--stats lists them)")
 	}
@@ -72,7 +73,7 @@ func (r Report) Summary(detail Detail) string {
 func (r Report) verdict() string {
 	switch {
 	case len(r.Issues) > 0:
-		return r.paint(red, Count(len(r.Issues), "finding"))
+		return r.paint(red, english.Count(len(r.Issues), "finding"))
 	case len(r.Failures) > 0:
 		return r.paint(yellow, "Incomplete run")
 	default:
@@ -108,7 +109,7 @@ func gaps(counts map[finding.SkipKind]int) string {
 	var skipped []string
 	for _, kind := range []finding.SkipKind{finding.SkippedFile, finding.SkippedPackage, finding.SkippedFunction} {
 		if counts[kind] > 0 {
-			skipped = append(skipped, Count(counts[kind], skipKinds[kind].noun))
+			skipped = append(skipped, english.Count(counts[kind], skipKinds[kind].noun))
 		}
 	}
 	text := "skipped none"
@@ -117,7 +118,7 @@ func gaps(counts map[finding.SkipKind]int) string {
 	}
 	for _, kind := range []finding.SkipKind{finding.PartialFunction, finding.ExcludedFile} {
 		if counts[kind] > 0 {
-			text += "; " + skipKinds[kind].verb + " " + Count(counts[kind], skipKinds[kind].noun)
+			text += "; " + skipKinds[kind].verb + " " + english.Count(counts[kind], skipKinds[kind].noun)
 		}
 	}
 	return text

@@ -13,6 +13,7 @@ import (
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/rules"
+	"github.com/teardownlint/teardown/internal/support/english"
 )
 
 // The parameters of ANSI's "select graphic rendition".
@@ -91,7 +92,7 @@ func (r Report) writeSteps(out *bytes.Buffer, gutter int, steps []finding.Step) 
 	for i, step := range steps {
 		if omitted := len(steps) - maxTextSteps; omitted > 1 && i >= maxTextSteps/2 && i < maxTextSteps/2+omitted {
 			if i == maxTextSteps/2 {
-				fmt.Fprintf(out, "     ... %s, which --format json lists\n", Count(omitted, "more step"))
+				fmt.Fprintf(out, "     ... %s, which --format json lists\n", english.Count(omitted, "more step"))
 			}
 			continue
 		}

@@ -1,0 +1,36 @@
+package project
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/teardownlint/teardown/internal/input/source"
+)
+
+// Under returns the project and its listing as they are under an overlay, with more files as targets.
+// origins gives a renamed file's path there. Today's configs govern, so that a change of config makes no finding new.
+func (p *Project) Under(overlay *source.FS, origins map[string]string, listing Listing, named []string) (*Project, Listing) {
+	other := New(p.Root, p.configs.Settings, p.Targets...)
+	other.FS, other.configs, other.ignorer, other.renamed = overlay, p.configs, p.ignorer, map[string]string{}
+	for now, then := range origins {
+		other.renamed[then] = now
+	}
+	for _, file := range named {
+		other.add(Target{Kind: File, Argument: file, Path: file})
+	}
+	changed := overlay.Changed()
+	files := slices.DeleteFunc(slices.Clone(listing.Files), func(file string) bool {
+		_, found := slices.BinarySearch(changed, file)
+		return found
+	})
+	for _, file := range changed {
+		mode, err := overlay.Type(file)
+		real, _ := overlay.Resolve(file)
+		if err == nil && overlay.IsRegular(file) && !other.Excludes(file) && (mode&fs.ModeSymlink == 0 || Contains(p.Root, real) && !isSecondName(file, real)) {
+			files = append(files, file)
+		}
+	}
+	slices.Sort(files)
+	listing.Files = files
+	return other, listing
+}
