@@ -3,8 +3,10 @@ package main
 import (
 	"github.com/teardownlint/teardown/internal/check"
 	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/input/source"
 	"github.com/teardownlint/teardown/internal/output/fix"
 	"github.com/teardownlint/teardown/internal/output/render"
+	"github.com/teardownlint/teardown/internal/support/english"
 )
 
 // maxFixRounds ends a run whose fixes keep bringing up new ones.
@@ -21,7 +23,7 @@ func fixAll(outcome *check.Outcome, analyze func() (*check.Outcome, error)) (*ch
 		if err := plan.Apply(outcome.Started); err != nil {
 			return nil, err
 		}
-		warn("fixed " + render.Count(plan.Fixed, "finding"))
+		warn("fixed " + english.Count(plan.Fixed, "finding"))
 		var err error
 		if outcome, err = analyze(); err != nil {
 			return nil, err
@@ -31,13 +33,24 @@ func fixAll(outcome *check.Outcome, analyze func() (*check.Outcome, error)) (*ch
 }
 
 func (f *outputFlags) writeDiff(outcome *check.Outcome) error {
-	plan := fix.NewPlan(outcome.Issues, outcome.Editable)
+	leftOut := map[string]bool{}
+	plan := fix.NewPlan(outcome.Issues, func(path string) *source.File {
+		file := outcome.Editable(path)
+		if file == nil || fix.FitsPatch(file) {
+			return file
+		}
+		if !leftOut[path] {
+			warn("the patch leaves out " + render.Printable(project.Relative(outcome.Root, path)) + ", since a patch cannot hold UTF-16 or zero bytes; --fix can change it")
+		}
+		leftOut[path] = true
+		return nil
+	})
 	patch, err := plan.Diff(func(path string) string { return project.Relative(outcome.Root, path) })
 	if err != nil {
 		return err
 	}
 	if plan.Deferred > 0 {
-		warn("for overlapping another, the patch leaves out the fix of " + render.Count(plan.Deferred, "finding"))
+		warn("for overlapping another, the patch leaves out the fix of " + english.Count(plan.Deferred, "finding"))
 	}
 	// A patch for a program has to keep every byte.
 	if f.toTerminal() {

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -41,6 +42,8 @@ type Input struct {
 	Pkg   *types.Package
 	Info  *types.Info
 	Settings
+	// ReadFile, if not nil, gives the text of a file in place of the disk.
+	ReadFile func(name string) ([]byte, error)
 	// Facts returns the facts of another package, or nil.
 	Facts func(path string) *summary.Package
 	// Base holds the facts of the package without its tests. If set, only test files are analyzed.
@@ -101,7 +104,11 @@ func analyzePart(in Input, tests bool, out *Output) {
 	if in.FactsOnly {
 		return
 	}
-	out.Findings = append(out.Findings, sources{}.findings(program, rulings)...)
+	sources := sources{read: in.ReadFile, files: map[string]*sourceFile{}}
+	if in.ReadFile == nil {
+		sources.read = os.ReadFile
+	}
+	out.Findings = append(out.Findings, sources.findings(program, rulings)...)
 	for _, problem := range problems {
 		skip := finding.Skip{Kind: finding.SkippedFunction, Name: functionName(problem.Function), Reason: problem.Reason}
 		if problem.Partial {

@@ -25,6 +25,9 @@ type sarifLimits struct{ results, steps, related, notifications, gzippedBytes in
 // githubLimits are what code scanning accepts, or shows where that is less and the rest would be of no use.
 var githubLimits = sarifLimits{results: 25_000, steps: 1000, related: 100, notifications: 1000, gzippedBytes: 10_000_000}
 
+// shownResults is how many of a run's results GitHub shows, though it accepts more.
+const shownResults = 5000
+
 // escapeMessage keeps code from reading as a SARIF placeholder or link.
 var escapeMessage = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`, `\`, `\\`)
 
@@ -38,6 +41,9 @@ func (r Report) sarif(limits sarifLimits) ([]byte, error) {
 		notice := ""
 		if keep < len(r.Issues) {
 			notice = fmt.Sprintf("to stay within GitHub's limits, the SARIF log holds only the %d most severe of %d findings", keep, len(r.Issues))
+		}
+		if keep > shownResults {
+			notice = cmp.Or(notice, fmt.Sprintf("the SARIF log holds %d findings", keep)) + "; GitHub code scanning shows only the 5,000 most severe"
 		}
 		log, err := encodeJSON(sarif.NewReport().AddRun(writer.run(mostSevere(r.Issues, keep), notice)), keep)
 		if err != nil || keep == 0 || len(log) <= limits.gzippedBytes || gzippedSize(log) <= limits.gzippedBytes {
@@ -84,6 +90,9 @@ func (w sarifWriter) run(issues []finding.Issue, notice string) *sarif.Run {
 	}
 	run.Tool.Driver.Rules = convert(rules.All(), sarifRule)
 	run.Results = convert(issues, w.result)
+	for i, fingerprint := range w.formerFingerprints(issues) {
+		run.Results[i].PartialFingerprints["teardown/v1"] = fingerprint
+	}
 	run.Invocations = []*sarif.Invocation{w.invocation(notice)}
 	return run
 }
@@ -145,11 +154,34 @@ func sentence(text string) string {
 	return text + "."
 }
 
+// fingerprint numbers the findings that share a key.
+func (w sarifWriter) fingerprint(version string, identity finding.Identity, message string) string {
+	key := baseline.KeyAs(identity, message, w.Root, w.Source).String()
+	w.occurrences[version+key]++
+	digest := sha256.Sum256([]byte(key))
+	return fmt.Sprintf("%x:%d", digest[:8], w.occurrences[version+key])
+}
+
+// formerFingerprints gives each finding that the first release showed the fingerprint that it had then.
+// Those that it let another stand for are numbered after them.
+func (w sarifWriter) formerFingerprints(issues []finding.Issue) []string {
+	order, repeats, seen := make([]int, len(issues)), make([]int, len(issues)), map[finding.Identity]int{}
+	for i, issue := range issues {
+		order[i], repeats[i] = i, seen[issue.FormerIdentity()]
+		seen[issue.FormerIdentity()]++
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(repeats[a]-repeats[b], issues[a].FormerIdentity().Location.Compare(issues[b].FormerIdentity().Location))
+	})
+	fingerprints := make([]string, len(issues))
+	for _, i := range order {
+		fingerprints[i] = w.fingerprint("v1", issues[i].FormerIdentity(), issues[i].Message)
+	}
+	return fingerprints
+}
+
 func (w sarifWriter) fingerprints(issue finding.Issue, at finding.Location) map[string]string {
-	identity := baseline.KeyOf(issue.Finding, w.Root, w.Source).String()
-	w.occurrences[identity]++
-	digest := sha256.Sum256([]byte(identity))
-	fingerprints := map[string]string{"teardown/v1": fmt.Sprintf("%x:%d", digest[:8], w.occurrences[identity])}
+	fingerprints := map[string]string{"teardown/v2": w.fingerprint("v2", issue.Identity(), issue.Message)}
 	if at.Line < 1 {
 		return fingerprints
 	}
