@@ -5,7 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
-	"github.com/teardownlint/teardown/cpattern/internal/words"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // Results gives the result of a function that has been analyzed.
@@ -20,7 +20,7 @@ type Analyzer struct {
 	program *link.Program
 	results Results
 	macros  map[ir.Name]ValueSet
-	hints   map[ir.Name]words.Hints
+	hints   map[ir.Name]names.CHints
 	spare   []*state
 	scratch
 
@@ -66,7 +66,7 @@ type run struct {
 func New(program *link.Program, results Results) *Analyzer {
 	return &Analyzer{
 		program: program, results: results,
-		macros: map[ir.Name]ValueSet{}, hints: map[ir.Name]words.Hints{}, siteIDs: map[site]siteID{}, kept: map[site]int32{},
+		macros: map[ir.Name]ValueSet{}, hints: map[ir.Name]names.CHints{}, siteIDs: map[site]siteID{}, kept: map[site]int32{},
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
-	"github.com/teardownlint/teardown/cpattern/internal/words"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // callPlan is what is known of a call before any path makes it.
@@ -102,26 +102,26 @@ func (a *Analyzer) plan(id ir.ExprID) *callPlan {
 	}
 	a.planFormat(plan)
 	if pointer := a.Expr(plan.callee); plan.symbol == nil && pointer.Op == ir.OpSymbol {
-		plan.mayLeave = a.hintsIn(pointer.Name()).Has(words.Leaves)
+		plan.mayLeave = a.hintsIn(pointer.Name()).Has(names.HintLeaves)
 	}
 	if symbol := plan.symbol; symbol != nil && plan.model == nil {
 		hints := a.hintsIn(symbol.Name)
-		plan.tearsDown, plan.mayLeave = hints.Has(words.Destructor), hints.Has(words.Leaves)
-		plan.counts = hints.Has(words.Decrement) || len(plan.args) == 2 && a.Expr(plan.args[1]).Op == ir.OpInt && a.Expr(plan.args[1]).Value == -1
-		plan.mayRetain, plan.takesKey = hints.Has(words.Retains), hints.Has(words.Searches)
+		plan.tearsDown, plan.mayLeave = hints.Has(names.HintDestructor), hints.Has(names.HintLeaves)
+		plan.counts = hints.Has(names.HintDecrement) || len(plan.args) == 2 && a.Expr(plan.args[1]).Op == ir.OpInt && a.Expr(plan.args[1]).Value == -1
+		plan.mayRetain, plan.takesKey = hints.Has(names.HintRetains), hints.Has(names.HintSearches)
 		if symbol.Function == nil {
-			plan.macro, plan.mayRetain = (symbol.Kind == link.Undeclared || e.Flags&ir.FromMacro != 0) && hints.Has(words.Macro), hints.Has(words.MayRetain)
+			plan.macro, plan.mayRetain = (symbol.Kind == link.Undeclared || e.Flags&ir.FromMacro != 0) && hints.Has(names.HintMacro), hints.Has(names.HintMayRetain)
 			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0
-			plan.hint = len(plan.args) == 1 && words.Has(symbol.Name.String(), "likely", "unlikely", "predict")
+			plan.hint = len(plan.args) == 1 && names.IsBranchHint(symbol.Name.String())
 		}
 	}
 	return plan
 }
 
-func (a *Analyzer) hintsIn(name ir.Name) words.Hints {
+func (a *Analyzer) hintsIn(name ir.Name) names.CHints {
 	hints, known := a.hints[name]
 	if !known {
-		hints = words.HintsIn(name.String())
+		hints = names.CHintsIn(name.String())
 		a.hints[name] = hints
 	}
 	return hints

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 type accessKind uint8
@@ -271,7 +272,7 @@ func (a *Analyzer) isReachedByCount(use *access) bool {
 	return false
 }
 
-var nextName, prevName = ir.Hash("next"), ir.Hash("prev")
+var nextName, prevName = ir.Hash(names.ListLinks[0]), ir.Hash(names.ListLinks[1])
 
 func isLinkName(field ir.Name) bool { return field == nextName || field == prevName }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
-	"github.com/teardownlint/teardown/cpattern/internal/words"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // A slot that a failure leaves released and still set is a bug once a rule finds a cleanup that trusts it.
@@ -96,7 +96,7 @@ func (a *Analyzer) observeDangling(m mark, holder TermID, dangling SlotEvent, hi
 // and any release by a function that is named as a destructor.
 func (a *Analyzer) observeCleanup(n need, event int32) {
 	t := a.term(n.target)
-	if n.Kind == release && t.Kind == kindLoad && a.term(t.A).slot.Name != 0 && n.site.subject != 0 && (t.is(flagExamined) || a.hintsIn(a.Function.Name).Has(words.Destructor)) {
+	if n.Kind == release && t.Kind == kindLoad && a.term(t.A).slot.Name != 0 && n.site.subject != 0 && (t.is(flagExamined) || a.hintsIn(a.Function.Name).Has(names.HintDestructor)) {
 		a.result.Cleanups = append(a.result.Cleanups, SlotEvent{Slot: a.ownedSlot(t.A), Event: event, Untested: !t.is(flagExamined)})
 	}
 }

@@ -3,7 +3,7 @@ package flow
 import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
-	"github.com/teardownlint/teardown/cpattern/internal/words"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 var errnoName, rowName = ir.Hash("errno"), ir.Intern("row")
@@ -75,7 +75,7 @@ func (a *Analyzer) evalSymbol(s *state, id ir.ExprID) TermID {
 			s.setFact(errno, nonNegative)
 		}
 		return errno
-	case symbol.Kind == link.Undeclared && a.hintsIn(symbol.Name).Has(words.Macro):
+	case symbol.Kind == link.Undeclared && a.hintsIn(symbol.Name).Has(names.HintMacro):
 		if value, single := a.macroValues(symbol.Name).single(); single {
 			return a.constant(value)
 		}

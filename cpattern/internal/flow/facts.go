@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
-	"github.com/teardownlint/teardown/cpattern/internal/words"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // valuesOf returns the values that the term can have on the path.
@@ -127,20 +127,9 @@ func (a *Analyzer) macroValues(name ir.Name) ValueSet {
 	if known {
 		return values
 	}
-	split := words.Split(name.String())
-	values = anyValue
-	if len(split) > 0 {
-		switch last := split[len(split)-1]; {
-		case last == "ok" || last == "success" || last == "false":
-			values = zero
-		case last == "true":
-			values = exactly(1)
-		case words.Has(name.String(), "err", "error", "fail", "failed", "failure", "invalid", "bad", "nomem", "memory"):
-			values = nonzero
-		case len(last) >= 3 && last[0] == 'e':
-			values = positive
-		}
-	}
+	values = [...]ValueSet{
+		names.AnyConstant: anyValue, names.ZeroConstant: zero, names.OneConstant: exactly(1), names.ErrorConstant: nonzero, names.ErrnoConstant: positive,
+	}[names.ConstantHintIn(name.String())]
 	a.macros[name] = values
 	return values
 }

@@ -177,17 +177,17 @@ func (a *Analyzer) widen(s *state, number int) {
 // releases the same, or a variable that is read again holds it.
 func (a *Analyzer) isCarried(s *state, m *mark, number int) bool {
 	live := a.set(a.loops[number].header, readLater)
-	return !a.names(a.sites[m.site].expr, a.assignedIn(number)) || slices.ContainsFunc(s.cells, func(c cell) bool {
+	return !a.namesLocal(a.sites[m.site].expr, a.assignedIn(number)) || slices.ContainsFunc(s.cells, func(c cell) bool {
 		local := a.term(c.address)
 		return a.term(c.value).object == m.term && local.Kind == kindLocal && live.has(local.Value) && a.Locals[local.Value].Type.Outer() != ir.Array
 	})
 }
 
-// names reports whether the expression names one of the locals.
-func (a *Analyzer) names(id ir.ExprID, locals []TermID) bool {
+// namesLocal reports whether the expression names one of the locals.
+func (a *Analyzer) namesLocal(id ir.ExprID, locals []TermID) bool {
 	e := a.Expr(id)
 	found := e.Op == ir.OpLocal && slices.Contains(locals, localAddress(e.X))
-	operands(a.Code, e, func(operand ir.ExprID) { found = found || a.names(operand, locals) })
+	operands(a.Code, e, func(operand ir.ExprID) { found = found || a.namesLocal(operand, locals) })
 	return found
 }
 

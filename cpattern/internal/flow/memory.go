@@ -316,7 +316,7 @@ func (a *Analyzer) forgetHolders(s *state, c *call, object TermID) {
 	// Nor is an item that was taken from between two others the one that a variable for the list's head holds.
 	if unlinked && slices.Contains(c.values, object) {
 		for i, held := range s.cells {
-			if place := a.term(held.address).Node; held.value == object && place.Kind == kindLocal && !a.names(c.id, []TermID{held.address}) {
+			if place := a.term(held.address).Node; held.value == object && place.Kind == kindLocal && !a.namesLocal(c.id, []TermID{held.address}) {
 				s.cells[i].value = a.forgotten(held.address)
 			}
 		}

@@ -2,10 +2,10 @@ package index
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // Macro is one definition of a macro. It never changes.
@@ -117,9 +117,4 @@ func (m *Macro) classify() {
 	}
 }
 
-var releaseVerbs = []string{"free", "close", "destroy", "release", "unref", "delete", "munmap"}
-
-func namesRelease(name lex.Sym) bool {
-	lower := strings.ToLower(name.String())
-	return slices.ContainsFunc(releaseVerbs, func(verb string) bool { return strings.Contains(lower, verb) })
-}
+func namesRelease(name lex.Sym) bool { return names.MentionsCRelease(name.String()) }

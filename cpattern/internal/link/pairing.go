@@ -2,12 +2,11 @@ package link
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
-	"github.com/teardownlint/teardown/cpattern/internal/words"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // A function with no body and no model counts as a release when the project hands
@@ -18,19 +17,13 @@ type Handover struct {
 	Place    Slot
 	Function ir.Name
 	Library  ir.Name // the first word of the function's name
-	// Finality is 0 for a creator, and otherwise 1 plus the index in releaseVerbs.
+	// Finality is 0 for a creator, and otherwise 1 plus the index in names.CReleaseSteps.
 	Finality int
 }
 
-var (
-	creationVerbs = []string{"new", "create", "alloc", "open", "init", "dup"}
-	// A library may have several steps, as close and then free: only the most final is the release.
-	releaseVerbs = []string{"close", "done", "dispose", "delete", "destroy", "free"}
-)
-
 // otherStep is the Finality of a function with a release verb inside its name, as in close_handle.
 // It is no release itself, but shows that a mere close is not the last step.
-var otherStep = len(releaseVerbs) + 1
+var otherStep = len(names.CReleaseSteps) + 1
 
 func (s *surveyor) place(id ir.ExprID) Slot {
 	if e := s.Expr(s.Uncast(id)); e.Op == ir.OpLocal {
@@ -53,16 +46,10 @@ func (s *surveyor) foreignWords(call *ir.Expr) (ir.Name, []string) {
 		return 0, nil
 	}
 	name := symbol.Name.String()
-	if split := words.Split(name); len(split) > 1 && !words.IsMacroLike(name) {
+	if split := names.SplitC(name); len(split) > 1 && !names.IsMacroLike(name) {
 		return symbol.Name, split
 	}
 	return 0, nil
-}
-
-func isCreator(split []string) bool {
-	return slices.ContainsFunc(split, func(word string) bool {
-		return slices.Contains(creationVerbs, word) || strings.HasSuffix(word, "alloc") || strings.HasSuffix(word, "strdup")
-	})
 }
 
 func (s *surveyor) handOver(place Slot, function ir.Name, split []string, finality int) {
@@ -73,7 +60,7 @@ func (s *surveyor) handOver(place Slot, function ir.Name, split []string, finali
 
 func (s *surveyor) handoverOfResult(place Slot, value ir.ExprID) {
 	if call := s.Expr(s.Uncast(value)); call.Op == ir.OpCall {
-		if function, split := s.foreignWords(call); isCreator(split) {
+		if function, split := s.foreignWords(call); names.IsCCreator(split) {
 			s.handOver(place, function, split, 0)
 		}
 	}
@@ -85,15 +72,11 @@ func (s *surveyor) handoversOfCall(call *ir.Expr) {
 		return
 	}
 	args := s.Code.List(call)
-	last := split[len(split)-1]
-	if len(last) == len("xfree") && strings.HasSuffix(last, "free") {
-		last = "free"
-	}
-	if verb := slices.Index(releaseVerbs, last); verb >= 0 && len(args) == 1 {
+	if verb := names.CReleaseStep(split); verb >= 0 && len(args) == 1 {
 		s.handOver(s.place(args[0]), function, split, verb+1)
-	} else if len(args) == 1 && slices.ContainsFunc(split, func(word string) bool { return slices.Contains(releaseVerbs, word) }) {
+	} else if len(args) == 1 && names.HasCReleaseStep(split) {
 		s.handOver(s.place(args[0]), function, split, otherStep)
-	} else if isCreator(split) {
+	} else if names.IsCCreator(split) {
 		for _, arg := range args {
 			if e := s.Expr(s.Uncast(arg)); e.Op == ir.OpAddr {
 				s.handOver(s.place(e.X), function, split, 0)
@@ -145,11 +128,11 @@ func inferReleases(surveys []*Survey) map[ir.Name]*api.Function {
 func (s *Scope) AllocatorRelease(call *ir.Expr) *api.Function {
 	callee := s.Callee(call)
 	member := s.Expr(callee)
-	if member.Op != ir.OpArrow && member.Op != ir.OpMember || !hasWordEnding(member.Name(), "free") {
+	if member.Op != ir.OpArrow && member.Op != ir.OpMember || !names.IsFreeMember(member.Name().String()) {
 		return nil
 	}
 	record := s.Program.Record(s.Unit, s.Owner(callee))
-	if record == nil || !slices.ContainsFunc(record.Fields, func(field ir.Field) bool { return hasWordEnding(field.Name, "realloc", "malloc", "calloc", "zalloc") }) {
+	if record == nil || !slices.ContainsFunc(record.Fields, func(field ir.Field) bool { return names.IsAllocMember(field.Name.String()) }) {
 		return nil
 	}
 	var release *api.Function
@@ -164,12 +147,6 @@ func (s *Scope) AllocatorRelease(call *ir.Expr) *api.Function {
 	return release
 }
 
-func hasWordEnding(name ir.Name, endings ...string) bool {
-	return slices.ContainsFunc(words.Split(name.String()), func(word string) bool {
-		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
-	})
-}
-
 // isAllocatorState reports whether the argument is an address, the record itself, or a member of it that is named as such.
 func (s *Scope) isAllocatorState(arg, record ir.ExprID) bool {
 	e := s.Expr(arg)
@@ -177,5 +154,5 @@ func (s *Scope) isAllocatorState(arg, record ir.ExprID) bool {
 		return true
 	}
 	isMember := e.Op == ir.OpArrow || e.Op == ir.OpMember
-	return s.SameExpr(arg, record) || isMember && s.SameExpr(e.X, record) && words.Has(e.Name().String(), "opaque", "ctx", "context", "user", "userdata", "arg", "state", "priv")
+	return s.SameExpr(arg, record) || isMember && s.SameExpr(e.X, record) && names.IsAllocatorState(e.Name().String())
 }

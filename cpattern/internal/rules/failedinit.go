@@ -11,8 +11,8 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
-	"github.com/teardownlint/teardown/cpattern/internal/words"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -106,7 +106,7 @@ func (r *reporter) reportDanglings() {
 				continue
 			}
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
-				d.Doubtful = d.Doubtful || c.function.Unit != function.Unit && (!words.IsTeardown(c.function.Name.String()) || isShared(cleanups[d.Slot]))
+				d.Doubtful = d.Doubtful || c.function.Unit != function.Unit && (!names.IsCTeardown(c.function.Name.String()) || isShared(cleanups[d.Slot]))
 				r.reportDangling(function, d, r.followEvent(c.function, c.Event))
 			}
 		}
@@ -129,7 +129,7 @@ func (r *reporter) chooseCleanup(function *link.Function, d flow.SlotEvent, all 
 			continue
 		}
 		score := layout.Closeness(function.Unit.Name, c.function.Unit.Name)
-		if words.IsTeardown(c.function.Name.String()) {
+		if names.IsCTeardown(c.function.Name.String()) {
 			score += maxCloseness
 		}
 		if c.function.Unit == function.Unit {

@@ -1,0 +1,147 @@
+package names
+
+import (
+	"slices"
+	"strings"
+)
+
+// SplitC returns the lower-case words of snake_case and CamelCase names. Digits stay in their word.
+func SplitC(name string) []string {
+	var words []string
+	start := 0
+	flush := func(end int) {
+		if end > start {
+			words = append(words, strings.ToLower(name[start:end]))
+		}
+	}
+	for i := range len(name) {
+		switch {
+		case name[i] == '_':
+			flush(i)
+			start = i + 1
+		case i > start && isCapital(name[i]) && (isSmallLetter(name[i-1]) || i+1 < len(name) && isSmallLetter(name[i+1])):
+			flush(i)
+			start = i
+		}
+	}
+	flush(len(name))
+	return words
+}
+
+func hasCWord(name string, wanted ...string) bool {
+	return slices.ContainsFunc(SplitC(name), func(word string) bool { return slices.Contains(wanted, word) })
+}
+
+func hasCWordEnding(name string, endings ...string) bool {
+	return slices.ContainsFunc(SplitC(name), func(word string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+	})
+}
+
+// IsMacroLike reports whether the name has capitals and no lower-case letter.
+func IsMacroLike(name string) bool {
+	capitals := false
+	for i := range len(name) {
+		if isSmallLetter(name[i]) {
+			return false
+		}
+		capitals = capitals || isCapital(name[i])
+	}
+	return capitals
+}
+
+// IsCTeardown reports whether the name is that of a function which ends an object or a subsystem.
+func IsCTeardown(name string) bool {
+	return hasCWord(name, cHintWords[HintDestructor]...) || hasCWord(name, "destruct", "destructor", "dtor", "finish", "finalize", "uninit", "deinit", "term",
+		"terminate", "shutdown", "teardown", "exit", "done", "end", "clear", "clean", "reset", "unload", "stop", "del", "dealloc", "remove", "disconnect")
+}
+
+// CHints are what a function's name suggests that it does.
+type CHints uint8
+
+// The hints.
+const (
+	HintMacro CHints = 1 << iota
+	HintDestructor
+	HintLeaves // it may not return
+	HintRetains
+	HintMayRetain
+	HintDecrement
+	HintSearches // it may only compare a pointer with those in a container
+)
+
+// Has reports whether the hint is among h.
+func (h CHints) Has(hint CHints) bool { return h&hint != 0 }
+
+var cHintWords = map[CHints][]string{
+	HintDestructor: {"free", "destroy", "release", "close", "fini", "cleanup", "delete", "dispose", "unref", "put"},
+	HintLeaves:     {"die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "assert", "skip", "oom"},
+	HintRetains:    {"addref", "incref", "retain"},
+	HintMayRetain:  {"ref", "addref", "incref", "retain", "hold", "get", "acquire"},
+	HintSearches:   {"remove", "delete", "del", "erase", "find", "lookup", "contains", "steal", "index"},
+	HintDecrement:  {"dec", "dec32", "dec64", "decr", "decref", "decrement", "sub", "sub32", "sub64", "unref", "refcount", "refcnt"},
+}
+
+// CHintsIn returns what the name suggests.
+func CHintsIn(name string) CHints {
+	var hints CHints
+	if IsMacroLike(name) {
+		hints = HintMacro
+	}
+	for _, word := range SplitC(name) {
+		for hint, suggestive := range cHintWords {
+			if slices.Contains(suggestive, word) {
+				hints |= hint
+			}
+		}
+	}
+	return hints
+}
+
+func isCapital(c byte) bool     { return 'A' <= c && c <= 'Z' }
+func isSmallLetter(c byte) bool { return 'a' <= c && c <= 'z' }
+
+// IsBranchHint reports whether a function is named as one that only tells the compiler which way a test mostly goes.
+func IsBranchHint(name string) bool { return hasCWord(name, "likely", "unlikely", "predict") }
+
+// ListLinks are the fields that chain the items of a list.
+var ListLinks = [2]string{"next", "prev"}
+
+// MentionsCRelease reports whether a release verb is anywhere in a name that a macro's body uses.
+func MentionsCRelease(name string) bool {
+	lower := strings.ToLower(name)
+	return slices.ContainsFunc([]string{"free", "close", "destroy", "release", "unref", "delete", "munmap"}, func(verb string) bool {
+		return strings.Contains(lower, verb)
+	})
+}
+
+// ConstantHint is what the name of a macro from an absent header suggests of its value.
+type ConstantHint uint8
+
+// The hints.
+const (
+	AnyConstant ConstantHint = iota
+	ZeroConstant
+	OneConstant
+	ErrorConstant // not 0
+	ErrnoConstant // above 0
+)
+
+// ConstantHintIn returns what the name suggests.
+func ConstantHintIn(name string) ConstantHint {
+	words := SplitC(name)
+	if len(words) == 0 {
+		return AnyConstant
+	}
+	switch last := words[len(words)-1]; {
+	case last == "ok" || last == "success" || last == "false":
+		return ZeroConstant
+	case last == "true":
+		return OneConstant
+	case hasCWord(name, "err", "error", "fail", "failed", "failure", "invalid", "bad", "nomem", "memory"):
+		return ErrorConstant
+	case len(last) >= 3 && last[0] == 'e':
+		return ErrnoConstant
+	}
+	return AnyConstant
+}
