@@ -28,10 +28,11 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	started := time.Now()
 	report := Report{Files: len(project.Files), Skips: project.Skips, Warnings: project.Warnings, Stages: slices.Concat(project.Stages, analysis.Stages)}
 	sources := rules.NewSources(options.FS, options.Root)
+	units := &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read}
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,
 		MacrosAt: project.MacrosAt, Focus: options.Focus,
-		LinkUnits: &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read},
+		LinkUnits: units, Timeline: analysis.Timeline(units),
 	})
 	report.Functions = len(analysis.Program.Functions)
 	for _, gap := range analysis.Gaps() {
@@ -78,7 +79,7 @@ func run(ctx context.Context, options Options, keepBodies bool) (*front.Project,
 	defer project.WaitForCache()
 	analysis, err := engine.Run(ctx, project.Files, engine.Options{
 		Options: link.Options{Platform: options.Platform, Models: <-models}, Jobs: options.Jobs, Progress: options.Progress,
-		KeepBodies: keepBodies, Cache: reading.Store(), Scope: fmt.Sprintf("%s %#v", reading.Scope(), options.Models),
+		KeepBodies: keepBodies, Doubts: options.Doubts, Cache: reading.Store(), Scope: fmt.Sprintf("%s %#v", reading.Scope(), options.Models),
 	})
 	if err != nil {
 		return nil, nil, err

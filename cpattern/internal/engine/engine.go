@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -10,12 +11,18 @@ import (
 	"sync"
 	"time"
 
+	"github.com/teardownlint/teardown/cpattern/internal/budget"
+	"github.com/teardownlint/teardown/cpattern/internal/checks"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/resultcache"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/cpattern/internal/timeline"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
@@ -30,12 +37,16 @@ type Options struct {
 	Scope string
 	// KeepBodies is for a caller that reads the code afterwards. Otherwise each body is freed once it is analyzed.
 	KeepBodies bool
+	// Limits default to budget.Default.
+	Limits budget.Limits
+	Doubts doubt.Switches
 }
 
 // Analysis is an analyzed program.
 type Analysis struct {
 	Program *link.Program
 	Stages  []finding.Stage
+	options Options
 	entries []entry            // as Program.Functions
 	kept    *resultcache.Cache // nil when nothing is kept
 }
@@ -49,9 +60,17 @@ type entry struct {
 
 // worker is what one goroutine reuses from function to function.
 type worker struct {
-	analyzer  *flow.Analyzer
+	walk *walk
+	// recount walks a function again to show what was dropped, which could change the order of terms, and so the summary.
+	recount   *walk
 	buffer    []byte
 	consulted []resultcache.Dependency
+}
+
+// walk is a walker with its checks.
+type walk struct {
+	*flow.Walker
+	suite *checks.Suite
 }
 
 // Gap is a function that was not analyzed in full.
@@ -64,9 +83,11 @@ type Gap struct {
 // Run analyzes the files, which must be sorted by path.
 func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, error) {
 	started := time.Now()
+	options.Limits = cmp.Or(options.Limits, budget.Default())
+	scope := fmt.Sprint(options.Scope, options.Limits, options.Doubts)
 	opened := make(chan *resultcache.Cache, 1)
-	go func() { opened <- resultcache.Open(options.Cache, options.Scope) }()
-	a := &Analysis{Program: link.New(files, options.Options), kept: <-opened}
+	go func() { opened <- resultcache.Open(options.Cache, scope) }()
+	a := &Analysis{Program: link.New(files, options.Options), options: options, kept: <-opened}
 	a.kept.Validate(a.Program)
 	surveys := make([]*link.Survey, len(files))
 	scopes := make([]link.Scope, options.Jobs)
@@ -152,23 +173,38 @@ func (a *Analysis) analyze(w *worker, function *link.Function) {
 func (a *Analysis) attempt(w *worker, function *link.Function) (outcome *rules.Outcome, failure string) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			w.analyzer = nil
-			outcome = &rules.Outcome{Result: &flow.Result{Summary: flow.Summary{Unknown: true}}}
+			w.walk, w.recount = nil, nil
+			outcome = &rules.Outcome{Result: &summary.Result{Summary: summary.Summary{Unknown: true}}}
 			failure = fmt.Sprintf("internal error: %v in %s; please report it with this function's source and `teardown --version`", cause, panicSite())
 		}
 	}()
-	if w.analyzer == nil {
-		w.analyzer = flow.New(a.Program, func(callee *link.Function) *flow.Result {
-			dependency := resultcache.Dependency{Key: callee.Key, SummaryHash: a.entries[callee.Order].SummaryHash}
-			if a.kept != nil && !slices.Contains(w.consulted, dependency) {
-				w.consulted = append(w.consulted, dependency)
-			}
-			return a.Outcome(callee).Result
-		})
+	off := a.options.Doubts.Off
+	if w.walk == nil {
+		w.walk, w.recount = a.newWalk(w, doubt.Switches{Off: off}), a.newWalk(w, a.options.Doubts)
 	}
-	outcome = &rules.Outcome{Result: w.analyzer.Analyze(function)}
-	outcome.Mistakes = sizes.Check(&w.analyzer.Scope, w.analyzer.ExtentOf)
+	outcome = &rules.Outcome{Result: w.walk.Analyze(function), Log: w.walk.suite.Log()}
+	if a.options.Doubts.ShowDropped && w.walk.suite.Withheld() {
+		w.recount.Analyze(function)
+		for _, m := range w.recount.suite.Log().Misuses {
+			if doubt.Decide(m.Doubts, off) == doubt.Dropped {
+				outcome.Misuses = append(outcome.Misuses, m)
+			}
+		}
+	}
+	outcome.Mistakes = sizes.Check(w.walk.Scope(), w.walk.ExtentOf)
 	return outcome, ""
+}
+
+func (a *Analysis) newWalk(w *worker, doubts doubt.Switches) *walk {
+	consult := func(callee *link.Function) *summary.Result {
+		dependency := resultcache.Dependency{Key: callee.Key, SummaryHash: a.entries[callee.Order].SummaryHash}
+		if a.kept != nil && !slices.Contains(w.consulted, dependency) {
+			w.consulted = append(w.consulted, dependency)
+		}
+		return a.Outcome(callee).Result
+	}
+	suite := checks.New(doubts)
+	return &walk{flow.New(a.Program, flow.Options{Results: consult, Checks: suite.Checks(), Limits: a.options.Limits, Doubts: doubts}), suite}
 }
 
 // panicSite returns the function that panicked, without the addresses that would change from run to run.
@@ -202,6 +238,23 @@ func (a *Analysis) Notable() []*link.Function {
 		}
 	}
 	return notable
+}
+
+// Timeline returns what runs at exit, and the steps of it that conflict.
+func (a *Analysis) Timeline(units *link.LinkUnits) evidence.Timeline {
+	return timeline.Build(timeline.Input{
+		Program: a.Program, LinkUnits: units, Limits: a.options.Limits, Doubts: a.options.Doubts,
+		Results: func(function *link.Function) *summary.Result { return a.Outcome(function).Result },
+		Handlers: func(yield func(*link.Function, evidence.Handler) bool) {
+			for _, function := range a.Notable() {
+				for _, handler := range a.Outcome(function).Handlers {
+					if !yield(function, handler) {
+						return
+					}
+				}
+			}
+		},
+	})
 }
 
 // Gaps returns the functions that were not analyzed in full.

@@ -4,296 +4,301 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 )
 
+// exporter writes the summary.
+type exporter struct {
+	*frame
+	outcomes *outcomes
+	tracker  *tracker
+	globals  *globals
+
+	termBuffer []summary.Term
+	cellBuffer []state.Cell
+}
+
 // summarize turns the states at the function's exits, and the needs met on the way, into its summary.
-func (a *Analyzer) summarize() {
-	exits := a.fuseExits(a.withoutFatalFailures(a.exits))
-	failures := a.failureValues(exits)
-	var blind *state
+func (ex *exporter) summarize() {
+	exits := ex.outcomes.fuseExits(ex.outcomes.withoutFatalFailures(ex.outcomes.exits))
+	failures := ex.outcomes.failureValues(exits)
+	var blind *state.State
 	if len(exits) > 1 {
-		a.assumeOutputs(exits, failures)
-		blind = a.fuseBlind(exits, failures)
-		if !slices.ContainsFunc(exits, a.isDistinctive) {
-			a.spare = append(a.spare, exits...)
-			exits, blind = []*state{blind}, nil
+		ex.outcomes.assumeOutputs(exits, failures)
+		blind = ex.outcomes.fuseBlind(exits, failures)
+		if !slices.ContainsFunc(exits, ex.outcomes.isDistinctive) {
+			ex.space.Discard(exits...)
+			exits, blind = []*state.State{blind}, nil
 		}
 	}
 
 	for _, s := range exits {
-		a.collect(s, nil)
+		s.Collect(nil)
 	}
 	if blind != nil {
-		a.collect(blind, nil)
+		blind.Collect(nil)
 	}
 
-	a.stamp++
-	summary := &a.result.Summary
-	summary.MayLeave = len(exits) > 0 && !slices.ContainsFunc(exits, func(s *state) bool { return !s.mayHaveLeft })
-	summary.Terms = append(a.termBuffer[:0], SummaryTerm{})
+	ex.outcomes.exits = exits
+	ex.terms.Stamp++
+	own := &ex.result.Summary
+	own.MayLeave = len(exits) > 0 && !slices.ContainsFunc(exits, func(s *state.State) bool { return !s.MayHaveLeft })
+	own.Terms = append(ex.termBuffer[:0], summary.Term{})
 	for _, s := range exits {
-		summary.Cases = append(summary.Cases, a.exportCase(s, exits, len(exits) > 1 && a.resultValues(s).within(failures)))
+		own.Cases = append(own.Cases, ex.exportCase(s, exits, len(exits) > 1 && s.ResultValues().Within(failures)))
 	}
 	if blind != nil {
-		summary.Blind = []Case{a.exportCase(blind, nil, false)}
-		a.discard(blind)
+		own.Blind = []summary.Case{ex.exportCase(blind, nil, false)}
+		blind.Discard()
 	}
-	a.exportNeeds()
-	a.exportGlobals()
-	a.exportObservations()
-	a.termBuffer, summary.Terms = summary.Terms, slices.Clone(summary.Terms)
-	a.spare = append(a.spare, exits...)
-}
-
-func (a *Analyzer) isCaseGuard(id TermID) bool {
-	t := a.term(id)
-	return t.fromEntry() && t.loads <= 2 && t.size <= 8
-}
-
-// isTelling reports whether a store is one that a caller's findings can rest on.
-func (a *Analyzer) isTelling(s *state, c cell) bool {
-	place, value := a.term(c.address), a.term(c.value)
-	return value.is(flagAcquired|flagUnset) || value.Kind == kindConst || value.Kind == kindFunction || s.mark(c.value) != nil ||
-		place.Kind == kindParam || place.Kind == kindFill && a.term(place.A).Kind == kindParam && place.path == 0
-}
-
-// holderOf returns an address that outlives the function and still holds the value, or 0.
-func (a *Analyzer) holderOf(s *state, value TermID) TermID {
-	holds := func(address TermID) bool {
-		t := a.term(address)
-		return a.term(a.root(address)).Kind != kindLocal && t.Kind != kindFill && !s.isEnded(t.object)
-	}
-	for _, c := range s.cells {
-		if c.value == value && holds(c.address) {
-			return c.address
-		}
-	}
-	if t := a.term(value).Node; t.Kind == kindLoad && holds(t.A) && a.peek(s, t.A) == value {
-		return t.A
-	}
-	return 0
+	ex.exportNeeds()
+	ex.exportGlobals()
+	ex.termBuffer, own.Terms = own.Terms, slices.Clone(own.Terms)
+	ex.space.Discard(exits...)
 }
 
 // export returns the summary's term for one of the function's. What callers cannot name becomes an unknown value.
-func (a *Analyzer) export(id TermID) TermID {
-	t := a.term(id)
-	if id == 0 || t.stamp == a.stamp {
-		return t.copy
+func (ex *exporter) export(id term.ID) term.ID {
+	t := ex.terms.At(id)
+	if id == 0 || t.Stamp == ex.terms.Stamp {
+		return t.Copy
 	}
-	exported := SummaryTerm{Node: t.Node}
+	exported := summary.Term{Node: t.Node}
 	switch {
-	case t.Kind == kindConst:
-		exported = SummaryTerm{Node: Node{Kind: kindConst, Value: t.Value}, Flags: t.flags & flagZeroFill}
-	case t.Kind == kindFresh:
-		exported = SummaryTerm{Node: Node{Kind: kindFresh}, Flags: t.flags & (flagBlurred | flagAcquired | flagUnset | flagFailure), Resource: t.resource}
-	case t.Kind == kindLocal, !t.isInterior() && (!t.fromEntry() || t.loads > maxLoads):
-		exported = SummaryTerm{Node: Node{Kind: kindFresh}, Flags: t.flags & flagBlurred}
-	case t.Kind >= kindLoad:
-		exported.Record, exported.Flags = t.slot.Record, t.flags&(flagNotFirst|flagOverlaid)
-		exported.A, exported.B = a.export(t.A), a.export(t.B)
-		if t.Kind != kindField {
+	case t.Kind == term.Const:
+		exported = summary.Term{Node: term.Node{Kind: term.Const, Value: t.Value}, Flags: t.Flags & term.ZeroFill}
+	case t.Kind == term.Fresh:
+		exported = summary.Term{Node: term.Node{Kind: term.Fresh}, Flags: t.Flags & (term.Blurred | term.Acquired | term.Unset | term.Failure), Resource: t.Resource}
+	case t.Kind == term.Local, !t.IsInterior() && (!t.FromEntry() || t.Loads > ex.space.Limits.Loads):
+		exported = summary.Term{Node: term.Node{Kind: term.Fresh}, Flags: t.Flags & term.Blurred}
+	case t.Kind >= term.Load:
+		exported.Record, exported.Flags = t.Slot.Record, t.Flags&(term.NotFirst|term.Overlaid)
+		exported.A, exported.B = ex.export(t.A), ex.export(t.B)
+		if t.Kind != term.Field {
 			exported.Record = 0
 		}
 	}
-	a.result.Terms = append(a.result.Terms, exported)
-	t.stamp, t.copy = a.stamp, TermID(len(a.result.Terms)-1)
-	return t.copy
+	ex.result.Terms = append(ex.result.Terms, exported)
+	t.Stamp, t.Copy = ex.terms.Stamp, term.ID(len(ex.result.Terms)-1)
+	return t.Copy
 }
 
-func (a *Analyzer) exportGuards(facts []fact) []Guard {
+func (ex *exporter) exportGuards(facts []state.Fact) []summary.Guard {
 	if len(facts) == 0 {
 		return nil
 	}
-	guards := make([]Guard, len(facts))
+	guards := make([]summary.Guard, len(facts))
 	for i, f := range facts {
-		guards[i] = Guard{a.export(f.term), f.values}
+		guards[i] = summary.Guard{Term: ex.export(f.Term), Values: f.Values}
 	}
 	return guards
 }
 
-func (a *Analyzer) exportCase(s *state, siblings []*state, failure bool) Case {
-	k := Case{Failure: failure, Refusal: failure && s.lacksArgument, Values: a.resultValues(s)}
+func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure bool) summary.Case {
+	k := summary.Case{Failure: failure, Refusal: failure && s.LacksArgument, Values: s.ResultValues()}
 	if failure {
-		k.Exit = a.keep(site{block: int32(a.trail[s.trail].block) + 1})
+		k.Exit = ex.keep(trace.Site{Block: int32(ex.space.Trail[s.Trail].Block) + 1})
 	}
-	result := s.cell(a.resultAddress())
-	if t := a.term(result); t.fromEntry() || t.isInterior() || t.is(flagAcquired) || t.fill != 0 || s.mark(result) != nil || a.holderOf(s, result) != 0 {
-		k.Result = a.export(result)
+	result := s.Cell(ex.space.ResultAddress())
+	if t := ex.terms.At(result); t.FromEntry() || t.IsInterior() || t.Is(term.Acquired) || t.Fill != 0 || s.Mark(result) != nil || s.HolderOf(result) != 0 {
+		k.Result = ex.export(result)
 	}
-	a.exportEffects(s, siblings, &k)
-	k.Stores = a.exportStores(s)
-	for _, t := range s.ties {
-		k.Ties = append(k.Ties, Tie{a.export(t.child), a.export(t.parent)})
+	ex.exportEffects(s, siblings, &k)
+	k.Stores = ex.exportStores(s)
+	for _, t := range s.Ties {
+		k.Ties = append(k.Ties, summary.Tie{Child: ex.export(t.Child), Parent: ex.export(t.Parent)})
 	}
-	for _, f := range s.facts {
-		if t := a.term(f.term); a.isCaseGuard(f.term) {
+	for _, f := range s.Facts {
+		if t := ex.terms.At(f.Term); ex.outcomes.isCaseGuard(f.Term) {
 			list := &k.Guards
-			if !t.is(flagTested) {
+			if !t.Is(term.Tested) {
 				list = &k.Asserted
 			}
-			if len(*list) < maxCaseGuards {
-				*list = append(*list, Guard{a.export(f.term), f.values})
+			if len(*list) < ex.space.Limits.CaseGuards {
+				*list = append(*list, summary.Guard{Term: ex.export(f.Term), Values: f.Values})
 			}
-		} else if !t.fromEntry() && t.stamp == a.stamp && a.result.Terms[t.copy].Kind == kindFresh {
-			k.Facts = append(k.Facts, Guard{t.copy, f.values})
+		} else if !t.FromEntry() && t.Stamp == ex.terms.Stamp && ex.result.Terms[t.Copy].Kind == term.Fresh {
+			k.Facts = append(k.Facts, summary.Guard{Term: t.Copy, Values: f.Values})
 		}
 	}
 	return k
 }
 
-func (a *Analyzer) exportEffects(s *state, siblings []*state, k *Case) {
-	for _, m := range s.marks {
-		t := a.term(m.term)
-		if m.status == orphaned || m.status == refused && a.Function.Result.Kind == ir.Void || t.loads > maxLoads || len(k.Effects) >= maxReleases || !t.fromEntry() && t.isInterior() && m.status.ended() {
+func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *summary.Case) {
+	for _, m := range s.Marks {
+		t := ex.terms.At(m.Term)
+		if m.Status == life.Orphaned || m.Status == life.Refused && ex.code.Function.Result.Kind == ir.Void || t.Loads > ex.space.Limits.Loads || len(k.Effects) >= ex.space.Limits.Releases || !t.FromEntry() && t.IsInterior() && m.Status.Ended() {
 			continue
 		}
-		effect := Effect{Target: a.export(cmp.Or(m.pointer, m.term)), Status: m.status, Certainty: m.certainty, Resource: m.resource}
-		if m.reported {
-			effect.Certainty = perhaps
-		} else if m.certainty == guarded {
-			if guards := a.guardsOf(m.guards); slices.ContainsFunc(guards, func(f fact) bool { return !a.isGuard(f.term) }) {
-				effect.Certainty = perhaps
+		effect := summary.Effect{Target: ex.export(cmp.Or(m.Pointer, m.Term)), Status: m.Status, Certainty: m.Certainty, Resource: m.Resource}
+		if m.Reported {
+			effect.Certainty = life.Perhaps
+		} else if m.Certainty == life.Guarded {
+			if guards := ex.space.GuardsOf(m.Guards); slices.ContainsFunc(guards, func(f state.Fact) bool { return !ex.space.IsGuard(f.Term) }) {
+				effect.Certainty = life.Perhaps
 			} else {
-				effect.Guards = a.exportGuards(guards)
+				effect.Guards = ex.exportGuards(guards)
 			}
 		}
-		if m.site != 0 {
-			at := a.sites[m.site]
-			at.forwarded = a.term(a.releasedObject(m.term, m.resource)).Kind == kindParam
-			effect.Event = a.keep(at)
+		at := ex.space.SiteAt(m.Site)
+		if m.Site != 0 {
+			at.Forwarded = ex.terms.At(ex.terms.ReleasedObject(m.Term, m.Resource)).Kind == term.Param
+			effect.Place = ex.keep(at)
 		}
-		effect.Shared = !slices.ContainsFunc(siblings, func(other *state) bool {
-			return !other.isEnded(m.term) && !a.isAbsent(other, m.term, m.resource)
+		effect.Shared = !slices.ContainsFunc(siblings, func(other *state.State) bool {
+			return !other.IsEnded(m.Term) && !other.IsAbsent(m.Term, m.Resource)
 		})
-		if holder := a.holderOf(s, m.term); holder != 0 && m.grounds() && m.status != destroyed {
+		if holder := s.HolderOf(m.Term); holder != 0 && m.Grounds() && m.Status != life.Destroyed {
 			// The holder must come through the call's writes to globals and its overwriting of records.
-			s.setCell(holder, m.term)
+			s.SetCell(holder, m.Term)
 			if k.Failure {
-				effect.Holder = a.export(holder)
-			}
-			if replaced := k.Failure && s.unsureAt == 0 && !a.resetsFlagBeside(s, holder) && a.isReplacedElsewhere(m, holder, siblings); replaced || k.Failure && !a.Function.Called {
-				a.observeDangling(m, holder, SlotEvent{Event: effect.Event, Exit: k.Exit, Replaced: replaced}, false)
+				effect.Holder = ex.export(holder)
+				ex.raise(s, event.Event{Kind: event.Abandon, Value: m.Term, Other: holder, Site: at})
 			}
 		}
 		k.Effects = append(k.Effects, effect)
 	}
 }
 
-func (a *Analyzer) exportStores(s *state) []Store {
-	cells := a.cellBuffer[:0]
-	for _, c := range s.cells {
-		place := a.term(c.address)
-		switch object := a.term(place.object); {
-		case object.Kind == kindLocal, place.loads > maxLoads, !a.isWritable(a.root(c.address)), !a.isWritable(c.address):
-		case place.path != 0 && !a.isTelling(s, c): // Summary.Writes covers it
-		case object.Kind == kindLoad && !object.fromEntry() && a.holderOf(s, place.object) == 0:
-		case a.isRedundant(s, c):
-		case s.isEnded(place.object) && s.mark(place.object).status == released:
+func (ex *exporter) exportStores(s *state.State) []summary.Store {
+	cells := ex.cellBuffer[:0]
+	for _, c := range s.Cells {
+		place := ex.terms.At(c.Address)
+		switch object := ex.terms.At(place.Object); {
+		case object.Kind == term.Local, place.Loads > ex.space.Limits.Loads, !ex.terms.IsWritable(ex.terms.Root(c.Address)), !ex.terms.IsWritable(c.Address):
+		case place.Path != 0 && !ex.outcomes.isTelling(s, c): // Summary.Writes covers it
+		case object.Kind == term.Load && !object.FromEntry() && s.HolderOf(place.Object) == 0:
+		case ex.isRedundant(s, c):
+		case s.IsEnded(place.Object) && s.Mark(place.Object).Status == life.Released:
 		default:
 			cells = append(cells, c)
 		}
 	}
-	a.cellBuffer = cells
-	if len(cells) > maxStores {
-		cells = a.condense(s, cells)
+	ex.cellBuffer = cells
+	if len(cells) > ex.space.Limits.Stores {
+		cells = ex.condense(s, cells)
 	}
-	slices.SortStableFunc(cells, func(x, y cell) int { return cmp.Compare(a.storeRank(x), a.storeRank(y)) })
-	var stores []Store
+	slices.SortStableFunc(cells, func(x, y state.Cell) int { return cmp.Compare(ex.storeRank(x), ex.storeRank(y)) })
+	var stores []summary.Store
 	if len(cells) > 0 {
-		stores = make([]Store, 0, len(cells))
+		stores = make([]summary.Store, 0, len(cells))
 	}
 	for _, c := range cells {
-		value := c.value
-		if a.term(value).is(flagUnset) && a.term(c.address).Kind != kindFill {
-			value = a.forgotten(c.address)
+		value := c.Value
+		if ex.terms.At(value).Is(term.Unset) && ex.terms.At(c.Address).Kind != term.Fill {
+			value = ex.terms.Forgotten(c.Address)
 		}
-		stores = append(stores, Store{a.export(c.address), a.export(value)})
+		stores = append(stores, summary.Store{Address: ex.export(c.Address), Value: ex.export(value)})
 	}
 	return stores
 }
 
 // isRedundant reports whether a store only says "unknown" of a part of something that is unknown as a whole.
-func (a *Analyzer) isRedundant(s *state, c cell) bool {
-	value, address := a.term(c.value), c.address
-	if !value.is(flagBlurred) || value.fill != 0 || value.is(flagHasMembers) || s.mark(c.value) != nil {
+func (ex *exporter) isRedundant(s *state.State, c state.Cell) bool {
+	value, address := ex.terms.At(c.Value), c.Address
+	if !value.Is(term.Blurred) || value.Fill != 0 || value.Is(term.HasMembers) || s.Mark(c.Value) != nil {
 		return false
 	}
-	if a.term(address).Kind == kindFill {
-		if address = a.term(address).A; !a.term(address).isInterior() {
-			object := a.term(address)
-			return object.is(flagBlurred) && s.mark(address) == nil // nobody knew anything of it
+	if ex.terms.At(address).Kind == term.Fill {
+		if address = ex.terms.At(address).A; !ex.terms.At(address).IsInterior() {
+			object := ex.terms.At(address)
+			return object.Is(term.Blurred) && s.Mark(address) == nil // nobody knew anything of it
 		}
-		address = a.term(address).A
-	} else if _, narrowed := s.findFact(c.value); narrowed || a.term(address).Kind == kindParam {
+		address = ex.terms.At(address).A
+	} else if _, narrowed := s.FindFact(c.Value); narrowed || ex.terms.At(address).Kind == term.Param {
 		return false
 	}
-	for t := a.term(address); ; t = a.term(t.A) {
-		if fill := s.cell(t.fill); fill != 0 {
-			return a.term(fill).is(flagBlurred)
+	for t := ex.terms.At(address); ; t = ex.terms.At(t.A) {
+		if fill := s.Cell(t.Fill); fill != 0 {
+			return ex.terms.At(fill).Is(term.Blurred)
 		}
-		if !t.isInterior() {
-			return t.is(flagBlurred)
+		if !t.IsInterior() {
+			return t.Is(term.Blurred)
 		}
 	}
 }
 
 // storeRank puts the overwriting of an object before that of its parts, and those before single stores.
-func (a *Analyzer) storeRank(c cell) TermID {
-	if t := a.term(c.address); t.Kind == kindFill {
+func (ex *exporter) storeRank(c state.Cell) term.ID {
+	if t := ex.terms.At(c.Address); t.Kind == term.Fill {
 		return t.A
 	}
-	return TermID(len(a.terms))
+	return term.ID(ex.terms.Len())
 }
 
 // condense replaces stores that tell little by the overwriting of the objects that they go to.
-func (a *Analyzer) condense(s *state, cells []cell) []cell {
-	a.result.Partial = a.result.Partial || len(s.marks) > 0
-	var kept []cell
-	overwritten := map[TermID]bool{}
+func (ex *exporter) condense(s *state.State, cells []state.Cell) []state.Cell {
+	ex.space.Partial = ex.space.Partial || len(s.Marks) > 0
+	var kept []state.Cell
+	overwritten := map[term.ID]bool{}
 	for _, c := range cells {
-		place := a.term(c.address)
-		object, global := place.object, place.path != 0
+		place := ex.terms.At(c.Address)
+		object, global := place.Object, place.Path != 0
 		switch {
-		case s.isEnded(c.value), a.isTelling(s, c) && len(kept) < maxStores/2 && place.Kind != kindFill:
+		case s.IsEnded(c.Value), ex.outcomes.isTelling(s, c) && len(kept) < ex.space.Limits.Stores/2 && place.Kind != term.Fill:
 			kept = append(kept, c)
 		case !global:
-			if len(overwritten) >= maxStores/2 {
-				object = a.root(object)
+			if len(overwritten) >= ex.space.Limits.Stores/2 {
+				object = ex.terms.Root(object)
 			}
 			if !overwritten[object] {
 				overwritten[object] = true
-				kept = append(kept, cell{a.fillKey(object), a.forgotten(object)})
+				kept = append(kept, state.Cell{Address: ex.terms.FillKey(object), Value: ex.terms.Forgotten(object)})
 			}
 		}
 	}
 	return kept
 }
 
-func (a *Analyzer) exportNeeds() {
-	for i := range a.needs {
-		n := &a.needs[i]
-		n.Teardown = n.Teardown || n.Kind == dereference && a.term(n.target).needs[release] != 0
+func (ex *exporter) exportNeeds() {
+	for i := range ex.tracker.needs {
+		n := &ex.tracker.needs[i]
+		n.Teardown = n.Teardown || n.Kind == life.Dereference && ex.terms.At(n.target).Needs[life.Release] != 0
 	}
 	// Releases come first, so that of two misuses the one that names the bug best is reported.
-	slices.SortStableFunc(a.needs, func(x, y need) int { return cmp.Compare(a.needRank(x), a.needRank(y)) })
-	for _, n := range a.needs {
-		list := &a.result.Needs
-		if a.term(a.root(n.target)).Kind == kindGlobal {
-			list = &a.result.GlobalNeeds
+	slices.SortStableFunc(ex.tracker.needs, func(x, y need) int { return cmp.Compare(ex.needRank(x), ex.needRank(y)) })
+	for _, n := range ex.tracker.needs {
+		list := &ex.result.Needs
+		if ex.terms.At(ex.terms.Root(n.target)).Kind == term.Global {
+			list = &ex.result.GlobalNeeds
 		}
-		if len(*list) < maxNeeds && (n.guards.size() <= maxUseGuards || n.Kind == release || n.Kind == destruction) {
-			exported := Need{Target: a.export(cmp.Or(n.pointer, n.target)), Access: n.Access, Event: a.keep(n.site), Guards: a.exportGuards(a.guardsOf(n.guards))}
+		if len(*list) < ex.space.Limits.Needs && (n.guards.Size() <= ex.space.Limits.UseGuards || n.Kind == life.Release || n.Kind == life.Destruction) {
+			exported := summary.Need{Target: ex.export(cmp.Or(n.pointer, n.target)), Access: n.Access, Place: ex.keep(n.site), Guards: ex.exportGuards(ex.space.GuardsOf(n.guards))}
 			*list = append(*list, exported)
-			a.observeCleanup(n, exported.Event)
+			ex.raise(nil, event.Event{Kind: event.Need, How: n.Access, Value: n.target, Site: n.site})
 		}
 	}
 }
 
-func (a *Analyzer) needRank(n need) int {
-	rank := int(a.term(n.target).loads)
-	if n.Kind != release && n.Kind != destruction {
+func (ex *exporter) needRank(n need) int {
+	rank := int(ex.terms.At(n.target).Loads)
+	if n.Kind != life.Release && n.Kind != life.Destruction {
 		rank += 3
 	}
 	return rank
+}
+
+func (ex *exporter) exportGlobals() {
+	own := &ex.result.Summary
+	for _, n := range own.GlobalNeeds {
+		own.Reads.Add(own.GlobalOf(n.Target))
+	}
+	for _, l := range ex.globals.links {
+		l.Place, l.Guards = ex.keep(l.site), ex.exportGuards(ex.space.GuardsOf(l.guards))
+		own.Links = append(own.Links, l.Link)
+		for i, bits := range l.summary.Reads {
+			own.Reads[i] |= bits
+		}
+	}
+	slices.Sort(ex.space.Written)
+	own.Writes = slices.Clip(slices.Compact(ex.space.Written))
+	for _, writer := range ex.space.Writers {
+		own.Writers, own.Writes = append(own.Writers, writer.Key), term.Unite(own.Writes, writer.Paths)
+	}
 }

@@ -6,177 +6,190 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
+	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/model"
 )
 
+// library makes the calls of functions that have a model.
+type library struct {
+	*frame
+	tracker *tracker
+	extents *extents
+}
+
 // callModel makes a call of a function that has a model.
-func (a *Analyzer) callModel(s *state, c *call, m *api.Function, states []*state) []*state {
-	a.checkModelArguments(s, c, m)
+func (lib *library) callModel(s *state.State, c *call, m *api.Function, states []*state.State) []*state.State {
+	lib.useArguments(s, c, m)
 	if m.NoReturn {
-		s.dead = true
+		s.Dead = true
 		return states
 	}
-	a.observeExtent(c, m.Extent)
+	lib.extents.passOn(c, m.Extent)
 	changes := m.Acquires.IsSet() || m.Releases.IsSet() || m.Destroys.IsSet() || m.Initializes.IsSet() || m.Writes != 0
-	result := a.fresh(exprKey(c.id), 0)
+	result := lib.terms.Fresh(term.ExprKey(c.id), 0)
 	if !changes && m.Fails == "" {
-		result = a.unknownResult(c)
+		result = lib.unknownResult(c)
 	}
-	failure, success := outcomes(m)
+	failure, success := resultsOf(m)
 	split := m.Fails != "" && !c.ignored && (m.On != "" || m.Acquires.Indirect || m.Initializes.IsSet())
 	if split {
-		failed := a.clone(s)
-		code := a.fresh(exprKey(c.id), flagFailure)
-		failed.setFact(code, failure)
-		a.failUnseen(failed, code)
-		a.applyModel(failed, c, m, model.OnFailure, code)
-		a.finish(failed, c, code)
+		failed := s.Clone()
+		code := lib.terms.Fresh(term.ExprKey(c.id), term.Failure)
+		failed.SetFact(code, failure)
+		failed.FailUnseen(code)
+		lib.applyModel(failed, c, m, model.OnFailure, code)
+		lib.finish(failed, c, code)
 		states = append(states, failed)
 	} else if m.Fails != "" {
-		success = success.union(failure)
+		success = success.Union(failure)
 	}
 	switch {
 	case m.Acquires.Result:
-		result = a.acquire(s, c, m, exprKey(c.id))
-	case m.Borrows.IsSet() && m.Borrows.Index() < len(c.values) && a.isWritable(c.values[m.Borrows.Index()]):
-		result = a.element(c.values[m.Borrows.Index()], result)
-		a.loans = append(a.loans, result)
+		result = lib.acquire(s, c, m, term.ExprKey(c.id))
+	case m.Borrows.IsSet() && m.Borrows.Index() < len(c.values) && lib.terms.IsWritable(c.values[m.Borrows.Index()]):
+		result = lib.terms.Element(c.values[m.Borrows.Index()], result)
+		lib.raise(s, event.Event{Kind: event.Borrow, Value: result, Site: trace.Site{Expr: c.id}})
 	}
-	a.assume(s, result, success)
-	var decisive TermID
+	s.Assume(result, success)
+	var decisive term.ID
 	if split {
 		decisive = result
 	}
-	a.applyModel(s, c, m, model.OnSuccess, decisive)
-	a.finish(s, c, result)
+	lib.applyModel(s, c, m, model.OnSuccess, decisive)
+	lib.finish(s, c, result)
 	return states
 }
 
-func outcomes(m *api.Function) (failure, success ValueSet) {
+func resultsOf(m *api.Function) (failure, success term.ValueSet) {
 	switch m.Fails {
 	case model.FailsNull:
-		return zero, nonzero
+		return term.Zero, term.Nonzero
 	case model.FailsNegative:
 		if m.Releases.IsSet() || m.Destroys.IsSet() {
-			return negative, zero
+			return term.Negative, term.Zero
 		}
-		return negative, nonNegative
+		return term.Negative, term.NonNegative
 	case model.FailsNonzero:
-		return nonzero, zero
+		return term.Nonzero, term.Zero
 	case model.FailsZero:
-		return zero, positive
+		return term.Zero, term.Positive
 	case model.FailsMinusOne:
-		return exactly(-1), between(0, math.MaxInt64)
+		return term.Exactly(-1), term.Between(0, math.MaxInt64)
 	default:
 		if m.Acquires.Result && m.Kind != model.Descriptor {
-			return anyValue, nonzero
+			return term.AnyValue, term.Nonzero
 		}
-		return anyValue, anyValue
+		return term.AnyValue, term.AnyValue
 	}
 }
 
-func (a *Analyzer) checkModelArguments(s *state, c *call, m *api.Function) {
+func (lib *library) useArguments(s *state.State, c *call, m *api.Function) {
 	resource := resourceOf(m.Kind)
 	for i := range c.values {
 		switch {
 		case i == m.Releases.Index():
-			use := access{Access: Access{Kind: release, Resource: resource, AcceptsNull: m.AcceptsNull}, site: site{expr: c.id, subject: c.args[i]}}
-			use.target = a.operand(s, c, m.Releases)
-			a.check(s, &use)
-			a.checkMembers(s, c, m, use.target)
-			if descriptor := a.adoptedBy(s, use.target, resource); descriptor != 0 && !s.isEnded(use.target) {
-				a.check(s, &access{Access: Access{Kind: release, Resource: Descriptor}, target: descriptor, site: site{expr: c.id}})
+			use := access{Access: life.Access{Kind: life.Release, Resource: resource, AcceptsNull: m.AcceptsNull}, site: trace.Site{Expr: c.id, Subject: c.args[i]}}
+			use.target = lib.operand(s, c, m.Releases)
+			lib.tracker.use(s, &use)
+			lib.useMembers(s, c, m, use.target)
+			if descriptor := lib.adoptedBy(s, use.target, resource); descriptor != 0 && !s.IsEnded(use.target) {
+				lib.tracker.use(s, &access{Access: life.Access{Kind: life.Release, Resource: life.Descriptor}, target: descriptor, site: trace.Site{Expr: c.id}})
 			}
 		case i == m.Destroys.Index():
-			a.checkArgument(s, c, i, Access{Kind: destruction, Resource: resource, AcceptsNull: m.AcceptsNull})
+			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.Destruction, Resource: resource, AcceptsNull: m.AcceptsNull})
 			if !m.Releases.IsSet() {
-				a.checkMembers(s, c, m, c.values[i])
+				lib.useMembers(s, c, m, c.values[i])
 			}
-			a.observeDestruction(s, c.values[i], site{expr: c.id, subject: c.args[i]})
+			lib.raise(s, event.Event{Kind: event.Destroy, Value: c.values[i], Site: trace.Site{Expr: c.id, Subject: c.args[i]}})
 		case i == m.Initializes.Index():
-			a.checkArgument(s, c, i, Access{Kind: dereference})
-		case m.Keeps.Has(i) && resource == Descriptor && i > 0: // dup2 brings a closed descriptor back
-			s.marks = slices.DeleteFunc(s.marks, func(old mark) bool { return old.term == c.values[i] })
+			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.Dereference})
+		case m.Keeps.Has(i) && resource == life.Descriptor && i > 0: // dup2 brings a closed descriptor back
+			s.Marks = slices.DeleteFunc(s.Marks, func(old state.Mark) bool { return old.Term == c.values[i] })
 		case m.Ignores.Has(i), m.Format.IsSet() && i > m.Format.Index():
-		case resource == Lock && i == 0 && !m.Initializes.IsSet():
-			a.checkArgument(s, c, i, Access{Kind: lockUse, Resource: Lock})
-			a.checkArgument(s, c, i, Access{Kind: dereference})
-		case resource == Descriptor && i == 0 && a.TypeOf(c.args[i]).Shape == 0:
-			a.checkArgument(s, c, i, Access{Kind: handOver, Resource: Descriptor})
-		case a.mayPoint(c, i), i == 0 && m.NamesResource && a.isWritable(c.values[i]):
-			a.checkArgument(s, c, i, Access{Kind: handOver})
+		case resource == life.Lock && i == 0 && !m.Initializes.IsSet():
+			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.LockUse, Resource: life.Lock})
+			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.Dereference})
+		case resource == life.Descriptor && i == 0 && lib.code.TypeOf(c.args[i]).Shape == 0:
+			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.HandOver, Resource: life.Descriptor})
+		case lib.mayPoint(c, i), i == 0 && m.NamesResource && lib.terms.IsWritable(c.values[i]):
+			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.HandOver})
 		}
 	}
 }
 
 // operand returns the value that a model names, or 0 when the call lacks it.
-func (a *Analyzer) operand(s *state, c *call, o api.Operand) TermID {
+func (lib *library) operand(s *state.State, c *call, o api.Operand) term.ID {
 	index := o.Index()
 	switch {
 	case index < 0 || index >= len(c.values):
 		return 0
 	case o.Indirect:
-		return a.load(s, c.values[index])
+		return s.Load(c.values[index])
 	}
 	return c.values[index]
 }
 
 // ownedMembers visits the pointers that are released along with the object.
-func (a *Analyzer) ownedMembers(s *state, m *api.Function, object TermID, visit func(TermID)) {
-	if object == 0 || !a.isWritable(object) {
+func (lib *library) ownedMembers(s *state.State, m *api.Function, object term.ID, visit func(term.ID)) {
+	if object == 0 || !lib.terms.IsWritable(object) {
 		return
 	}
 	for _, path := range m.Members {
 		member := object
 		for _, name := range path {
-			member = a.load(s, a.field(member, name))
+			member = s.Load(lib.terms.Field(member, name))
 		}
 		visit(member)
 	}
 }
 
-func (a *Analyzer) checkMembers(s *state, c *call, m *api.Function, object TermID) {
-	a.ownedMembers(s, m, object, func(member TermID) {
-		if s.isEnded(member) {
-			a.check(s, &access{Access: Access{Kind: release, Resource: Memory, AcceptsNull: true}, target: member, site: site{expr: c.id}})
+func (lib *library) useMembers(s *state.State, c *call, m *api.Function, object term.ID) {
+	lib.ownedMembers(s, m, object, func(member term.ID) {
+		if s.IsEnded(member) {
+			lib.tracker.use(s, &access{Access: life.Access{Kind: life.Release, Resource: life.Memory, AcceptsNull: true}, target: member, site: trace.Site{Expr: c.id}})
 		}
 	})
 }
 
 // endMembers releases an object's members as surely as the object itself has ended.
-func (a *Analyzer) endMembers(s *state, c *call, object mark, members []TermID) {
+func (lib *library) endMembers(s *state.State, c *call, object state.Mark, members []term.ID) {
 	if len(members) == 0 {
 		return
 	}
-	if object.status != destroyed {
-		object.term = a.releasedObject(object.term, object.resource)
+	if object.Status != life.Destroyed {
+		object.Term = lib.terms.ReleasedObject(object.Term, object.Resource)
 	}
-	if owner := s.mark(object.term); owner != nil && owner.tick == a.tick+1 {
-		ended := mark{certainty: owner.certainty, result: owner.result, resource: Memory, site: a.site(site{expr: c.id})}
-		for _, ended.term = range members {
-			a.end(s, ended)
+	if owner := s.Mark(object.Term); owner != nil && owner.Tick == lib.terms.Tick+1 {
+		ended := state.Mark{Certainty: owner.Certainty, Result: owner.Result, Resource: life.Memory, Site: lib.space.Site(trace.Site{Expr: c.id})}
+		for _, ended.Term = range members {
+			lib.tracker.end(s, ended)
 		}
 	}
 }
 
-func (a *Analyzer) acquire(s *state, c *call, m *api.Function, key int64) TermID {
-	value := a.fresh(key, flagAcquired)
-	at := a.site(site{expr: c.id})
-	a.term(value).resource, a.term(value).site = resourceOf(m.Kind), at
+func (lib *library) acquire(s *state.State, c *call, m *api.Function, key int64) term.ID {
+	value := lib.terms.Fresh(key, term.Acquired)
+	at := lib.space.Site(trace.Site{Expr: c.id})
+	lib.terms.At(value).Resource, lib.terms.At(value).Site = resourceOf(m.Kind), at
 	switch m.Contents {
 	case "zeroed":
-		s.setCell(a.fillKey(value), a.nullFrom(at, flagZeroFill))
+		s.SetCell(lib.terms.FillKey(value), lib.terms.NullFrom(at, term.ZeroFill))
 	case "uninitialized":
-		s.setCell(a.fillKey(value), a.unsetFrom(at))
+		s.SetCell(lib.terms.FillKey(value), lib.unsetFrom(at))
 	}
 	if m.Acquires.Result && m.Extent.Result {
-		a.allocations = append(a.allocations, allocation{value, a.parametersIn(c, m.Extent.Size)})
+		lib.extents.allocated(value, c, m.Extent.Size)
 	}
-	a.tieToParents(s, c, m, value)
-	if m.Kind == model.Stream && m.Keeps.Has(0) && len(c.values) > 0 && !link.IsAddress(a.TypeOf(c.args[0])) {
-		s.setCell(a.field(value, adoptedName), c.values[0])
+	lib.tieToParents(s, c, m, value)
+	if m.Kind == model.Stream && m.Keeps.Has(0) && len(c.values) > 0 && !link.IsAddress(lib.code.TypeOf(c.args[0])) {
+		s.SetCell(lib.terms.Field(value, adoptedName), c.values[0])
 	}
 	return value
 }
@@ -184,113 +197,113 @@ func (a *Analyzer) acquire(s *state, c *call, m *api.Function, key int64) TermID
 var adoptedName = ir.Intern("descriptor")
 
 // adoptedBy returns the descriptor that is closed along with a stream, or 0.
-func (a *Analyzer) adoptedBy(s *state, stream TermID, resource Resource) TermID {
-	if resource != Stream || !a.term(stream).is(flagAcquired) {
+func (lib *library) adoptedBy(s *state.State, stream term.ID, resource life.Resource) term.ID {
+	if resource != life.Stream || !lib.terms.At(stream).Is(term.Acquired) {
 		return 0
 	}
-	if descriptor := s.cell(a.field(stream, adoptedName)); !a.term(descriptor).is(flagBlurred) {
+	if descriptor := s.Cell(lib.terms.Field(stream, adoptedName)); !lib.terms.At(descriptor).Is(term.Blurred) {
 		return descriptor
 	}
 	return 0
 }
 
-func (a *Analyzer) unsetFrom(at siteID) TermID {
-	unset := a.fresh(caseKey(int64(at)), flagUnset)
-	a.term(unset).site = at
+func (lib *library) unsetFrom(at trace.SiteID) term.ID {
+	unset := lib.terms.Fresh(term.CaseKey(int64(at)), term.Unset)
+	lib.terms.At(unset).Site = at
 	return unset
 }
 
-func (a *Analyzer) tieToParents(s *state, c *call, m *api.Function, child TermID) {
+func (lib *library) tieToParents(s *state.State, c *call, m *api.Function, child term.ID) {
 	for i, parent := range c.values {
-		if m.Parents.Has(i) && a.isWritable(parent) {
-			a.addTie(s, tie{child, a.releasedObject(parent, Handle)}, site{expr: c.id})
+		if m.Parents.Has(i) && lib.terms.IsWritable(parent) {
+			lib.tracker.addTie(s, state.Tie{Child: child, Parent: lib.terms.ReleasedObject(parent, life.Handle)}, trace.Site{Expr: c.id})
 		}
 	}
 }
 
 // applyModel applies the effects of one outcome. A result means that they hold only for that outcome.
-func (a *Analyzer) applyModel(s *state, c *call, m *api.Function, outcome model.Outcome, result TermID) {
+func (lib *library) applyModel(s *state.State, c *call, m *api.Function, outcome model.Outcome, result term.ID) {
 	happens := m.On == "" || m.On == outcome
-	var members []TermID // read before the call can overwrite them
+	var members []term.ID // read before the call can overwrite them
 	if happens && !m.Counted {
-		a.ownedMembers(s, m, a.operand(s, c, cmp.Or(m.Releases, m.Destroys)), func(member TermID) { members = append(members, member) })
+		lib.ownedMembers(s, m, lib.operand(s, c, cmp.Or(m.Releases, m.Destroys)), func(member term.ID) { members = append(members, member) })
 	}
-	a.applyWrites(s, c, m, happens || result == 0)
+	lib.applyWrites(s, c, m, happens || result == 0)
 	for _, ending := range []api.Operand{m.Releases, m.Destroys} {
-		target := a.operand(s, c, ending)
+		target := lib.operand(s, c, ending)
 		if target == 0 {
 			continue
 		}
-		ended := mark{term: target, resource: resourceOf(m.Kind), site: a.site(site{expr: c.id, subject: c.args[ending.Index()]})}
+		ended := state.Mark{Term: target, Resource: resourceOf(m.Kind), Site: lib.space.Site(trace.Site{Expr: c.id, Subject: c.args[ending.Index()]})}
 		switch {
 		case !happens:
-			if target = a.releasedObject(target, ended.resource); s.mark(target) == nil && !m.Acquires.IsSet() {
-				s.setMark(mark{term: target, status: refused})
+			if target = lib.terms.ReleasedObject(target, ended.Resource); s.Mark(target) == nil && !m.Acquires.IsSet() {
+				s.SetMark(state.Mark{Term: target, Status: life.Refused})
 			}
 			continue
 		case ending == m.Destroys:
-			a.overwrite(s, target, a.forgotten(target))
-			ended.status = destroyed
+			s.Overwrite(target, lib.terms.Forgotten(target))
+			ended.Status = life.Destroyed
 		case m.Counted:
-			ended.status = dropped
-		case ended.resource == Mapping && !a.term(target).is(flagAcquired) && a.term(target).Kind != kindLoad:
-			ended.certainty = perhaps // it may trim a larger mapping
+			ended.Status = life.Dropped
+		case ended.Resource == life.Mapping && !lib.terms.At(target).Is(term.Acquired) && lib.terms.At(target).Kind != term.Load && lib.steers(doubt.CTrimmedMapping):
+			ended.Certainty = life.Perhaps // it may trim a larger mapping
 		}
 		if m.On == model.OnFailure && result != 0 {
-			ended.certainty, ended.result = pending, result
+			ended.Certainty, ended.Result = life.Pending, result
 		}
-		a.end(s, ended)
-		a.endMembers(s, c, ended, members)
+		lib.tracker.end(s, ended)
+		lib.endMembers(s, c, ended, members)
 		members = nil
-		if descriptor := a.adoptedBy(s, target, ended.resource); descriptor != 0 {
-			a.end(s, mark{term: descriptor, resource: Descriptor, site: a.site(site{expr: c.id})})
+		if descriptor := lib.adoptedBy(s, target, ended.Resource); descriptor != 0 {
+			lib.tracker.end(s, state.Mark{Term: descriptor, Resource: life.Descriptor, Site: lib.space.Site(trace.Site{Expr: c.id})})
 		}
-		a.forgetHolders(s, c, a.releasedObject(target, ended.resource))
+		lib.tracker.forgetHolders(s, c, lib.terms.ReleasedObject(target, ended.Resource))
 		if ending.Indirect {
-			a.store(s, c.values[ending.Index()], a.constant(0))
+			s.Store(c.values[ending.Index()], lib.terms.Constant(0))
 		}
 	}
-	if out := m.Acquires.Index(); out >= 0 && out < len(c.values) && a.isWritable(c.values[out]) {
+	if out := m.Acquires.Index(); out >= 0 && out < len(c.values) && lib.terms.IsWritable(c.values[out]) {
 		if outcome == model.OnSuccess {
-			value := a.acquire(s, c, m, termKey(c.values[out]))
+			value := lib.acquire(s, c, m, term.KeyOf(c.values[out]))
 			if result != 0 && m.Kind != model.Descriptor {
-				s.setFact(value, nonzero)
+				s.SetFact(value, term.Nonzero)
 			}
-			a.overwrite(s, c.values[out], a.forgotten(c.values[out]))
-			a.store(s, c.values[out], value)
-		} else if old := a.peek(s, c.values[out]); a.term(old).is(flagUnset) || s.isEnded(old) {
-			a.store(s, c.values[out], a.forgotten(c.values[out]))
+			s.Overwrite(c.values[out], lib.terms.Forgotten(c.values[out]))
+			s.Store(c.values[out], value)
+		} else if old := s.Peek(c.values[out]); lib.terms.At(old).Is(term.Unset) || s.IsEnded(old) {
+			s.Store(c.values[out], lib.terms.Forgotten(c.values[out]))
 		}
 	}
 	// No common system fails to make a lock, and destroying one that it failed to make does no harm there.
 	if outcome == model.OnSuccess || m.Kind == model.Lock {
-		a.applyBookkeeping(s, c, m)
+		lib.applyBookkeeping(s, c, m)
 	}
 }
 
-func (a *Analyzer) applyBookkeeping(s *state, c *call, m *api.Function) {
-	if place := a.operand(s, c, m.Initializes); place != 0 {
-		a.overwrite(s, place, a.forgotten(place))
-		s.ties = slices.DeleteFunc(s.ties, func(t tie) bool { return t.child == place })
-		s.marks = slices.DeleteFunc(s.marks, func(old mark) bool { return old.term == place && old.status == orphaned })
-		a.tieToParents(s, c, m, place)
+func (lib *library) applyBookkeeping(s *state.State, c *call, m *api.Function) {
+	if place := lib.operand(s, c, m.Initializes); place != 0 {
+		s.Overwrite(place, lib.terms.Forgotten(place))
+		s.Ties = slices.DeleteFunc(s.Ties, func(t state.Tie) bool { return t.Child == place })
+		s.Marks = slices.DeleteFunc(s.Marks, func(old state.Mark) bool { return old.Term == place && old.Status == life.Orphaned })
+		lib.tieToParents(s, c, m, place)
 		if m.Kind == model.Lock {
-			a.observeInitialization(s, place, site{expr: c.id, subject: c.args[m.Initializes.Index()]})
+			lib.tracker.initialize(s, place, trace.Site{Expr: c.id, Subject: c.args[m.Initializes.Index()]})
 		}
 	}
-	if child := a.operand(s, c, m.Attaches); child != 0 {
-		a.tieToParents(s, c, m, a.releasedObject(child, Handle))
+	if child := lib.operand(s, c, m.Attaches); child != 0 {
+		lib.tieToParents(s, c, m, lib.terms.ReleasedObject(child, life.Handle))
 	}
-	if child := a.operand(s, c, m.Detaches); child != 0 {
-		child = a.releasedObject(child, Handle)
-		s.ties = slices.DeleteFunc(s.ties, func(t tie) bool { return t.child == child })
-		a.detached = true
+	if child := lib.operand(s, c, m.Detaches); child != 0 {
+		child = lib.terms.ReleasedObject(child, life.Handle)
+		lib.raise(s, event.Event{Kind: event.Untie, Value: child, Site: trace.Site{Expr: c.id}})
+		s.Ties = slices.DeleteFunc(s.Ties, func(t state.Tie) bool { return t.Child == child })
 	}
-	if value := a.operand(s, c, m.Retains); value != 0 && s.mark(value) == nil {
-		s.setMark(mark{term: value, status: retained})
+	if value := lib.operand(s, c, m.Retains); value != 0 && s.Mark(value) == nil {
+		s.SetMark(state.Mark{Term: value, Status: life.Retained})
 	}
-	if handler := a.operand(s, c, m.AtExit); a.term(handler).Kind == kindFunction {
-		a.register(s, handler, site{expr: c.id, subject: c.args[m.AtExit.Index()]})
+	if handler := lib.operand(s, c, m.AtExit); lib.terms.At(handler).Kind == term.Function {
+		lib.tracker.register(s, handler, trace.Site{Expr: c.id, Subject: c.args[m.AtExit.Index()]})
 	}
 }
 
@@ -298,50 +311,54 @@ var fillers = map[ir.Name]bool{
 	ir.Hash("memset"): true, ir.Hash("__builtin_memset"): true, ir.Hash("bzero"): true, ir.Hash("explicit_bzero"): true,
 }
 
-func (a *Analyzer) applyWrites(s *state, c *call, m *api.Function, keeps bool) {
+func (lib *library) applyWrites(s *state.State, c *call, m *api.Function, keeps bool) {
 	for i, pointer := range c.values {
 		switch {
-		case keeps && m.Keeps.Has(i) && a.mayPoint(c, i):
-			a.clobber(s, pointer)
-		case !m.Writes.Has(i) && (!m.Format.IsSet() || i <= m.Format.Index() || a.Expr(c.args[i]).Op != ir.OpAddr):
-		case i == 0 && c.symbol != nil && fillers[c.symbol.Name] && (len(c.values) == 2 || len(c.values) == 3 && a.isNull(c.values[1])):
-			a.zeroOut(s, c)
+		case keeps && m.Keeps.Has(i) && lib.mayPoint(c, i):
+			s.Clobber(pointer)
+		case !m.Writes.Has(i) && (!m.Format.IsSet() || i <= m.Format.Index() || lib.code.Expr(c.args[i]).Op != ir.OpAddr):
+		case i == 0 && c.symbol != nil && fillers[c.symbol.Name] && (len(c.values) == 2 || len(c.values) == 3 && lib.terms.IsNull(c.values[1])):
+			lib.zeroOut(s, c)
 		default:
-			if t := a.term(pointer); t.Kind == kindElement {
-				a.blurBlank(s, t.A)
+			if t := lib.terms.At(pointer); t.Kind == term.Element {
+				s.BlurBlank(t.A)
 			}
-			a.overwrite(s, pointer, a.forgotten(pointer))
+			s.Overwrite(pointer, lib.terms.Forgotten(pointer))
 		}
 	}
 }
 
-func (a *Analyzer) zeroOut(s *state, c *call) {
-	pointer, size := c.values[0], a.Expr(a.Uncast(c.args[len(c.args)-1]))
-	at := site{expr: c.id, subject: c.args[0]}
-	measured := a.Measured(size)
-	if measured.Outer() == ir.Pointer && a.TypeOf(a.Uncast(c.args[0])).Shape == measured.Derive(ir.Pointer).Shape {
-		a.wipe(s, pointer, at)
+func (lib *library) zeroOut(s *state.State, c *call) {
+	pointer, size := c.values[0], lib.code.Expr(lib.code.Uncast(c.args[len(c.args)-1]))
+	at := trace.Site{Expr: c.id, Subject: c.args[0]}
+	measured := lib.code.Measured(size)
+	if measured.Outer() == ir.Pointer && lib.code.TypeOf(lib.code.Uncast(c.args[0])).Shape == measured.Derive(ir.Pointer).Shape {
+		lib.raise(s, event.Event{Kind: event.Wipe, Value: pointer, Site: at})
+		s.Store(pointer, lib.terms.NullFrom(lib.space.Site(at), term.Wiped))
 		return
 	}
-	fill := a.forgotten(pointer)
+	fill := lib.terms.Forgotten(pointer)
 	if size.Op == ir.OpSizeofExpr || size.Op == ir.OpSizeofType || size.Op == ir.OpMul {
-		fill = a.nullFrom(a.site(at), flagZeroFill)
+		fill = lib.terms.NullFrom(lib.space.Site(at), term.ZeroFill)
 	}
-	a.overwrite(s, pointer, fill)
+	s.Overwrite(pointer, fill)
 }
 
-// wipe clears a single pointer. That is a mistake if it was the only one to an object that was just made.
-func (a *Analyzer) wipe(s *state, address TermID, at site) {
-	old := s.cell(address)
-	holders := 0
-	for _, c := range s.cells {
-		if c.value == old {
-			holders++
-		}
+func resourceOf(kind model.Kind) life.Resource {
+	switch kind {
+	case model.Memory:
+		return life.Memory
+	case model.Descriptor:
+		return life.Descriptor
+	case model.Stream:
+		return life.Stream
+	case model.Lock:
+		return life.Lock
+	case model.Mapping:
+		return life.Mapping
+	case model.Library:
+		return life.Library
+	default:
+		return life.Handle
 	}
-	if t := a.term(old); t.Kind == kindFresh && !t.is(flagBlurred) && holders == 1 && s.mark(old) == nil &&
-		!a.valuesOf(s, old).isZero() && t.is(flagAcquired) && s.failure == 0 {
-		a.report(s, &access{target: old, site: at}, hazard{kind: PointerWiped, cause: a.site(at)})
-	}
-	a.store(s, address, a.nullFrom(a.site(at), flagWiped))
 }

@@ -4,8 +4,29 @@ import (
 	"math"
 	"slices"
 
+	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 )
+
+// scheduler holds the paths that wait, and says which block runs next.
+type scheduler struct {
+	*frame
+
+	inboxes  [][]*state.State // the paths that wait at each block
+	reached  []bool           // the blocks that some path has got to
+	rounds   []round          // as the graph's Loops
+	counters []counter
+}
+
+func (sc *scheduler) reset() {
+	sc.rounds, sc.reached, sc.counters = make([]round, len(sc.graph.Loops)), make([]bool, len(sc.graph.Blocks)), nil
+	for len(sc.inboxes) < len(sc.graph.Blocks) {
+		sc.inboxes = append(sc.inboxes, nil)
+	}
+}
 
 // A loop runs twice: once as it starts, and once with its counters standing for any later
 // iteration. If that leaves one of its exits untaken, it runs again with all it writes forgotten.
@@ -15,124 +36,107 @@ type round struct {
 	number   int
 	started  int32 // the tick at which the loop was entered
 	repeated bool  // its header is next run for another round
-	waiting  []*state
-	assigned []TermID // the locals that it writes
+	waiting  []*state.State
+	assigned []term.ID // the locals that it writes
 	scanned  bool
 }
 
 // counter is an address that was stepped up or down.
 type counter struct {
-	address  TermID
+	address  term.ID
 	tick     int32
 	up, down bool
 }
 
-func (a *Analyzer) noteCounter(address TermID, up, down bool) {
-	if len(a.loops) == 0 {
+func (sc *scheduler) noteCounter(address term.ID, up, down bool) {
+	if len(sc.graph.Loops) == 0 {
 		return
 	}
-	i := slices.IndexFunc(a.counters, func(c counter) bool { return c.address == address })
+	i := slices.IndexFunc(sc.counters, func(c counter) bool { return c.address == address })
 	if i < 0 {
-		i, a.counters = len(a.counters), append(a.counters, counter{address: address})
+		i, sc.counters = len(sc.counters), append(sc.counters, counter{address: address})
 	}
-	c := &a.counters[i]
-	c.tick, c.up, c.down = a.tick, up, down
+	c := &sc.counters[i]
+	c.tick, c.up, c.down = sc.terms.Tick, up, down
 }
 
-func (a *Analyzer) enterLoop(id ir.BlockID) {
-	if number := a.blocks[id].heads; number != 0 {
-		r := &a.rounds[number-1]
+func (sc *scheduler) enterLoop(id ir.BlockID) {
+	if number := sc.graph.Blocks[id].Heads; number != 0 {
+		r := &sc.rounds[number-1]
 		if !r.repeated {
-			r.number, r.started = 1, a.tick
+			r.number, r.started = 1, sc.terms.Tick
 		}
 		r.repeated = false
 	}
 }
 
-func (a *Analyzer) send(s *state, from, to ir.BlockID) {
-	if a.blocks[to].position <= a.blocks[from].position {
-		r := &a.rounds[a.blocks[to].heads-1]
+func (sc *scheduler) send(s *state.State, from, to ir.BlockID) {
+	if sc.graph.Blocks[to].Position <= sc.graph.Blocks[from].Position {
+		r := &sc.rounds[sc.graph.Blocks[to].Heads-1]
 		r.waiting = append(r.waiting, s)
 		return
 	}
-	if number := a.loopTestedBy(from); number >= 0 && a.blocks[to].position > a.loops[number].last && !a.onlyJumps(to) {
+	if number := sc.graph.LoopTestedBy(from); number >= 0 && sc.graph.Blocks[to].Position > sc.graph.Loops[number].Last && !sc.graph.OnlyJumps(to) {
 		// Whether a loop can run no times at all depends on more than we know.
-		a.forgetBlanks(s, number)
-		a.forgetBlankObjects(s, a.rounds[number].number > 1)
-		if a.rounds[number].number == 1 {
-			a.forgetReplaced(s, number, false)
+		sc.forgetBlanks(s, number)
+		sc.forgetBlankObjects(s, sc.rounds[number].number > 1)
+		if sc.rounds[number].number == 1 {
+			sc.forgetReplaced(s, number, false)
 		}
 	}
-	a.inboxes[to] = append(a.inboxes[to], s)
-}
-
-// onlyJumps reports whether the block is a goto, which leaves a loop because something went wrong.
-func (a *Analyzer) onlyJumps(id ir.BlockID) bool {
-	return a.body.Blocks[id].Exit == ir.Goto && len(a.predecessors(id)) == 1 && a.blocks[a.predecessors(id)[0]].heads == 0
-}
-
-// loopTestedBy returns the loop whose condition the block is part of, or -1.
-func (a *Analyzer) loopTestedBy(id ir.BlockID) int {
-	for ; len(a.statements(id)) == 0; id = a.predecessors(id)[0] {
-		if info := &a.blocks[id]; info.heads != 0 || info.depth == 0 || len(a.predecessors(id)) != 1 {
-			return int(info.heads - 1)
-		}
-	}
-	return -1
+	sc.inboxes[to] = append(sc.inboxes[to], s)
 }
 
 // nextPosition goes back to the header of a loop that ends here and has another round to run.
-func (a *Analyzer) nextPosition(position int32) int32 {
+func (sc *scheduler) nextPosition(position int32) int32 {
 	for {
 		innermost := -1
-		for i := range a.loops {
-			if a.loops[i].last == position && len(a.rounds[i].waiting) > 0 && (innermost < 0 || a.first(i) > a.first(innermost)) {
+		for i := range sc.graph.Loops {
+			if sc.graph.Loops[i].Last == position && len(sc.rounds[i].waiting) > 0 && (innermost < 0 || sc.graph.First(i) > sc.graph.First(innermost)) {
 				innermost = i
 			}
 		}
 		if innermost < 0 {
 			return position + 1
 		}
-		if a.repeat(innermost) {
-			return a.first(innermost)
+		if sc.repeat(innermost) {
+			return sc.graph.First(innermost)
 		}
 	}
 }
 
-func (a *Analyzer) first(number int) int32 { return a.blocks[a.loops[number].header].position }
-
-func (a *Analyzer) repeat(number int) bool {
-	r, header := &a.rounds[number], a.loops[number].header
+func (sc *scheduler) repeat(number int) bool {
+	r, header := &sc.rounds[number], sc.graph.Loops[number].Header
 	states := r.waiting
 	r.waiting = r.waiting[:0]
 	r.number++
-	desperate := r.number == 3 || a.steps > maxSteps
-	if r.number > 3 || desperate && !a.hasUntakenExit(number) {
-		a.spare = append(a.spare, states...)
+	desperate := r.number == 3 || sc.space.Steps > sc.space.Limits.Steps
+	if r.number > 3 || desperate && !sc.hasUntakenExit(number) {
+		sc.space.Discard(states...)
 		return false
 	}
-	a.tick++
-	a.lap++
+	sc.terms.Tick++
+	sc.lap++
 	for _, s := range states {
-		a.widen(s, number)
+		sc.widen(s, number)
 		if desperate {
-			a.forgetLoop(s, number)
+			sc.forgetLoop(s, number)
 		}
 	}
 	if desperate {
 		r.number = 3
 	}
 	r.repeated = true
-	a.inboxes[header] = append(a.inboxes[header], states...)
+	sc.inboxes[header] = append(sc.inboxes[header], states...)
 	return true
 }
 
-func (a *Analyzer) hasUntakenExit(number int) bool {
-	last := a.loops[number].last
-	for _, id := range a.order[a.first(number) : last+1] {
-		next, count := successors(&a.body.Blocks[id])
+func (sc *scheduler) hasUntakenExit(number int) bool {
+	last := sc.graph.Loops[number].Last
+	for _, id := range sc.graph.Order[sc.graph.First(number) : last+1] {
+		next, count := cfg.Successors(&sc.graph.Body.Blocks[id])
 		for _, to := range next[:count] {
-			if a.blocks[to].position > last && !a.reached[to] && len(a.inboxes[to]) == 0 && a.body.Blocks[to].Exit != ir.Stop {
+			if sc.graph.Blocks[to].Position > last && !sc.reached[to] && len(sc.inboxes[to]) == 0 && sc.graph.Body.Blocks[to].Exit != ir.Stop {
 				return true
 			}
 		}
@@ -140,183 +144,175 @@ func (a *Analyzer) hasUntakenExit(number int) bool {
 	return false
 }
 
-func (a *Analyzer) widen(s *state, number int) {
+func (sc *scheduler) widen(s *state.State, number int) {
 	counted, tested := false, false
-	for _, c := range a.counters {
-		if old := s.cell(c.address); old != 0 && c.tick >= a.rounds[number].started {
+	for _, c := range sc.counters {
+		if old := s.Cell(c.address); old != 0 && c.tick >= sc.rounds[number].started {
 			counted = true
 			// What a do-while found out about the next element is lost with the position.
-			tested = tested || slices.ContainsFunc(s.facts, func(f fact) bool { return a.term(f.term).Kind == kindLoad && a.term(f.term).A == old })
-			s.setCell(c.address, a.laterValue(s, c, old))
+			tested = tested || slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return sc.terms.At(f.Term).Kind == term.Load && sc.terms.At(f.Term).A == old })
+			s.SetCell(c.address, sc.laterValue(s, c, old))
 		}
 	}
-	a.forgetBlanks(s, number)
-	a.forgetBlankObjects(s, true)
-	a.forgetReplaced(s, number, true)
-	for i, c := range s.cells {
-		if t := a.term(c.value); t.Kind == kindConst && t.site != 0 && !t.is(flagZeroFill) && a.term(a.root(c.address)).Kind != kindLocal && a.wasMadeIn(t.site, number) {
-			s.cells[i].value = a.constant(0) // the next turn mostly takes another object, or is in another state
+	sc.forgetBlanks(s, number)
+	sc.forgetBlankObjects(s, true)
+	sc.forgetReplaced(s, number, true)
+	for i, c := range s.Cells {
+		if t := sc.terms.At(c.Value); t.Kind == term.Const && t.Site != 0 && !t.Is(term.ZeroFill) && sc.terms.At(sc.terms.Root(c.Address)).Kind != term.Local && sc.wasMadeIn(t.Site, number) {
+			s.Cells[i].Value = sc.terms.Constant(0) // the next turn mostly takes another object, or is in another state
 		}
 	}
-	for i := range s.marks {
-		m := &s.marks[i]
-		if !m.grounds() || !a.isInLoop(m.trail, number) {
+	for i := range s.Marks {
+		m := &s.Marks[i]
+		if !m.Grounds() || !sc.isInLoop(m.Trail, number) {
 			continue
 		}
 		// A loop that takes items until none is left must remove each, whether or not we saw how.
-		if !counted || a.term(m.term).is(flagHasMembers) && s.cell(a.term(m.term).fill) != 0 {
-			a.forgetPlaces(s, m.term, ^uint64(0))
+		if !counted || sc.terms.At(m.Term).Is(term.HasMembers) && s.Cell(sc.terms.At(m.Term).Fill) != 0 {
+			s.ForgetPlaces(m.Term, ^uint64(0))
 		}
-		if (tested || !a.isCarried(s, m, number)) && (m.lapped == 0 || a.first(number) < a.first(int(m.lapped-1))) {
-			m.lapped = int32(number) + 1
+		if (tested || !sc.isCarried(s, m, number)) && (m.Lapped == 0 || sc.graph.First(number) < sc.graph.First(int(m.Lapped-1))) {
+			m.Lapped = int32(number) + 1
 		}
 	}
 }
 
 // isCarried reports whether a later turn surely meets what this one released: each turn
 // releases the same, or a variable that is read again holds it.
-func (a *Analyzer) isCarried(s *state, m *mark, number int) bool {
-	live := a.set(a.loops[number].header, readLater)
-	return !a.namesLocal(a.sites[m.site].expr, a.assignedIn(number)) || slices.ContainsFunc(s.cells, func(c cell) bool {
-		local := a.term(c.address)
-		return a.term(c.value).object == m.term && local.Kind == kindLocal && live.has(local.Value) && a.Locals[local.Value].Type.Outer() != ir.Array
+func (sc *scheduler) isCarried(s *state.State, m *state.Mark, number int) bool {
+	live := sc.graph.Set(sc.graph.Loops[number].Header, cfg.ReadLater)
+	return !sc.namesLocal(sc.space.SiteAt(m.Site).Expr, sc.assignedIn(number)) || slices.ContainsFunc(s.Cells, func(c state.Cell) bool {
+		local := sc.terms.At(c.Address)
+		return sc.terms.At(c.Value).Object == m.Term && local.Kind == term.Local && live.Has(local.Value) && sc.code.Locals[local.Value].Type.Outer() != ir.Array
 	})
-}
-
-// namesLocal reports whether the expression names one of the locals.
-func (a *Analyzer) namesLocal(id ir.ExprID, locals []TermID) bool {
-	e := a.Expr(id)
-	found := e.Op == ir.OpLocal && slices.Contains(locals, localAddress(e.X))
-	operands(a.Code, e, func(operand ir.ExprID) { found = found || a.namesLocal(operand, locals) })
-	return found
 }
 
 // forgetReplaced forgets the released values that turns which we skip may replace: those in the local
 // arrays that the loop writes, and, if it seems not to run at all, those in its other variables.
-func (a *Analyzer) forgetReplaced(s *state, number int, ran bool) {
-	if len(s.marks) == 0 {
+func (sc *scheduler) forgetReplaced(s *state.State, number int, ran bool) {
+	if len(s.Marks) == 0 {
 		return
 	}
-	for _, local := range a.assignedIn(number) {
-		if (a.Locals[local-1].Type.Outer() == ir.Array) == ran && a.holdsReleased(s, local) {
-			a.overwrite(s, local, a.forgotten(local))
+	for _, local := range sc.assignedIn(number) {
+		if (sc.code.Locals[local-1].Type.Outer() == ir.Array) == ran && sc.holdsReleased(s, local) {
+			s.Overwrite(local, sc.terms.Forgotten(local))
 		}
 	}
 }
 
-func (a *Analyzer) holdsReleased(s *state, local TermID) bool {
-	return a.holdsEnded(s, local) || slices.ContainsFunc(s.marks, func(m mark) bool {
-		origin := a.term(m.term).Node
-		return m.grounds() && origin.Kind == kindLoad && a.term(origin.A).object == local
+func (sc *scheduler) holdsReleased(s *state.State, local term.ID) bool {
+	return s.HoldsEnded(local) || slices.ContainsFunc(s.Marks, func(m state.Mark) bool {
+		origin := sc.terms.At(m.Term).Node
+		return m.Grounds() && origin.Kind == term.Load && sc.terms.At(origin.A).Object == local
 	})
 }
 
 // wasMadeIn reports whether the site is written at or after the start of the loop.
-func (a *Analyzer) wasMadeIn(at siteID, number int) bool {
-	header := a.loops[number].header
-	start := a.body.Blocks[header].Span.Start
-	if statements := a.statements(header); len(statements) > 0 {
-		start = a.Expr(statements[0]).Span.Start
+func (sc *scheduler) wasMadeIn(at trace.SiteID, number int) bool {
+	header := sc.graph.Loops[number].Header
+	start := sc.graph.Body.Blocks[header].Span.Start
+	if statements := sc.graph.Statements(header); len(statements) > 0 {
+		start = sc.code.Expr(statements[0]).Span.Start
 	}
-	return a.Expr(a.sites[at].expr).Span.Start >= start
+	return sc.code.Expr(sc.space.SiteAt(at).Expr).Span.Start >= start
 }
 
-func (a *Analyzer) isInLoop(step trailID, number int) bool {
-	return step != 0 && a.blocks[a.trail[step].block].position >= a.first(number)
+func (sc *scheduler) isInLoop(step state.TrailID, number int) bool {
+	return step != 0 && sc.graph.Blocks[sc.space.Trail[step].Block].Position >= sc.graph.First(number)
 }
 
-func (a *Analyzer) laterValue(s *state, c counter, old TermID) TermID {
-	later := a.fresh(termKey(c.address), 0)
-	if t := a.term(old); t.Kind == kindElement {
+func (sc *scheduler) laterValue(s *state.State, c counter, old term.ID) term.ID {
+	later := sc.terms.Fresh(term.KeyOf(c.address), 0)
+	if t := sc.terms.At(old); t.Kind == term.Element {
 		array := t.A
-		a.blurBlank(s, array)
-		return a.element(array, later)
+		s.BlurBlank(array)
+		return sc.terms.Element(array, later)
 	}
-	switch values := a.valuesOf(s, old); {
+	switch values := s.ValuesOf(old); {
 	case c.up:
-		s.setFact(later, between(values.Low, math.MaxInt64))
+		s.SetFact(later, term.Between(values.Low, math.MaxInt64))
 	case c.down:
-		s.setFact(later, between(math.MinInt64, values.High))
+		s.SetFact(later, term.Between(math.MinInt64, values.High))
 	}
 	return later
 }
 
 // forgetBlanks forgets that a local is unset or null when an iteration that we skip may have set it.
-func (a *Analyzer) forgetBlanks(s *state, number int) {
-	for _, local := range a.assignedIn(number) {
-		if value := s.cell(local); value == 0 || a.Locals[local-1].Type.Outer() == ir.Array {
-			a.blurBlank(s, local)
-		} else if t := a.term(value); t.is(flagUnset) {
-			s.setCell(local, a.forgotten(local))
-		} else if a.isNull(value) {
-			s.setCell(local, a.constant(0))
+func (sc *scheduler) forgetBlanks(s *state.State, number int) {
+	for _, local := range sc.assignedIn(number) {
+		if value := s.Cell(local); value == 0 || sc.code.Locals[local-1].Type.Outer() == ir.Array {
+			s.BlurBlank(local)
+		} else if t := sc.terms.At(value); t.Is(term.Unset) {
+			s.SetCell(local, sc.terms.Forgotten(local))
+		} else if sc.terms.IsNull(value) {
+			s.SetCell(local, sc.terms.Constant(0))
 		}
 	}
 }
 
 // forgetBlankObjects is for the end of a turn or of a loop. If it ran, the iterations that we skipped may have
 // filled any array. If it did not, a later loop may be bounded by what this one would have filled.
-func (a *Analyzer) forgetBlankObjects(s *state, ran bool) {
-	if !ran && s.failure != 0 {
+func (sc *scheduler) forgetBlankObjects(s *state.State, ran bool) {
+	if !ran && s.Failure != 0 {
 		return
 	}
-	for i, c := range s.cells {
-		if fill := a.term(c.address); fill.Kind == kindFill && a.term(fill.A).is(flagAcquired) && a.term(c.value).is(flagUnset|flagZeroFill) &&
-			(!ran || a.term(fill.A).is(flagIndexed)) {
+	for i, c := range s.Cells {
+		if fill := sc.terms.At(c.Address); fill.Kind == term.Fill && sc.terms.At(fill.A).Is(term.Acquired) && sc.terms.At(c.Value).Is(term.Unset|term.ZeroFill) &&
+			(!ran || sc.terms.At(fill.A).Is(term.Indexed)) {
 			object := fill.A
-			s.cells[i].value = a.forgotten(object)
-			a.blurNulls(s, object)
+			s.Cells[i].Value = sc.terms.Forgotten(object)
+			s.BlurNulls(object)
 		}
 	}
 }
 
-func (a *Analyzer) forgetLoop(s *state, number int) {
-	s.doubtReleases()
-	s.failure = 0
-	for _, local := range a.assignedIn(number) {
-		a.overwrite(s, local, a.forgotten(local))
+func (sc *scheduler) forgetLoop(s *state.State, number int) {
+	s.WeakenReleases()
+	s.Failure = 0
+	for _, local := range sc.assignedIn(number) {
+		s.Overwrite(local, sc.terms.Forgotten(local))
 	}
-	for i, c := range s.cells {
-		if a.term(c.address).Kind != kindLocal && a.term(c.value).Kind == kindConst {
-			s.cells[i].value = a.forgotten(c.address)
+	for i, c := range s.Cells {
+		if sc.terms.At(c.Address).Kind != term.Local && sc.terms.At(c.Value).Kind == term.Const {
+			s.Cells[i].Value = sc.terms.Forgotten(c.Address)
 		}
 	}
-	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool {
-		return a.term(f.term).Kind >= kindLoad && a.term(f.term).atoms&a.laterAtoms[a.loops[number].header] != 0
+	s.Facts = slices.DeleteFunc(s.Facts, func(f state.Fact) bool {
+		return sc.terms.At(f.Term).Kind >= term.Load && sc.terms.At(f.Term).Atoms&sc.graph.LaterAtoms[sc.graph.Loops[number].Header] != 0
 	})
 }
 
-func (a *Analyzer) assignedIn(number int) []TermID {
-	r := &a.rounds[number]
+func (sc *scheduler) assignedIn(number int) []term.ID {
+	r := &sc.rounds[number]
 	if r.scanned {
 		return r.assigned
 	}
 	var scan func(ir.ExprID)
 	scan = func(id ir.ExprID) {
-		e := a.Expr(id)
+		e := sc.code.Expr(id)
 		if e.Op == ir.OpAssign || e.Op == ir.OpUpdate || e.Op == ir.OpPostfix || e.Op == ir.OpAddr {
-			target := a.Expr(e.X)
-			for target.Op == ir.OpMember || target.Op == ir.OpIndex && a.TypeOf(target.X).Outer() == ir.Array {
-				target = a.Expr(target.X)
+			target := sc.code.Expr(e.X)
+			for target.Op == ir.OpMember || target.Op == ir.OpIndex && sc.code.TypeOf(target.X).Outer() == ir.Array {
+				target = sc.code.Expr(target.X)
 			}
 			if target.Op == ir.OpLocal {
-				r.assigned = append(r.assigned, localAddress(target.X))
+				r.assigned = append(r.assigned, term.LocalAddress(target.X))
 			}
 		}
-		if e.Op == ir.OpDeclare || e.Op == ir.OpLocal && a.TypeOf(id).Outer() == ir.Array {
-			r.assigned = append(r.assigned, localAddress(e.X)) // it is made anew, or its address goes somewhere
+		if e.Op == ir.OpDeclare || e.Op == ir.OpLocal && sc.code.TypeOf(id).Outer() == ir.Array {
+			r.assigned = append(r.assigned, term.LocalAddress(e.X)) // it is made anew, or its address goes somewhere
 		}
-		if e.Op == ir.OpIndex && a.Expr(e.X).Op == ir.OpLocal {
+		if e.Op == ir.OpIndex && sc.code.Expr(e.X).Op == ir.OpLocal {
 			scan(e.Y)
 			return
 		}
-		operands(a.Code, e, scan)
+		cfg.Operands(sc.code.Code, e, scan)
 	}
-	for _, id := range a.order[a.first(number) : a.loops[number].last+1] {
-		for _, statement := range a.statements(id) {
+	for _, id := range sc.graph.Order[sc.graph.First(number) : sc.graph.Loops[number].Last+1] {
+		for _, statement := range sc.graph.Statements(id) {
 			scan(statement)
 		}
-		scan(a.body.Blocks[id].Value)
+		scan(sc.graph.Body.Blocks[id].Value)
 	}
 	slices.Sort(r.assigned)
 	r.assigned, r.scanned = slices.Compact(r.assigned), true

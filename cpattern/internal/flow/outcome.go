@@ -5,65 +5,70 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
 )
+
+// outcomes holds the paths that have returned.
+type outcomes struct {
+	*frame
+
+	exits []*state.State
+}
+
+func (oc *outcomes) add(s *state.State) {
+	if oc.exits = append(oc.exits, s); len(oc.exits) > 4*oc.space.Limits.States {
+		oc.exits = oc.fuseExits(oc.exits)
+	}
+}
 
 // The states at a function's exits are sorted into successes and failures, and fused into the few cases of its summary.
 
 // withoutFatalFailures drops the nulls that an allocator returns only after calling something that is named as if it did not return.
-func (a *Analyzer) withoutFatalFailures(exits []*state) []*state {
-	if a.Expand(a.Function.Result).Outer() != ir.Pointer || !slices.ContainsFunc(exits, func(s *state) bool { return !s.mayHaveLeft }) {
+func (oc *outcomes) withoutFatalFailures(exits []*state.State) []*state.State {
+	if oc.code.Expand(oc.code.Function.Result).Outer() != ir.Pointer || !slices.ContainsFunc(exits, func(s *state.State) bool { return !s.MayHaveLeft }) {
 		return exits
 	}
-	return slices.DeleteFunc(exits, func(s *state) bool { return s.mayHaveLeft && a.resultValues(s).isZero() })
-}
-
-func (a *Analyzer) resultValues(s *state) ValueSet {
-	result := s.cell(a.resultAddress())
-	switch {
-	case result == 0:
-		return anyValue
-	case a.term(result).Kind == kindField:
-		return nonzero
-	}
-	return a.valuesOf(s, result)
+	return slices.DeleteFunc(exits, func(s *state.State) bool { return s.MayHaveLeft && s.ResultValues().IsZero() })
 }
 
 // failureValues works out how the function signals failure, from its type and from what it returns.
-func (a *Analyzer) failureValues(exits []*state) ValueSet {
-	result := a.Expand(a.Function.Result)
+func (oc *outcomes) failureValues(exits []*state.State) term.ValueSet {
+	result := oc.code.Expand(oc.code.Function.Result)
 	if result.Outer() == ir.Pointer {
-		return negative.union(zero)
+		return term.Negative.Union(term.Zero)
 	}
-	if link.IsBool(result) || link.IsBool(a.Function.Result) {
-		return zero
+	if link.IsBool(result) || link.IsBool(oc.code.Function.Result) {
+		return term.Zero
 	}
 	// Between 0 and 1, the failure is the one that is returned from error paths alone.
 	zeroIsClean, oneIsClean, onlyTruth := false, false, true
 	for _, s := range exits {
-		values := a.resultValues(s)
+		values := s.ResultValues()
 		if values.High < 0 {
-			return a.failuresAmongCodes(exits)
+			return oc.failuresAmongCodes(exits)
 		}
-		onlyTruth = onlyTruth && values.within(truthValue)
-		zeroIsClean = zeroIsClean || values.has(0) && s.failure == 0
-		oneIsClean = oneIsClean || values.has(1) && s.failure == 0
+		onlyTruth = onlyTruth && values.Within(term.TruthValue)
+		zeroIsClean = zeroIsClean || values.Has(0) && s.Failure == 0
+		oneIsClean = oneIsClean || values.Has(1) && s.Failure == 0
 	}
-	if onlyTruth && oneIsClean && !zeroIsClean || a.deliversOnlyIfNonzero(exits) {
-		return zero
+	if onlyTruth && oneIsClean && !zeroIsClean || oc.deliversOnlyIfNonzero(exits) {
+		return term.Zero
 	}
-	return nonzero
+	return term.Nonzero
 }
 
 // deliversOnlyIfNonzero reports whether the function hands out a new handle, and never along with a result of 0.
-func (a *Analyzer) deliversOnlyIfNonzero(exits []*state) bool {
+func (oc *outcomes) deliversOnlyIfNonzero(exits []*state.State) bool {
 	delivers := false
 	for _, s := range exits {
-		if slices.ContainsFunc(s.cells, func(c cell) bool {
-			t := a.term(c.value)
-			return a.term(c.address).Kind == kindParam && t.is(flagAcquired) && t.resource != Memory && s.mark(c.value) == nil && !a.isAbsent(s, c.value, t.resource)
+		if slices.ContainsFunc(s.Cells, func(c state.Cell) bool {
+			t := oc.terms.At(c.Value)
+			return oc.terms.At(c.Address).Kind == term.Param && t.Is(term.Acquired) && t.Resource != life.Memory && s.Mark(c.Value) == nil && !s.IsAbsent(c.Value, t.Resource)
 		}) {
-			if delivers = true; a.resultValues(s).has(0) {
+			if delivers = true; s.ResultValues().Has(0) {
 				return false
 			}
 		}
@@ -73,67 +78,67 @@ func (a *Analyzer) deliversOnlyIfNonzero(exits []*state) bool {
 
 // assumeOutputs takes an out-parameter that a success sets to be set by every success, and
 // one that only failures set, such as an error message, to be set by all of those.
-func (a *Analyzer) assumeOutputs(exits []*state, failures ValueSet) {
-	for i := range a.Function.Params {
-		out := a.intern(Node{Kind: kindParam, Value: int64(i)})
+func (oc *outcomes) assumeOutputs(exits []*state.State, failures term.ValueSet) {
+	for i := range oc.code.Function.Params {
+		out := oc.terms.Intern(term.Node{Kind: term.Param, Value: int64(i)})
 		explains, delivers := false, false
 		for _, s := range exits {
-			value, failed := s.cell(out), a.resultValues(s).within(failures)
-			explains = explains || failed && value != 0 && !a.isNull(value)
-			delivers = delivers || !failed && (value != 0 || s.cell(a.term(out).fill) != 0)
+			value, failed := s.Cell(out), s.ResultValues().Within(failures)
+			explains = explains || failed && value != 0 && !oc.terms.IsNull(value)
+			delivers = delivers || !failed && (value != 0 || s.Cell(oc.terms.At(out).Fill) != 0)
 		}
 		for _, s := range exits {
-			if failed := a.resultValues(s).within(failures); s.cell(out) == 0 && s.cell(a.term(out).fill) == 0 && (failed && explains && !delivers || !failed && delivers) {
-				s.setCell(out, a.forgotten(out))
+			if failed := s.ResultValues().Within(failures); s.Cell(out) == 0 && s.Cell(oc.terms.At(out).Fill) == 0 && (failed && explains && !delivers || !failed && delivers) {
+				s.SetCell(out, oc.terms.Forgotten(out))
 			}
 		}
 	}
 }
 
 // failuresAmongCodes is for a function that has negative failures: its positive results are not failures.
-func (a *Analyzer) failuresAmongCodes(exits []*state) ValueSet {
-	if slices.ContainsFunc(exits, func(s *state) bool { return a.resultValues(s).Low >= 0 && a.resultValues(s).High > 0 }) {
-		return negative
+func (oc *outcomes) failuresAmongCodes(exits []*state.State) term.ValueSet {
+	if slices.ContainsFunc(exits, func(s *state.State) bool { return s.ResultValues().Low >= 0 && s.ResultValues().High > 0 }) {
+		return term.Negative
 	}
-	return nonzero
+	return term.Nonzero
 }
 
 // fuseExits leaves one state for each class of success, and one for each distinct failure.
-func (a *Analyzer) fuseExits(exits []*state) []*state {
+func (oc *outcomes) fuseExits(exits []*state.State) []*state.State {
 	if len(exits) < 2 {
 		return exits
 	}
-	a.tick++
-	failures := a.failureValues(exits)
-	var failed, zeros, others []*state
+	oc.terms.Tick++
+	failures := oc.failureValues(exits)
+	var failed, zeros, others []*state.State
 	mixed := false
 	for _, s := range exits {
-		switch values := a.resultValues(s); {
-		case values.within(failures):
+		switch values := s.ResultValues(); {
+		case values.Within(failures):
 			failed = append(failed, s)
-		case values.isZero():
+		case values.IsZero():
 			zeros = append(zeros, s)
 		default:
-			mixed = mixed || values.has(0)
+			mixed = mixed || values.Has(0)
 			others = append(others, s)
 		}
 	}
 	if mixed {
 		zeros, others = nil, append(others, zeros...)
 	}
-	view := outlook{leaving: true}
-	failed = a.joinAll(failed, view, sameReleases, 0)
-	if len(failed) > maxFailureCases {
-		slices.SortStableFunc(failed, func(x, y *state) int { return cmp.Compare(a.countDanglings(y), a.countDanglings(x)) })
-		failed = a.joinAll(failed, view, unalike, maxFailureCases-1)
+	view := state.Outlook{Leaving: true}
+	failed = oc.joiner.JoinAll(failed, view, state.SameReleases, 0)
+	if len(failed) > oc.space.Limits.FailureCases {
+		slices.SortStableFunc(failed, func(x, y *state.State) int { return cmp.Compare(oc.countDanglings(y), oc.countDanglings(x)) })
+		failed = oc.joiner.JoinAll(failed, view, state.Unalike, oc.space.Limits.FailureCases-1)
 	}
-	return slices.Concat(a.joinAll(zeros, view, unalike, 0), a.joinAll(others, view, unalike, 0), failed)
+	return slices.Concat(oc.joiner.JoinAll(zeros, view, state.Unalike, 0), oc.joiner.JoinAll(others, view, state.Unalike, 0), failed)
 }
 
-func (a *Analyzer) countDanglings(s *state) int {
+func (oc *outcomes) countDanglings(s *state.State) int {
 	count := 0
-	for i := range s.marks {
-		if m := &s.marks[i]; m.grounds() && a.holderOf(s, m.term) != 0 {
+	for i := range s.Marks {
+		if m := &s.Marks[i]; m.Grounds() && s.HolderOf(m.Term) != 0 {
 			count++
 		}
 	}
@@ -141,52 +146,64 @@ func (a *Analyzer) countDanglings(s *state) int {
 }
 
 // fuseBlind joins all exits. A caller that ignores the result counts on success, so what success releases is released.
-func (a *Analyzer) fuseBlind(exits []*state, failures ValueSet) *state {
-	a.tick++
-	var successes *state
-	blind := a.clone(exits[0])
+func (oc *outcomes) fuseBlind(exits []*state.State, failures term.ValueSet) *state.State {
+	oc.terms.Tick++
+	var successes *state.State
+	blind := exits[0].Clone()
 	for _, s := range exits[1:] {
-		if successes == nil && a.resultValues(s).within(failures) {
-			successes = a.clone(blind)
+		if successes == nil && s.ResultValues().Within(failures) {
+			successes = blind.Clone()
 		}
-		a.join(blind, a.clone(s))
+		oc.joiner.Join(blind, s.Clone())
 	}
 	if successes != nil {
-		for _, m := range successes.marks {
-			if joined := blind.mark(m.term); joined != nil && (joined.certainty == perhaps || joined.certainty == definite) && a.wasRefused(exits) {
-				*joined = a.guardByFlags(successes, m)
+		for _, m := range successes.Marks {
+			if joined := blind.Mark(m.Term); joined != nil && (joined.Certainty == life.Perhaps || joined.Certainty == life.Definite) && oc.wasRefused(exits) {
+				*joined = oc.guardByFlags(successes, m)
 			}
 		}
-		a.discard(successes)
+		successes.Discard()
 	}
 	return blind
 }
 
 // guardByFlags makes a release wait on the flags that the path both tested and set, as they keep it from being repeated.
-func (a *Analyzer) guardByFlags(s *state, m mark) mark {
-	first := int32(len(a.guards))
-	for _, f := range s.facts {
-		if t := a.term(f.term); m.certainty == definite && t.Kind == kindLoad && a.isGuard(f.term) && f.values.isZero() && s.cell(t.A) != 0 {
-			a.guards = append(a.guards, f)
+func (oc *outcomes) guardByFlags(s *state.State, m state.Mark) state.Mark {
+	var flags []state.Fact
+	for _, f := range s.Facts {
+		if t := oc.terms.At(f.Term); m.Certainty == life.Definite && t.Kind == term.Load && oc.space.IsGuard(f.Term) && f.Values.IsZero() && s.Cell(t.A) != 0 {
+			flags = append(flags, f)
 		}
 	}
-	if end := int32(len(a.guards)); end > first {
-		m.certainty, m.guards = guarded, guardList{first, end}
+	if len(flags) > 0 {
+		m.Certainty, m.Guards = life.Guarded, oc.space.KeepGuards(flags)
 	}
 	return m
 }
 
-func (a *Analyzer) wasRefused(exits []*state) bool {
-	return slices.ContainsFunc(exits, func(s *state) bool {
-		return slices.ContainsFunc(s.marks, func(m mark) bool { return m.status == refused })
+func (oc *outcomes) wasRefused(exits []*state.State) bool {
+	return slices.ContainsFunc(exits, func(s *state.State) bool {
+		return slices.ContainsFunc(s.Marks, func(m state.Mark) bool { return m.Status == life.Refused })
 	})
 }
 
 // isDistinctive reports whether a caller learns more from the exit than its result.
-func (a *Analyzer) isDistinctive(s *state) bool {
-	return slices.ContainsFunc(s.marks, func(m mark) bool { return m.grounds() }) ||
-		slices.ContainsFunc(s.facts, func(f fact) bool { return a.isCaseGuard(f.term) }) ||
-		slices.ContainsFunc(s.cells, func(c cell) bool {
-			return a.term(c.value).is(flagAcquired) || c.address != a.resultAddress() && a.isTelling(s, c)
+func (oc *outcomes) isDistinctive(s *state.State) bool {
+	return slices.ContainsFunc(s.Marks, func(m state.Mark) bool { return m.Grounds() }) ||
+		slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return oc.isCaseGuard(f.Term) }) ||
+		slices.ContainsFunc(s.Cells, func(c state.Cell) bool {
+			return oc.terms.At(c.Value).Is(term.Acquired) || c.Address != oc.space.ResultAddress() && oc.isTelling(s, c)
 		})
+}
+
+func (oc *outcomes) isCaseGuard(id term.ID) bool {
+	t := oc.terms.At(id)
+	return t.FromEntry() && t.Loads <= 2 && t.Size <= 8
+}
+
+// isTelling reports whether a store is one that a caller's findings can rest on.
+func (oc *outcomes) isTelling(s *state.State, c state.Cell) bool {
+	place, value := oc.terms.At(c.Address), oc.terms.At(c.Value)
+	return value.Is(term.Acquired|term.Unset) || value.Kind == term.Const || value.Kind == term.Function || s.Mark(c.Value) != nil ||
+		place.Kind == term.Param || place.Kind == term.Fill && oc.terms.At(place.A).Kind == term.Param && place.Path == 0
 }

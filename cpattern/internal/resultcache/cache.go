@@ -14,10 +14,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
@@ -48,12 +48,12 @@ func (f *Function) Encode(function *link.Function, outcome *rules.Outcome, consu
 
 // Decode returns the outcome. One that cannot be read is that of unknown code.
 func (f *Function) Decode() *rules.Outcome {
-	outcome := &rules.Outcome{Result: &flow.Result{}}
+	outcome := &rules.Outcome{Result: &summary.Result{}}
 	if !decode(f.Outcome, outcome, func(c *codec, o *rules.Outcome) {
 		codeSummary(c, &o.Summary)
 		codeRecords(c, o)
 	}) {
-		return &rules.Outcome{Result: &flow.Result{Summary: flow.Summary{Unknown: true}}}
+		return &rules.Outcome{Result: &summary.Result{Summary: summary.Summary{Unknown: true}}}
 	}
 	return outcome
 }

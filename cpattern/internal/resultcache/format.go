@@ -3,16 +3,20 @@ package resultcache
 import (
 	"math"
 
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
 )
 
 // The format needs no version: the binary's identity is part of every key.
 
-func codeSummary(c *codec, s *flow.Summary) {
+func codeSummary(c *codec, s *summary.Summary) {
 	flags(c, &s.Unknown, &s.MayLeave, &s.CanStop, &s.Extent.Result)
 	numbers(c, &s.Extent.Buffers, &s.Extent.Size)
 	list(c, &s.Terms, codeTerm)
@@ -28,7 +32,7 @@ func codeSummary(c *codec, s *flow.Summary) {
 	list(c, &s.Writers, name)
 }
 
-func codeTerm(c *codec, t *flow.SummaryTerm) {
+func codeTerm(c *codec, t *summary.Term) {
 	number(c, &t.Kind)
 	number(c, &t.Op)
 	number(c, &t.Value)
@@ -39,7 +43,7 @@ func codeTerm(c *codec, t *flow.SummaryTerm) {
 }
 
 // codeValues leaves out the ends that are unbounded, as most are.
-func codeValues(c *codec, v *flow.ValueSet) {
+func codeValues(c *codec, v *term.ValueSet) {
 	openBelow, openAbove := v.Low == math.MinInt64, v.High == math.MaxInt64
 	flags(c, &openBelow, &openAbove)
 	if !openBelow {
@@ -55,12 +59,12 @@ func codeValues(c *codec, v *flow.ValueSet) {
 	number(c, &v.Small)
 }
 
-func codeGuard(c *codec, g *flow.Guard) {
+func codeGuard(c *codec, g *summary.Guard) {
 	number(c, &g.Term)
 	codeValues(c, &g.Values)
 }
 
-func codeCase(c *codec, k *flow.Case) {
+func codeCase(c *codec, k *summary.Case) {
 	flags(c, &k.Failure, &k.Refusal)
 	number(c, &k.Result)
 	codeValues(c, &k.Values)
@@ -68,31 +72,31 @@ func codeCase(c *codec, k *flow.Case) {
 	list(c, &k.Guards, codeGuard)
 	list(c, &k.Asserted, codeGuard)
 	list(c, &k.Facts, codeGuard)
-	list(c, &k.Effects, func(c *codec, e *flow.Effect) {
+	list(c, &k.Effects, func(c *codec, e *summary.Effect) {
 		numbers(c, &e.Target, &e.Holder)
 		number(c, &e.Status)
 		number(c, &e.Certainty)
 		number(c, &e.Resource)
 		flags(c, &e.Shared)
-		number(c, &e.Event)
+		number(c, &e.Place)
 		list(c, &e.Guards, codeGuard)
 	})
-	list(c, &k.Stores, func(c *codec, s *flow.Store) { numbers(c, &s.Address, &s.Value) })
-	list(c, &k.Ties, func(c *codec, t *flow.Tie) { numbers(c, &t.Child, &t.Parent) })
+	list(c, &k.Stores, func(c *codec, s *summary.Store) { numbers(c, &s.Address, &s.Value) })
+	list(c, &k.Ties, func(c *codec, t *summary.Tie) { numbers(c, &t.Child, &t.Parent) })
 }
 
-func codeNeed(c *codec, n *flow.Need) {
+func codeNeed(c *codec, n *summary.Need) {
 	number(c, &n.Target)
 	number(c, &n.Kind)
 	number(c, &n.Resource)
 	flags(c, &n.AcceptsNull, &n.Teardown, &n.Failing, &n.Wary)
-	number(c, &n.Event)
+	number(c, &n.Place)
 	list(c, &n.Guards, codeGuard)
 }
 
-func codeLink(c *codec, l *flow.Link) {
+func codeLink(c *codec, l *summary.Link) {
 	name(c, &l.Callee)
-	number(c, &l.Event)
+	number(c, &l.Place)
 	list(c, &l.Guards, codeGuard)
 	number(c, &l.Writers)
 	list(c, &l.Stored, name)
@@ -101,16 +105,16 @@ func codeLink(c *codec, l *flow.Link) {
 // codeRecords is for all of an outcome but its summary.
 func codeRecords(c *codec, o *rules.Outcome) {
 	flags(c, &o.Partial)
-	list(c, &o.Events, codeEvent)
+	list(c, &o.Places, codePlace)
 	list(c, &o.Misuses, codeMisuse)
-	list(c, &o.Danglings, codeSlotEvent)
-	list(c, &o.Settled, codeEventRef)
-	list(c, &o.Cleanups, codeSlotEvent)
+	list(c, &o.Danglings, codeSlotPlace)
+	list(c, &o.Settled, codePlaceRef)
+	list(c, &o.Cleanups, codeSlotPlace)
 	list(c, &o.Kinships, codeSlotPair)
 	list(c, &o.Orderings, codeSlotPair)
-	list(c, &o.Handlers, func(c *codec, h *flow.Handler) {
+	list(c, &o.Handlers, func(c *codec, h *evidence.Handler) {
 		name(c, &h.Function)
-		number(c, &h.Event)
+		number(c, &h.Place)
 		list(c, &h.After, name)
 	})
 	list(c, &o.Mistakes, codeMistake)
@@ -123,32 +127,39 @@ func codeSpans(c *codec, spans ...*ir.Span) {
 	}
 }
 
-func codeEventRef(c *codec, r *flow.EventRef) {
+func codePlaceRef(c *codec, r *trace.Ref) {
 	number(c, &r.Function)
 	number(c, &r.Index)
 }
 
-func codeEvent(c *codec, e *flow.Event) {
+func codePlace(c *codec, e *trace.Place) {
 	codeSpans(c, &e.Span, &e.Subject)
 	number(c, &e.Callee)
-	codeEventRef(c, &e.Inner)
-	codeEventRef(c, &e.Exit)
+	codePlaceRef(c, &e.Inner)
+	codePlaceRef(c, &e.Exit)
 	flags(c, &e.Forwarded, &e.Macro, &e.Statement)
 }
 
-func codeMisuse(c *codec, m *flow.Misuse) {
+func codeMisuse(c *codec, m *evidence.Misuse) {
 	number(c, &m.Kind)
 	number(c, &m.Resource)
-	codeEvent(c, &m.Cause)
-	codeEvent(c, &m.Use)
-	list(c, &m.Via, codeEventRef)
+	codePlace(c, &m.Cause)
+	codePlace(c, &m.Use)
+	list(c, &m.Via, codePlaceRef)
 	number(c, &m.GlobalName)
 	list(c, &m.Before, codeStep)
 	list(c, &m.Steps, codeStep)
-	flags(c, &m.Release, &m.ErrorPath, &m.Global, &m.Borrowed, &m.NullSafe, &m.Doubtful)
+	flags(c, &m.Release, &m.ErrorPath, &m.Global, &m.Borrowed, &m.NullSafe)
+	codeDoubts(c, &m.Doubts)
 }
 
-func codeStep(c *codec, s *flow.Step) {
+func codeDoubts(c *codec, doubts *doubt.Set) {
+	for i := range doubts {
+		number(c, &doubts[i])
+	}
+}
+
+func codeStep(c *codec, s *trace.Step) {
 	codeSpans(c, &s.Span)
 	number(c, &s.Label)
 	number(c, &s.Test)
@@ -157,17 +168,18 @@ func codeStep(c *codec, s *flow.Step) {
 
 func codeSlot(c *codec, s *link.Slot) { numbers(c, &s.Record, &s.Name) }
 
-func codeSlotEvent(c *codec, e *flow.SlotEvent) {
+func codeSlotPlace(c *codec, e *evidence.SlotPlace) {
 	codeSlot(c, &e.Slot)
-	numbers(c, &e.Event, &e.Exit)
+	numbers(c, &e.Place, &e.Exit)
 	number(c, &e.Resource)
-	flags(c, &e.Doubtful, &e.Replaced, &e.Untested)
+	flags(c, &e.Replaced, &e.Untested)
+	codeDoubts(c, &e.Doubts)
 }
 
-func codeSlotPair(c *codec, p *flow.SlotPair) {
+func codeSlotPair(c *codec, p *evidence.SlotPair) {
 	codeSlot(c, &p.First)
 	codeSlot(c, &p.Second)
-	numbers(c, &p.FirstEvent, &p.SecondEvent)
+	numbers(c, &p.FirstPlace, &p.SecondPlace)
 	number(c, &p.Resource)
 	flags(c, &p.Release)
 }

@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
 )
 
 // fill sets every exported field, so that one which the format forgets shows up as a difference.
@@ -74,9 +74,9 @@ func TestSummaryHashIgnoresPositions(t *testing.T) {
 	var before, moved, changed Function
 	outcome := filled[rules.Outcome](1)
 	before.Encode(&link.Function{}, outcome, nil, nil)
-	outcome.Events[0].Span.Start++
+	outcome.Places[0].Span.Start++
 	moved.Encode(&link.Function{}, outcome, nil, nil)
-	outcome.Cases = []flow.Case{{}}
+	outcome.Cases = []summary.Case{{}}
 	changed.Encode(&link.Function{}, outcome, nil, nil)
 	if moved.SummaryHash != before.SummaryHash || changed.SummaryHash == before.SummaryHash {
 		t.Errorf("hashes: %x before, %x moved, %x changed", before.SummaryHash, moved.SummaryHash, changed.SummaryHash)

@@ -5,29 +5,30 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/finding"
 )
 
 // frame is an event and the function that it is in.
 type frame struct {
-	flow.Event
+	trace.Place
 	function *link.Function
-	ref      flow.EventRef // zero for the outermost
+	ref      trace.Ref // zero for the outermost
 }
 
 // chain is the calls that lead to an operation, outermost first. It stops above the
 // wrappers and generic helpers that only pass the value on, so its last frame is the one to show.
 type chain []frame
 
-func (r *reporter) frame(ref flow.EventRef) frame {
+func (r *reporter) frame(ref trace.Ref) frame {
 	function := r.Program.Function(ref.Function)
-	return frame{Event: r.Outcome(function).Events[ref.Index], function: function, ref: ref}
+	return frame{Place: r.Outcome(function).Places[ref.Index], function: function, ref: ref}
 }
 
-func (r *reporter) follow(first frame, via ...flow.EventRef) chain {
+func (r *reporter) follow(first frame, via ...trace.Ref) chain {
 	c := chain{first}
 	for _, ref := range via {
 		c = append(c, r.frame(ref))
@@ -46,20 +47,20 @@ func (r *reporter) follow(first frame, via ...flow.EventRef) chain {
 	return c
 }
 
-func (r *reporter) followEvent(function *link.Function, index int32) chain {
-	return r.follow(r.frame(flow.EventRef{Function: function.Key, Index: index}))
+func (r *reporter) followPlace(function *link.Function, index int32) chain {
+	return r.follow(r.frame(trace.Ref{Function: function.Key, Index: index}))
 }
 
 func (c chain) last() frame { return c[len(c)-1] }
 
 // failure returns the innermost frame that belongs to a callee which then fails, with that callee's return.
-func (c chain) failure() (frame, flow.EventRef, bool) {
+func (c chain) failure() (frame, trace.Ref, bool) {
 	for i := len(c) - 2; i >= 0; i-- {
 		if c[i].Exit.Function != 0 {
 			return c[i+1], c[i].Exit, true
 		}
 	}
-	return frame{}, flow.EventRef{}, false
+	return frame{}, trace.Ref{}, false
 }
 
 func nameOf(function *link.Function) string { return code(function.Name.String()) }
@@ -75,10 +76,10 @@ func (r *reporter) writtenName(function *link.Function) string {
 var addressOfFirstMember = regexp.MustCompile(`^&\(?(.+?)\)?->\w+$`)
 
 // subject returns how the source names the value, in the first of the chains that does.
-func (r *reporter) subject(resource flow.Resource, chains ...chain) string {
+func (r *reporter) subject(resource life.Resource, chains ...chain) string {
 	for _, c := range chains {
 		text := r.text(c.last().Subject)
-		if match := addressOfFirstMember.FindStringSubmatch(text); match != nil && resource != flow.Lock {
+		if match := addressOfFirstMember.FindStringSubmatch(text); match != nil && resource != life.Lock {
 			return code(match[1])
 		}
 		if text != "" {
@@ -86,16 +87,16 @@ func (r *reporter) subject(resource flow.Resource, chains ...chain) string {
 		}
 	}
 	return [...]string{
-		flow.Handle: "the object", flow.Memory: "the memory", flow.Descriptor: "the descriptor", flow.Stream: "the stream",
-		flow.Lock: "the lock", flow.Mapping: "the mapping", flow.Library: "the library",
+		life.Handle: "the object", life.Memory: "the memory", life.Descriptor: "the descriptor", life.Stream: "the stream",
+		life.Lock: "the lock", life.Mapping: "the mapping", life.Library: "the library",
 	}[resource]
 }
 
 // pastTense is what has been done to a resource that was released.
-func pastTense(resource flow.Resource) string {
+func pastTense(resource life.Resource) string {
 	return [...]string{
-		flow.Handle: "released", flow.Memory: "freed", flow.Descriptor: "closed", flow.Stream: "closed",
-		flow.Lock: "destroyed", flow.Mapping: "unmapped", flow.Library: "unloaded",
+		life.Handle: "released", life.Memory: "freed", life.Descriptor: "closed", life.Stream: "closed",
+		life.Lock: "destroyed", life.Mapping: "unmapped", life.Library: "unloaded",
 	}[resource]
 }
 
@@ -128,7 +129,7 @@ func (r *reporter) descend(c chain, message string) []finding.Step {
 	return steps
 }
 
-func (r *reporter) branches(steps []flow.Step) []finding.Step {
+func (r *reporter) branches(steps []trace.Step) []finding.Step {
 	var out []finding.Step
 	for _, step := range steps {
 		switch {
@@ -142,8 +143,8 @@ func (r *reporter) branches(steps []flow.Step) []finding.Step {
 	return out
 }
 
-func outcomeOf(step flow.Step) string {
-	outcomes := [...][2]string{flow.OfTruth: {"false", "true"}, flow.OfNumber: {"0", "not 0"}, flow.OfPointer: {"null", "not null"}}[step.Test]
+func outcomeOf(step trace.Step) string {
+	outcomes := [...][2]string{trace.OfTruth: {"false", "true"}, trace.OfNumber: {"0", "not 0"}, trace.OfPointer: {"null", "not null"}}[step.Test]
 	if step.Taken {
 		return outcomes[1]
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
 )
 
 // Explain says what is known of the functions with that name.
@@ -42,8 +42,8 @@ func writeLines(out *strings.Builder, heading string, lines []string) {
 	}
 }
 
-func namesFor(program *link.Program, function *link.Function) flow.Names {
-	return flow.Names{
+func namesFor(program *link.Program, function *link.Function) summary.Names {
+	return summary.Names{
 		Parameter: func(index int) string {
 			if locals := function.Load().Locals; index < len(locals) && locals[index].Name != 0 {
 				return locals[index].Name.String()

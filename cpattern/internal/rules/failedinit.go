@@ -7,21 +7,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
-func (r *reporter) reportRepeatedCleanup(s story, m flow.Misuse) {
+func (r *reporter) reportRepeatedCleanup(s story, m evidence.Misuse) {
 	subject, done := r.describeRelease(&s, m)
 	releaser := s.cause.last()
 	s.rule = rules.CCloseAfterFailedInit
 	verb := "uses it"
-	if m.Kind == flow.ReleasedTwice {
+	if m.Kind == evidence.ReleasedTwice {
 		verb = "releases it again"
 	}
 	s.message = fmt.Sprintf("%s is %s in %s, and later cleanup %s", subject, done, nameOf(releaser.function), verb)
@@ -30,7 +32,7 @@ func (r *reporter) reportRepeatedCleanup(s story, m flow.Misuse) {
 	}
 	s.advice = fmt.Sprintf("Let one side own the cleanup: reset %s once it is %s, or do not release it there.", subject, done)
 	d := r.tell(s)
-	if m.NullSafe && m.Resource != flow.Descriptor && m.Resource != flow.Lock && !releaser.Forwarded {
+	if m.NullSafe && m.Resource != life.Descriptor && m.Resource != life.Lock && !releaser.Forwarded {
 		d.Fix = r.clearAfter(releaser)
 	}
 }
@@ -58,21 +60,21 @@ func (r *reporter) clearAfter(release frame) *finding.Fix {
 	}
 }
 
-func (r *reporter) reportNeverAcquired(s story, m flow.Misuse) {
+func (r *reporter) reportNeverAcquired(s story, m evidence.Misuse) {
 	subject, done := r.subject(m.Resource, s.use, s.cause), pastTense(m.Resource)
 	s.rule = rules.CCloseAfterFailedInit
 	s.atUse = fmt.Sprintf("%s is %s%s", subject, done, by(s.use.last()))
 	switch m.Kind {
-	case flow.ReleasedUnset:
+	case evidence.ReleasedUnset:
 		s.message = fmt.Sprintf("%s is %s on an error path that has not set it", subject, done)
 		s.atCause = "this leaves it uninitialized"
 		s.advice = fmt.Sprintf("Give %s a value that means \"none\" before the first failure, or jump to a label past this cleanup.", subject)
-	case flow.ReleasedNull:
+	case evidence.ReleasedNull:
 		s.message = fmt.Sprintf("%s is null on this error path, and its cleanup does not accept null", subject)
 		s.atCause = "it becomes null here"
 		s.atUse = fmt.Sprintf("the null %s is used%s", subject, by(s.use.last()))
 		s.advice = "Skip the cleanup of what was not created: test for null, or jump to a label past it."
-	case flow.ClosedZero:
+	case evidence.ClosedZero:
 		s.message = fmt.Sprintf("%s was never opened on this error path, so descriptor 0 is closed", subject)
 		s.atCause = "it is zeroed here, and 0 is a valid descriptor"
 		s.advice = fmt.Sprintf("Set %s to -1 before the first failure.", subject)
@@ -87,7 +89,7 @@ func (r *reporter) reportNeverAcquired(s story, m flow.Misuse) {
 // reportDanglings joins an init that fails with a slot released but set, and a destructor that trusts
 // the slot. No caller in the tree need join them, but none may be seen to deal with the slot either.
 func (r *reporter) reportDanglings() {
-	cleanups, settled := map[link.Slot][]cleanup{}, map[flow.EventRef]bool{}
+	cleanups, settled := map[link.Slot][]cleanup{}, map[trace.Ref]bool{}
 	for _, function := range r.Notable {
 		outcome := r.Outcome(function)
 		for _, c := range outcome.Cleanups {
@@ -101,13 +103,13 @@ func (r *reporter) reportDanglings() {
 	}
 	for _, function := range r.Notable {
 		for _, d := range r.Outcome(function).Danglings {
-			cause := r.followEvent(function, d.Event)
+			cause := r.followPlace(function, d.Place)
 			if slices.ContainsFunc(cause, func(f frame) bool { return settled[f.ref] }) {
 				continue
 			}
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
-				d.Doubtful = d.Doubtful || c.function.Unit != function.Unit && (!names.IsCTeardown(c.function.Name.String()) || isShared(cleanups[d.Slot]))
-				r.reportDangling(function, d, r.followEvent(c.function, c.Event))
+				doubtful := !d.Doubts.IsEmpty() || c.function.Unit != function.Unit && (!names.IsCTeardown(c.function.Name.String()) || isShared(cleanups[d.Slot]))
+				r.reportDangling(function, d, r.followPlace(c.function, c.Place), doubtful)
 			}
 		}
 	}
@@ -116,11 +118,11 @@ func (r *reporter) reportDanglings() {
 // cleanup is a function's release of a slot.
 type cleanup struct {
 	function *link.Function
-	flow.SlotEvent
+	evidence.SlotPlace
 }
 
 // chooseCleanup returns the release that is likeliest to follow the function: one in its file, a destructor, or the nearest.
-func (r *reporter) chooseCleanup(function *link.Function, d flow.SlotEvent, all []cleanup) (best cleanup, found bool) {
+func (r *reporter) chooseCleanup(function *link.Function, d evidence.SlotPlace, all []cleanup) (best cleanup, found bool) {
 	const maxCloseness = 1 << 10
 	bestScore := -1
 	for _, c := range all {
@@ -154,23 +156,23 @@ func isShared(cleanups []cleanup) bool {
 	return len(owners) > maxOwners
 }
 
-func (r *reporter) reportDangling(function *link.Function, d flow.SlotEvent, use chain) {
-	s := story{rule: rules.CCloseAfterFailedInit, cause: r.followEvent(function, d.Event), use: use, doubtful: d.Doubtful}
-	subject := r.subject(flow.Handle, s.use, s.cause)
+func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace, use chain, doubtful bool) {
+	s := story{rule: rules.CCloseAfterFailedInit, cause: r.followPlace(function, d.Place), use: use, doubtful: doubtful}
+	subject := r.subject(life.Handle, s.use, s.cause)
 	s.message = fmt.Sprintf("%s fails with %s released but still set, and %s releases it whenever it is set", nameOf(function), subject, nameOf(use[0].function))
-	s.atCause = fmt.Sprintf("%s is released%s", r.subject(flow.Handle, s.cause, s.use), by(s.cause.last()))
-	s.between = []finding.Step{r.step(r.Outcome(function).Events[d.Exit].Span, nameOf(function)+" returns its failure")}
+	s.atCause = fmt.Sprintf("%s is released%s", r.subject(life.Handle, s.cause, s.use), by(s.cause.last()))
+	s.between = []finding.Step{r.step(r.Outcome(function).Places[d.Exit].Span, nameOf(function)+" returns its failure")}
 	s.atUse = fmt.Sprintf("%s passes the test and is released again", subject)
 	s.advice = fmt.Sprintf("Reset %s when %s releases it.", subject, nameOf(function))
 	told := r.tell(s)
 	told.cause = s.cause.last().Span
-	if exit := r.Outcome(function).Events[d.Exit].Span; d.Replaced {
+	if exit := r.Outcome(function).Places[d.Exit].Span; d.Replaced {
 		told.calls = [2]ir.Span{exit, exit} // the fields that one return leaves dangling are one bug
 	}
 	// The cleanup is the same for every init that gets this wrong, so the finding goes where the fix does.
 	told.Related = []finding.Step{{Location: told.Location, Message: s.atUse}}
 	told.Location, told.Function = r.Locate(s.cause.last().Span), s.cause.last().function.Name.String()
-	if d.Resource != flow.Descriptor {
+	if d.Resource != life.Descriptor {
 		told.Fix = r.clearAfter(s.cause.last())
 	}
 }

@@ -3,14 +3,14 @@ package rules
 import (
 	"fmt"
 
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
-func (r *reporter) reportParent(s story, resource flow.Resource, release bool) *draft {
-	parent, child, done := r.subject(resource, s.cause), r.subject(flow.Handle, s.use), pastTense(resource)
+func (r *reporter) reportParent(s story, resource life.Resource, release bool) *draft {
+	parent, child, done := r.subject(resource, s.cause), r.subject(life.Handle, s.use), pastTense(resource)
 	action := "used"
 	if release {
 		action = "released"
@@ -38,7 +38,7 @@ func (r *reporter) reportOrderings() {
 	for _, function := range r.Notable {
 		for _, k := range r.Outcome(function).Kinships {
 			if pair := [2]link.Slot{k.First, k.Second}; kin[pair].function == nil {
-				kin[pair] = kinship{function, k.FirstEvent}
+				kin[pair] = kinship{function, k.FirstPlace}
 			}
 		}
 	}
@@ -48,8 +48,8 @@ func (r *reporter) reportOrderings() {
 			if !related || kin[[2]link.Slot{o.Second, o.First}].function != nil {
 				continue
 			}
-			s := story{cause: r.followEvent(function, o.FirstEvent), use: r.followEvent(function, o.SecondEvent)}
-			if at := r.Outcome(made.function).Events[made.event].Span; at.File != 0 {
+			s := story{cause: r.followPlace(function, o.FirstPlace), use: r.followPlace(function, o.SecondPlace)}
+			if at := r.Outcome(made.function).Places[made.event].Span; at.File != 0 {
 				s.before = append(s.before, r.step(at, "the one comes to depend on the other here"))
 			}
 			d := r.reportParent(s, o.Resource, o.Release)

@@ -3,7 +3,7 @@ package rules
 import (
 	"fmt"
 
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -12,19 +12,19 @@ import (
 const maxCallsApart = 8
 
 // reportMisuse files a misuse under the most specific rule.
-func (r *reporter) reportMisuse(function *link.Function, m flow.Misuse) {
+func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 	s := story{
-		cause: r.follow(frame{Event: m.Cause, function: function}), use: r.follow(frame{Event: m.Use, function: function}, m.Via...),
-		before: r.branches(m.Before), between: r.branches(m.Steps), doubtful: m.Doubtful,
+		cause: r.follow(frame{Place: m.Cause, function: function}), use: r.follow(frame{Place: m.Use, function: function}, m.Via...),
+		before: r.branches(m.Before), between: r.branches(m.Steps), doubtful: !m.Doubts.IsEmpty(),
 	}
 	s.doubtful = s.doubtful || !m.Release && !m.Global && len(s.cause)+len(s.use) > maxCallsApart
 	_, _, calleeFailed := s.cause.failure()
 	switch {
-	case m.Kind == flow.PointerWiped:
+	case m.Kind == evidence.PointerWiped:
 		r.reportWipe(s)
-	case m.Kind == flow.ParentReleased, m.Borrowed:
+	case m.Kind == evidence.ParentReleased, m.Borrowed:
 		r.reportParent(s, m.Resource, m.Release)
-	case m.Kind >= flow.ReleasedUnset:
+	case m.Kind >= evidence.ReleasedUnset:
 		r.reportNeverAcquired(s, m)
 	case m.Global && len(s.use) > 1 && !calleeFailed && (r.exit[function] || !m.ErrorPath && !m.Release):
 		r.reportExitSequence(function, s, m)
@@ -36,13 +36,13 @@ func (r *reporter) reportMisuse(function *link.Function, m flow.Misuse) {
 }
 
 // describeRelease words the two ends of a story about something released.
-func (r *reporter) describeRelease(s *story, m flow.Misuse) (subject, done string) {
+func (r *reporter) describeRelease(s *story, m evidence.Misuse) (subject, done string) {
 	subject, done = r.subject(m.Resource, s.cause, s.use), pastTense(m.Resource)
 	s.atCause = fmt.Sprintf("%s is %s%s", subject, done, by(s.cause.last()))
 	switch used := r.subject(m.Resource, s.use, s.cause); m.Kind {
-	case flow.ReleasedTwice:
+	case evidence.ReleasedTwice:
 		s.atUse = fmt.Sprintf("%s is %s again%s", used, done, by(s.use.last()))
-	case flow.UsedAfterClearing:
+	case evidence.UsedAfterClearing:
 		s.atCause += ", and then set to null"
 		s.atUse = fmt.Sprintf("%s is dereferenced%s", used, by(s.use.last()))
 	default:
@@ -51,7 +51,7 @@ func (r *reporter) describeRelease(s *story, m flow.Misuse) (subject, done strin
 	return subject, done
 }
 
-func (r *reporter) reportReleased(s story, m flow.Misuse) {
+func (r *reporter) reportReleased(s story, m evidence.Misuse) {
 	subject, done := r.describeRelease(&s, m)
 	where := ""
 	if len(s.cause) > 1 {
@@ -60,14 +60,14 @@ func (r *reporter) reportReleased(s story, m flow.Misuse) {
 	s.rule = rules.CUseAfterRelease
 	s.advice = fmt.Sprintf("Release %s after its last use, or copy out what is needed first.", subject)
 	switch m.Kind {
-	case flow.ReleasedTwice:
+	case evidence.ReleasedTwice:
 		s.rule = rules.CDoubleRelease
 		s.message = fmt.Sprintf("%s is %s twice", subject, done)
 		if where != "" {
 			s.message += ", first" + where
 		}
 		s.advice = fmt.Sprintf("Remove one of the two releases, or reset %s after the first and test it before the second.", subject)
-	case flow.UsedAfterClearing:
+	case evidence.UsedAfterClearing:
 		s.message = fmt.Sprintf("%s is dereferenced after it was %s%s and set to null", subject, done, where)
 	default:
 		s.message = fmt.Sprintf("%s is used after it was %s%s", subject, done, where)

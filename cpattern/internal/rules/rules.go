@@ -5,18 +5,20 @@ package rules
 import (
 	"slices"
 
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/front"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
 // Outcome is what was recorded about one function.
 type Outcome struct {
-	*flow.Result
+	*summary.Result
+	evidence.Log
 	Mistakes []sizes.Mistake
 }
 
@@ -28,6 +30,7 @@ type Input struct {
 	// Notable are the functions whose outcome holds more than a summary, in the order of their files.
 	Notable   []*link.Function
 	LinkUnits *link.LinkUnits
+	Timeline  evidence.Timeline
 	// MacrosAt returns the macros that are used at a span. It is slow.
 	MacrosAt func(ir.Span) []front.Macro
 	// Focus, if not nil, are the only files whose findings are wanted.
@@ -37,7 +40,7 @@ type Input struct {
 
 // IsNotable reports whether the rules have anything to read in the outcome.
 func (o *Outcome) IsNotable() bool {
-	return len(o.Mistakes)+len(o.Misuses)+len(o.Danglings)+len(o.Settled)+len(o.Cleanups)+len(o.Kinships)+len(o.Orderings)+len(o.Handlers) > 0
+	return len(o.Mistakes) > 0 || !o.IsEmpty()
 }
 
 type reporter struct {
@@ -59,7 +62,7 @@ type draft struct {
 // Findings returns one finding for each bug.
 func Findings(in Input) []finding.Finding {
 	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}}
-	handlers := r.exitFunctions()
+	r.exit = runAtExit(in.Timeline.Steps)
 	for _, function := range in.Notable {
 		outcome := in.Outcome(function)
 		for _, mistake := range outcome.Mistakes {
@@ -69,7 +72,9 @@ func Findings(in Input) []finding.Finding {
 			r.reportMisuse(function, misuse)
 		}
 	}
-	r.reportExitOrder(handlers)
+	for _, c := range in.Timeline.Conflicts {
+		r.reportExitPair(c.First, c.Second, c.Misuse)
+	}
 	r.reportDanglings()
 	r.reportOrderings()
 	return r.explainMacros(r.distinct())

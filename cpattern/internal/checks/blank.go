@@ -1,0 +1,80 @@
+package checks
+
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/event"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/doubt"
+)
+
+// blank finds the cleanup of what is unset or null, and the use of a null that a release or a memset left.
+type blank struct{ *recorder }
+
+func (*blank) Wants() []event.Kind { return []event.Kind{event.Use} }
+
+func (b *blank) On(p *event.Path, e *event.Event) event.Ruling {
+	object := e.Value
+	if e.How.Resource != life.Descriptor {
+		object = p.Terms.ObjectOf(object)
+	}
+	var ruling event.Ruling
+	switch {
+	case p.Terms.Is(object, term.Unset):
+		ruling = b.onUnset(p, e, object)
+	case (p.Terms.Is(object, term.Acquired|term.Failure) || p.Terms.KindOf(object) == term.Const) && p.ValuesOf(object).IsZero():
+		ruling = b.onNull(p, e, object)
+	}
+	if !ruling.Fault && e.How.Kind == life.Destruction {
+		if held := p.Peek(e.Value); p.Terms.Is(held, term.Unset) && !p.HasCellsIn(e.Value) && p.KnowsItFailed() {
+			return b.report(p, e, candidate{kind: evidence.ReleasedUnset, cause: p.Site(p.Terms.Get(held).Site), blank: true})
+		}
+	}
+	return ruling
+}
+
+func (b *blank) onUnset(p *event.Path, e *event.Event, object term.ID) event.Ruling {
+	t := p.Terms.Get(object)
+	if e.How.Kind != life.Release && !e.How.Teardown || !p.KnowsItFailed() && !releasesOutput(p, e, object) || p.BehindNull(t.A) {
+		return event.Ruling{}
+	}
+	c := candidate{kind: evidence.ReleasedUnset, cause: p.Site(t.Site), blank: !releasesOutput(p, e, e.Value)}
+	c.doubts.AddIf(doubt.CUnsetLink, p.Terms.IsLink(object))
+	c.doubts.AddIf(doubt.CWaryCleanup, e.How.Wary && e.How.Kind == life.Dereference)
+	return b.report(p, e, c)
+}
+
+func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruling {
+	t, how := p.Terms.Get(object), e.How
+	cause, dereference := p.Site(t.Site), how.Kind == life.Dereference
+	switch {
+	case how.Resource == life.Descriptor:
+		if how.Kind == life.Release && t.Is(term.ZeroFill) && p.KnowsItFailed() {
+			return b.report(p, e, candidate{kind: evidence.ClosedZero, cause: cause, blank: true})
+		}
+		return event.Ruling{}
+	case dereference && t.Is(term.Wiped):
+		return b.report(p, e, candidate{kind: evidence.PointerWiped, cause: cause})
+	case dereference && t.Is(term.Cleared):
+		c := candidate{kind: evidence.UsedAfterClearing, cause: cause}
+		c.doubts.AddIf(doubt.CClearedAndEmpty, how.Wary || p.Terms.IsReachedByCount(e.Value, len(p.Graph.Loops) > 0))
+		c.doubts.AddIf(doubt.CClearedInCaller, e.InCallee && !isGlobal(p, e) && !isCleanup(e))
+		if ruling := b.report(p, e, c); ruling.Fault {
+			return ruling
+		}
+	}
+	needsObject := (how.Kind == life.Release || how.Kind == life.Destruction) && !how.AcceptsNull || dereference && how.Teardown
+	if !needsObject || t.Site == 0 || !p.KnowsItFailed() || t.Kind != term.Const && !t.Is(term.Examined) {
+		return event.Ruling{}
+	}
+	c := candidate{kind: evidence.ReleasedNull, cause: cause, blank: true}
+	c.doubts.AddIf(doubt.CAskedOf, t.Is(term.AskedOf))
+	c.doubts.AddIf(doubt.CWaryCleanup, how.Wary)
+	return b.report(p, e, c)
+}
+
+// releasesOutput reports whether a callee that fails releases what an out-parameter held, which is a variable that nobody set.
+func releasesOutput(p *event.Path, e *event.Event, value term.ID) bool {
+	t := p.Terms.Get(value)
+	return e.How.Failing && e.How.Kind == life.Release && p.IsSure() && t.Is(term.Unset) && t.Kind == term.Load && p.Terms.KindOf(t.A) == term.Local
+}

@@ -1,0 +1,94 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/event"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/doubt"
+)
+
+// released finds the use, or the second release, of what the path has ended.
+type released struct {
+	*recorder
+	loans []term.ID // results that point into an argument
+}
+
+func (*released) Wants() []event.Kind { return []event.Kind{event.Start, event.Borrow, event.Use} }
+
+func (r *released) On(p *event.Path, e *event.Event) event.Ruling {
+	switch {
+	case e.Kind == event.Start:
+		r.loans = r.loans[:0]
+	case e.Kind == event.Borrow:
+		r.loans = append(r.loans, e.Value)
+	case p.HasMarks():
+		for m := range p.Marks() {
+			if !m.Status.Ended() || m.Reported || !p.Terms.Inside(e.Value, m.Term) {
+				continue
+			}
+			if ruling := r.judge(p, e, m); ruling.Fault {
+				return ruling
+			}
+		}
+	}
+	return event.Ruling{}
+}
+
+// judge is for a use of what m has ended, or of a part of it.
+func (r *released) judge(p *event.Path, e *event.Event, m state.Mark) event.Ruling {
+	if !p.IsCertain(&m) || p.IsAbsent(m.Term, m.Resource) {
+		return event.Ruling{}
+	}
+	c := misuseOf(p, e, &m)
+	if c.kind == 0 {
+		return event.Ruling{}
+	}
+	c.release, c.borrowed = &m, r.isBorrowed(p, e.Value, &m)
+	c.doubts.AddIf(doubt.CRetryLoop, p.InCondition && p.Site(m.Site).Expr == e.Site.Expr)
+	return r.report(p, e, c)
+}
+
+// misuseOf returns a candidate of no kind for a use that the status allows.
+func misuseOf(p *event.Path, e *event.Event, m *state.Mark) (c candidate) {
+	same, how := e.Value == m.Term, e.How
+	switch m.Status {
+	case life.Released:
+		switch {
+		case (m.Resource == life.Descriptor) != (how.Resource == life.Descriptor):
+		case same && how.Kind == life.Release:
+			c.kind = evidence.ReleasedTwice
+			c.doubts.AddIf(doubt.CEmbeddedHandle, m.Embedded && how.Resource == life.Memory)
+		default:
+			c.kind = evidence.UsedAfterRelease
+			c.doubts.AddIf(doubt.CMappingPieces, m.Resource == life.Mapping && how.Kind == life.Release)
+		}
+	case life.Destroyed:
+		if same && how.Kind == life.Destruction && m.Resource == life.Lock {
+			c.kind = evidence.ReleasedTwice
+		} else if same && how.Kind == life.LockUse {
+			c.kind = evidence.UsedAfterRelease
+		}
+	case life.Dropped:
+		if !same && m.Resource == life.Library {
+			c.kind = evidence.UsedAfterRelease
+		} else if same && how.Kind == life.Release {
+			c.kind = evidence.ReleasedTwice
+			c.doubts.AddIf(doubt.COwnedReferences, p.Terms.KindOf(m.Term) == term.Param)
+		}
+	case life.Orphaned:
+		if same && how.Kind != life.Dereference {
+			c.kind = evidence.ParentReleased
+		}
+	default:
+	}
+	return c
+}
+
+func (r *released) isBorrowed(p *event.Path, target term.ID, m *state.Mark) bool {
+	return target != m.Term && (m.Resource == life.Library || m.Resource == life.Stream || m.Resource == life.Handle) &&
+		slices.ContainsFunc(r.loans, func(loan term.ID) bool { return p.Terms.Inside(target, loan) })
+}

@@ -1,0 +1,107 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/event"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
+)
+
+func (w *Walker) branch(s *state.State, id ir.BlockID, condition term.ID) {
+	w.expectSignOfFailure(s, condition)
+	w.terms.At(w.terms.TestedValue(condition)).Flags |= term.Examined
+	values := s.ValuesOf(condition)
+	if !values.Has(0) || values.IsZero() {
+		w.follow(s, id, condition, !values.IsZero(), false)
+		return
+	}
+	guess := false
+	if mixed := s.MixedPart(condition); mixed != 0 && s.Blurred&w.space.TestedAtoms != 0 {
+		// One branch on what a join blurred still follows one of the joined paths, but two may follow none.
+		guess = s.Guessed != mixed && w.terms.At(s.Guessed).MixedAt == w.terms.At(mixed).MixedAt
+		s.Guessed = mixed
+	}
+	w.follow(s.Clone(), id, condition, false, guess)
+	w.follow(s, id, condition, true, guess)
+}
+
+func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, taken, guess bool) {
+	to, other, values := w.graph.Body.Blocks[from].Then, w.graph.Body.Blocks[from].Else, term.Nonzero
+	if !taken {
+		to, other, values = other, to, term.Zero
+	}
+	w.space.Asserting = w.graph.Aborts(other) || w.graph.Aborts(to)
+	feasible := s.Assume(condition, values)
+	if w.space.Asserting = false; !feasible {
+		s.Discard()
+		return
+	}
+	s.ExtendTrail(from, taken)
+	tested := w.terms.TestedValue(condition)
+	w.space.Trail[s.Trail].Guess, w.space.Trail[s.Trail].Tested = guess, tested
+	w.space.Trail[s.Trail].Child = w.terms.At(tested).Is(term.Forked) && s.ValuesOf(tested).IsZero()
+	if w.terms.At(tested).Is(term.Count) {
+		s.LastReference = s.Trail
+	}
+	if !taken && w.graph.Body.Blocks[from].Label == ir.LastCase {
+		s.Doubt(doubt.CUnmatchedSwitch, w.terms.Tick+1)
+	}
+	s.NoteTest(condition)
+	w.space.Trail[s.Trail].Failure = s.Failure == s.Trail
+	w.scheduler.send(s, from, to)
+}
+
+// expectSignOfFailure handles a failure whose exact value is unknown: a caller
+// that asks whether it is negative, or -1, knows that it is.
+func (w *Walker) expectSignOfFailure(s *state.State, condition term.ID) {
+	for w.terms.At(condition).Op == ir.OpEq && w.terms.IsNull(w.terms.At(condition).B) {
+		condition = w.terms.At(condition).A
+	}
+	t := w.terms.At(condition).Node
+	if t.Kind != term.Operation || !w.terms.At(t.A).Is(term.Failure) {
+		return
+	}
+	switch values, bound := s.ValuesOf(t.A), w.terms.At(t.B).Node; {
+	case values.Has(0) || values.Low >= 0 || bound.Kind != term.Const:
+	case t.Op == ir.OpLt && bound.Value == 0:
+		s.Assume(t.A, term.Negative)
+	case t.Op == ir.OpEq && bound.Value == -1 && values.Low == term.AnyValue.Low && values.Has(-1):
+		s.Assume(t.A, term.Exactly(-1))
+	}
+}
+
+func (w *Walker) leave(s *state.State, id ir.BlockID, value term.ID) {
+	if w.graph.Body.Blocks[id].Value != 0 {
+		s.SetCell(w.space.ResultAddress(), value)
+	}
+	for i := range s.Marks {
+		m := &s.Marks[i]
+		// A library's destructor that returns a status has mostly nothing to fail at.
+		if m.Grounds() && m.Resource == life.Handle && w.isResultOf(value, w.space.SiteAt(m.Site).Expr) && !s.Assume(value, term.Zero) {
+			m.Certainty = life.Perhaps
+		}
+		if m.Certainty == life.Pending {
+			if m.Certainty = life.Perhaps; w.terms.Mentions(value, m.Result) {
+				m.Certainty = life.Definite
+			}
+		}
+	}
+	s.LacksArgument = slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return w.terms.At(f.Term).Kind == term.Param && f.Values.IsZero() })
+	result := s.Cell(w.space.ResultAddress())
+	w.extents.returned(result)
+	w.raise(s, event.Event{Kind: event.Return, Value: result, Site: trace.Site{Block: int32(id) + 1}})
+	s.ExtendTrail(id, true)
+	s.Collect(nil)
+	w.outcomes.add(s)
+}
+
+// isResultOf reports whether the value is what a modelled call returned, whose effect does not depend on it.
+func (w *Walker) isResultOf(value term.ID, call ir.ExprID) bool {
+	t := w.terms.At(value)
+	return t.Kind == term.Fresh && t.Op == 0 && t.Value == term.ExprKey(call)<<16 && w.plans[call] != nil && w.plans[call].model != nil && w.plans[call].model.On == ""
+}

@@ -1,0 +1,161 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/api"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// callPlan is what is known of a call before any path makes it.
+type callPlan struct {
+	id      ir.ExprID
+	args    []ir.ExprID
+	callee  ir.ExprID
+	symbol  *link.Symbol // nil for a call through a pointer
+	model   *api.Function
+	targets []*link.Function // that a pointer can hold
+
+	// format is the index of a literal printf format, or -1; printed are the arguments that it reads as strings.
+	format  int
+	printed api.Set
+
+	// tearsDown says that the callee is named as a destructor, which makes any use of a blank argument a cleanup.
+	tearsDown bool
+	// counts says that it looks like the decrement of a reference count.
+	counts bool
+	// These are for a callee that nothing is known of but its name.
+	macro, mayLeave, mayRetain, takesKey bool
+	// hint says that it only tells the compiler which way its argument mostly goes.
+	hint bool
+}
+
+// call is one path's making of a call.
+type call struct {
+	*callPlan
+	values  []term.ID
+	asked   bool // a condition tests the result, and nothing keeps it
+	ignored bool // nobody looks at the result
+}
+
+// resultUse is what becomes of an expression's value.
+type resultUse uint8
+
+const (
+	resultKept resultUse = iota
+	resultDiscarded
+	resultTested
+)
+
+func (fr *frame) plan(id ir.ExprID) *callPlan {
+	if fr.plans[id] != nil {
+		return fr.plans[id]
+	}
+	e := fr.code.Expr(id)
+	plan := &callPlan{id: id, args: fr.code.Code.List(e), callee: fr.code.Callee(e), format: -1}
+	fr.plans[id] = plan
+	if symbol := fr.code.Symbol(plan.callee); symbol != nil && symbol.Kind != link.Variable {
+		plan.symbol, plan.model = symbol, fr.program.ModelOf(symbol)
+	} else if slot, ok := fr.code.Slot(plan.callee); ok {
+		if plan.targets = fr.program.Targets(fr.code.Unit, slot); plan.targets == nil {
+			plan.model = fr.code.AllocatorRelease(e)
+		}
+	}
+	fr.planFormat(plan)
+	if pointer := fr.code.Expr(plan.callee); plan.symbol == nil && pointer.Op == ir.OpSymbol {
+		plan.mayLeave = fr.hintsIn(pointer.Name()).Has(names.HintLeaves)
+	}
+	if symbol := plan.symbol; symbol != nil && plan.model == nil {
+		hints := fr.hintsIn(symbol.Name)
+		plan.tearsDown, plan.mayLeave = hints.Has(names.HintDestructor), hints.Has(names.HintLeaves)
+		plan.counts = hints.Has(names.HintDecrement) || len(plan.args) == 2 && fr.code.Expr(plan.args[1]).Op == ir.OpInt && fr.code.Expr(plan.args[1]).Value == -1
+		plan.mayRetain, plan.takesKey = hints.Has(names.HintRetains), hints.Has(names.HintSearches)
+		if symbol.Function == nil {
+			plan.macro, plan.mayRetain = (symbol.Kind == link.Undeclared || e.Flags&ir.FromMacro != 0) && hints.Has(names.HintMacro), hints.Has(names.HintMayRetain)
+			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0
+			plan.hint = len(plan.args) == 1 && names.IsBranchHint(symbol.Name.String())
+		}
+		plan.mayRetain, plan.takesKey = plan.mayRetain && fr.steers(doubt.CNamedRetain), plan.takesKey && fr.steers(doubt.CLookupKey)
+	}
+	return plan
+}
+
+func (fr *frame) planFormat(plan *callPlan) {
+	if plan.model != nil && !plan.model.Format.IsSet() {
+		return
+	}
+	if plan.symbol != nil && plan.symbol.Signature != nil && !plan.symbol.Signature.Variadic {
+		return
+	}
+	for i, arg := range slices.Backward(plan.args) {
+		e := fr.code.Expr(fr.code.Uncast(arg))
+		if e.Op == ir.OpCall && (e.Value == 1 || e.Value == 2) {
+			e = fr.code.Expr(fr.code.Code.List(e)[e.Value-1]) // gettext and dgettext
+		}
+		if e.Op == ir.OpString && strings.Contains(e.Name().String(), "%") {
+			plan.format, plan.printed = i, stringConversions(e.Name().String())<<min(i+1, 63)
+			return
+		}
+	}
+}
+
+// stringConversions returns which of a printf format's arguments are read through.
+func stringConversions(format string) api.Set {
+	var set api.Set
+	index := 0
+	for {
+		_, rest, found := strings.Cut(format, "%")
+		end := strings.IndexFunc(rest, func(r rune) bool { return !strings.ContainsRune("#0123456789-+ '.*hlLqjzt", r) })
+		if !found || end < 0 {
+			return set
+		}
+		index += strings.Count(rest[:end], "*")
+		if rest[end] == 's' && index < 64 {
+			set |= 1 << index
+		}
+		if rest[end] != '%' && rest[end] != 'm' {
+			index++
+		}
+		format = rest[end+1:]
+	}
+}
+
+// mayPoint reports whether an argument can be a pointer.
+func (fr *frame) mayPoint(c *call, index int) bool {
+	return fr.terms.IsWritable(c.values[index]) && !link.IsNumber(fr.code.TypeOf(fr.code.Uncast(c.args[index])))
+}
+
+// unknownResult takes a call in a condition to give the same answer when it is repeated with the
+// same arguments. That can lose a path, where the opposite would make up one.
+func (fr *frame) unknownResult(c *call) term.ID {
+	if !c.asked || c.symbol == nil {
+		return fr.terms.Fresh(term.ExprKey(c.id), 0)
+	}
+	key := c.symbol.Key
+	for _, value := range c.values {
+		key = link.Combine(key, ir.Name(fr.terms.Plain(value)))
+		if subject := fr.terms.At(fr.terms.TestedValue(value)); c.model == nil && c.symbol.Function == nil {
+			subject.Flags |= term.AskedOf
+		}
+	}
+	answer := fr.terms.Intern(term.Node{Kind: term.Fresh, Op: ir.OpCall, Value: int64(key), B: term.ID(fr.lap)})
+	fr.terms.At(answer).Atoms = ir.Atom(c.symbol.Key)
+	return answer
+}
+
+var forkName = ir.Hash("fork")
+
+func (fr *frame) finish(s *state.State, c *call, result term.ID) {
+	if t := fr.terms.At(result); c.counts && t.Kind == term.Fresh {
+		t.Flags |= term.Count
+	} else if c.symbol != nil && c.symbol.Name == forkName {
+		t.Flags |= term.Forked
+	}
+	s.Temporaries = append(s.Temporaries, state.Temporary{Expr: int32(c.id), Value: result})
+}

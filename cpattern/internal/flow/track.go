@@ -1,0 +1,249 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/event"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
+)
+
+// tracker follows what happens to resources: it raises their uses, keeps those that callers must check, and ends them.
+type tracker struct {
+	*frame
+	translator *translator
+
+	needs []need
+	// raising is the use that the checks are hearing of, on the path raisingOn.
+	raising   access
+	raisingOn *state.State
+}
+
+// access is one use of a value, by this function or by one that it calls.
+type access struct {
+	life.Access
+	target term.ID
+	// pointer is what is released, when target is only a member of it.
+	pointer term.ID
+	site    trace.Site
+	// For a callee's need: the call, and the need's guards.
+	call   *instance
+	guards []summary.Guard
+	// route is set for a distant use. It reports false when the use cannot be of this target after all.
+	route func() (event.Route, bool)
+}
+
+// need is an access that callers must check, as its target comes from the entry state.
+type need struct {
+	life.Access
+	target, pointer term.ID
+	site            trace.Site
+	guards          state.GuardList
+}
+
+// use tells the checks of an access. If none finds fault with it, it is left for callers to check.
+func (tr *tracker) use(s *state.State, use *access) {
+	if use.Kind == life.Release {
+		use.pointer = tr.terms.OuterPointer(use.target)
+		use.target = tr.terms.ReleasedObject(use.target, use.Resource)
+	}
+	tr.raising, tr.raisingOn = *use, s
+	ruling := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
+	switch {
+	case ruling.Spent != 0:
+		tr.spend(s, *s.Mark(ruling.Spent))
+	case !ruling.Fault && use.route == nil:
+		tr.require(s, use)
+	}
+}
+
+func (tr *tracker) useArgument(s *state.State, c *call, index int, how life.Access) {
+	tr.use(s, &access{Access: how, target: c.values[index], site: trace.Site{Expr: c.id, Subject: c.args[index]}})
+}
+
+// conditions returns what the use being raised waits on.
+func (tr *tracker) conditions() (c event.Conditions) {
+	use := &tr.raising
+	if use.route != nil {
+		var reaches bool
+		if c.Route, reaches = use.route(); !reaches {
+			return event.Conditions{Verdict: state.Fails}
+		}
+	}
+	c.Verdict = tr.translator.judgeCall(tr.raisingOn, use.call, use.guards)
+	c.Open = tr.translator.openBuffer
+	c.SkipsNull = slices.ContainsFunc(use.guards, func(g summary.Guard) bool { return use.call.memo[g.Term] == use.target && !g.Values.Has(0) })
+	return c
+}
+
+// spend retires a release that a finding rests on. The rest of what the same call released would only give echoes of it.
+func (tr *tracker) spend(s *state.State, spent state.Mark) {
+	for i := range s.Marks {
+		m := &s.Marks[i]
+		m.Reported = m.Reported || m.Status.Ended() && m.Tick == spent.Tick && tr.space.SiteAt(m.Site).Expr == tr.space.SiteAt(spent.Site).Expr
+	}
+}
+
+// require keeps, for each value and kind of access, the access that has the fewest guards.
+func (tr *tracker) require(s *state.State, use *access) {
+	target := use.target
+	if use.Kind == life.Dereference || use.Kind == life.HandOver && use.Resource != life.Descriptor && !tr.isChild(target) {
+		target = tr.terms.At(target).Object
+	}
+	t := tr.terms.At(target)
+	if !t.FromEntry() || t.Loads > tr.space.Limits.Loads || !t.Is(term.OfParam|term.OfGlobal) || t.Kind == term.Global && use.Kind < life.LockUse ||
+		t.Kind == term.Offset || t.Kind == term.Operation {
+		return
+	}
+	if !s.IsSure() || use.Kind >= life.LockUse && (s.IsStale(target) || !tr.terms.At(s.Peek(target)).FromEntry()) {
+		return // the path may not exist, or the lock may have been made anew
+	}
+	t = tr.terms.At(target)
+	index := t.Needs[use.Kind]
+	if use.Kind == life.HandOver && t.Needs[life.Dereference] != 0 && tr.needs[t.Needs[life.Dereference]-1].guards.Size() == 0 {
+		return
+	}
+	if index != 0 && tr.needs[index-1].guards.Size() <= min(s.CountGuards()+len(use.guards), tr.space.Limits.Guards) || index == 0 && len(tr.needs) >= 8*tr.space.Limits.Needs {
+		return
+	}
+	if m := s.Mark(target); m != nil && (m.Status.Ended() || m.Status == life.Initialized) || tr.translator.judgeCall(s, use.call, use.guards) >= state.Forgotten {
+		return
+	}
+	// The path on which it is null has the fewest guards, and must not stand for the others.
+	if s.IsAbsent(target, use.Resource) || slices.Contains(tr.translator.openBuffer, state.Fact{Term: target, Values: term.Zero}) {
+		return
+	}
+	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: s.SaveGuards(tr.translator.openBuffer)}
+	n.Failing = n.Failing || s.KnowsItFailed()
+	n.Wary = n.Wary || n.guards.Size() == tr.space.Limits.Guards || tr.terms.IsLink(target) ||
+		use.Kind == life.Dereference && tr.terms.IsReachedByCount(use.target, len(tr.graph.Loops) > 0) ||
+		(tr.terms.At(target).Loads > 0 || tr.terms.At(target).Is(term.AskedOf)) && slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return tr.terms.At(f.Term).Op == ir.OpCall })
+	n.site.Forwarded = tr.terms.At(tr.terms.At(target).Object).Kind == term.Param && use.Kind < life.LockUse || tr.terms.At(tr.terms.ReleasedObject(target, life.Lock)).Kind == term.Param
+	if index != 0 {
+		tr.needs[index-1] = n
+		return
+	}
+	tr.needs = append(tr.needs, n)
+	tr.terms.At(target).Needs[use.Kind] = int16(len(tr.needs))
+}
+
+var standardStreams = []ir.Name{ir.Hash("stdin"), ir.Hash("stdout"), ir.Hash("stderr")}
+
+// isStandardStream recognizes the streams whose storage outlasts fclose. Programs close them to be quiet.
+func (tr *tracker) isStandardStream(address term.ID) bool {
+	return tr.terms.At(address).Kind == term.Global && slices.Contains(standardStreams, tr.terms.At(address).Path)
+}
+
+// end gives a value a status that ends it, unless a reference or an earlier end outweighs that.
+func (tr *tracker) end(s *state.State, m state.Mark) {
+	if m.Status != life.Destroyed {
+		m.Embedded = m.Resource == life.Handle && tr.terms.At(m.Term).Kind == term.Field
+		m.Term, m.Pointer = tr.terms.ReleasedObject(m.Term, m.Resource), tr.terms.OuterPointer(m.Term)
+		// The record around some other member is what a list's head looks like to a loop that we entered wrongly.
+		if m.Pointer != 0 && tr.terms.IsListHead(m.Pointer) && tr.steers(doubt.CListHead) {
+			return
+		}
+		if kind := tr.terms.At(m.Term).Kind; !tr.terms.IsWritable(m.Term) || kind == term.Local || kind == term.Global {
+			return
+		}
+		// We would not see the store that resets a place whose address was worked out as a number.
+		if origin := tr.terms.At(m.Term).Node; origin.Kind == term.Load && (!tr.terms.IsWritable(origin.A) || tr.isStandardStream(origin.A)) {
+			return
+		}
+	}
+	if tr.terms.At(m.Term).Is(term.Unset) || s.IsAbsent(m.Term, m.Resource) {
+		return
+	}
+	m.Trail, m.Tick = s.Trail, tr.terms.Tick+1
+	// We do not know counts, so a release behind a decrement may be one that never happens.
+	if step := &tr.space.Trail[s.LastReference]; s.LastReference != 0 && tr.steers(doubt.CLastReference) && tr.graph.Decides(step.Block, step.Taken, tr.current) {
+		m.Certainty = life.Perhaps
+	}
+	if old := s.Mark(m.Term); old != nil {
+		switch {
+		case old.Status == life.Retained:
+			m.Certainty = life.Perhaps
+		case old.Status == life.Released && old.Certainty <= m.Certainty, old.Status == m.Status && old.Certainty < m.Certainty:
+			return
+		}
+	}
+	s.SetMark(m)
+	if m.Status == life.Dropped || m.Certainty > life.Pending {
+		return
+	}
+	for _, t := range s.Ties {
+		if t.Parent == m.Term && s.Mark(t.Child) == nil {
+			orphan := m
+			orphan.Term, orphan.Status, orphan.Holder = t.Child, life.Orphaned, 0
+			s.SetMark(orphan)
+		}
+	}
+}
+
+// forgetHolders is for an object that was just released. If a store went through one of the
+// object's own pointers, it may have reached the very place that the object was found in.
+func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
+	var atoms uint64
+	var room [8]term.ID
+	neighbours, unlinked := room[:0], false
+	for _, stored := range s.Cells {
+		if place := tr.terms.At(stored.Address); place.Object == object && tr.terms.At(stored.Value).Kind == term.Fresh && stored.Value != object &&
+			(term.IsLinkName(place.Slot.Name) || tr.terms.At(stored.Value).Is(term.Blurred)) {
+			neighbours = append(neighbours, stored.Value)
+		}
+	}
+	for _, stored := range s.Cells {
+		written := tr.terms.At(stored.Address)
+		if through := tr.terms.At(written.Object); through.Kind == term.Load && tr.terms.At(through.A).Object == object || written.Kind == term.Field && slices.Contains(neighbours, written.Object) {
+			if written.Kind == term.Field {
+				atoms, unlinked = atoms|written.Atoms, unlinked || term.IsLinkName(written.Slot.Name)
+			} else {
+				atoms = ^uint64(0)
+			}
+		}
+	}
+	if atoms == 0 {
+		return
+	}
+	s.ForgetPlaces(object, atoms)
+	// Nor is an item that was taken from between two others the one that a variable for the list's head holds.
+	if unlinked && slices.Contains(c.values, object) {
+		for i, held := range s.Cells {
+			if place := tr.terms.At(held.Address).Node; held.Value == object && place.Kind == term.Local && !tr.namesLocal(c.id, []term.ID{held.Address}) {
+				s.Cells[i].Value = tr.terms.Forgotten(held.Address)
+			}
+		}
+	}
+}
+
+func (tr *tracker) addTie(s *state.State, t state.Tie, at trace.Site) {
+	if t.Child == t.Parent || !tr.terms.IsWritable(t.Child) || !tr.terms.IsWritable(t.Parent) || slices.Contains(s.Ties, t) {
+		return
+	}
+	tr.raise(s, event.Event{Kind: event.Tie, Value: t.Child, Other: t.Parent, Site: at})
+	s.Ties = append(s.Ties, t)
+}
+
+// isChild reports whether an address may be that of a resource which is embedded in a larger object.
+func (tr *tracker) isChild(address term.ID) bool {
+	return tr.terms.At(address).Kind == term.Field && tr.terms.At(address).Path != 0
+}
+
+func (tr *tracker) initialize(s *state.State, place term.ID, at trace.Site) {
+	if root := tr.terms.At(tr.terms.Root(place)); root.Kind == term.Fresh && !root.Is(term.Blurred) {
+		tr.raise(s, event.Event{Kind: event.Initialize, Value: place, Site: at})
+	} else if root.Kind != term.Param || tr.terms.At(place).Loads > 0 {
+		return
+	}
+	s.SetMark(state.Mark{Term: place, Status: life.Initialized, Resource: life.Lock, Site: tr.space.Site(at)})
+}
+
+func (tr *tracker) register(s *state.State, handler term.ID, at trace.Site) {
+	tr.raise(s, event.Event{Kind: event.Register, Value: handler, Site: at})
+	s.SetMark(state.Mark{Term: handler, Status: life.Registered, Site: tr.space.Site(at)})
+}

@@ -1,0 +1,219 @@
+package state
+
+import (
+	"math"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+)
+
+// ValuesOf returns the values that the term can have on the path.
+func (s *State) ValuesOf(id term.ID) term.ValueSet {
+	t := s.terms.At(id)
+	values := term.AnyValue
+	switch t.Kind {
+	case term.Const:
+		return term.Exactly(t.Value)
+	case term.Global, term.Local, term.Function, term.String:
+		return term.Positive
+	case term.Field, term.Container:
+		return s.ValuesOf(t.A)
+	case term.Offset:
+		return s.ValuesOf(t.A).Shift(t.Value)
+	case term.Symbol:
+		if t.Op != ir.OpConfig {
+			values = s.terms.MacroValues(ir.Name(t.Value))
+		}
+	case term.Operation:
+		values = s.operationValues(t.Node)
+	default:
+	}
+	if i, found := s.FindFact(id); found {
+		// Operands can be narrowed after the fact was recorded, until the two disagree.
+		if both := values.Intersect(s.Facts[i].Values); !both.Empty() {
+			return both
+		}
+	}
+	return values
+}
+
+func (s *State) operationValues(n term.Node) term.ValueSet {
+	switch n.Op {
+	case ir.OpNeg:
+		return s.ValuesOf(n.A).Negate()
+	case ir.OpEq:
+		x, y := s.ValuesOf(n.A), s.ValuesOf(n.B)
+		if x.Excludes(y) || s.terms.Distinct(n.A, n.B) || s.isOtherThanEnded(n.A, n.B) || s.isOtherThanEnded(n.B, n.A) {
+			return term.Zero
+		}
+		if _, single := x.Single(); single && x == y {
+			return term.Exactly(1)
+		}
+		return term.TruthValue
+	case ir.OpLt:
+		x, y := s.ValuesOf(n.A), s.ValuesOf(n.B)
+		if x.High < y.Low {
+			return term.Exactly(1)
+		}
+		if x.Low >= y.High {
+			return term.Zero
+		}
+		return term.TruthValue
+	case ir.OpOr, ir.OpAnd, ir.OpAdd, ir.OpMul:
+		return term.CombinedValues(n.Op, s.ValuesOf(n.A), s.ValuesOf(n.B))
+	default:
+		return term.AnyValue
+	}
+}
+
+// isOtherThanEnded takes a value that was forgotten not to be a released pointer, since the code that changed it knew better.
+func (s *State) isOtherThanEnded(value, ended term.ID) bool {
+	return len(s.Marks) > 0 && s.terms.At(value).Is(term.Blurred) && !s.terms.IsMask(ended) && s.IsEnded(ended)
+}
+
+// Assume narrows the path to where the term has one of the values, and reports whether any of it is left.
+func (s *State) Assume(id term.ID, values term.ValueSet) bool {
+	old := s.ValuesOf(id)
+	if values = old.Intersect(values); values.Empty() {
+		return false
+	}
+	if values == old {
+		return true
+	}
+	n := s.terms.At(id).Node
+	switch {
+	case n.Kind == term.Field || n.Kind == term.Container:
+		return s.Assume(n.A, values)
+	case n.Kind == term.Offset:
+		return s.Assume(n.A, values.Shift(-n.Value))
+	case n.Kind == term.Operation && n.Op == ir.OpNeg:
+		return s.Assume(n.A, values.Negate())
+	case n.Kind == term.Operation && (n.Op == ir.OpEq || n.Op == ir.OpLt):
+		if !s.assumeComparison(n, !values.IsZero()) {
+			return false
+		}
+		if s.ValuesOf(id) == values {
+			return true
+		}
+	case n.Kind == term.Operation && n.Op == ir.OpOr && values.IsZero():
+		return s.Assume(n.A, term.Zero) && s.Assume(n.B, term.Zero)
+	}
+	s.terms.At(id).Atoms |= s.space.TestedAtoms
+	if !s.space.Asserting {
+		s.terms.At(id).Flags |= term.Tested
+	}
+	s.SetFact(id, values)
+	return true
+}
+
+func (s *State) assumeComparison(n term.Node, holds bool) bool {
+	x, y := s.ValuesOf(n.A), s.ValuesOf(n.B)
+	switch {
+	case n.Op == ir.OpEq && holds:
+		return s.Assume(n.A, y) && s.Assume(n.B, x)
+	case n.Op == ir.OpEq:
+		if value, single := y.Single(); single {
+			return s.Assume(n.A, x.Without(value))
+		}
+		value, single := x.Single()
+		return !single || s.Assume(n.B, y.Without(value))
+	case holds:
+		return s.Assume(n.A, term.Between(math.MinInt64, y.Shift(-1).High)) && s.Assume(n.B, term.Between(x.Shift(1).Low, math.MaxInt64))
+	}
+	return s.Assume(n.A, term.Between(y.Low, math.MaxInt64)) && s.Assume(n.B, term.Between(math.MinInt64, x.High))
+}
+
+// IsAbsent reports whether the value names no resource on the path, or lies behind a null pointer.
+func (s *State) IsAbsent(id term.ID, resource life.Resource) bool {
+	if resource == life.Descriptor {
+		if s.ValuesOf(id).High <= 0 || s.equalsMacro(id) {
+			return true
+		}
+	} else if values := s.ValuesOf(id); values.IsZero() || values == term.Exactly(-1) {
+		return true
+	}
+	return s.terms.At(id).Kind >= term.Load && s.BehindNull(s.terms.At(id).A)
+}
+
+// equalsMacro reports whether the value was found to equal a named constant, such as an invalid socket.
+func (s *State) equalsMacro(id term.ID) bool {
+	for _, f := range s.Facts {
+		if t := s.terms.At(f.Term); t.Op == ir.OpEq && t.A == id && s.terms.At(t.B).Kind == term.Symbol && !f.Values.Has(0) {
+			return true
+		}
+	}
+	return false
+}
+
+// BehindNull reports whether reaching the address would go through a null pointer.
+func (s *State) BehindNull(address term.ID) bool {
+	for {
+		object := s.terms.At(address).Object
+		t := s.terms.At(object)
+		if t.Kind == term.Local || t.Kind == term.Global {
+			return false
+		}
+		if i, found := s.FindFact(object); found && s.Facts[i].Values.IsZero() {
+			return true
+		}
+		if t.Kind != term.Load {
+			return s.terms.IsNull(object)
+		}
+		address = t.A
+	}
+}
+
+// Verdict is what a path says of a condition.
+type Verdict uint8
+
+const (
+	Holds     Verdict = iota
+	Open              // it may well hold
+	Forgotten         // we lost what we knew of it
+	Fails
+)
+
+func (s *State) Judge(guard Fact) Verdict {
+	switch values := s.ValuesOf(guard.Term); {
+	case values.Within(guard.Values):
+		return Holds
+	case values.Excludes(guard.Values):
+		return Fails
+	case s.terms.At(guard.Term).Is(term.Blurred):
+		return Forgotten
+	}
+	return Open
+}
+
+func (s *State) judgeAll(guards []Fact) Verdict {
+	worst := Holds
+	for _, guard := range guards {
+		worst = max(worst, s.Judge(guard))
+	}
+	return worst
+}
+
+// SaveGuards keeps what the path assumes of its entry state, after the extra guards.
+func (s *State) SaveGuards(extra []Fact) GuardList {
+	list := GuardList{first: int32(len(s.space.guards))}
+	for i, facts := range [][]Fact{extra, s.Facts} {
+		for _, f := range facts {
+			if s.space.IsGuard(f.Term) && (i == 0 || s.terms.At(f.Term).Is(term.Tested)) && len(s.space.guards)-int(list.first) < s.space.Limits.Guards {
+				s.space.guards = append(s.space.guards, f)
+			}
+		}
+	}
+	list.end = int32(len(s.space.guards))
+	return list
+}
+
+func (s *State) CountGuards() int {
+	count := 0
+	for _, f := range s.Facts {
+		if s.space.IsGuard(f.Term) && s.terms.At(f.Term).Is(term.Tested) {
+			count++
+		}
+	}
+	return min(count, s.space.Limits.Guards)
+}

@@ -1,0 +1,218 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+)
+
+// Joiner makes one state of several.
+type Joiner struct {
+	space   *Space
+	terms   *term.Table
+	forcing bool // the join under way loses something
+
+	cellBuffer             []Cell
+	factBuffer, madeBuffer []Fact
+	markBuffer             []Mark
+}
+
+// NewJoiner returns a Joiner for the states of the space.
+func NewJoiner(space *Space) Joiner { return Joiner{space: space, terms: space.terms} }
+
+// Join makes x stand for the paths of y too, and discards y.
+func (j *Joiner) Join(x, y *State) {
+	j.space.Steps += (len(x.Cells) + len(y.Cells)) / 8
+	j.madeBuffer = j.madeBuffer[:0]
+	marks, cells, facts := j.joinMarks(x, y), j.joinCells(x, y), j.joinFacts(x, y)
+	j.markBuffer, j.cellBuffer, j.factBuffer = x.Marks, x.Cells, x.Facts
+	x.Marks, x.Cells, x.Facts = marks, cells, facts
+	for _, made := range j.madeBuffer {
+		x.SetFact(made.Term, made.Values)
+	}
+	for _, t := range y.Ties {
+		if !slices.Contains(x.Ties, t) {
+			x.Ties = append(x.Ties, t)
+		}
+	}
+	for i := range x.Temporaries {
+		if c := &x.Temporaries[i]; i >= len(y.Temporaries) || y.Temporaries[i] != *c {
+			c.Value = j.terms.Fresh(term.CaseKey(int64(c.Expr)), term.Blurred)
+		}
+	}
+	x.Writers |= y.Writers
+	x.Blurred |= y.Blurred
+	x.Guessed = cmp.Or(x.Guessed, y.Guessed)
+	x.MayHaveLeft = x.MayHaveLeft && y.MayHaveLeft
+	x.LacksArgument = x.LacksArgument && y.LacksArgument
+	switch untested := max(x.Untested, y.Untested); {
+	case x.Untested == y.Untested:
+		x.unsure = earlier(x.unsure, y.unsure)
+	case j.space.Trail[x.Failure].Tested == untested || j.space.Trail[y.Failure].Tested == untested:
+		// The code comes here whether or not it looks at the failure.
+		x.unsure, x.Untested = later(x.LatestDoubt(), y.LatestDoubt()), 0
+	default:
+		x.unsure, x.Untested = earlier(x.LatestDoubt(), y.LatestDoubt()), 0
+	}
+	if y.Failure == 0 {
+		x.Failure = 0
+	}
+	y.Discard()
+}
+
+func (j *Joiner) joinFacts(x, y *State) []Fact {
+	facts := j.factBuffer[:0]
+	pairs(x.Facts, y.Facts, func(f Fact) term.ID { return f.Term }, func(id term.ID, left, right *Fact) {
+		if j.forcing && (left == nil || right == nil || left.Values != right.Values) {
+			j.terms.At(id).MixedAt = j.terms.Tick
+		}
+		if left != nil && right != nil {
+			if values := left.Values.Union(right.Values); !j.space.naturalValues(id).Within(values) {
+				facts = append(facts, Fact{id, values})
+			}
+		}
+	})
+	return facts
+}
+
+func (j *Joiner) joinCells(x, y *State) []Cell {
+	cells := j.cellBuffer[:0]
+	for xs, ys := x.Cells, y.Cells; len(xs)+len(ys) > 0; {
+		if len(xs) > 0 && len(ys) > 0 && xs[0] == ys[0] {
+			cells, xs, ys = append(cells, xs[0]), xs[1:], ys[1:]
+			continue
+		}
+		address, left, right := nextCells(&xs, &ys)
+		switch {
+		case left == right, right == 0 && y.BehindNull(address):
+		case left == 0 && x.BehindNull(address):
+			left = right
+		case j.terms.At(address).Kind == term.Fill:
+			left = j.joinFills(address, left, right)
+		default:
+			left = j.joinValues(x, y, address, x.orPeek(address, left), y.orPeek(address, right))
+		}
+		cells = append(cells, Cell{address, left})
+	}
+	return cells
+}
+
+func (j *Joiner) joinFills(address, left, right term.ID) term.ID {
+	if j.terms.IsNull(left) && j.terms.IsNull(right) || j.terms.At(left).Is(term.Unset) && j.terms.At(right).Is(term.Unset) {
+		return left
+	}
+	return j.terms.Forgotten(address)
+}
+
+func (j *Joiner) joinValues(x, y *State, address, left, right term.ID) term.ID {
+	switch l, r := j.terms.At(left), j.terms.At(right); {
+	case left == right, l.Is(term.Unset) && r.Is(term.Unset):
+		return left
+	case j.agree(x, y, left, right):
+		if l.Kind == term.Const && (r.Kind != term.Const || l.Flags >= r.Flags) {
+			return left
+		}
+		if r.Kind == term.Const {
+			return right
+		}
+		return j.terms.Constant(x.ValuesOf(left).Low)
+	case j.isOptional(y, left, right):
+		j.madeBuffer = append(j.madeBuffer, Fact{left, term.AnyValue})
+		return left
+	case j.isOptional(x, right, left):
+		j.madeBuffer = append(j.madeBuffer, Fact{right, term.AnyValue})
+		return right
+	}
+	joined := j.terms.Forgotten(address)
+	if j.forcing {
+		j.terms.At(joined).MixedAt = j.terms.Tick
+	}
+	if slot := j.terms.At(address).Slot; slot.Name != 0 {
+		j.terms.At(joined).Slot = slot
+	}
+	if j.terms.At(left).Is(term.Failure) || j.terms.At(right).Is(term.Failure) {
+		j.terms.At(joined).Flags |= term.Failure
+	}
+	j.madeBuffer = append(j.madeBuffer, Fact{joined, x.ValuesOf(left).Union(y.ValuesOf(right))})
+	return joined
+}
+
+// isOptional reports whether a new object can stand also for the null of a path that never made it.
+func (j *Joiner) isOptional(without *State, object, null term.ID) bool {
+	return j.terms.At(object).Is(term.Acquired) && j.terms.At(object).Resource != life.Descriptor && j.terms.IsNull(null) &&
+		!slices.ContainsFunc(without.Cells, func(c Cell) bool { return j.terms.At(c.Value).Leaf == object })
+}
+
+func (j *Joiner) joinMarks(x, y *State) []Mark {
+	marks := j.markBuffer[:0]
+	pairs(x.Marks, y.Marks, func(m Mark) term.ID { return m.Term }, func(_ term.ID, left, right *Mark) {
+		var m Mark
+		switch {
+		case right == nil:
+			m = j.joinLoneMark(*left, x, y)
+		case left == nil:
+			m = j.joinLoneMark(*right, y, x)
+		default:
+			m = j.joinMark(*left, *right, x, y)
+		}
+		if m.Term != 0 {
+			marks = append(marks, m)
+		}
+	})
+	return marks
+}
+
+func (j *Joiner) joinMark(left, right Mark, x, y *State) Mark {
+	switch {
+	case right.Status == life.Refused:
+		return left
+	case left.Status == life.Refused:
+		return right
+	case left.Status != right.Status:
+		if right.Status.Ended() {
+			left = right
+		}
+		left.Certainty = life.Perhaps
+	case left.Certainty == life.Guarded && right.Certainty == life.Definite:
+	case left.Certainty == life.Definite && right.Certainty == life.Guarded:
+		return right
+	case left.Certainty == life.Guarded && right.Certainty == life.Guarded:
+		if !slices.Equal(j.space.GuardsOf(left.Guards), j.space.GuardsOf(right.Guards)) {
+			return j.joinLoneMark(left, x, y)
+		}
+	case left.Certainty != right.Certainty, left.Result != right.Result && left.Certainty == life.Pending:
+		left.Certainty = life.Perhaps
+	}
+	left.Reported = left.Reported || right.Reported
+	return left
+}
+
+// joinLoneMark weakens a mark that only one side has, to one guarded by what tells that side from the other.
+func (j *Joiner) joinLoneMark(m Mark, with, without *State) Mark {
+	if !m.Status.Ended() || m.Certainty == life.Perhaps || without.IsAbsent(m.Term, m.Resource) {
+		return m
+	}
+	if m.Certainty == life.Guarded && without.judgeAll(j.space.GuardsOf(m.Guards)) == Fails {
+		return m
+	}
+	guards := GuardList{first: int32(len(j.space.guards))}
+	if m.Certainty == life.Guarded {
+		j.space.guards = append(j.space.guards, j.space.GuardsOf(m.Guards)...)
+	}
+	separated := false
+	for _, f := range with.Facts {
+		if v := without.Judge(f); v != Holds && j.space.IsGuard(f.Term) {
+			j.space.guards = append(j.space.guards, f)
+			separated = separated || v == Fails
+		}
+	}
+	guards.end = int32(len(j.space.guards))
+	if separated && m.Certainty != life.Pending && guards.Size() <= j.space.Limits.Guards {
+		m.Certainty, m.Guards = life.Guarded, guards
+	} else {
+		m.Certainty, j.space.guards = life.Perhaps, j.space.guards[:guards.first]
+	}
+	return m
+}

@@ -1,0 +1,114 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
+)
+
+// Mark is the status of a resource on a path. A term has one at most, and none means that it is untouched.
+type Mark struct {
+	Term      term.ID
+	Status    life.Status
+	Certainty life.Certainty
+	Resource  life.Resource
+	Reported  bool
+	Embedded  bool  // it was released through a handle at its start
+	Lapped    int32 // index+1 of a loop whose later turns may only seem to meet it again
+	Site      trace.SiteID
+	Trail     TrailID
+	Result    term.ID   // when pending
+	Guards    GuardList // when guarded
+	Tick      int32
+	Pointer   term.ID // what was released, when term is only a member of it
+	Holder    term.ID // where a callee that failed left it dangling
+}
+
+func (s *State) Mark(id term.ID) *Mark {
+	for i := range s.Marks {
+		if s.Marks[i].Term >= id {
+			if s.Marks[i].Term == id {
+				return &s.Marks[i]
+			}
+			break
+		}
+	}
+	return nil
+}
+
+func (s *State) SetMark(m Mark) {
+	i := 0
+	for i < len(s.Marks) && s.Marks[i].Term < m.Term {
+		i++
+	}
+	if i < len(s.Marks) && s.Marks[i].Term == m.Term {
+		s.Marks[i] = m
+	} else {
+		s.Marks = slices.Insert(s.Marks, i, m)
+	}
+}
+
+// IsEnded reports whether the path has, or may yet learn that it has, released the value.
+func (s *State) IsEnded(id term.ID) bool {
+	m := s.Mark(id)
+	return m != nil && m.Grounds()
+}
+
+// Grounds reports whether a finding can rest on the mark.
+func (m *Mark) Grounds() bool { return m.Status.Ended() && m.Certainty <= life.Pending && !m.Reported }
+
+// WeakenReleases keeps what the path has released from grounding any report.
+func (s *State) WeakenReleases() {
+	for i := range s.Marks {
+		if s.Marks[i].Status.Ended() {
+			s.Marks[i].Certainty = life.Perhaps
+		}
+	}
+}
+
+// IsCertain reports whether the status holds on all of the path.
+func (s *State) IsCertain(m *Mark) bool {
+	if m.Certainty == life.Guarded {
+		return s.judgeAll(s.space.GuardsOf(m.Guards)) == Holds
+	}
+	return m.Certainty == life.Definite
+}
+
+// NoteTest lets a path learn the outcome of the calls whose results it looks at.
+func (s *State) NoteTest(condition term.ID) {
+	if s.Untested != 0 && s.terms.Mentions(condition, s.Untested) {
+		s.Untested, s.Failure = 0, s.Trail
+	}
+	if value := s.terms.TestedValue(condition); s.terms.At(value).Is(term.Failure) && !s.terms.At(value).Is(term.Blurred) ||
+		s.terms.At(value).Is(term.Acquired) && s.IsAbsent(value, s.terms.At(value).Resource) {
+		s.Failure = s.Trail
+	}
+	for i := range s.Marks {
+		if m := &s.Marks[i]; m.Certainty == life.Pending && s.terms.Mentions(condition, m.Result) {
+			m.Certainty = life.Definite
+		}
+	}
+}
+
+// HolderOf returns an address that outlives the function and still holds the value, or 0.
+func (s *State) HolderOf(value term.ID) term.ID {
+	holds := func(address term.ID) bool {
+		t := s.terms.At(address)
+		return s.terms.At(s.terms.Root(address)).Kind != term.Local && t.Kind != term.Fill && !s.IsEnded(t.Object)
+	}
+	for _, c := range s.Cells {
+		if c.Value == value && holds(c.Address) {
+			return c.Address
+		}
+	}
+	if t := s.terms.At(value).Node; t.Kind == term.Load && holds(t.A) && s.Peek(t.A) == value {
+		return t.A
+	}
+	return 0
+}
+
+func (s *State) HoldsEnded(object term.ID) bool {
+	return slices.ContainsFunc(s.Cells, func(c Cell) bool { return s.terms.At(c.Address).Object == object && s.IsEnded(c.Value) })
+}

@@ -1,0 +1,270 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
+)
+
+// Different terms are taken to be different addresses. The walker makes up for the
+// aliases that matter most: the links of a list, and an object's pointer back to its owner.
+
+// Load returns what the address holds.
+func (s *State) Load(address term.ID) term.ID {
+	if value := s.Cell(address); value != 0 {
+		return value
+	}
+	if s.IsStale(address) {
+		value := s.terms.Forgotten(address)
+		s.terms.At(value).Slot = s.terms.At(address).Slot
+		s.SetCell(address, value)
+		return value
+	}
+	return s.background(address)
+}
+
+// Peek is Load for when the state must not change.
+func (s *State) Peek(address term.ID) term.ID {
+	if value := s.Cell(address); value != 0 {
+		return value
+	}
+	if s.IsStale(address) {
+		return s.terms.Forgotten(address)
+	}
+	return s.background(address)
+}
+
+// background returns what an address holds when nothing was stored at exactly it.
+func (s *State) background(address term.ID) term.ID {
+	exact := true
+	for at := address; ; {
+		t := s.terms.At(at)
+		if t.Fill != 0 {
+			if fill := s.Cell(t.Fill); fill != 0 {
+				return s.space.loadFromFill(address, fill, exact)
+			}
+		}
+		switch t.Kind {
+		case term.Field:
+			if t.Is(term.Overlaid) {
+				if other := s.overlayOf(at); other != 0 {
+					return s.terms.Intern(term.Node{Kind: term.Load, A: address, B: other})
+				}
+				exact = false
+			}
+			if whole := s.Cell(t.A); whole != 0 {
+				return s.space.loadFromFill(address, whole, false)
+			}
+		case term.Element:
+			exact = exact && (s.terms.At(t.B).Kind == term.Const || s.isUntouchedElement(at))
+		case term.Container:
+			exact = false
+		case term.Local:
+			return s.space.loadFromFill(address, s.space.unsetLocal(at), exact)
+		default:
+			return s.terms.Intern(term.Node{Kind: term.Load, A: address})
+		}
+		at = t.A
+	}
+}
+
+// isUntouchedElement reports whether an element of a local array is, whatever its index, none of those that were written.
+func (s *State) isUntouchedElement(element term.ID) bool {
+	array, indexes := s.terms.At(element).A, s.ValuesOf(s.terms.At(element).B)
+	return s.terms.At(array).Kind == term.Local && indexes.Low > 0 && !slices.ContainsFunc(s.Cells, func(c Cell) bool {
+		return s.terms.At(c.Address).Kind != term.Fill && s.terms.Inside(c.Address, array) && !indexes.Excludes(s.ValuesOf(s.terms.IndexIn(c.Address, array)))
+	})
+}
+
+// loadFromFill trusts zeroed or unset memory only at an exact address: any other may have been written.
+func (sp *Space) loadFromFill(address, fill term.ID, exact bool) term.ID {
+	blank := sp.terms.At(fill).Is(term.Unset) || sp.terms.IsNull(fill)
+	switch {
+	case blank && !exact:
+		fill = sp.terms.Intern(term.Node{Kind: term.Fresh, Value: -1})
+	case sp.terms.IsNull(fill):
+		return fill
+	}
+	return sp.terms.Intern(term.Node{Kind: term.Load, A: address, B: fill})
+}
+
+func (sp *Space) unsetLocal(local term.ID) term.ID {
+	id := sp.terms.Intern(term.Node{Kind: term.Fresh, Value: -2, A: local})
+	if !sp.terms.At(id).Is(term.Unset) {
+		at := sp.Site(trace.Site{Local: int32(sp.terms.At(local).Value) + 1})
+		sp.terms.At(id).Flags, sp.terms.At(id).Site = term.Internal|term.Unset, at
+	}
+	return id
+}
+
+// Store writes a scalar, or a record as a whole.
+func (s *State) Store(address, value term.ID) {
+	t := s.terms.At(address)
+	if t.Kind != term.Local {
+		s.space.noteWrite(address)
+		if v := s.terms.At(value); t.Slot.Name != 0 && v.Kind != term.Const {
+			v.Slot = t.Slot
+		}
+		if len(s.Marks) > 0 && s.terms.IsNull(value) {
+			value = s.noteClearing(address, value)
+		}
+		s.blurAliases(address)
+	}
+	if s.terms.At(address).Is(term.HasMembers) {
+		s.Erase(address, true)
+	}
+	s.SetCell(address, value)
+	if object := s.terms.At(value).Object; s.terms.At(object).Kind == term.Local && s.terms.At(s.terms.At(address).Object).Kind != term.Local {
+		s.BlurBlank(object) // whoever finds the pointer may fill it in
+	}
+}
+
+// noteClearing returns a null that remembers the release, if the address holds a released pointer.
+func (s *State) noteClearing(address, null term.ID) term.ID {
+	m := s.Mark(s.Peek(address))
+	if m == nil || !m.Grounds() || m.Status != life.Released || m.Certainty != life.Definite || m.Resource == life.Descriptor {
+		return null
+	}
+	return s.terms.NullFrom(m.Site, term.Cleared)
+}
+
+// blurAliases forgets the elements that a store through a computed index may hit.
+func (s *State) blurAliases(address term.ID) {
+	for at := address; s.terms.At(at).IsInterior(); at = s.terms.At(at).A {
+		n := s.terms.At(at).Node
+		if s.terms.At(at).Is(term.Overlaid) {
+			s.forgetOverlaid(at)
+		}
+		if n.Kind != term.Element || s.terms.At(n.B).Kind == term.Const {
+			continue
+		}
+		s.BlurBlank(n.A)
+		for _, m := range s.Marks {
+			if held := s.terms.At(m.Term).Node; held.Kind == term.Load && held.A != address && s.terms.Inside(held.A, n.A) && s.Cell(held.A) == 0 {
+				s.SetCell(held.A, s.Peek(held.A))
+			}
+		}
+		indexBase, _ := s.terms.Split(n.B)
+		for i, c := range s.Cells {
+			if !s.terms.Inside(c.Address, n.A) || s.terms.At(c.Address).Atoms != s.terms.At(address).Atoms || s.terms.At(c.Address).Kind == term.Fill {
+				continue
+			}
+			if otherBase, _ := s.terms.Split(s.terms.IndexIn(c.Address, n.A)); otherBase != indexBase {
+				s.Cells[i].Value = s.terms.Forgotten(c.Address)
+			}
+		}
+	}
+}
+
+// forgetOverlaid forgets the other members of the union that this one is in.
+func (s *State) forgetOverlaid(member term.ID) {
+	for i, c := range s.Cells {
+		if s.terms.Overlays(c.Address, member) {
+			s.Cells[i].Value = s.terms.Forgotten(c.Address)
+		}
+	}
+}
+
+// overlayOf returns an unknown value for a member of a union that was written through another, or 0.
+func (s *State) overlayOf(member term.ID) term.ID {
+	for _, c := range s.Cells {
+		if s.terms.Overlays(c.Address, member) {
+			return s.terms.Intern(term.Node{Kind: term.Fresh, Value: -3, A: c.Value})
+		}
+	}
+	return 0
+}
+
+// BlurBlank stops taking the unwritten parts of an object to be zero or unset.
+func (s *State) BlurBlank(address term.ID) {
+	if rest := s.background(address); s.terms.IsNull(rest) || s.terms.At(rest).Is(term.Unset) {
+		s.SetCell(s.terms.FillKey(address), s.terms.Forgotten(address))
+		s.BlurNulls(address)
+	}
+}
+
+// BlurNulls keeps the nulls in an object from grounding a report, once the counts and flags that went with them are forgotten.
+func (s *State) BlurNulls(object term.ID) {
+	from, _ := s.findCell(object)
+	for i := from; i < len(s.Cells); i++ {
+		if c := s.Cells[i]; s.terms.IsNull(c.Value) && s.terms.At(c.Value).Flags == 0 && s.terms.Inside(c.Address, object) {
+			s.Cells[i].Value = s.terms.Constant(0)
+		}
+	}
+}
+
+// Erase removes the cells inside what the address points to: all, or only those of its members.
+func (s *State) Erase(address term.ID, membersOnly bool) {
+	from, _ := s.findCell(address)
+	kept := slices.DeleteFunc(s.Cells[from:], func(c Cell) bool {
+		if !s.terms.Inside(c.Address, address) {
+			return false
+		}
+		if !membersOnly {
+			return true
+		}
+		step := c.Address
+		for step != address && s.terms.At(step).A != address {
+			step = s.terms.At(step).A
+		}
+		return step != address && s.terms.At(step).Kind == term.Field
+	})
+	s.Cells = s.Cells[:from+len(kept)]
+	if len(s.Marks) > 0 {
+		s.Marks = slices.DeleteFunc(s.Marks, func(m Mark) bool {
+			return (m.Status == life.Destroyed || m.Status == life.Orphaned && m.Term != s.terms.At(m.Term).Object) && s.terms.Inside(m.Term, address)
+		})
+	}
+}
+
+// Overwrite gives everything that the pointer leads to one value: null, unset or unknown.
+func (s *State) Overwrite(pointer, fill term.ID) {
+	if !s.terms.IsWritable(pointer) {
+		return
+	}
+	s.space.noteWrite(pointer)
+	s.blurAliases(pointer)
+	s.Erase(pointer, false)
+	s.SetCell(s.terms.FillKey(pointer), fill)
+}
+
+// Clobber forgets what unknown code that is given the pointer could change.
+func (s *State) Clobber(pointer term.ID) {
+	var room [8]term.ID
+	reached := append(room[:0], pointer)
+	for i := 0; i < len(reached); i++ {
+		pointer = reached[i]
+		from, _ := s.findCell(pointer)
+		for _, c := range s.Cells[from:] {
+			if v := s.terms.At(c.Value); s.terms.Inside(c.Address, pointer) && !v.Is(term.Blurred) && s.terms.At(c.Address).Kind != term.Fill &&
+				(v.IsInterior() || v.Fill != 0 || v.Is(term.HasMembers) || v.Kind == term.Local || v.Is(term.RecordParam)) && !slices.Contains(reached, c.Value) {
+				reached = append(reached, c.Value)
+			}
+		}
+		s.Overwrite(pointer, s.terms.Forgotten(pointer))
+		// Code that is given a record's first member may know what it is a member of.
+		if record := s.terms.ReleasedObject(pointer, life.Handle); record != pointer {
+			s.BlurBlank(record)
+		}
+	}
+}
+
+// ForgetPlaces forgets the places other than variables that hold the object and have one of the atoms.
+func (s *State) ForgetPlaces(object term.ID, atoms uint64) {
+	for i, c := range s.Cells {
+		if place := s.terms.At(c.Address); s.terms.At(c.Value).Object == object && place.Kind != term.Local && place.Atoms&atoms != 0 {
+			s.Cells[i].Value = s.terms.Forgotten(c.Address)
+		}
+	}
+	if origin := s.terms.At(object).Node; origin.Kind == term.Load && s.terms.At(origin.A).Kind != term.Local &&
+		s.terms.At(origin.A).Atoms&atoms != 0 && s.Peek(origin.A) == object {
+		s.space.noteWrite(origin.A)
+		s.SetCell(origin.A, s.terms.Forgotten(origin.A))
+	}
+}
+
+func (s *State) HasCellsIn(address term.ID) bool {
+	return slices.ContainsFunc(s.Cells, func(c Cell) bool { return s.terms.Inside(c.Address, address) })
+}

@@ -1,0 +1,281 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/cfg"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+)
+
+// Outlook is what can still matter from some point on.
+type Outlook struct {
+	Tested cfg.Bitset // locals; nil for all
+	Atoms  uint64
+	// Exact forbids a join that would forget why the paths came here, as those of `a || b` must not.
+	Exact bool
+	// Leaving is for the exits, where it matters which out-parameters were set.
+	Leaving bool
+}
+
+// Likeness says how much a join of two states loses.
+type Likeness uint8
+
+const (
+	Alike        Likeness = iota // nothing that matters
+	SameReleases                 // the correlation between conditions
+	Unalike                      // what was released, or left unset
+)
+
+// Reduce joins the states that are alike, and then as many more as it takes to leave no more than limit.
+func (j *Joiner) Reduce(states []*State, view Outlook, limit int) []*State {
+	j.terms.Tick++
+	if len(states) <= 2*j.space.Limits.Correlated {
+		states = j.JoinAll(states, view, Alike, 0)
+	}
+	if len(states) > min(j.space.Limits.Correlated, limit) {
+		states = j.JoinAll(states, view, SameReleases, 0)
+	}
+	if len(states) > limit {
+		// Joining down to half keeps the next branch from forcing it again.
+		j.space.Partial = true
+		states = j.JoinAll(states, view, Unalike, limit/2)
+	}
+	return states
+}
+
+// JoinAll joins each state into an earlier one that is like enough, leaving the first spared as they are.
+func (j *Joiner) JoinAll(states []*State, view Outlook, tolerance Likeness, spared int) []*State {
+	kept := states[:spared]
+	for _, s := range states[spared:] {
+		// A joined state may now be like one that neither half was.
+		for i := len(kept) - 1; i >= spared; i-- {
+			if found, lost := j.compare(kept[i], s, view, tolerance); found <= tolerance {
+				into := kept[i]
+				j.forcing = found != Alike
+				j.Join(into, s)
+				if j.forcing {
+					into.Blurred |= lost
+				}
+				j.forcing = false
+				s, kept = into, slices.Delete(kept, i, i+1)
+				i = len(kept)
+			}
+		}
+		kept = append(kept, s)
+	}
+	return kept
+}
+
+// difference counts what tells two states apart and is looked at again.
+type difference struct {
+	count   int
+	limit   int // past which the answer is no, and counting can stop; 0 for none
+	atoms   uint64
+	values  bool // the count includes a variable's value
+	memory  bool // something that callers see differs
+	assumed int  // facts that differ, whether or not they are looked at again
+}
+
+func (d *difference) exceeded() bool { return d.limit != 0 && d.count > d.limit }
+
+func (d *difference) add(atoms uint64) {
+	d.count++
+	d.atoms |= atoms
+}
+
+// compare returns how alike two states are, and the atoms that a join would blur. It stops early past the tolerance.
+func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likeness, uint64) {
+	j.space.Steps++
+	if tolerance == Unalike {
+		return Unalike, view.Atoms
+	}
+	if !j.covers(x, y) || !j.covers(y, x) {
+		return Unalike, 0
+	}
+	var d difference
+	if tolerance == Alike {
+		d.limit = 1
+	}
+	if !j.compareCells(x, y, view, &d) {
+		return Unalike, 0
+	}
+	j.compareFacts(x, y, view, &d)
+	// A single difference has no correlation to lose, but callers see one between a result and memory.
+	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 {
+		return SameReleases, d.atoms
+	}
+	return Alike, 0
+}
+
+// covers reports whether all that x has released is, in y, released too or not there to release.
+func (j *Joiner) covers(x, y *State) bool {
+	for i := range x.Marks {
+		m := &x.Marks[i]
+		if !m.Grounds() && m.Status != life.Initialized {
+			continue
+		}
+		other := y.Mark(m.Term)
+		switch {
+		case other != nil && other.Status == m.Status && other.Certainty == m.Certainty && (m.Certainty != life.Pending || other.Result == m.Result):
+		case other != nil && other.Status == life.Refused:
+		case other == nil && y.IsAbsent(m.Term, m.Resource):
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) {
+	for xs, ys := x.Facts, y.Facts; len(xs)+len(ys) > 0 && !d.exceeded(); {
+		var id term.ID
+		lacking := x // the state that a null pointer may have kept from the test
+		switch {
+		case len(ys) == 0 || len(xs) > 0 && xs[0].Term < ys[0].Term:
+			id, xs, lacking = xs[0].Term, xs[1:], y
+		case len(xs) == 0 || ys[0].Term < xs[0].Term:
+			id, ys = ys[0].Term, ys[1:]
+		default:
+			if xs[0].Values != ys[0].Values {
+				id, lacking = xs[0].Term, nil
+			}
+			xs, ys = xs[1:], ys[1:]
+		}
+		t := j.terms.At(id)
+		if id == 0 || t.Kind == term.Fresh && t.Op != ir.OpCall {
+			continue
+		}
+		if t.FromEntry() {
+			d.assumed++
+			// A variable may carry the test of an argument for null, which callers need to know of.
+			d.memory = d.memory || t.Kind == term.Param && x.ValuesOf(id).IsZero() != y.ValuesOf(id).IsZero()
+		}
+		if t.Atoms&view.Atoms != 0 && (t.Kind < term.Load || lacking == nil || !lacking.BehindNull(t.A)) {
+			d.add(t.Atoms)
+		}
+	}
+}
+
+// pairs walks two lists that are sorted by term, in step.
+func pairs[T any](xs, ys []T, key func(T) term.ID, visit func(id term.ID, x, y *T)) {
+	for len(xs) > 0 || len(ys) > 0 {
+		switch {
+		case len(ys) == 0 || len(xs) > 0 && key(xs[0]) < key(ys[0]):
+			visit(key(xs[0]), &xs[0], nil)
+			xs = xs[1:]
+		case len(xs) == 0 || key(ys[0]) < key(xs[0]):
+			visit(key(ys[0]), nil, &ys[0])
+			ys = ys[1:]
+		default:
+			visit(key(xs[0]), &xs[0], &ys[0])
+			xs, ys = xs[1:], ys[1:]
+		}
+	}
+}
+
+// nextCells takes the lowest address off two lists of cells, with its value in each, or 0.
+func nextCells(xs, ys *[]Cell) (address, x, y term.ID) {
+	if len(*xs) > 0 && (len(*ys) == 0 || (*xs)[0].Address <= (*ys)[0].Address) {
+		address, x = (*xs)[0].Address, (*xs)[0].Value
+		*xs = (*xs)[1:]
+	}
+	if len(*ys) > 0 && (address == 0 || (*ys)[0].Address == address) {
+		address, y = (*ys)[0].Address, (*ys)[0].Value
+		*ys = (*ys)[1:]
+	}
+	return address, x, y
+}
+
+// compareCells reports false when a join would lose a released, new or unset value.
+func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
+	for xs, ys := x.Cells, y.Cells; len(xs)+len(ys) > 0 && !d.exceeded(); {
+		// Most cells are the same, and only an unknown value can differ in what is known of it.
+		if len(xs) > 0 && len(ys) > 0 && xs[0] == ys[0] && j.terms.KindOf(xs[0].Value) != term.Fresh {
+			xs, ys = xs[1:], ys[1:]
+			continue
+		}
+		address, left, right := nextCells(&xs, &ys)
+		place := j.terms.At(address)
+		isLocal, atoms, isFill := place.Kind == term.Local, place.Atoms, place.Kind == term.Fill
+		watched := atoms&view.Atoms != 0
+		if isLocal {
+			watched = address == j.space.ResultAddress() || view.Tested == nil || view.Tested.Has(place.Value)
+		}
+		if left == right {
+			if t := j.terms.At(left); t.Is(term.Acquired) && t.Resource != life.Memory && !view.Leaving && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
+				return false
+			}
+			if watched && j.terms.At(left).Kind == term.Fresh && x.ValuesOf(left) != y.ValuesOf(left) {
+				d.add(atoms)
+				d.values = d.values || isLocal
+			}
+			continue
+		}
+		if (left == 0 || right == 0) && !watched && !view.Leaving && j.terms.At(left|right).Is(term.Blurred) && len(x.Marks)+len(y.Marks) == 0 && !j.terms.At(place.Object).Is(term.Internal) {
+			d.memory = d.memory || place.Path == 0
+			continue
+		}
+		if left == 0 && x.BehindNull(address) || right == 0 && y.BehindNull(address) {
+			continue
+		}
+		if isFill {
+			address = place.A
+		}
+		if view.Leaving && j.terms.At(address).Kind == term.Param && (left == 0 || right == 0) && !isFill {
+			return false
+		}
+		if isFill {
+			left, right = x.background(address), y.background(address)
+		}
+		left, right = x.orPeek(address, left), y.orPeek(address, right)
+		if j.agree(x, y, left, right) {
+			continue
+		}
+		if x.mustKeep(left, right) || y.mustKeep(right, left) {
+			return false
+		}
+		if t := j.terms.At(address); j.terms.At(t.Object).Kind != term.Local && t.Path == 0 {
+			d.memory = true
+		}
+		if watched && !isFill && x.ValuesOf(left) != y.ValuesOf(right) {
+			d.add(atoms)
+			d.values = d.values || isLocal
+		}
+	}
+	return true
+}
+
+func (s *State) orPeek(address, value term.ID) term.ID {
+	if value != 0 {
+		return value
+	}
+	return s.Peek(address)
+}
+
+// agree reports whether the left value in x is the right value in y.
+func (j *Joiner) agree(x, y *State, left, right term.ID) bool {
+	if left == right {
+		return true
+	}
+	values := x.ValuesOf(left)
+	_, single := values.Single()
+	return single && values == y.ValuesOf(right)
+}
+
+// mustKeep reports whether a value could ground a report that the other could not.
+func (s *State) mustKeep(value, other term.ID) bool {
+	t, o := s.terms.At(value), s.terms.At(other)
+	switch {
+	case t.Is(term.Unset):
+		return !o.Is(term.Unset) && (s.Failure != 0 || s.terms.At(t.A).Kind == term.Local && !o.Is(term.Blurred) && o.Kind == term.Fresh)
+	case t.Is(term.Cleared | term.Wiped):
+		return true
+	case t.Kind == term.Const, t.Is(term.Failure):
+		return t.Site != 0 && o.Is(term.Acquired) && (o.Resource != life.Memory || t.Kind != term.Const)
+	case t.IsInterior() && t.Object != o.Object && s.terms.At(t.Object).Is(term.Acquired) && s.terms.At(t.Object).Resource != life.Memory:
+		return true
+	}
+	return len(s.Marks) > 0 && (s.IsEnded(value) || s.IsEnded(t.Object))
+}

@@ -1,0 +1,143 @@
+// Package state holds what is known on one path through a function, and joins paths.
+// It knows nothing of calls, models or checks.
+package state
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+)
+
+// State is what is known on one path, or on several that were joined.
+type State struct {
+	space *Space
+	terms *term.Table
+
+	Cells       []Cell // memory, locals included; sorted by address
+	Facts       []Fact // sorted by term
+	Marks       []Mark // sorted by term
+	Ties        []Tie
+	Temporaries []Temporary // of the statement being run
+
+	// Writers are the Space.Writers that have run on the way here.
+	Writers uint64
+
+	Trail   TrailID
+	Failure TrailID // the latest sign that this is an error path
+	// LastReference is the latest branch that found a reference count to have run out.
+	LastReference TrailID
+	// Untested is the result of a failed call that the path has not looked at, so may not know of.
+	Untested   term.ID
+	untestedAt int32
+	// unsure is the last doubt that no test can lift.
+	unsure Unsure
+
+	// Blurred are the atoms whose correlation a forced join lost, and Guessed is the last such value that was tested.
+	Blurred     uint64
+	Guessed     term.ID
+	MayHaveLeft bool
+	// LacksArgument says of an exit that it is reached only when some parameter is null or 0.
+	LacksArgument bool
+	Dead          bool
+}
+
+// Cell is a value in memory.
+type Cell struct{ Address, Value term.ID }
+
+// Fact says that a term has one of the values.
+type Fact struct {
+	Term   term.ID
+	Values term.ValueSet
+}
+
+// Tie says that Parent must outlive Child.
+type Tie struct{ Child, Parent term.ID }
+
+// Temporary is the value of a part of the statement being run.
+type Temporary struct {
+	Expr  int32
+	Value term.ID
+}
+
+func (s *State) Clone() *State {
+	c := s.space.NewState()
+	old := *c
+	*c = *s
+	c.Cells, c.Facts, c.Marks = append(old.Cells, s.Cells...), append(old.Facts, s.Facts...), append(old.Marks, s.Marks...)
+	c.Ties, c.Temporaries = append(old.Ties, s.Ties...), append(old.Temporaries, s.Temporaries...)
+	return c
+}
+
+func (s *State) Discard() { s.space.spare = append(s.space.spare, s) }
+
+// The searches are spelled out because they dominate the profile, and a comparison callback is not inlined.
+
+func (s *State) findCell(address term.ID) (int, bool) {
+	low, high := 0, len(s.Cells)
+	for low < high {
+		if middle := (low + high) >> 1; s.Cells[middle].Address < address {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(s.Cells) && s.Cells[low].Address == address
+}
+
+// Cell returns what was stored at exactly that address, or 0.
+func (s *State) Cell(address term.ID) term.ID {
+	if i, found := s.findCell(address); found {
+		return s.Cells[i].Value
+	}
+	return 0
+}
+
+func (s *State) SetCell(address, value term.ID) {
+	if i, found := s.findCell(address); found {
+		s.Cells[i].Value = value
+	} else {
+		s.Cells = slices.Insert(s.Cells, i, Cell{address, value})
+	}
+}
+
+func (s *State) FindFact(id term.ID) (int, bool) {
+	low, high := 0, len(s.Facts)
+	for low < high {
+		if middle := (low + high) >> 1; s.Facts[middle].Term < id {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(s.Facts) && s.Facts[low].Term == id
+}
+
+func (s *State) SetFact(id term.ID, values term.ValueSet) {
+	if i, found := s.FindFact(id); found {
+		s.Facts[i].Values = values
+	} else if values != term.AnyValue {
+		s.Facts = slices.Insert(s.Facts, i, Fact{id, values})
+	}
+}
+
+func (s *State) TemporaryOf(expr ir.ExprID) term.ID {
+	for _, c := range s.Temporaries {
+		if c.Expr == int32(expr) {
+			return c.Value
+		}
+	}
+	return 0
+}
+
+// ResultValues returns what an exit can return.
+func (s *State) ResultValues() term.ValueSet {
+	result := s.Cell(s.space.ResultAddress())
+	switch {
+	case result == 0:
+		return term.AnyValue
+	case s.terms.At(result).Kind == term.Field:
+		return term.Nonzero
+	}
+	return s.ValuesOf(result)
+}

@@ -1,0 +1,128 @@
+package term
+
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// Table interns terms, by open addressing: it is the hottest map of the analysis.
+type Table struct {
+	Reader
+	buckets []ID
+	macros  map[ir.Name]ValueSet
+
+	// Tick counts the statements and joins that were run. Fresh values are keyed by it.
+	Tick int32
+	// Stamp tells the scratch fields of terms that are valid now from stale ones.
+	Stamp int32
+}
+
+const initialBuckets = 1024
+
+// Reset empties the table for another function. It must precede the first use.
+func (tb *Table) Reset() {
+	if tb.Tick, tb.Stamp = 0, 0; tb.macros == nil {
+		tb.macros = map[ir.Name]ValueSet{}
+	}
+	tb.terms = append(tb.terms[:0], Term{Flags: Internal})
+	tb.buckets = append(tb.buckets[:0], make([]ID, initialBuckets)...)
+}
+
+// At returns the term to change it. The pointer holds until the next term is made.
+func (tb *Table) At(id ID) *Term { return &tb.terms[id] }
+
+func (tb *Table) bucket(n Node) *ID {
+	h := (uint64(n.Value)*0x9e3779b97f4a7c15 ^ uint64(n.A)<<36 ^ uint64(n.B)<<12 ^ uint64(n.Kind)<<6 ^ uint64(n.Op)) * 0xbf58476d1ce4e5b9
+	mask := uint64(len(tb.buckets) - 1)
+	for i := h >> 38 & mask; ; i = (i + 1) & mask {
+		if id := tb.buckets[i]; id == 0 || tb.terms[id].Node == n {
+			return &tb.buckets[i]
+		}
+	}
+}
+
+// Intern returns the term's id. It invalidates pointers to terms.
+func (tb *Table) Intern(n Node) ID {
+	bucket := tb.bucket(n)
+	if *bucket != 0 {
+		return *bucket
+	}
+	id := ID(len(tb.terms))
+	*bucket = id
+	tb.terms = append(tb.terms, Term{Node: n, Object: id, Size: 1})
+	tb.describe(id)
+	if 2*len(tb.terms) > len(tb.buckets) {
+		tb.buckets = append(tb.buckets[:0], make([]ID, 4*len(tb.buckets))...)
+		for old := ID(1); old <= id; old++ {
+			*tb.bucket(tb.terms[old].Node) = old
+		}
+	}
+	return id
+}
+
+func (tb *Table) describe(id ID) {
+	n := tb.At(id)
+	switch n.Kind {
+	case Param:
+		n.Flags, n.Atoms = OfParam, ir.LocalAtom(n.Value)
+	case Global:
+		n.Flags, n.Path = OfGlobal, ir.Name(n.Value)
+		n.Atoms, n.Slot = ir.Atom(n.Path), link.Slot{Name: n.Path}
+	case Local:
+		n.Flags, n.Leaf, n.Atoms = Internal, id, ir.LocalAtom(n.Value)
+	case Fresh:
+		n.Flags, n.Leaf = Internal, id
+	case Symbol:
+		n.Atoms = ir.Atom(ir.Name(n.Value))
+	case None, Const, Function, String:
+	default:
+		tb.inherit(n)
+	}
+}
+
+func (tb *Table) inherit(n *Term) {
+	a := tb.At(n.A)
+	n.Flags, n.Leaf, n.Loads, n.Atoms = a.Flags&inherited, a.Leaf, a.Loads, a.Atoms
+	size := int(a.Size) + 1
+	if b := tb.At(n.B); n.B != 0 {
+		n.Flags |= b.Flags & inherited
+		size += int(b.Size)
+		if n.Kind == Operation {
+			n.Leaf, n.Loads, n.Atoms = max(n.Leaf, b.Leaf), max(n.Loads, b.Loads), n.Atoms|b.Atoms
+		}
+	}
+	n.Size = uint8(min(size, 255))
+	switch n.Kind {
+	case Load:
+		n.Loads, n.Slot = min(n.Loads, 254)+1, a.Slot
+		if n.B != 0 {
+			n.Flags |= Internal | tb.At(n.B).Flags&Unset
+			n.Site = tb.At(n.B).Site
+		}
+		n.Path = Extend(a.Path, PointeeStep)
+	case Field:
+		n.Object, n.Atoms, n.Path = a.Object, ir.Atom(ir.Name(n.Value)), Extend(a.Path, ir.Name(n.Value))
+		a.Flags |= HasMembers
+	case Container, Element, Fill:
+		n.Object, n.Path = a.Object, a.Path
+		if n.Kind == Element && (a.Kind == Field || a.Kind == Global) {
+			n.Slot = a.Slot
+		}
+	default:
+	}
+}
+
+// MacroValues guesses from its name what a macro of an absent header stands for. Without
+// it, a path could return SOME_ERROR and then be taken for a success by the caller.
+func (tb *Table) MacroValues(name ir.Name) ValueSet {
+	values, known := tb.macros[name]
+	if known {
+		return values
+	}
+	values = [...]ValueSet{
+		names.AnyConstant: AnyValue, names.ZeroConstant: Zero, names.OneConstant: Exactly(1), names.ErrorConstant: Nonzero, names.ErrnoConstant: Positive,
+	}[names.ConstantHintIn(name.String())]
+	tb.macros[name] = values
+	return values
+}

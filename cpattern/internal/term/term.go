@@ -1,0 +1,110 @@
+// Package term holds symbolic values, their algebra and sets of integers. It knows neither paths nor calls.
+package term
+
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
+)
+
+// ID names a symbolic value. Equal terms have one id, so all the paths of a function share them.
+type ID int32
+
+// Kind is the form of a term. Those from Load on have operands.
+type Kind uint8
+
+const (
+	None      Kind = iota
+	Const          // Value; B tells apart nulls that were made at different sites
+	Param          // the entry value of the parameter Value
+	Global         // the address of the global whose key is Value
+	Local          // the address of the local Value
+	Function       // the address of the function whose key is Value
+	String         // the address of the literal Value
+	Symbol         // an undefined macro, or the truth of an #if
+	Fresh          // an unknown value; Value and B tell them apart
+	Load           // what the address A held: at entry, or after it was overwritten as a whole by B
+	Field          // the address of the member Value of the record at A
+	Container      // the address of the record whose member Value is at A
+	Element        // the address of the element B of the array at A
+	Fill           // a key for everything at and after the address A
+	Offset         // A + Value
+	Operation      // A Op B
+)
+
+// Node is the structure of a term.
+type Node struct {
+	Value int64
+	A, B  ID
+	Kind  Kind
+	Op    ir.Op
+}
+
+// Flags are what is known of a term on every path.
+type Flags uint32
+
+const (
+	// These pass from operands to the terms made of them.
+	Internal Flags = 1 << iota // not a function of the entry state alone
+	OfParam
+	OfGlobal
+	Blurred // a value that unknown code or a join made us forget
+
+	Unset    // never initialized
+	Acquired // a new resource
+	ZeroFill // the null that zeroed memory holds
+	Cleared  // the null that replaced a released pointer
+	Wiped    // the null that memset wrote over a pointer
+	NotFirst // a member that does not start its record
+	Failure  // the result of a call that failed
+	HasMembers
+	Indexed     // it is used as an array
+	Written     // a global address that is among those that the function is known to write
+	Count       // what a call says is left of a reference count
+	Forked      // the result of fork
+	AskedOf     // unknown code is asked about it in a condition, which may be a test for null
+	Overlaid    // a member of a union
+	Examined    // a branch of this function asks about it
+	Tested      // by more than an assertion, which protects nothing
+	RecordParam // a parameter that points to a record which is not const
+
+	inherited = Internal | OfParam | OfGlobal | Blurred
+)
+
+// Term is a Node with all that is worked out about it.
+type Term struct {
+	Node
+	Flags    Flags
+	Loads    uint8 // pointers followed from the root
+	Size     uint8
+	Resource life.Resource // of an acquired value
+
+	Object  ID           // the pointer that this address is an offset of
+	Leaf    ID           // the newest local or unknown value that it depends on; it is dead when that is
+	Fill    ID           // its Fill, once made
+	Site    trace.SiteID // where it was acquired, declared or made null
+	MixedAt int32        // the tick of the last forced join that lost how it relates to other values
+	Stamp   int32        // scratch, valid when it equals Table.Stamp
+	Copy    ID           // scratch: its id in the summary being written
+
+	Needs [life.AccessKinds]int16 // index+1 in the function's needs
+
+	Atoms uint64    // the names under which conditions may test it
+	Path  ir.Name   // the access path, without indexes, when it starts at a global
+	Slot  link.Slot // of a member's address: the member; of a value: where it was last stored
+
+	WritersSeen int32
+	Writers     uint64 // which of the function's writers may write at this address
+}
+
+func (t *Term) Is(flags Flags) bool { return t.Flags&flags != 0 }
+
+// FromEntry reports whether the term means something to callers.
+func (t *Term) FromEntry() bool { return t.Flags&Internal == 0 }
+
+// IsInterior reports whether the term is an address computed from another.
+func (n *Node) IsInterior() bool { return n.Kind >= Field && n.Kind <= Fill }
+
+// LocalAddress returns the address of a local. Those are the first terms of every function.
+func LocalAddress(local ir.ExprID) ID { return ID(local) + 1 }
