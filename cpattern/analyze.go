@@ -31,9 +31,14 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	units := &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read}
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,
-		MacrosAt: project.MacrosAt, Focus: options.Focus,
-		LinkUnits: units, Timeline: analysis.Timeline(units),
+		MacrosAt: project.MacrosAt, Reload: project.Reload, Focus: options.Focus,
+		LinkUnits: units, Timeline: analysis.Timeline(units), Doubts: options.Doubts,
 	})
+	var modelled []string
+	for _, model := range options.Models {
+		modelled = append(modelled, model.Names...)
+	}
+	report.Modelled = analysis.Mentions(modelled)
 	report.Functions = len(analysis.Program.Functions)
 	for _, gap := range analysis.Gaps() {
 		report.Skips = append(report.Skips, finding.Skip{

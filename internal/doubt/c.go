@@ -55,6 +55,16 @@ var (
 
 // These are about findings that join what different functions do.
 var (
-	CDanglingGlobal  = declare(rules.C, Lower, "c-dangling-global", "The cleanup of globals mostly waits on a flag that only a successful init sets.")
-	CDanglingElement = declare(rules.C, Lower, "c-dangling-element", "The field is in an array, whose live part is mostly told by a count.")
+	CDanglingGlobal   = declare(rules.C, Lower, "c-dangling-global", "The cleanup of globals mostly waits on a flag that only a successful init sets.")
+	CDanglingElement  = declare(rules.C, Lower, "c-dangling-element", "The field is in an array, whose live part is mostly told by a count.")
+	CCleanupElsewhere = declare(rules.C, Lower, "c-cleanup-elsewhere", "The only cleanup of the field is in another file, and is not named as a destructor.")
+	CSharedSlot       = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, as plug-ins do with their own data.")
+	CDistantUse       = declare(rules.C, Lower, "c-distant-use", "The use is more than eight calls away from the release, so some invariant is likely to part them.")
+	COwnLibrary       = declare(rules.C, Lower, "c-own-library", "The order that a library asks of its users does not bind its own code or its tests.")
+)
+
+// These are about sizes.
+var (
+	CSizeInUnits = declare(rules.C, Lower, "c-size-in-units", "The size of a record is given as a count of some smaller number type.")
+	COtherType   = declare(rules.C, Lower, "c-other-type", "Another type is measured, but it is not known to be too small.")
 )

@@ -145,3 +145,17 @@ func ConstantHintIn(name string) ConstantHint {
 	}
 	return AnyConstant
 }
+
+// IsPlural reports whether a C name speaks of several things, where that of their type does not.
+func IsPlural(name, typeName string) bool {
+	parts := SplitC(name)
+	if len(parts) == 0 || strings.Contains(strings.ToLower(typeName), parts[len(parts)-1]) {
+		return false
+	}
+	last := parts[len(parts)-1]
+	if slices.Contains([]string{"arr", "array", "list", "tab", "table", "tbl", "vec", "vector", "pool", "ring"}, last) {
+		return true
+	}
+	const shortestPlural = 3
+	return len(last) >= shortestPlural && last[len(last)-1] == 's' && !strings.ContainsRune("hisu", rune(last[len(last)-2]))
+}

@@ -38,7 +38,8 @@ func (b *blank) onUnset(p *event.Path, e *event.Event, object term.ID) event.Rul
 	if e.How.Kind != life.Release && !e.How.Teardown || !p.KnowsItFailed() && !releasesOutput(p, e, object) || p.BehindNull(t.A) {
 		return event.Ruling{}
 	}
-	c := candidate{kind: evidence.ReleasedUnset, cause: p.Site(t.Site), blank: !releasesOutput(p, e, e.Value)}
+	output := releasesOutput(p, e, e.Value)
+	c := candidate{kind: evidence.ReleasedUnset, cause: p.Site(t.Site), blank: !output, inCallee: output}
 	c.doubts.AddIf(doubt.CUnsetLink, p.Terms.IsLink(object))
 	c.doubts.AddIf(doubt.CWaryCleanup, e.How.Wary && e.How.Kind == life.Dereference)
 	return b.report(p, e, c)

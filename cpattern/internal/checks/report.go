@@ -40,6 +40,8 @@ type candidate struct {
 	borrowed bool
 	// blank says that the value is null or unset, which cleanup is mostly told to skip.
 	blank bool
+	// inCallee says that the callee which makes the use is wrong for whoever calls it.
+	inCallee bool
 }
 
 func (r *recorder) Wants() []event.Kind { return []event.Kind{event.Start} }
@@ -87,7 +89,7 @@ func describe(p *event.Path, e *event.Event, c *candidate, conditions *event.Con
 	misuse := evidence.Misuse{
 		Kind: c.kind, Resource: e.How.Resource, Cause: p.Place(c.cause), Use: p.Place(e.Site), Via: conditions.Via, Doubts: c.doubts,
 		Release: isCleanup(e), ErrorPath: p.Failure() != 0 || c.cause.Exit.Function != 0, Global: isGlobal(p, e),
-		Borrowed: c.borrowed, NullSafe: e.How.AcceptsNull || conditions.SkipsNull,
+		Borrowed: c.borrowed, InCallee: c.inCallee, NullSafe: e.How.AcceptsNull || conditions.SkipsNull,
 	}
 	if root := p.Terms.Get(p.Terms.Root(e.Value)); root.Kind == term.Global {
 		misuse.GlobalName = p.Code.Program.GlobalName(ir.Name(root.Value))

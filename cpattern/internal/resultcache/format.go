@@ -149,7 +149,7 @@ func codeMisuse(c *codec, m *evidence.Misuse) {
 	number(c, &m.GlobalName)
 	list(c, &m.Before, codeStep)
 	list(c, &m.Steps, codeStep)
-	flags(c, &m.Release, &m.ErrorPath, &m.Global, &m.Borrowed, &m.NullSafe)
+	flags(c, &m.Release, &m.ErrorPath, &m.Global, &m.Borrowed, &m.NullSafe, &m.InCallee)
 	codeDoubts(c, &m.Doubts)
 }
 
@@ -190,7 +190,8 @@ func codeMistake(c *codec, m *sizes.Mistake) {
 	number(c, &m.Callee)
 	text(c, &m.Measured)
 	text(c, &m.Expected)
-	flags(c, &m.Allocation, &m.Doubtful)
+	flags(c, &m.Allocation)
+	codeDoubts(c, &m.Doubts)
 }
 
 func codeSurvey(c *codec, s *link.Survey) {

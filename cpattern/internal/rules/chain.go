@@ -9,10 +9,11 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 )
 
-// frame is an event and the function that it is in.
+// frame is a place and the function that it is in.
 type frame struct {
 	trace.Place
 	function *link.Function
@@ -151,19 +152,20 @@ func outcomeOf(step trace.Step) string {
 	return outcomes[0]
 }
 
-// related returns the ends of the chains, other than the finding's own location.
-func (r *reporter) related(cause chain, message string, use chain) []finding.Step {
-	steps := []finding.Step{r.step(cause.last().Span, message)}
-	seen := map[ir.Span]bool{cause.last().Span: true, use.last().Span: true}
-	if cause.last().Span == use.last().Span {
-		steps = nil
-	}
-	for _, c := range []chain{cause, use} {
-		if len(c) > 1 && !seen[c[0].Span] {
-			seen[c[0].Span] = true
-			steps = append(steps, r.step(c[0].Span, fmt.Sprintf("%s is reached through this call", nameOf(c.last().function))))
+// related returns the ends of the story's chains, other than the finding's own location.
+func (r *reporter) related(s story) []finding.Step {
+	var steps []finding.Step
+	seen := map[ir.Span]bool{s.fault().Span: true}
+	add := func(span ir.Span, message string) {
+		if !seen[span] {
+			seen[span] = true
+			steps = append(steps, r.step(span, message))
 		}
 	}
+	add(s.cause.last().Span, s.atCause)
+	add(s.cause[0].Span, fmt.Sprintf("%s is reached through this call", nameOf(s.cause.last().function)))
+	add(s.use[0].Span, fmt.Sprintf("%s is reached through this call", nameOf(s.use.last().function)))
+	add(s.use.last().Span, s.atUse)
 	return steps
 }
 
@@ -173,21 +175,36 @@ type story struct {
 	cause, use            chain
 	atCause, atUse        string
 	before, between       []finding.Step
-	doubtful              bool
+	doubts                doubt.Set
+	// inCallee says that the function which the use calls is wrong for whoever calls it.
+	inCallee bool
+}
+
+// fault returns the frame whose code has to change: as a rule, that which joins the cause and the misuse.
+func (s story) fault() frame {
+	if s.inCallee && len(s.use) > 1 {
+		return s.use[1]
+	}
+	return s.use[0]
 }
 
 func (r *reporter) tell(s story) *draft {
-	d := draft{cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, Finding: finding.Finding{
-		Rule: s.rule, Message: s.message, Advice: s.advice, Confidence: confidence(s.doubtful),
-		Location: r.Locate(s.use.last().Span), Function: s.use.last().function.Name.String(),
-		Related: r.related(s.cause, s.atCause, s.use),
-	}}
+	d := draft{
+		cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, opener: s.cause[0].function, joiner: s.use[0].function,
+		Finding: finding.Finding{
+			Rule: s.rule, Message: s.message, Advice: s.advice,
+			Location: r.Locate(s.fault().Span), Function: s.fault().function.Name.String(),
+			Related: r.related(s), Causes: []finding.Location{r.Locate(s.cause[0].Span)},
+		},
+	}
+	if deepest := s.use.last(); deepest.Span != s.fault().Span {
+		d.Moved = &finding.Identity{Rule: s.rule, Location: r.Locate(deepest.Span), Function: deepest.function.Name.String()}
+	}
 	d.Trace = append(s.before, r.descend(s.cause, s.atCause)...)
 	if failed, exit, found := s.cause.failure(); found {
 		d.cause = s.cause.last().Span
 		d.Trace = append(d.Trace, r.step(r.frame(exit).Span, nameOf(failed.function)+" returns its failure"))
 	}
 	d.Trace = append(append(d.Trace, s.between...), r.descend(s.use, s.atUse)...)
-	r.drafts = append(r.drafts, d)
-	return &r.drafts[len(r.drafts)-1]
+	return r.add(d, s.doubts)
 }

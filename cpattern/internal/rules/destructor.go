@@ -30,7 +30,7 @@ func roleOf(step *evidence.ExitStep) string {
 }
 
 func (r *reporter) reportExitPair(first, second *evidence.ExitStep, m evidence.Misuse) {
-	s := story{rule: rules.CDestructorOrder, cause: r.follow(r.frame(m.Cause.Inner)), use: r.follow(r.frame(m.Via[0]), m.Via[1:]...), doubtful: !m.Doubts.IsEmpty()}
+	s := story{rule: rules.CDestructorOrder, cause: r.follow(r.frame(m.Cause.Inner)), use: r.follow(r.frame(m.Via[0]), m.Via[1:]...), doubts: m.Doubts}
 	subject, done := r.describeGlobal(&s, m)
 	firstName, secondName := r.writtenName(first.Function), r.writtenName(second.Function)
 	order, why := "has", "it has the higher priority number, or none"

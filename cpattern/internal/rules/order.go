@@ -6,6 +6,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -18,7 +19,7 @@ func (r *reporter) reportParent(s story, resource life.Resource, release bool) *
 	// The order that a library asks of its users does not bind its own code or its tests, which know better.
 	if released := s.cause.last(); r.Program.ModelNamed(released.Callee) != nil {
 		library := r.Program.Implementer(released.function.Unit, released.Callee)
-		s.doubtful = s.doubtful || library != nil && (r.LinkUnits.SameBuild(library, released.function.Unit) || layout.IsTest(released.function.Unit.Name))
+		s.doubts.AddIf(doubt.COwnLibrary, library != nil && (r.LinkUnits.SameBuild(library, released.function.Unit) || layout.IsTest(released.function.Unit.Name)))
 	}
 	s.rule = rules.CReleaseOrder
 	s.message = fmt.Sprintf("%s is %s after %s, which it depends on, was %s", child, action, parent, done)

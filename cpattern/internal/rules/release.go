@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -15,9 +16,9 @@ const maxCallsApart = 8
 func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 	s := story{
 		cause: r.follow(frame{Place: m.Cause, function: function}), use: r.follow(frame{Place: m.Use, function: function}, m.Via...),
-		before: r.branches(m.Before), between: r.branches(m.Steps), doubtful: !m.Doubts.IsEmpty(),
+		before: r.branches(m.Before), between: r.branches(m.Steps), doubts: m.Doubts, inCallee: m.InCallee,
 	}
-	s.doubtful = s.doubtful || !m.Release && !m.Global && len(s.cause)+len(s.use) > maxCallsApart
+	s.doubts.AddIf(doubt.CDistantUse, !m.Release && !m.Global && len(s.cause)+len(s.use) > maxCallsApart)
 	_, _, calleeFailed := s.cause.failure()
 	switch {
 	case m.Kind == evidence.PointerWiped:

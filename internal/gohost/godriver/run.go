@@ -12,14 +12,15 @@ import (
 	"sync/atomic"
 
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/goengine"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // runner finds the result of each unit, in the cache or by analysis.
 type runner struct {
 	store    *cache.Store
-	models   []model.GoFunction
+	settings goengine.Settings
+	read     func(name string) ([]byte, error)
 	progress finding.Progress
 	large    sync.Mutex
 	salt     []byte
@@ -28,7 +29,7 @@ type runner struct {
 
 // all runs every unit once its imports are done.
 func (r *runner) all(ctx context.Context, units []*unit, jobs int) error {
-	r.salt, _ = json.Marshal([]any{"go", cache.BinaryID(), r.models}) // plain data cannot fail
+	r.salt, _ = json.Marshal([]any{"go", cache.BinaryID(), r.settings}) // plain data cannot fail
 	slots := make(chan struct{}, jobs)
 	var finished atomic.Int64
 	var group sync.WaitGroup
@@ -76,7 +77,7 @@ func (r *runner) one(u *unit) {
 }
 
 func (r *runner) find(u *unit, below []byte) result {
-	files := &fileSet{unit: u}
+	files := &fileSet{unit: u, readFile: r.read}
 	key, err := r.key(u, files, below)
 	if err != nil {
 		return result{Problem: err.Error()}
@@ -111,7 +112,7 @@ func (r *runner) check(u *unit, files *fileSet) result {
 		r.large.Lock()
 		defer r.large.Unlock()
 	}
-	return check(u, files, r.models)
+	return check(u, files, r.settings)
 }
 
 // key hashes everything that the result of u depends on.
@@ -143,8 +144,9 @@ func (r *runner) key(u *unit, files *fileSet, below []byte) (cache.Key, error) {
 
 // fileSet reads the files of a unit once, so that what is analyzed is what was hashed.
 type fileSet struct {
-	unit *unit
-	text map[string][]byte
+	unit     *unit
+	readFile func(name string) ([]byte, error)
+	text     map[string][]byte
 }
 
 func (f *fileSet) read() error {
@@ -160,7 +162,7 @@ func (f *fileSet) read() error {
 		if _, ok := f.text[name]; ok {
 			continue
 		}
-		text, err := os.ReadFile(name)
+		text, err := f.readFile(name)
 		if err != nil {
 			return err
 		}
