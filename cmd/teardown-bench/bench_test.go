@@ -10,8 +10,11 @@ import (
 	"testing"
 )
 
-// The bare parse runs this binary again.
+// The bare parse and the stand-in for teardown run this binary again.
 func TestMain(m *testing.M) {
+	if len(os.Args) > 3 && os.Args[1] == standInFlag {
+		os.Exit(standIn(os.Args[2], strings.Split(os.Args[3], ","), os.Args[4:]))
+	}
 	if len(os.Args) > 1 && os.Args[1] == bareParseFlag {
 		main()
 		return

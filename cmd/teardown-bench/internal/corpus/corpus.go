@@ -102,7 +102,7 @@ func (b Bench) With(flags ...string) Bench {
 
 // Run returns the stored run, or makes it. One in which teardown could not do the job is an error, and is not stored.
 func (b Bench) Run(ctx context.Context, p Project) (Run, error) {
-	p, err := pin(ctx, b.Farm, p)
+	p, err := Pin(ctx, b.Farm, p)
 	if err != nil {
 		return Run{}, err
 	}
@@ -145,8 +145,8 @@ func runIn(ctx context.Context, mode Mode, runner runs.Runner, tree string, targ
 	return runner.Run(ctx, tree, target)
 }
 
-// pin gives the project's commit its full name, which verdicts and stored runs go by.
-func pin(ctx context.Context, farm trees.Farm, p Project) (Project, error) {
+// Pin gives the project's commit its full name, which verdicts and stored runs go by.
+func Pin(ctx context.Context, farm trees.Farm, p Project) (Project, error) {
 	if trees.IsFullCommit(p.Commit) {
 		return p, nil
 	}
