@@ -108,7 +108,7 @@ func (b Bench) Run(ctx context.Context, p Project) (Run, error) {
 	}
 	runner := b.Runner.With("--format", "json", "--min-confidence", "low", "--lang", p.Language)
 	slot := runner.Slot(p.Language, p.Name, p, b.Mode)
-	if cold := runner.Slot(p.Language, p.Name, p, Cold); b.Mode == Cached && cold.IsFilled() {
+	if cold := runner.Slot(p.Language, p.Name, p, Cold); b.Mode == Cached && !slot.IsFilled() && cold.IsFilled() {
 		slot = cold
 	}
 	return runs.Fill(slot, func() (Run, error) {
