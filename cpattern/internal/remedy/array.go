@@ -2,11 +2,10 @@ package remedy
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
-	"github.com/teardownlint/teardown/cpattern/internal/words"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // A search that passes either bound ends in doubt.
@@ -198,14 +197,5 @@ func (s *search) uses(c *code, is place) bool {
 
 // isPlural reports whether a name speaks of several things, where that of their type does not: `slots`, but not `struct stats *stats`.
 func (s *search) isPlural(name ir.Name) bool {
-	parts, typeName := words.Split(name.String()), strings.ToLower(s.held.Base.String())
-	if len(parts) == 0 || strings.Contains(typeName, parts[len(parts)-1]) {
-		return false
-	}
-	last := parts[len(parts)-1]
-	if slices.Contains([]string{"arr", "array", "list", "tab", "table", "tbl", "vec", "vector", "pool", "ring"}, last) {
-		return true
-	}
-	const shortestPlural = 3
-	return len(last) >= shortestPlural && last[len(last)-1] == 's' && !strings.ContainsRune("hisu", rune(last[len(last)-2]))
+	return names.IsPlural(name.String(), s.held.Base.String())
 }

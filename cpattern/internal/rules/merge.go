@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -12,7 +13,8 @@ import (
 // draft is a finding, and what makes it the same fault as another.
 type draft struct {
 	finding.Finding
-	cause ir.Span
+	verdict doubt.Verdict
+	cause   ir.Span
 	// calls are the two calls of one function that lead to the cause and to the misuse.
 	calls [2]ir.Span
 	// joiner is the function whose path joins the cause and the misuse. It is nil where
@@ -33,9 +35,9 @@ func (d *draft) oldIdentity() finding.Identity {
 // rank puts a release that is made twice before the complaint that it was made too early.
 func (d *draft) rank() int {
 	if d.Rule == rules.CReleaseOrder {
-		return 2*int(d.Confidence) + 1
+		return 2*int(d.verdict) + 1
 	}
-	return 2 * int(d.Confidence)
+	return 2 * int(d.verdict)
 }
 
 // trait is something that two drafts of one fault have in common.
@@ -93,6 +95,7 @@ func (r *reporter) distinct() []*draft {
 		d := &r.drafts[i]
 		former, first := shared.claim(d, d.sharedTraits()), own.claim(d, d.ownTraits())
 		switch {
+		case !r.Doubts.Shows(d.verdict):
 		case first != d:
 			first.absorb(d)
 		case d.joiner == nil && former != d: // a caller shows what comes of it
@@ -108,7 +111,7 @@ func (r *reporter) distinct() []*draft {
 
 // absorb notes another path to the same misuse, so that a change which adds one is seen.
 func (d *draft) absorb(other *draft) {
-	if other.Location != d.Location || other.Confidence != d.Confidence || other.Causes == nil || slices.Contains(d.Causes, other.Causes[0]) {
+	if other.Location != d.Location || other.verdict != d.verdict || other.Causes == nil || slices.Contains(d.Causes, other.Causes[0]) {
 		return
 	}
 	d.Causes = append(d.Causes, other.Causes[0])

@@ -3,18 +3,21 @@
 package rules
 
 import (
-	"github.com/teardownlint/teardown/cpattern/internal/flow"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/front"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/remedy"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 )
 
 // Outcome is what was recorded about one function.
 type Outcome struct {
-	*flow.Result
+	*summary.Result
+	evidence.Log
 	Mistakes []sizes.Mistake
 }
 
@@ -26,6 +29,7 @@ type Input struct {
 	// Notable are the functions whose outcome holds more than a summary, in the order of their files.
 	Notable   []*link.Function
 	LinkUnits *link.LinkUnits
+	Timeline  evidence.Timeline
 	// MacrosAt returns the macros that are used at a span. It is slow.
 	MacrosAt func(ir.Span) []front.Macro
 	// Reload returns a file's functions with their bodies. It is slow.
@@ -33,11 +37,12 @@ type Input struct {
 	// Focus, if not nil, are the only files whose findings are wanted.
 	Focus   []string
 	Sources *Sources
+	Doubts  doubt.Switches
 }
 
 // IsNotable reports whether the rules have anything to read in the outcome.
 func (o *Outcome) IsNotable() bool {
-	return len(o.Mistakes)+len(o.Misuses)+len(o.Danglings)+len(o.Settled)+len(o.Cleanups)+len(o.Kinships)+len(o.Orderings)+len(o.Handlers) > 0
+	return len(o.Mistakes) > 0 || !o.IsEmpty()
 }
 
 type reporter struct {
@@ -53,7 +58,7 @@ type reporter struct {
 // Findings returns one finding for each fault.
 func Findings(in Input) []finding.Finding {
 	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}}
-	handlers := r.exitFunctions()
+	r.exit = runAtExit(in.Timeline.Steps)
 	for _, function := range in.Notable {
 		outcome := in.Outcome(function)
 		for _, mistake := range outcome.Mistakes {
@@ -63,15 +68,20 @@ func Findings(in Input) []finding.Finding {
 			r.reportMisuse(function, misuse)
 		}
 	}
-	r.reportExitOrder(handlers)
+	for _, c := range in.Timeline.Conflicts {
+		r.reportExitPair(c.First, c.Second, c.Misuse)
+	}
 	r.reportDanglings()
 	r.reportOrderings()
 	return r.explainMacros(r.focused(r.distinct()))
 }
 
-func confidence(doubtful bool) finding.Confidence {
-	if doubtful {
-		return finding.Low
+// add keeps a draft, with the confidence that its doubts leave it.
+func (r *reporter) add(d draft, doubts doubt.Set) *draft {
+	d.verdict, d.Doubts = doubt.Decide(doubts, r.Doubts.Off), doubts.Without(r.Doubts.Off).Names()
+	if d.Confidence = finding.Low; d.verdict == doubt.High {
+		d.Confidence = finding.High
 	}
-	return finding.High
+	r.drafts = append(r.drafts, d)
+	return &r.drafts[len(r.drafts)-1]
 }

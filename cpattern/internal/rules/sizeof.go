@@ -5,12 +5,13 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
 func (r *reporter) reportSize(function *link.Function, m sizes.Mistake) {
-	f := finding.Finding{Rule: rules.CSizeofMismatch, Location: r.Locate(m.Call), Function: function.Name.String(), Confidence: confidence(m.Doubtful)}
+	f := finding.Finding{Rule: rules.CSizeofMismatch, Location: r.Locate(m.Call), Function: function.Name.String()}
 	callee, buffer, measured, expected := code(m.Callee.String()), r.text(m.Buffer), code(m.Measured), code(m.Expected)
 	f.Advice = fmt.Sprintf("Measure what the buffer holds: %s.", code("sizeof(*"+buffer+")"))
 	switch m.Kind {
@@ -42,7 +43,7 @@ func (r *reporter) reportSize(function *link.Function, m sizes.Mistake) {
 	if m.Size.File != m.Call.File || m.Size.Start < m.Call.Start || m.Size.End > m.Call.End {
 		f.Related = []finding.Step{r.step(m.Size, "the size is taken here")}
 	}
-	r.drafts = append(r.drafts, draft{Finding: f, cause: m.Call})
+	r.add(draft{Finding: f, cause: m.Call}, m.Doubts)
 }
 
 // reportWipe is for a memset that clears a pointer which is needed afterwards.
@@ -61,5 +62,5 @@ func (r *reporter) reportWipe(s story) {
 	if f.Fix = r.dereference("Clear the object instead of the pointer", r.judge().WipedPointer(wipe.function, wipe.Span)); f.Fix != nil {
 		f.Advice = fmt.Sprintf("Clear the object: pass %s and %s.", code("*"+target), code("sizeof(**"+target+")"))
 	}
-	r.drafts = append(r.drafts, draft{Finding: f, cause: wipe.Span})
+	r.add(draft{Finding: f, cause: wipe.Span}, doubt.Set{}) // the call is wrong whichever path shows it
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/doubt"
 )
 
 const pointerSize = 8
@@ -39,28 +40,28 @@ func (m *measurement) isBytes(t ir.Type) bool {
 
 func isObject(t ir.Type) bool { return t.Shape == 0 && t.Kind == ir.Struct || link.IsNumber(t) }
 
-func (m *measurement) judge(b buffer) (kind Kind, doubtful bool) {
+func (m *measurement) judge(b buffer) (kind Kind, doubts doubt.Set) {
 	held := link.Pointee(b.typ)
 	for held.Outer() == ir.Array && m.measured.Outer() != ir.Array {
 		held = held.Inner()
 	}
 	switch {
 	case m.measures(b) && b.result && b.typ.Kind == ir.UnknownType && !m.multiplied:
-		return OfPointer, false
+		return OfPointer, doubts
 	case !link.IsAddress(b.typ):
-		return none, false
+		return none, doubts
 	case m.measured.Outer() == ir.Pointer && held.Outer() != ir.Pointer:
-		return m.judgePointerSize(b, held), false
+		return m.judgePointerSize(b, held), doubts
 	case m.sum || len(m.sizeofs) > 1:
-		return none, false
+		return none, doubts
 	case held.Outer() == ir.Pointer && isObject(m.measured):
-		return m.judgeObjectSize(b, held), false
+		return m.judgeObjectSize(b, held), doubts
 	case link.Same(held, m.measured):
-		return m.judgeSameType(b), false
+		return m.judgeSameType(b), doubts
 	case isObject(held) && isObject(m.measured) && !m.isBytes(held) && !m.isBytes(m.measured):
 		return m.judgeOtherType(b, held)
 	}
-	return none, false
+	return none, doubts
 }
 
 // judgePointerSize is for the size of a pointer and a buffer that holds none.
@@ -126,14 +127,14 @@ func (m *measurement) calleeName() ir.Name { return m.Expr(m.Callee(m.Expr(m.cal
 
 func (m *measurement) isFill() bool { return m.calleeName() == memsetName }
 
-func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubtful bool) {
+func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts doubt.Set) {
 	// A record may be allocated, or copied, through a pointer to its first member.
 	if m.Program.BasePath(m.Unit, m.measured, held) != nil {
-		return none, false
+		return none, doubts
 	}
 	have, want := m.sizeOf(m.measured), m.sizeOf(held)
 	if have == want && have != 0 {
-		return none, false
+		return none, doubts
 	}
 	records := m.Program.Record(m.Unit, held) != nil && m.Program.Record(m.Unit, m.measured) != nil
 	if !b.result {
@@ -141,24 +142,25 @@ func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubtfu
 		whole := m.Expr(b.expr).Op == ir.OpAddr && m.Expr(m.Expr(b.expr).X).Op == ir.OpLocal
 		named := m.Expr(b.expr).Op == ir.OpLocal && b.typ.Outer() == ir.Pointer && records && !b.cast && m.Expr(m.sizeof).Op == ir.OpSizeofExpr
 		if have > want && want != 0 && !m.multiplied && (whole || named) {
-			return OfOtherType, false
+			return OfOtherType, doubts
 		}
-		return none, false
+		return none, doubts
 	}
 	switch {
 	case have != 0 && want != 0 && have < want:
-		return OfOtherType, m.multiplied && link.IsNumber(m.measured) && !link.IsNumber(held)
+		doubts.AddIf(doubt.CSizeInUnits, m.multiplied && link.IsNumber(m.measured) && !link.IsNumber(held))
+		return OfOtherType, doubts
 	case link.IsNumber(held) && m.measured.Kind == ir.Struct:
 		if m.wrapsArrayOf(held) {
-			return none, false
+			return none, doubts
 		}
-		return OfOtherType, false
+		return OfOtherType, doubts
 	case records && m.Expr(m.sizeof).Op == ir.OpSizeofExpr && m.Expr(m.sizeof).Flags == 0:
-		return OfOtherType, false
+		return OfOtherType, doubts
 	case records || have != 0 && want != 0:
-		return OfOtherType, true
+		return OfOtherType, doubt.Of(doubt.COtherType)
 	}
-	return none, false
+	return none, doubts
 }
 
 // wrapsArrayOf reports whether the measured record is nothing but an array of that type.
@@ -171,11 +173,11 @@ func (m *measurement) wrapsArrayOf(element ir.Type) bool {
 	return only.Outer() == ir.Array && m.sizeOf(only.Inner()) == m.sizeOf(element)
 }
 
-func (m *measurement) mistake(kind Kind, b buffer, doubtful bool) Mistake {
+func (m *measurement) mistake(kind Kind, b buffer, doubts doubt.Set) Mistake {
 	sizeof := m.Expr(m.sizeof)
 	mistake := Mistake{
 		Kind: kind, Call: m.Expr(m.call).Span, Size: sizeof.Span, Buffer: m.Expr(b.expr).Span, Callee: m.calleeName(),
-		Measured: describe(m.measured), Expected: describe(link.Pointee(b.typ)), Allocation: b.result, Doubtful: doubtful,
+		Measured: describe(m.measured), Expected: describe(link.Pointee(b.typ)), Allocation: b.result, Doubts: doubts,
 	}
 	if b.local != 0 {
 		mistake.Buffer = m.Locals[b.local-1].Span

@@ -7,6 +7,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/doubt"
 )
 
 // Kind says what is wrong with a size.
@@ -32,7 +33,7 @@ type Mistake struct {
 	Callee             ir.Name
 	Measured, Expected string
 	Allocation         bool
-	Doubtful           bool
+	Doubts             doubt.Set
 }
 
 // Extents says what the callee of a call does with sizes; the model is nil for a project's own function.
@@ -207,8 +208,8 @@ func (c *checker) checkCall(id ir.ExprID, extent api.Extent, model *api.Function
 	for _, sizeof := range s.sizeofs {
 		use := measurement{checker: c, call: id, sizeof: sizeof, size: s, buffers: buffers, measured: c.Measured(c.Expr(sizeof))}
 		for _, b := range buffers {
-			if kind, doubtful := use.judge(b); kind != none {
-				c.mistakes = append(c.mistakes, use.mistake(kind, b, doubtful))
+			if kind, doubts := use.judge(b); kind != none {
+				c.mistakes = append(c.mistakes, use.mistake(kind, b, doubts))
 				return
 			}
 		}
