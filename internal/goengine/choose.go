@@ -159,8 +159,20 @@ func closesField(function *ast.FuncDecl) (found bool) {
 
 // isShort picks out accessors and plain constructors, which are cheap and often carry a handle along.
 func isShort(function *ast.FuncDecl) bool {
-	const maxBytes = 400
-	return len(function.Body.List) <= 4 && function.Body.End()-function.Body.Pos() < maxBytes
+	const maxStatements, maxNodes = 4, 100
+	if len(function.Body.List) > maxStatements {
+		return false
+	}
+	nodes := 0
+	ast.Inspect(function.Body, func(node ast.Node) bool {
+		switch node.(type) {
+		case nil, *ast.CommentGroup: // not every host parses comments
+			return false
+		}
+		nodes++
+		return nodes <= maxNodes
+	})
+	return nodes <= maxNodes
 }
 
 func takesFunction(function *ast.FuncDecl) bool {
