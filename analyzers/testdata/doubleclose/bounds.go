@@ -15,3 +15,21 @@ func commentedAccessorBad(r *relay) {
 	close(r.channel())
 	close(r.channel()) // want "closed twice"
 }
+
+func eitherHandleBad(a, b chan int, flag bool) {
+	c := a
+	if flag {
+		c = b
+	}
+	close(c)
+	close(a) // want "closed twice"
+}
+
+func eitherHandleOK(a, b chan int, flag bool) {
+	c, other := a, b
+	if flag {
+		c, other = b, a
+	}
+	close(c)
+	close(other)
+}

@@ -21,6 +21,7 @@ type Function struct {
 	LastUse  []int32     // by slot
 	Order    []int32     // by block: its place in reverse postorder
 	Watched  []ssa.Value // values that can decide a later branch or the outcome
+	Choices  []bool      // by slot: a variable that may hold one handle or another
 	Writes   []bool      // by captured variable
 	Excuses  bool        // tests errors for being a particular one
 	Recovers bool
@@ -86,16 +87,18 @@ func (info *Function) add(value ssa.Value) {
 			last = Forever
 		}
 	}
+	choice := false
 	switch value := value.(type) {
 	case *ssa.Alloc:
 		element := Pointee(value.Type())
-		watched = IsError(element) || IsBasic(element, types.IsBoolean) || Pointee(element) != nil || IsInterface(element)
+		choice = isClosable(element)
+		watched = choice || IsError(element) || IsBasic(element, types.IsBoolean) || Pointee(element) != nil || IsInterface(element)
 	case *ssa.Phi:
-		watched = watched || IsReference(value.Type())
+		choice, watched = isClosable(value.Type()), watched || IsReference(value.Type())
 	case *ssa.Extract:
 		watched = watched || FeedsClose(value, 0) // it is nil on a path that only logs the error
 	}
-	info.LastUse = append(info.LastUse, last)
+	info.LastUse, info.Choices = append(info.LastUse, last), append(info.Choices, choice)
 	if watched {
 		info.Watched = append(info.Watched, value)
 	}

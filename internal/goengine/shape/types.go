@@ -155,6 +155,11 @@ func HasMethod(t types.Type, methods ...string) bool {
 	})
 }
 
+// isClosable reports whether a value of type t refers to a channel, to C memory or to something with a Close.
+func isClosable(t types.Type) bool {
+	return Is[*types.Chan](t) || IsNative(t) || (Pointee(t) != nil || IsInterface(t)) && HasMethod(t, "Close")
+}
+
 // StreamMethod returns the method through which a reader or writer of this interface type is used, or "".
 func StreamMethod(t types.Type) string {
 	methods, ok := t.Underlying().(*types.Interface)

@@ -34,7 +34,7 @@ func (s *State) isNew(f *Frame, block *ssa.BasicBlock, at ssa.Instruction, hash 
 	for _, closed := range s.Now.Closings {
 		t := closed.Term
 		if t.Life.Closed == closed && (f.Caller != nil || t.Kind == Loaded || t.Path != "" || t.LastUse >= f.Info.Order[block.Index]) {
-			events += mix(uint64(closed.Pos), bit(closed.Perhaps))
+			events += mix(uint64(closed.Pos), bit(closed.Perhaps)+hashOrigin(t)<<1)
 		}
 	}
 	for _, call := range s.Now.Defers {
@@ -73,7 +73,7 @@ func hashFrame(f *Frame, block *ssa.BasicBlock) uint64 {
 	hash := f.outer
 	for _, value := range f.Info.Watched {
 		if slot := f.Info.Slots[value]; f.slots[slot] != nil && f.Info.LastUse[slot] >= f.Info.Order[block.Index] {
-			hash = mix(hash, hashTerm(f.slots[slot]))
+			hash = mix(hash, hashSlot(f, slot))
 		}
 	}
 	return hash
@@ -82,9 +82,33 @@ func hashFrame(f *Frame, block *ssa.BasicBlock) uint64 {
 func hashSlots(f *Frame, slots []int) uint64 {
 	var hash uint64
 	for _, slot := range slots {
-		if t := f.slots[slot]; t != nil {
-			hash = mix(hash, hashTerm(t))
+		if f.slots[slot] != nil {
+			hash = mix(hash, hashSlot(f, slot))
 		}
+	}
+	return hash
+}
+
+func hashSlot(f *Frame, slot int) uint64 {
+	t := f.slots[slot]
+	if !f.Info.Choices[slot] {
+		return hashTerm(t)
+	}
+	if t.Kind == Allocation && t.Content != nil {
+		return mix(hashTerm(t), hashOrigin(t.Content))
+	}
+	return mix(hashTerm(t), hashOrigin(t))
+}
+
+// hashOrigin tells handles apart by where they come from, since each path makes its own terms for them.
+func hashOrigin(t *Term) uint64 {
+	t = t.Unbox()
+	hash := mix(uint64(t.Pos), uint64(t.Index))
+	for _, letter := range t.Name {
+		hash = mix(hash, uint64(letter))
+	}
+	if t.Kind == Loaded || t.Kind == Member {
+		return mix(hash, hashOrigin(t.Base))
 	}
 	return hash
 }

@@ -189,7 +189,7 @@ func TestPathsMeetOnlyIfTheirHandlesAgree(t *testing.T) {
 		block, variable := meeting(s)
 		seen := map[handles]bool{}
 		for range 10 {
-			h := handles{0, [2]bool{rapid.Bool().Draw(t, "a"), false}}
+			h := handles{rapid.IntRange(0, 1).Draw(t, "held"), [2]bool{rapid.Bool().Draw(t, "a"), rapid.Bool().Draw(t, "b")}}
 			s.Try(func() {
 				for i, closed := range h.Closed {
 					if closed {
