@@ -81,7 +81,7 @@ func handedOn(p event.Path, closed *state.Closing, how string) *docket.Candidate
 		fmt.Sprintf("%s is %s, but is %s%s before anyone can use it", describe(p, closed.Term), how, verb(closed), by),
 		"Close it only when the function fails, and leave the rest to whoever receives it.")
 	found.Related = []docket.Step{step(p.Site(p.Now().Pos), "the function returns here")}
-	found.Inner, found.Spends = closed.Inner, closed
+	found.Inner, found.Weakens = closed.Inner, closed
 	found.Doubts.AddIf(doubt.GoFailingPath, p.Now().Failing)
 	return found
 }

@@ -20,6 +20,9 @@ func unkeptOwner(on *event.Bus) { on.Done.Do(checkKeptAlive) }
 func checkKeptAlive(p event.Path, e event.Done) {
 	var candidates []*docket.Candidate
 	for _, use := range e.Unkept {
+		if p.HasFindingAt(use.Pos) {
+			continue
+		}
 		name := strings.ReplaceAll(describe(p, use.Owner), "[0]", "[i]")
 		at := slices.IndexFunc(candidates, func(found *docket.Candidate) bool { return found.Doubts == use.Doubts })
 		if at < 0 {

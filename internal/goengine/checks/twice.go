@@ -17,7 +17,7 @@ func closedTwice(on *event.Bus) { on.Release.Do(checkRepeat) }
 
 func checkRepeat(p event.Path, e event.Release) {
 	earlier, how, now := e.Earlier, e.How, p.Now()
-	if earlier == nil || earlier.Owner || earlier.Perhaps || how.Owner || how.Perhaps || how.MaySkip {
+	if earlier == nil || earlier.Owner || earlier.Perhaps || earlier.Spent || how.Owner || how.Perhaps || how.MaySkip {
 		return
 	}
 	harms := how.Repeat == model.RepeatHarmful

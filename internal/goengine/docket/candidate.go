@@ -59,7 +59,8 @@ type Candidate struct {
 	LateDoubts func() doubt.Set
 
 	// These say what a candidate accounts for unless it is dropped, so that one fault has one finding.
-	Spends        *state.Closing // from here on, and to callers, it only may have happened
+	Spends        *state.Closing // it grounds no other finding on this path
+	Weakens       *state.Closing // nor any in callers
 	BlamesRelease *state.Closing // callers are not blamed for the hook that it leaves armed
 	BlamesHook    *state.Hooking // nor for what keeps this hook from running
 

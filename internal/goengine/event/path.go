@@ -60,6 +60,8 @@ type Path interface {
 
 	// Report brings a candidate forward, and reports whether it stands, which it does unless a doubt drops it.
 	Report(c *docket.Candidate) bool
+	// HasFindingAt reports whether this function has a confident candidate at a position.
+	HasFindingAt(pos token.Pos) bool
 	// Reported returns the candidates of this function so far, on any path.
 	Reported() []*docket.Candidate
 }

@@ -124,7 +124,8 @@ func (w *Walker) touchOperands(f *state.Frame, instruction ssa.Instruction) {
 	}
 }
 
-// unkept returns the raw uses after which no path uses the owner. A function whose callers are all known leaves those of its parameters to them.
+// unkept returns the raw uses after which no path uses the owner. A function whose
+// callers are all known leaves those of its parameters to them.
 func (w *Walker) unkept() (uses []*state.RawUse) {
 	if w.State.Truncated || len(w.raws) == 0 {
 		return nil
@@ -134,7 +135,7 @@ func (w *Walker) unkept() (uses []*state.RawUse) {
 		// Whoever passes in a file is expected to close it later.
 		borrowed := use.Owner.Path != "" && (callersKnown || w.State.Function.Parent() != nil || state.IsFile(use.Owner))
 		switch {
-		case use.Kept || w.docket.IsConfidentAt(use.Pos):
+		case use.Kept:
 		case !borrowed:
 			uses = append(uses, use)
 		case !use.Withheld:

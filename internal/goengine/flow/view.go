@@ -74,6 +74,8 @@ func (v *pathView) Globals() []*state.Term        { return v.state.Globals }
 func (v *pathView) Looped() bool                  { return v.state.Looped }
 func (v *pathView) Reported() []*docket.Candidate { return v.docket.Candidates() }
 
+func (v *pathView) HasFindingAt(pos token.Pos) bool { return v.docket.IsConfidentAt(pos) }
+
 func (v *pathView) UsesOf(function *summary.Function, args []*state.Term) []*state.Term {
 	handles, _ := (&record.Binding{State: v.state, Args: args}).UsesOf(function)
 	return handles
@@ -95,7 +97,10 @@ func (v *pathView) Report(c *docket.Candidate) bool {
 		now.Apart++
 	}
 	if c.Spends != nil {
-		v.state.Weaken(c.Spends)
+		v.state.Spend(c.Spends)
+	}
+	if c.Weakens != nil {
+		v.state.Weaken(c.Weakens)
 	}
 	if c.BlamesRelease != nil {
 		v.effects.BlameRelease(c.BlamesRelease.Term.Path)

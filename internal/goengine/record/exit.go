@@ -38,7 +38,7 @@ func (r *Recorder) Exit(results []*state.Term, err *state.Term, outcome summary.
 	e := exit{outcome: outcome, assumed: r.state.Now.Assumed}
 	for _, closed := range r.state.Now.Closings {
 		t := closed.Term
-		if t.Path == "" || t.Life.Closed != closed || closed.Perhaps || closed.Async {
+		if t.Path == "" || !t.Life.Closed.Is(closed) || closed.Perhaps || closed.Async {
 			continue
 		}
 		e.closed = append(e.closed, t.Path)

@@ -33,7 +33,7 @@ func (s *State) isNew(f *Frame, block *ssa.BasicBlock, at ssa.Instruction, hash 
 	var events uint64
 	for _, closed := range s.Now.Closings {
 		t := closed.Term
-		if t.Life.Closed == closed && (f.Caller != nil || t.Kind == Loaded || t.Path != "" || t.LastUse >= f.Info.Order[block.Index]) {
+		if t.Life.Closed.Is(closed) && (f.Caller != nil || t.Kind == Loaded || t.Path != "" || t.LastUse >= f.Info.Order[block.Index]) {
 			events += mix(uint64(closed.Pos), bit(closed.Perhaps)+hashOrigin(t)<<1)
 		}
 	}

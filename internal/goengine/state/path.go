@@ -104,6 +104,7 @@ type Releasing struct {
 // Closing is a release that has happened on this path.
 type Closing struct {
 	Releasing
+	Spent     bool // it has a finding, and grounds no other on this path
 	Term      *Term
 	Pos       token.Pos
 	Deferred  bool
@@ -114,7 +115,7 @@ type Closing struct {
 }
 
 // Certain reports whether there is a release that a finding can rest on.
-func (c *Closing) Certain() bool { return c != nil && !c.Perhaps && !c.Owner && !c.Async }
+func (c *Closing) Certain() bool { return c != nil && !c.Spent && !c.Perhaps && !c.Owner && !c.Async }
 
 // Crashes reports whether a use afterwards does more than return an error.
 func (c *Closing) Crashes() bool { return c.Kind == model.Memory || c.Kind == model.Mapping }
@@ -124,6 +125,18 @@ func (s *State) Weaken(closed *Closing) {
 	weakened := *closed
 	weakened.Perhaps = true
 	s.ChangeLife(closed.Term).Closed = &weakened
+}
+
+// Is reports whether c is a release as it was made, or has only been spent since.
+func (c *Closing) Is(made *Closing) bool {
+	return c == made || c != nil && c.Spent && !c.Perhaps && c.Pos == made.Pos
+}
+
+// Spend keeps a release from grounding another finding on this path. Callers still hear of it.
+func (s *State) Spend(closed *Closing) {
+	spent := *closed
+	spent.Spent = true
+	s.ChangeLife(closed.Term).Closed = &spent
 }
 
 // Using describes a use.

@@ -1,0 +1,16 @@
+package useafterclose
+
+// A callee's own finding does not change what its callers learn of it.
+
+func finishBad(c chan int) {
+	close(c)
+	c <- 1 // want "after it was closed"
+	c <- 2
+}
+
+func afterFinishBad(c chan int) {
+	finishBad(c)
+	c <- 3 // want "after it was closed"
+}
+
+func finishOK(c chan int) { finishBad(c) }
