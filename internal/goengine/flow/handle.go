@@ -75,11 +75,12 @@ func (w *Walker) Revive(handle *state.Term) {
 // Use works with a handle, and through it with all that it wraps.
 func (w *Walker) Use(handle *state.Term, how state.Using) {
 	t := handle.Unbox()
-	if t.Kind == state.Constant || how.Method == rebuffers && t.Path == "" && shape.TypeKey(t.Type) != "bufio.Writer" || w.tellUse(t, how) {
+	if t.Kind == state.Constant || how.Method == rebuffers && t.Path == "" && shape.TypeKey(t.Type) != "bufio.Writer" {
 		return
 	}
-	if file := t.Life.RawOf; state.IsFile(file) && !shape.IsReference(t.Type) && w.tellUse(file, how) {
-		return
+	wasClosed := w.tellUse(t, how)
+	if file := t.Life.RawOf; state.IsFile(file) && !shape.IsReference(t.Type) {
+		w.tellUse(file, how)
 	}
 	if how.Inner.Line > 0 && len(w.Now.Writers) > 0 && shape.TypeKey(t.Type) == "bytes.Buffer" && names.GoTakesContents.In(how.Method) {
 		w.ReadBuffer(t) // in a callee
@@ -92,6 +93,7 @@ func (w *Walker) Use(handle *state.Term, how state.Using) {
 		w.State.Change(t).Used = true
 	}
 	switch {
+	case wasClosed: // it passes nothing on
 	case how.Flushes && t.Life.Buffers != "":
 		w.Flush(t, how, false)
 	case t.Life.Wraps != nil:
@@ -113,7 +115,7 @@ func (w *Walker) useThrough(wrapper *state.Term, how state.Using) {
 	closed := inner.Unbox().Life.Closed
 	raise(w.view, w.bus.Use, event.Use{Handle: inner.Unbox(), Wrapper: wrapper, How: how})
 	if closed.Certain() {
-		return
+		return // nothing gets through it
 	}
 	method := "Read"
 	if wrapper.Life.Buffers != "" || names.GoWriting.In(how.Method) {
