@@ -1,5 +1,7 @@
 package names
 
+import "slices"
+
 // Go functions and methods. One with such a word in its name...
 var (
 	// closes, wherever the word stands
@@ -39,7 +41,7 @@ var (
 	// sets a hook
 	GoHook = goWords("finalizer cleanup")
 	// ends something, wherever the word stands
-	GoCloser = goWords("free finalizer cleanup")
+	GoFree = goWords("free destroy dispose")
 	// ends its receiver, if it has no other parameter
 	GoDelete = goWords("delete")
 )
@@ -61,15 +63,15 @@ var (
 // C functions that Go calls. One with such a word in its name...
 var (
 	// frees its argument
-	GoCFrees = goWords("free destroy delete dispose")
+	GoCFrees = slices.Concat(GoFree, GoDelete)
 	// may only drop a reference, or leave the memory in place
 	GoCMayRelease = goWords("close release drop unref decref shutdown finalize fini finish cleanup del")
 	// does not read through the pointers in a struct that it is given
-	GoCIgnoresFields = goWords("free destroy init get clear")
+	GoCIgnoresFields = slices.Concat(GoCFrees, goWords("init get clear"))
 	// takes a reference
 	GoCRetains = goWords("ref retain incref keep addref dup")
 	// returns what does not depend on its argument
-	GoCCopies = goWords("copy clone dup ref retain keep")
+	GoCCopies = slices.Concat(GoCRetains, goWords("copy clone"))
 	// returns a view of the same memory as its argument
 	GoCViews = goWords("ref keep open")
 	// makes an object, as opposed to looking one up
@@ -117,12 +119,8 @@ var (
 	GoFinishingMethods = []string{"Close", "Flush", "Stop", "Shutdown"}
 	// counts references
 	GoRetainingMethods = []string{"Retain", "Ref", "IncRef", "AddRef", "Acquire"}
-	// is ended by it, unless it counts references
-	GoFreeingMethods = []string{"Release", "Free", "Destroy"}
-	// can be ended, if it is lazy
-	GoLazyEndingMethods = []string{"Close", "Free", "Release"}
-	// owns the C handle that it holds
-	GoOwningMethods = []string{"Close", "Free", "Destroy", "Release", "Delete"}
+	// is ended by it. Delete is not among them, since it more often removes an entry.
+	GoEndingMethods = []string{"Close", "Release", "Free", "Destroy", "Dispose"}
 )
 
 // GoCgoCopies are the functions of cgo that only copy their argument.

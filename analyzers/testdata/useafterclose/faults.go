@@ -14,3 +14,18 @@ func afterFinishBad(c chan int) {
 }
 
 func finishOK(c chan int) { finishBad(c) }
+
+type disposable interface {
+	Dispose()
+	Send(string) error
+}
+
+func disposedBad(d disposable) error {
+	d.Dispose()
+	return d.Send("late") // want "after it was closed"
+}
+
+func disposedOK(d disposable) error {
+	defer d.Dispose()
+	return d.Send("in time")
+}

@@ -64,7 +64,7 @@ func checkChild(p event.Path, holder, handle *state.Term, results []*state.Term)
 		return
 	}
 	hook := holder.Life.Hook
-	ownsHandle := hook != nil || shape.HasMethod(holder.Type, names.GoOwningMethods...)
+	ownsHandle := hook != nil || shape.HasMethod(holder.Type, names.GoEndingMethods...) || shape.HasMethod(holder.Type, "Delete")
 	parentName, holderName := describe(p, parent), describe(p, holder)
 	held := slices.ContainsFunc(results, func(result *state.Term) bool { return p.KeepsAlive(result, parent) })
 	var found *docket.Candidate

@@ -64,7 +64,7 @@ func releasesInterface(method *types.Func, typ types.Type) bool {
 	switch name := method.Name(); {
 	case name == "Close":
 		return true
-	case slices.Contains(names.GoFreeingMethods, name):
+	case slices.Contains(names.GoEndingMethods, name):
 		return !shape.HasMethod(typ, names.GoRetainingMethods...)
 	case name == "Commit" || name == "Rollback":
 		return shape.HasMethod(typ, "Commit") && shape.HasMethod(typ, "Rollback") && !shape.HasMethod(typ, "Begin")

@@ -176,7 +176,7 @@ func StreamMethod(t types.Type) string {
 
 // IsLazy reports whether values of a type fetch their contents bit by bit, from whatever made them.
 func IsLazy(typ types.Type) bool {
-	return IsInterface(typ) && !HasMethod(typ, "LocalAddr") && HasMethod(typ, names.GoLazyEndingMethods...) && HasMethod(typ, names.GoLazyMethods...)
+	return IsInterface(typ) && !HasMethod(typ, "LocalAddr") && HasMethod(typ, names.GoEndingMethods...) && HasMethod(typ, names.GoLazyMethods...)
 }
 
 // NeedsOpenHandle reports whether a method of an interface does work that a closed value cannot do.
