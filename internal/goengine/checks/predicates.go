@@ -22,6 +22,11 @@ func expectsPanic(p event.Path, kind model.Kind) bool {
 	return kind == state.Channel && p.Shape().Recovers(p.Function())
 }
 
+// mayBeGuarded reports whether a misuse is under a flag that was read after the release, and that unknown code could have set.
+func mayBeGuarded(p event.Path, closed *state.Closing) bool {
+	return closed.At > 0 && p.Controls(true).FlagReadAt >= closed.At
+}
+
 // testsRuntime reports whether this may be a test of the collector itself.
 func testsRuntime(p event.Path) bool {
 	return p.InTest() && summary.LooksStandard(strings.TrimSuffix(p.Shape().Types.Path(), "_test"))

@@ -48,6 +48,7 @@ func checkUse(p event.Path, e event.Use) {
 	tidiesUp := now.Deferring && e.Wrapper == nil && (e.How.Flushes || names.GoDeadline.In(e.How.Method))
 	found.Doubts.AddIf(doubt.GoBestEffort, (now.Failing || tidiesUp) && now.IgnoresError && closed.Kind == "")
 	found.Doubts.AddIf(doubt.GoTestMisuse, p.InTest() && !closed.Crashes() && !closed.Deferred)
+	found.Doubts.AddIf(doubt.GoForgottenFlag, mayBeGuarded(p, closed))
 	found.Doubts.AddIf(doubt.GoRecovers, expectsPanic(p, closed.Kind))
 	p.Report(found)
 }

@@ -35,7 +35,11 @@ func (w *Walker) Release(handle *state.Term, how state.Releasing) {
 		}
 		w.State.Disown(t)
 	}
-	closed := &state.Closing{Releasing: how, Term: t, Pos: w.Now.Pos, Deferred: w.Now.Deferring, Picked: w.Now.Picked, UsedAt: t.ActiveAt, CountedBy: w.State.CounterTests()}
+	w.State.Clock++
+	closed := &state.Closing{
+		Releasing: how, Term: t, Pos: w.Now.Pos, Deferred: w.Now.Deferring, Picked: w.Now.Picked,
+		At: w.State.Clock, UsedAt: t.ActiveAt, CountedBy: w.State.CounterTests(),
+	}
 	here := w.State.Controls(true)
 	closed.OnState = here.OfState || here.OnField
 	w.State.ChangeLife(t).Closed = closed

@@ -29,6 +29,7 @@ type Recorder struct {
 	opened      []*state.Term // fields that are given a handle
 	exits       []exit
 	blamedHooks []summary.Site
+	overflowed  bool // some list has lost an effect
 }
 
 // New returns a recorder for the function that s is the state of.
@@ -44,8 +45,12 @@ type candidate[T any] struct {
 
 // Add puts an effect in one of the lists of a summary, unless it is there or the list is full.
 func Add[T comparable](r *Recorder, list *[]T, item T) {
-	if len(*list) < r.state.Bounds.Effects && !slices.Contains(*list, item) {
+	switch {
+	case slices.Contains(*list, item):
+	case len(*list) < r.state.Bounds.Effects:
 		*list = append(*list, item)
+	default:
+		r.overflowed = true
 	}
 }
 

@@ -22,7 +22,8 @@ func (r *Recorder) Summarize() *summary.Function {
 		result.NoReturn = true
 		return &result
 	}
-	if r.state.Exhausted() || len(r.exits) == 0 || len(r.writes) > 2*r.state.Bounds.Effects || len(r.releases) > 2*r.state.Bounds.Effects {
+	// What a bound has kept out of the summary is unknown code to callers.
+	if r.state.Truncated || r.overflowed || len(r.exits) == 0 || max(len(r.writes), len(r.releases)) > 2*r.state.Bounds.Effects {
 		for _, parameter := range r.state.Parameters {
 			r.Escaped(parameter)
 		}
@@ -55,7 +56,7 @@ func (r *Recorder) summarizeStores(result *summary.Function) {
 			if slices.ContainsFunc(result.Stores, func(known summary.Store) bool { return known.Path == store.address && known.From == store.value }) {
 				continue
 			}
-			everywhere := !slices.ContainsFunc(r.exits, func(other exit) bool {
+			everywhere := !r.state.Truncated && !slices.ContainsFunc(r.exits, func(other exit) bool {
 				return !slices.Contains(other.stores, store) && (store.address[0] == 'p' || other.gives(store.address))
 			})
 			if everywhere && len(result.Stores) < r.state.Bounds.Effects {
@@ -92,7 +93,7 @@ func (r *Recorder) summarizeResults(result *summary.Function) {
 			known.Nil &= this.Nil | summary.Always&^e.outcome
 			known.NonNil &= this.NonNil | summary.Always&^e.outcome
 			failsNil = failsNil || this.Nil&e.outcome&summary.Failure != 0
-			if this.Alias != known.Alias || r.state.Truncated {
+			if this.Alias != known.Alias {
 				known.Alias = ""
 			}
 			if this.Nil != summary.Always {
@@ -100,8 +101,11 @@ func (r *Recorder) summarizeResults(result *summary.Function) {
 				known.Type = this.Type
 			}
 		}
-		if mixed || r.state.Truncated {
+		if mixed {
 			known.Type = ""
+		}
+		if r.state.Truncated {
+			known = summary.Result{}
 		}
 		if known.Nil != summary.Always {
 			known.Nil &= outcomes
@@ -119,8 +123,8 @@ func (r *Recorder) summarizeResults(result *summary.Function) {
 
 // certainOn returns the outcomes on all of whose exits an effect has happened, or a guard of it has failed.
 func (r *Recorder) certainOn(subject summary.Path, guards []summary.Guard, hidden bool, happened func(exit) bool) summary.Outcome {
-	if hidden && r.state.Truncated {
-		return 0
+	if r.state.Truncated {
+		return 0 // a path that was cut may be the one that a caller takes
 	}
 	var with, without summary.Outcome
 	for _, e := range r.exits {
@@ -133,9 +137,6 @@ func (r *Recorder) certainOn(subject summary.Path, guards []summary.Guard, hidde
 		} else if !excused {
 			without |= e.outcome
 		}
-	}
-	if r.state.Truncated {
-		without |= summary.Failure
 	}
 	if !shape.ReturnsError(r.state.Function.Signature) || without == 0 && with&summary.Success != 0 {
 		return summary.Always * (with &^ without & summary.Success)

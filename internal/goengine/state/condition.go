@@ -164,14 +164,15 @@ func GuardOf(condition *Term, value bool) (summary.Guard, bool) {
 
 // Controls describes the branches that lead to the current instruction.
 type Controls struct {
-	Guards   []summary.Guard
-	Hidden   bool // some branch, which could go either way and still succeed, is not among the guards
-	OfState  bool // and it depends on the state of an entry value
-	OfFields bool // other than what its channels give
-	Forked   bool // one such branch is not the test of a range loop
-	OnField  bool // some branch tests a field
-	Rereads  bool // which unknown code could have changed
-	Checked  bool // some branch that is not among the guards fails the other way
+	Guards     []summary.Guard
+	Hidden     bool  // some branch, which could go either way and still succeed, is not among the guards
+	OfState    bool  // and it depends on the state of an entry value
+	OfFields   bool  // other than what its channels give
+	Forked     bool  // one such branch is not the test of a range loop
+	OnField    bool  // some branch tests a field
+	Rereads    bool  // which unknown code could have changed
+	FlagReadAt int32 // when the last flag that some branch tests was read, of those that unknown code could have changed
+	Checked    bool  // some branch that is not among the guards fails the other way
 }
 
 // Controls collects the guards of the current instruction. With all unset, it leaves out those that fail the other way.
@@ -184,6 +185,9 @@ func (s *State) Controls(all bool) Controls {
 			ends := control.ElseEnds && f.Caller == nil
 			if subject := Tested(condition); !ends && subject.Kind == Loaded && subject.Base.Kind == Member {
 				result.OnField, result.Rereads = true, result.Rereads || subject.Stale
+			}
+			if flag := Tested(condition); flag.Stale && flag.Type != nil && shape.IsBasic(flag.Type, types.IsBoolean) {
+				result.FlagReadAt = max(result.FlagReadAt, flag.BornAt)
 			}
 			switch {
 			case expressible && (all || !ends):

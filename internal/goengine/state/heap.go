@@ -47,7 +47,7 @@ func (s *State) Load(address *Term) *Term {
 		return s.Constant(0)
 	}
 	value := s.NewTerm(Loaded, nil)
-	value.Base, value.Stale = address, clobbered || address.Stale
+	value.Base, value.Stale, value.BornAt = address, clobbered || address.Stale, s.Clock
 	if address.Path != "" && summary.LoadCount(address.Path) < s.Bounds.Loads {
 		value.Path = address.Path + "*"
 	}

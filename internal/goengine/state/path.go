@@ -110,6 +110,7 @@ type Closing struct {
 	Deferred  bool
 	Picked    bool
 	OnState   bool  // under a test of a field, or of data that is not followed
+	At        int32 // on the clock
 	UsedAt    int32 // when the handle was last given to a call that was not deferred
 	CountedBy []*ssa.BasicBlock
 }

@@ -43,7 +43,7 @@ type Term struct {
 	Sealed      bool // a box through which nothing can be closed or flushed
 	Index       int32
 	LastUse     int32 // the last block, in reverse postorder, that can name it
-	BornAt      int32 // when a call returned it
+	BornAt      int32 // when a call returned it, or it was first read
 	seen        int32
 	Pos         token.Pos // with index, the call that gave it
 	Value       int64
