@@ -75,7 +75,7 @@ func run(ctx context.Context, options Options, keepBodies bool) (*front.Project,
 	go func() { models <- api.NewTable(options.Models) }()
 	reading := front.Options{
 		FS: options.FS, Root: options.Root, Files: options.Files, Defines: options.Defines, IncludeDirs: options.IncludeDirs,
-		Platform: options.Platform, Jobs: options.Jobs, CacheDir: options.CacheDir, Progress: options.Progress,
+		Platform: options.Platform, Jobs: options.Jobs, CacheDir: options.CacheDir, Progress: options.Progress, MayBorrow: options.MayBorrow,
 	}
 	project, err := front.Load(ctx, reading)
 	if err != nil {

@@ -36,6 +36,8 @@ type Options struct {
 	Jobs int
 	// CacheDir keeps results between runs; when it is empty, nothing is kept.
 	CacheDir string
+	// MayBorrow, if not nil, says which files beyond Files may be read where the include path leads to them, as into a build folder.
+	MayBorrow func(file string) bool
 	// FS lets this module read other text than the disk holds; nil is the disk.
 	FS *source.FS
 	// Doubts is for this module's own measurements.

@@ -12,6 +12,7 @@ import (
 
 // group is an open conditional in a file whose code is being expanded.
 type group struct {
+	opening     *index.Directive
 	outside     *cond.Facts
 	remaining   *cond.Facts // what holds when no arm so far is taken
 	marked      bool        // an If has been output
@@ -29,7 +30,7 @@ func (x *Expander) obey() {
 		if len(f.groups) == MaxConditionalNest {
 			panic(refusal{fmt.Errorf("#if nested past the limit of %d", MaxConditionalNest)})
 		}
-		f.groups = append(f.groups, group{outside: x.facts, remaining: x.facts})
+		f.groups = append(f.groups, group{opening: d, outside: x.facts, remaining: x.facts})
 		x.startArm(d)
 	case index.Elif, index.Else:
 		x.startArm(d)
@@ -107,6 +108,7 @@ func (x *Expander) markArm(first bool, arm Arm) {
 }
 
 func (f *frame) skipArm(d *index.Directive) {
+	f.skipped = append(f.skipped, d)
 	f.directive, f.position = int(d.Next), int32(len(f.Tokens))
 	if f.directive < len(f.Directives) {
 		f.position = f.Directives[f.directive].First

@@ -39,7 +39,9 @@ var (
 type Config struct {
 	Platform string
 	Defines  []string // NAME or NAME=VALUE as for -D, or -NAME for -U
-	Dirs     []string
+	// The folders, in the order of the search: for names in quotes, for all, and for all but the system's headers.
+	QuoteDirs, Dirs, LateDirs []string
+	Forced                    []string // files that are included before the first line
 }
 
 // Job is a file to expand.
@@ -76,6 +78,7 @@ type Unit struct {
 	Arms      []Arm
 	Includes  []string // the headers that it includes directly, and that are units of their own
 	CPlusPlus bool     // then it has no tokens
+	Losses    []Loss
 	// What else the result depends on:
 	Replayed []*index.File
 	Searched []string // the index.BaseKey of each #include, found or not, with repeats
@@ -94,6 +97,9 @@ func (u *Unit) Digest() uint64 {
 	for _, file := range u.Files {
 		digest = cond.Mix(cond.Mix(digest, lex.Intern(file.Path).Digest()), file.Digest)
 	}
+	for _, loss := range u.Losses {
+		digest = cond.Mix(digest, uint64(loss.At.File)<<32|uint64(loss.At.Start))
+	}
 	for _, header := range u.Includes {
 		digest = cond.Mix(digest, lex.Intern(header).Digest())
 	}
@@ -110,7 +116,7 @@ type Expander struct {
 	lexer lex.Lexer
 
 	job       Job
-	dirs      string // job.Dirs, joined
+	dirs      index.SearchPath
 	platform  *platform
 	unit      *Unit
 	out       []lex.Token
@@ -156,19 +162,21 @@ func (x *Expander) Expand(job Job) (unit *Unit, err error) {
 		}
 	}()
 	if job.Host != "" {
-		x.start(job)
-		x.enter(x.index.File(job.Host, &x.lexer), false)
+		if x.start(job); !x.done {
+			x.enter(x.index.File(job.Host, &x.lexer), false)
+		}
 		if x.done {
 			return x.unit, nil
 		}
 	}
-	x.start(job)
-	x.emitOwnFile()
+	if x.start(job); !x.done {
+		x.emitOwnFile()
+	}
 	return x.unit, nil
 }
 
 func (x *Expander) start(job Job) {
-	dirs := strings.Join(job.Dirs, index.DirSeparator)
+	dirs := index.NewSearchPath(job.QuoteDirs, job.Dirs, job.LateDirs)
 	if dirs != x.dirs || job.Platform != x.job.Platform {
 		clear(x.resolved)
 	}
@@ -181,6 +189,16 @@ func (x *Expander) start(job Job) {
 	}
 	for _, define := range job.Defines {
 		x.predefine(define)
+	}
+	for _, forced := range job.Forced {
+		x.unit.Searched = append(x.unit.Searched, index.BaseKey(forced))
+		if x.done || !x.index.Has(forced) {
+			continue
+		}
+		if job.Host == "" {
+			x.unit.Includes = append(x.unit.Includes, forced)
+		}
+		x.enter(x.index.File(forced, &x.lexer), false)
 	}
 }
 
@@ -231,6 +249,7 @@ type frame struct {
 	position  int32 // in Tokens
 	directive int   // the next one
 	groups    []group
+	skipped   []*index.Directive // the arms that were not read
 	includer  *frame
 }
 
@@ -246,6 +265,7 @@ func (x *Expander) emit(text *index.Text) {
 			x.output(t)
 		}
 	}
+	x.noteLosses(f)
 	for len(f.groups) > 0 {
 		x.closeGroup()
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -34,6 +35,7 @@ type Options struct {
 	Jobs        int
 	CacheDir    string
 	Progress    finding.Progress
+	MayBorrow   func(file string) bool
 }
 
 // Store returns the cache. A run under an overlay saves nothing, or it would displace what the next run needs.
@@ -65,6 +67,8 @@ type loader struct {
 	Options
 	index    *index.Index
 	commands map[string]expand.Config // from compile_commands.json
+	borrowed map[string]bool          // among Files, though the caller did not list them
+	warnings []finding.Warning
 	cache    *ircache.Cache
 	workers  []*worker
 	progress progress
@@ -86,11 +90,12 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	options.Files = slices.Compact(slices.Sorted(slices.Values(options.Files)))
 	l := &loader{
 		Options: options, index: index.New(options.FS, options.Root, options.Files),
-		jobs: map[string]expand.Job{}, records: map[string]*ircache.Record{}, absorbed: map[string]bool{},
+		jobs: map[string]expand.Job{}, records: map[string]*ircache.Record{}, absorbed: map[string]bool{}, borrowed: map[string]bool{},
 	}
 	defer l.closeWorkers()
+	l.readDatabases()
+	l.borrowIncludable()
 	l.cache = ircache.Open(options.Store(), options.Scope(), l.index)
-	l.readCompileCommands()
 	sources, headers := l.classify()
 	l.progress.start(options.Progress, len(sources)+len(headers))
 
@@ -113,6 +118,7 @@ var cPlusPlusExtensions = strings.Fields(".cc .cpp .cxx .c++ .C .hh .hpp .hxx .h
 func (l *loader) classify() (sources, headers []string) {
 	for _, file := range l.Files {
 		switch extension := path.Ext(file); {
+		case l.borrowed[file]:
 		case extension == ".c", extension == ".go" && !strings.HasSuffix(file, "_test.go"):
 			sources = append(sources, file)
 		case extension == ".h" || extension == ".inl" || extension == ".H":
@@ -198,15 +204,13 @@ func (l *loader) includedBy(records []*ircache.Record) []expand.Job {
 
 func (l *loader) config(file string) expand.Config {
 	command := l.commands[file]
-	return expand.Config{
-		Platform: layout.Platform(file, l.Platform),
-		Defines:  slices.Concat(command.Defines, l.Defines),
-		Dirs:     slices.Concat(l.IncludeDirs, command.Dirs),
-	}
+	command.Defines, command.Dirs = slices.Concat(command.Defines, l.Defines), slices.Concat(l.IncludeDirs, command.Dirs)
+	command.Platform = layout.Platform(file, l.Platform)
+	return command
 }
 
 func (l *loader) project() *Project {
-	project := &Project{Skips: l.skips}
+	project := &Project{Skips: l.skips, Warnings: l.warnings}
 	inlined := map[string]bool{}
 	for _, r := range l.records {
 		for _, file := range r.Inlined {
@@ -228,6 +232,10 @@ func (l *loader) project() *Project {
 			}
 		}
 	}
+	project.Skips = slices.DeleteFunc(project.Skips, func(skip finding.Skip) bool {
+		relative, err := filepath.Rel(l.Root, skip.Location.File)
+		return err == nil && l.borrowed[filepath.ToSlash(relative)]
+	})
 	slices.SortFunc(project.Skips, func(a, b finding.Skip) int {
 		return cmp.Or(cmp.Compare(a.Location.File, b.Location.File), cmp.Compare(a.Location.Line, b.Location.Line),
 			cmp.Compare(a.Location.Column, b.Location.Column), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Kind, b.Kind))

@@ -65,7 +65,10 @@ func (w *worker) close() {
 
 func jobDigest(job expand.Job) uint64 {
 	digest := cond.Mix(ir.Hash(job.Host), ir.Hash(job.Platform))
-	return uint64(cond.Mix(cond.Mix(digest, ir.Hash(strings.Join(job.Defines, "\x00"))), ir.Hash(strings.Join(job.Dirs, "\x00"))))
+	for _, list := range [...][]string{job.Defines, job.QuoteDirs, job.Dirs, job.LateDirs, job.Forced} {
+		digest = cond.Mix(digest, ir.Hash(strings.Join(list, "\x00"))+1)
+	}
+	return uint64(digest)
 }
 
 func (w *worker) do(job expand.Job) (record *ircache.Record) {
@@ -136,6 +139,9 @@ func (w *worker) inputs(unit *expand.Unit) []ircache.Input {
 
 func (w *worker) lower(unit *expand.Unit) (*ir.File, []finding.Skip) {
 	file, failures := w.lowerer.File(w.parser, unit)
+	for _, loss := range unit.Losses {
+		failures = append(failures, parse.Failure{Name: loss.Function, At: loss.At, Reason: loss.Reason})
+	}
 	var skips []finding.Skip
 	for _, failure := range failures {
 		if failure.Declaration {

@@ -19,6 +19,9 @@ var ErrOutsideProject = errors.New("a link to a file outside the project")
 
 // Index gives access to a project's files, from any goroutine. Each is lexed when first needed.
 type Index struct {
+	// Borrowed are the files that only the search of a folder finds. It is set before the first use.
+	Borrowed map[string]bool
+
 	fs       *source.FS
 	root     string
 	entries  map[string]*entry
@@ -63,7 +66,7 @@ func BaseKey(name string) string { return strings.ToLower(path.Base(name)) }
 // Listing is a hash of the paths that have a BaseKey.
 func (x *Index) Listing(base string) (digest uint64) {
 	for _, file := range x.byBase()[base] {
-		digest += xxhash.Sum64String(file)
+		digest += xxhash.Sum64String(file) + uint64(lex.Bit(x.Borrowed[file]))
 	}
 	return digest
 }

@@ -16,11 +16,18 @@ type Request struct {
 	Angled   bool
 	Includer string
 	Platform string
-	Dirs     string // to search first, joined by DirSeparator
+	Dirs     SearchPath // to search first
 }
 
-// DirSeparator joins the folders of Request.Dirs.
-const DirSeparator = "\x00"
+// SearchPath is a compiler's include folders, in a form that can be compared.
+type SearchPath struct{ quoted, all, late string }
+
+const dirSeparator = "\x00"
+
+// NewSearchPath takes the folders for names in quotes, those for all names, and those that come after the system's.
+func NewSearchPath(quoted, all, late []string) SearchPath {
+	return SearchPath{strings.Join(quoted, dirSeparator), strings.Join(all, dirSeparator), strings.Join(late, dirSeparator)}
+}
 
 // Match is what an #include may mean.
 type Match struct {
@@ -63,16 +70,17 @@ func (x *Index) search(r Request, lexer *lex.Lexer) *Match {
 		return match
 	}
 	slices.Sort(candidates)
+	listed := slices.DeleteFunc(slices.Clone(candidates), func(file string) bool { return x.Borrowed[file] })
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
 		if match.Files = inFolders(r, name, candidates, same); match.Files != nil {
 			return match
 		}
-		if match.Files = nearest(r.Includer, byEnding(r, name, candidates, same)); match.Files != nil {
+		if match.Files = nearest(r.Includer, byEnding(r, name, listed, same)); match.Files != nil {
 			return match
 		}
 	}
 	if strings.Contains(name, "/") && !isSystemHeader(name) && !strings.HasPrefix(name, "sys/") {
-		x.searchInstalled(r, name, candidates, match, lexer)
+		x.searchInstalled(r, name, listed, match, lexer)
 	}
 	return match
 }
@@ -94,11 +102,17 @@ func (x *Index) searchInstalled(r Request, name string, candidates []string, mat
 
 func inFolders(r Request, name string, candidates []string, same func(a, b string) bool) []string {
 	var folders []string
-	if !r.Angled {
-		folders = append(folders, path.Dir(r.Includer))
+	add := func(joined string) {
+		if joined != "" {
+			folders = append(folders, strings.Split(joined, dirSeparator)...)
+		}
 	}
-	if r.Dirs != "" {
-		folders = append(folders, strings.Split(r.Dirs, DirSeparator)...)
+	if !r.Angled {
+		add(path.Dir(r.Includer))
+		add(r.Dirs.quoted)
+	}
+	if add(r.Dirs.all); !isSystemHeader(name) {
+		add(r.Dirs.late)
 	}
 	for _, folder := range folders {
 		wanted := path.Join(folder, name)

@@ -31,7 +31,9 @@ func (w *rewriter) declaration(i, end int, at place) int {
 	h := head{pieces: storage[:0]}
 	w.readHead(i, end, &h)
 	if at <= asField && w.isLoneMacro(&h, end, at) {
-		return w.find(h.end, end, lex.Semicolon) + 1
+		end = w.find(h.end, end, lex.Semicolon)
+		w.leaveOut(h.end, min(end, len(w.in)))
+		return end + 1
 	}
 	if at == asParameter && !h.typed && len(h.pieces) == 1 && h.end == end {
 		if p := h.pieces[0]; p.isCall() && w.sym(p.at).LooksLikeMacro() && p.end > p.at+4 && w.holdsParameters(p.at+1) {

@@ -35,6 +35,8 @@ type Failure struct {
 	Partial bool // another variant was read
 	// Declaration says that it is no function. Its names are then unknown, like those of an absent header.
 	Declaration bool
+
+	unbalanced bool
 }
 
 // Error is a panic with which a reader of a Tree refuses it.
@@ -54,6 +56,8 @@ type Parser struct {
 	failures   []Failure
 	starts     []bool // where a declaration starts, by token
 	covered    []bool // by arm
+	// Where the latest declaration that failed, and the latest function that did not, start.
+	lastFailed, lastFunction int
 }
 
 // NewParser returns a Parser.
@@ -71,7 +75,7 @@ func (p *Parser) Parse(unit *expand.Unit, visit func(*Tree)) []Failure {
 	linkMarkers(tokens)
 	p.reader.start(unit)
 	p.rewriter.names.Clear()
-	p.visit, p.failures = visit, nil
+	p.visit, p.failures, p.lastFailed, p.lastFunction = visit, nil, -1, -1
 	p.starts = append(p.starts[:0], make([]bool, len(tokens)+1)...)
 	p.covered = append(p.covered[:0], make([]bool, len(unit.Arms))...)
 	p.starts[0] = true
@@ -108,6 +112,9 @@ func (p *Parser) Parse(unit *expand.Unit, visit func(*Tree)) []Failure {
 // declaration reads the declaration at start, and further variants until each arm in it has been read.
 func (p *Parser) declaration(start int, facts *cond.Facts) {
 	if t := p.reader.input[start]; t.Sym == lex.ConflictMarker || t.Sym == lex.Semicolon || t.Sym == lex.RBrace {
+		if t.Sym == lex.RBrace {
+			p.strayBrace(start)
+		}
 		p.starts[start+1] = true
 		return
 	}
@@ -121,6 +128,9 @@ func (p *Parser) declaration(start int, facts *cond.Facts) {
 		read, failed := p.variant(start, assumed)
 		if failed == nil {
 			p.starts[read.end], parsed = true, true
+			if read.isFunction {
+				p.lastFunction = start
+			}
 		} else if failure == nil {
 			failure, failureEnd = failed, read.end
 		}
@@ -145,7 +155,12 @@ func (p *Parser) declaration(start int, facts *cond.Facts) {
 		}
 	}
 	if failure != nil {
-		failure.Partial = parsed
+		if failure.Partial = parsed; !parsed {
+			p.recoverFunctions(start, failureEnd, failure)
+		}
+		if !failure.Declaration {
+			p.lastFailed = start
+		}
 		p.failures = append(p.failures, *failure)
 		p.starts[failureEnd] = p.starts[failureEnd] || !parsed
 	}

@@ -54,9 +54,18 @@ func (w *rewriter) rewrite(read *reading) {
 		}
 	}
 	start := w.skipAttributes(0, nil)
-	if c := w.class(start); c != asmWord && c != assertionWord {
-		if end := w.declaration(0, len(w.in), atFileScope); end < len(w.in) {
-			w.unexpected(end)
+	if c := w.class(start); c == asmWord || c == assertionWord {
+		w.leaveOut(start, len(w.in))
+	} else if end := w.declaration(0, len(w.in), atFileScope); end < len(w.in) {
+		w.unexpected(end)
+	}
+}
+
+// leaveOut is for tokens that say nothing of use. If a semicolon is missing they run on into a function, which must not go with them.
+func (w *rewriter) leaveOut(i, end int) {
+	for ; i < end; i = w.after(i) {
+		if w.sym(i) == lex.LBrace && w.sym(i-1) == lex.RParen && isIdentifier(w.at(w.partner(i-1)-1)) {
+			w.unexpected(i)
 		}
 	}
 }

@@ -55,12 +55,13 @@ type reader struct {
 	done     bool
 	assigns  bool // there was an `=` outside all brackets
 	// wary is set once braces were left open: from then on, one in the first column ends a function.
-	wary   bool
-	budget int // of tokens to read, which keeps rereading near-linear
+	wary     bool
+	linkages int // how often `extern "C" {` was met
+	budget   int // of tokens to read, which keeps rereading near-linear
 }
 
 func (r *reader) start(unit *expand.Unit) {
-	r.input, r.arms, r.wary = unit.Tokens, unit.Arms, false
+	r.input, r.arms, r.wary, r.linkages = unit.Tokens, unit.Arms, false, 0
 	r.budget = 4*MaxVariants*len(r.input) + 1<<20
 }
 
@@ -149,7 +150,7 @@ func (r *reader) punctuator(i int) {
 		r.push(t, inParens)
 	case lex.LBrace:
 		if len(r.open) == 0 && r.last().Kind == lex.String { // extern "C" {
-			r.tokens, r.done = r.tokens[:0], true
+			r.tokens, r.done, r.linkages = r.tokens[:0], true, r.linkages+1
 			return
 		}
 		holds := r.classifyBrace()
@@ -296,7 +297,7 @@ func (r *reader) resume(start int) int {
 
 // failure names the function that could not be read.
 func (read *reading) failure(err Error) *Failure {
-	failure := &Failure{At: err.At, Reason: err.Reason, Declaration: !read.isFunction && read.err == nil && err.Reason == syntaxError}
+	failure := &Failure{At: err.At, Reason: err.Reason, Declaration: !read.isFunction && read.err == nil && err.Reason == syntaxError, unbalanced: read.err != nil}
 	depth, named := 0, false
 	for i, t := range read.tokens {
 		switch {
