@@ -32,26 +32,46 @@ func fixAll(outcome *check.Outcome, analyze func() (*check.Outcome, error)) (*ch
 	return outcome, nil
 }
 
-func (f *outputFlags) writeDiff(outcome *check.Outcome) error {
+// patchAll does what fixAll does, in memory.
+func patchAll(outcome *check.Outcome, projects []*project.Project, analyze func() (*check.Outcome, error)) ([]byte, error) {
+	read := func(files *source.FS) {
+		for _, p := range projects {
+			p.FS = files
+		}
+	}
+	defer read(nil)
+	name := func(path string) string { return project.Relative(outcome.Root, path) }
 	leftOut := map[string]bool{}
-	plan := fix.NewPlan(outcome.Issues, func(path string) *source.File {
+	open := func(path string) *source.File {
 		file := outcome.Editable(path)
 		if file == nil || fix.FitsPatch(file) {
 			return file
 		}
 		if !leftOut[path] {
-			warn("the patch leaves out " + render.Printable(project.Relative(outcome.Root, path)) + ", since a patch cannot hold UTF-16 or zero bytes; --fix can change it")
+			warn("the patch leaves out " + render.Printable(name(path)) + ", since a patch cannot hold UTF-16 or zero bytes; --fix can change it")
 		}
 		leftOut[path] = true
 		return nil
-	})
-	patch, err := plan.Diff(func(path string) string { return project.Relative(outcome.Root, path) })
-	if err != nil {
-		return err
 	}
-	if plan.Deferred > 0 {
-		warn("for overlapping another, the patch leaves out the fix of " + english.Count(plan.Deferred, "finding"))
+	patch := fix.Patch{}
+	for range maxFixRounds {
+		plan := fix.NewPlan(outcome.Issues, open)
+		if plan.Fixed == 0 {
+			break
+		}
+		err := patch.Add(plan)
+		if err != nil {
+			return nil, err
+		}
+		read(patch.Overlay())
+		if outcome, err = analyze(); err != nil {
+			return nil, err
+		}
 	}
+	return patch.Unified(name), nil
+}
+
+func (f *outputFlags) writePatch(patch []byte) error {
 	// A patch for a program has to keep every byte.
 	if f.toTerminal() {
 		return writeStdout(printableLines(string(patch)))

@@ -125,11 +125,15 @@ func (f *rootFlags) run(command *cobra.Command, targets []string) (err error) {
 	if err == nil && f.fix {
 		outcome, err = fixAll(outcome, analyze)
 	}
+	var patch []byte
+	if err == nil && f.diff {
+		patch, err = patchAll(outcome, projects, analyze)
+	}
 	if err != nil {
 		return err
 	}
 	outcome.Annotate(binaries)
-	return f.finish(outcome)
+	return f.finish(outcome, patch)
 }
 
 // prepare lays the flags over each project's config.
@@ -150,12 +154,12 @@ func (f *rootFlags) prepare(command *cobra.Command, targets []string) ([]*projec
 }
 
 // finish writes what the flags ask for, and returns what decides the exit status.
-func (f *rootFlags) finish(outcome *check.Outcome) error {
+func (f *rootFlags) finish(outcome *check.Outcome, patch []byte) error {
 	report := f.report(outcome)
 	var err error
 	switch {
 	case f.diff:
-		err = f.writeDiff(outcome)
+		err = f.writePatch(patch)
 	case f.writeBaseline == "" || f.format != "text" || f.output != "":
 		err = f.writeReport(report)
 	}

@@ -2,7 +2,6 @@
 package fix
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"os"
@@ -21,8 +20,6 @@ import (
 type Plan struct {
 	// Fixed counts the findings whose fixes are in the plan.
 	Fixed int
-	// Deferred counts those left out for overlapping another.
-	Deferred int
 
 	files map[string]*source.File
 	edits map[string][]udiff.Edit
@@ -59,8 +56,7 @@ func (p *Plan) add(fix *finding.Fix, open func(string) *source.File) {
 			continue // two findings with one remedy
 		}
 		if slices.ContainsFunc(p.edits[path], func(other udiff.Edit) bool { return conflict(next, other) }) {
-			p.Deferred++
-			return
+			return // a later round may take it
 		}
 		merged[path] = append(merged[path], next)
 	}
@@ -110,40 +106,6 @@ func (p *Plan) changes() ([]change, error) {
 		changes = append(changes, change{path, file, after})
 	}
 	return changes, nil
-}
-
-// FitsPatch is false for a file that patch programs take as binary, as they do UTF-16.
-func FitsPatch(file *source.File) bool { return bytes.IndexByte(file.Encode(file.Text), 0) < 0 }
-
-// Diff returns the plan as a patch, with each path given by name. Each file must fit a patch.
-func (p *Plan) Diff(name func(path string) string) ([]byte, error) {
-	changes, err := p.changes()
-	var patch bytes.Buffer
-	for _, change := range changes {
-		before, after := change.file.Encode(change.file.Text), change.file.Encode(change.after)
-		path := name(change.path)
-		patch.WriteString(udiff.Unified(label("a/"+path), label("b/"+path), string(before), string(after)))
-	}
-	return patch.Bytes(), err
-}
-
-// label writes a path as git does in the header of a patch.
-func label(path string) string {
-	var escaped strings.Builder
-	for _, c := range []byte(path) {
-		if c < ' ' || c >= 0x7f || c == '"' || c == '\\' || c == '#' {
-			fmt.Fprintf(&escaped, `\%03o`, c)
-		} else {
-			escaped.WriteByte(c)
-		}
-	}
-	if escaped.Len() != len(path) {
-		return `"` + escaped.String() + `"`
-	}
-	if strings.Contains(path, " ") {
-		return path + "\t"
-	}
-	return path
 }
 
 // Apply writes the files. It writes none if one was modified after the analysis

@@ -68,8 +68,8 @@ func TestEachFixIsWholeOrAbsent(t *testing.T) {
 		[]finding.Edit{edit(path, 1, 5, 8, "2"), edit(path+".other", 1, 1, 1, "not editable")},
 		[]finding.Edit{edit(path, 9, 1, 1, "past the end")},
 	)
-	if err := p.Apply(time.Now()); err != nil || p.Fixed != 2 || p.Deferred != 1 {
-		t.Errorf("fixed %d, deferred %d, %v", p.Fixed, p.Deferred, err)
+	if err := p.Apply(time.Now()); err != nil || p.Fixed != 2 {
+		t.Errorf("fixed %d, %v", p.Fixed, err)
 	}
 	expect(t, path, "1 two three\n")
 }
@@ -85,7 +85,9 @@ func TestRefusesAFileThatChangedMeanwhile(t *testing.T) {
 
 func TestDiffQuotesOddNames(t *testing.T) {
 	path := write(t, "one\n")
-	patch, err := plan([]finding.Edit{edit(path, 1, 1, 4, "1")}).Diff(func(string) string { return "a\x1b.c" })
+	changes := Patch{}
+	err := changes.Add(plan([]finding.Edit{edit(path, 1, 1, 4, "1")}))
+	patch := changes.Unified(func(string) string { return "a\x1b.c" })
 	if want := "--- \"a/a\\033.c\"\n+++ \"b/a\\033.c\"\n@@ -1 +1 @@\n-one\n+1\n"; err != nil || string(patch) != want {
 		t.Errorf("got %q, %v", patch, err)
 	}
