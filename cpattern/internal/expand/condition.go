@@ -21,8 +21,8 @@ func (x *Expander) test(d *index.Directive, in *index.File) *cond.Formula {
 		return cond.Not(x.isDefined(d.Tested))
 	case d.Tested != 0:
 		return x.isDefined(d.Tested)
-	case len(d.Args) == 0:
-		return cond.False
+	case len(d.Args) == 0: // the condition is missing, so the arm may well be meant
+		return value{doubt: open, name: ir.Intern("#if")}.formula()
 	}
 	return x.evaluate(d.Args, asCondition, 0).formula()
 }

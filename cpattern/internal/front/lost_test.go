@@ -59,6 +59,7 @@ func TestAFunctionThatIsLostIsCounted(t *testing.T) {
 		"#ifdef __cplusplus\nextern \"C\" {" + twoFunctions,
 		"#ifndef A_H\n#define A_H\n#if 0" + twoFunctions + "#endif\n",
 		"#if 0\nDEFINE_FUNCTIONS(a)\n",
+		"WRAP(" + twoFunctions + ")\n",
 		"/* open" + twoFunctions,
 		"#define A 1 /* open" + twoFunctions,
 		"#if 0\n/* open\n#endif" + twoFunctions,
@@ -78,6 +79,7 @@ func TestNoSkipWhereNoFunctionIsLost(t *testing.T) {
 	for _, code := range []string{
 		"#endif" + twoFunctions,
 		"#else" + twoFunctions,
+		"#ifdef" + twoFunctions + "#endif\n",
 		"#ifdef OPTION" + twoFunctions,
 		"#if 0\nvoid old(void) {}\n#endif\n#if 1" + twoFunctions,
 		"int a = 1" + twoFunctions,

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"github.com/teardownlint/teardown/cpattern/internal/index"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
 )
 
@@ -33,6 +34,7 @@ func (w *rewriter) declaration(i, end int, at place) int {
 	if at <= asField && w.isLoneMacro(&h, end, at) {
 		end = w.find(h.end, end, lex.Semicolon)
 		w.leaveOut(h.end, min(end, len(w.in)))
+		w.refuseWrappedFunction(i, h.end)
 		return end + 1
 	}
 	if at == asParameter && !h.typed && len(h.pieces) == 1 && h.end == end {
@@ -80,6 +82,15 @@ func (w *rewriter) declaration(i, end int, at place) int {
 	}
 	w.expect(i, lex.Semicolon)
 	return w.copy(i)
+}
+
+// refuseWrappedFunction has a function counted that stands in the arguments of a macro which is left out.
+func (w *rewriter) refuseWrappedFunction(i, end int) {
+	for ; i < min(end, len(w.in)); i++ {
+		if isIdentifier(w.in[i]) && w.sym(i+1) == lex.LParen && !w.class(i-1).startsStatement() && index.DefinesFunction(w.in, i) {
+			panic(Error{w.in[i], "a function in the arguments of an unknown macro"})
+		}
+	}
 }
 
 // isLoneMacro reports whether a declaration is only an unknown macro, such as `MODULE_LICENSE("x");`.
