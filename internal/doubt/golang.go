@@ -5,7 +5,6 @@ import "github.com/teardownlint/teardown/internal/rules"
 // Test code does on purpose what would be a bug elsewhere.
 var (
 	GoTestMisuse    = declare(rules.Go, Drop, "go-test-misuse", "A test may use or close a closed handle in order to see the error.")
-	GoTestFailure   = declare(rules.Go, Drop, "go-test-failure", "A test may panic where its setup fails, since it has failed by then anyway.")
 	GoTestOutput    = declare(rules.Go, Drop, "go-test-output", "A test may want output that is cut short.")
 	GoTestGoroutine = declare(rules.Go, Drop, "go-test-goroutine", "A test may leave a goroutine behind, or order it in ways that are out of sight.")
 	GoTestLifetime  = declare(rules.Go, Drop, "go-test-lifetime", "A test may drop an object on purpose, or end before the collector runs.")

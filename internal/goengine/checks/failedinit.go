@@ -42,7 +42,6 @@ func checkFailed(p event.Path, e event.Dereference) {
 		found.Message = fmt.Sprintf("%s is nil because the call that makes it has failed, so cleaning it up panics", name)
 	}
 	found.Doubts.AddIf(doubt.GoMayNotReturn, err.NonZero && now.Unsure)
-	found.Doubts.AddIf(doubt.GoTestFailure, p.InTest())
 	p.Report(found)
 }
 
@@ -59,6 +58,5 @@ func checkUnset(p event.Path, e event.Dereference) {
 		found.Related = []docket.Step{step(p.Site(now.ReturnsAt), "it is nil when the function returns here")}
 	}
 	found.Doubts.AddIf(doubt.GoMayNotReturn, now.Unsure)
-	found.Doubts.AddIf(doubt.GoTestFailure, p.InTest())
 	p.Report(found)
 }

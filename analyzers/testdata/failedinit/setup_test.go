@@ -1,0 +1,22 @@
+package failedinit
+
+import (
+	"net"
+	"testing"
+)
+
+func dialBad(t *testing.T) {
+	c, err := net.Dial("tcp", "")
+	if err != nil {
+		t.Error(err)
+	}
+	defer c.Close() // want "is nil because the call that makes it has failed"
+}
+
+func dialOK(t *testing.T) {
+	c, err := net.Dial("tcp", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+}
