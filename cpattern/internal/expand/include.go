@@ -42,6 +42,7 @@ func (x *Expander) include(d *index.Directive, includer *index.File, emitting bo
 	}
 	found := x.resolve(d, includer, emitting)
 	if found == "" {
+		x.defineStandIns(d)
 		return
 	}
 	file := x.index.File(found, &x.lexer)

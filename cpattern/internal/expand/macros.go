@@ -226,9 +226,8 @@ var builtinHeader []byte
 // builtins stand in for absent system headers. They give way to the project's own definitions.
 var builtins = func() *lex.Table[*index.Macro] {
 	table := &lex.Table[*index.Macro]{}
-	tokens, _ := new(lex.Lexer).Append(nil, builtinHeader)
-	for _, d := range index.NewFile("", tokens).Directives {
-		table.Set(d.Macro.Name, d.Macro)
+	for _, macro := range macrosIn(builtinHeader) {
+		table.Set(macro.Name, macro)
 	}
 	for _, conversion := range "diouxX" {
 		for _, width := range []string{"8", "16", "32", "64", "PTR", "MAX"} {

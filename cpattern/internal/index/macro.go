@@ -107,6 +107,8 @@ func (m *Macro) classify() {
 		case jumps.Get(t.Sym):
 			m.Activity = Acts
 			m.Effects |= Jumps
+		case len(m.Body) == 1 && !m.FunctionLike && t.Kind == lex.Word && !t.Sym.LooksLikeMacro() && namesRelease(t.Sym): // an alias
+			m.Activity, m.Effects = Acts, Releases
 		case i+1 < len(m.Body) && m.Body[i+1].Sym == lex.LParen:
 			if m.Activity = Acts; namesRelease(t.Sym) {
 				m.Effects |= Releases

@@ -29,13 +29,16 @@ const (
 type Type struct {
 	Base   Name
 	Shape  uint32 // two bits for each Derivation, the outermost lowest
-	Length int32  // of the outermost array, or 0 when it is not a plain constant
+	Length int32  // of the outermost array, or 0 when it is not a plain constant; 1 for a bit-field
 	Kind   BaseKind
 	Const  bool // the base type is const
 }
 
 // Outer returns the outermost derivation: Array for `char *a[3]`.
 func (t Type) Outer() Derivation { return Derivation(t.Shape & 3) }
+
+// IsBitField reports whether the declared type of a field is that of a bit-field.
+func (t Type) IsBitField() bool { return t.Shape == 0 && t.Length != 0 }
 
 // Inner returns the pointee, the element or the result.
 func (t Type) Inner() Type {

@@ -55,8 +55,8 @@ func (d *decoder) span() ir.Span {
 
 func (d *decoder) typ() ir.Type {
 	kind := d.uint()
-	t := ir.Type{Shape: uint32(kind >> 4), Kind: ir.BaseKind(kind >> 1 & 7), Const: kind&1 != 0, Base: d.name()}
-	if t.Outer() == ir.Array {
+	t := ir.Type{Shape: uint32(kind >> 5), Kind: ir.BaseKind(kind >> 1 & 7), Const: kind&1 != 0, Base: d.name()}
+	if kind&hasLength != 0 {
 		t.Length = int32(d.int())
 	}
 	return t

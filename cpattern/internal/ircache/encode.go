@@ -72,14 +72,20 @@ func (e *encoder) span(s ir.Span) {
 	e.lastSpan = s
 }
 
+// hasLength is the bit of an encoded type that says that its Length follows.
+const hasLength = 1 << 4
+
 func (e *encoder) typ(t ir.Type) {
-	kind := uint64(t.Shape)<<4 | uint64(t.Kind)<<1
+	kind := uint64(t.Shape)<<5 | uint64(t.Kind)<<1
+	if t.Length != 0 {
+		kind |= hasLength
+	}
 	if t.Const {
 		kind |= 1
 	}
 	e.uint(kind)
 	e.name(t.Base)
-	if t.Outer() == ir.Array {
+	if t.Length != 0 {
 		e.int(int64(t.Length))
 	}
 }

@@ -171,6 +171,9 @@ func (l *Lowerer) record(list parse.Node, record ir.Record) {
 		base := portable(l.baseType(specifier))
 		for n := l.Next(field, specifier); n != 0; n = l.Next(field, n) {
 			if d := l.declarator(n, base); d.Sym != 0 || base.Kind == ir.Struct || base.Kind == ir.Typedef {
+				if d.BitField {
+					d.typ.Length = 1
+				}
 				record.Fields = append(record.Fields, ir.Field{Name: d.Sym.Name(), Type: d.typ})
 			}
 		}

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
@@ -15,6 +16,8 @@ func (w *rewriter) skipAttributes(i int, into *Attributes) int {
 		case c == attributeWord && w.sym(i+1) == lex.LParen:
 			w.noteAttributes(i+1, into)
 			i = w.after(i + 1)
+		case w.sym(i+1) == lex.LParen && isAnnotation(w.at(i)):
+			i = w.after(i + 1)
 		case w.sym(i) == lex.LBracket && w.sym(i+1) == lex.LBracket:
 			w.noteAttributes(i, into)
 			i = w.after(i)
@@ -22,6 +25,28 @@ func (w *rewriter) skipAttributes(i int, into *Attributes) int {
 			return i
 		}
 	}
+}
+
+// annotationWords start the names of Microsoft's source annotations, such as _Out_writes_(n) and the older __out_bcount(n). Their arguments are not C.
+var annotationWords = strings.Fields(`In Out Inout Outptr Outref Ret Deref Pre Post At When Always On Success Return Field Struct Readable Writable
+	Printf Scanf Acquires Releases Requires Guarded Analysis Function IRQL Kernel Dispatch`)
+
+var olderAnnotationWords = strings.Fields("in out inout deref field")
+
+func isAnnotation(t lex.Token) bool {
+	if t.Kind != lex.Word {
+		return false
+	}
+	name, leads := strings.CutPrefix(t.Sym.String(), "_")
+	if !leads {
+		return false
+	}
+	name, older := strings.CutPrefix(name, "_")
+	first, rest, _ := strings.Cut(name, "_")
+	if older {
+		return slices.Contains(olderAnnotationWords, first) && (strings.Contains(rest, "bcount") || strings.Contains(rest, "ecount"))
+	}
+	return slices.Contains(annotationWords, first) && strings.HasSuffix(name, "_")
 }
 
 func (w *rewriter) noteAttributes(open int, into *Attributes) {
@@ -83,8 +108,11 @@ func (w *rewriter) sum(i, end int) int64 {
 	return total
 }
 
-// noteUnknownMacro takes a macro of an absent header at its word if it is named for not returning.
+// noteUnknownMacro takes a macro of an absent header at its word if it is named for not returning, or for a cleanup.
 func noteUnknownMacro(name lex.Sym, into *Attributes) {
 	text := strings.ToLower(name.String())
 	into.NoReturn = into.NoReturn || strings.Contains(text, "noreturn") || strings.Contains(text, "no_return")
+	if into.Cleanup == 0 && strings.HasPrefix(text, "_cleanup_") {
+		into.Cleanup = name
+	}
 }

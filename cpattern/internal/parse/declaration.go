@@ -296,12 +296,15 @@ func (w *rewriter) skipTrailers(i, end int, d *declarator) int {
 	for i = w.skipAttributes(i, &d.Attributes); i < end; i = w.skipAttributes(i, &d.Attributes) {
 		switch t := w.in[i]; {
 		case t.Sym == lex.Colon && d.place == asField:
+			d.BitField = true
 			return w.declaratorEnd(i, end)
 		case classOf(t) == asmWord, isIdentifier(t) && (t.Sym.LooksLikeMacro() || d.place != asLocal):
 			noteUnknownMacro(t.Sym, &d.Attributes)
 			if i++; w.sym(i) == lex.LParen {
 				i = w.after(i)
 			}
+		case t.Kind == lex.Number && d.place == atFileScope && isIdentifier(w.at(i-1)): // `interrupt 1`, to compilers for small processors
+			i++
 		default:
 			return i
 		}

@@ -170,7 +170,7 @@ func (w *rewriter) group(open int) bool {
 func (w *rewriter) holdsType(open int, standsAlone bool) bool {
 	first, closer := w.skipAttributes(open+1, nil), w.partner(open)
 	if t := w.at(first); !isIdentifier(t) || w.isVariable(first) {
-		return classOf(t).startsType()
+		return classOf(t).startsType() || classOf(t).startsDeclaration() && w.sym(closer+1) == lex.LBrace // a compound literal may be static
 	}
 	if closer > first+1 && (w.sym(first+1) != lex.LParen || w.after(first+1) != closer) {
 		return w.isCompoundType(first, closer)
@@ -190,6 +190,8 @@ func (w *rewriter) holdsType(open int, standsAlone bool) bool {
 		return !classOf(next).startsStatement()
 	case next.Sym == lex.LBrace || next.Sym == lex.Tilde || next.Sym == lex.Not:
 		return true
+	case next.Sym == lex.Increment || next.Sym == lex.Decrement:
+		return isIdentifier(w.at(closer + 2))
 	case next.Sym == lex.LParen:
 		operandEnd := w.partner(closer + 1)
 		return capitalized && operandEnd > closer+2 && w.find(closer+2, operandEnd, lex.Comma) == operandEnd
@@ -402,6 +404,9 @@ func (w *rewriter) isExpression(i, end int) bool {
 	for ; i < end; i = w.after(i) {
 		t := w.in[i]
 		if t.Sym == lex.Semicolon || classOf(t).startsStatement() || isIdentifier(t) && i+1 < end && isIdentifier(w.in[i+1]) {
+			return false
+		}
+		if t.Sym == lex.LParen && w.find(i+1, w.partner(i), lex.Semicolon) < w.partner(i) { // statements in parentheses
 			return false
 		}
 		if t.Sym == lex.LParen && w.sym(i+1) == lex.RParen && w.at(i-1).Kind != lex.Word && w.sym(i-1) != lex.RParen {

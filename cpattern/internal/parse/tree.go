@@ -127,6 +127,7 @@ type Specifier struct {
 type Name struct {
 	Attributes // the declarator's own and the Specifier's
 	Sym        lex.Sym
+	BitField   bool
 }
 
 // Tree is the syntax of one top-level declaration, or of one variant of it.

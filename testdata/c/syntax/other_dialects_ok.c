@@ -1,0 +1,48 @@
+#include <stdlib.h>
+
+struct limits { int low, high; };
+static char *pending;
+
+long cast_of_an_increment(char *note, int x)
+{
+	long ticket = (int64) ++x;
+
+	free(note);
+	return ticket;
+}
+
+void statements_as_an_argument(char *note, int dropped)
+{
+	IF_ENABLED(CONFIG_COUNT_DROPS, (dropped++;))
+	free(note);
+}
+
+void on_timer(void) interrupt 1 using 2
+{
+	free(pending);
+}
+
+IV perl_context(pTHX_ SV *value, char *note)
+{
+	free(note);
+	return number_in(aTHX_ value);
+}
+
+_Ret_range_(<=, n) size_t annotated(_Inout_ _At_(*slot, _Pre_valid_ _Post_null_) char **slot, _In_reads_(n) char *note, size_t n)
+{
+	free(note);
+	return n;
+}
+
+void annotated_the_older_way(__deref_out_bcount(*length) PBYTE *data, __out PDWORD length, char *note)
+{
+	free(note);
+}
+
+int static_compound_literal(char *note)
+{
+	const struct limits *range = &(static struct limits){ 1, 9 };
+
+	free(note);
+	return range->high;
+}
