@@ -13,8 +13,8 @@
 - {names: [cudaIpcCloseMemHandle], releases: arg1, fails: nonzero, on: success, accepts-null: true, counted: true}
 - {names: [cudaMemcpy, cudaMemcpyAsync], fails: nonzero, writes: [arg1], buffers: [arg1, arg2], size: [arg3]}
 - {names: [cudaMemset, cudaMemsetAsync], fails: nonzero, writes: [arg1], buffers: [arg1], size: [arg3]}
-- {names: [cudaStreamSynchronize, cudaStreamQuery, cudaStreamWaitEvent, cudaEventRecord, cudaEventSynchronize, cudaEventQuery, cudaHostRegister, cudaHostUnregister],
-   fails: nonzero}
+- {names: [cudaStreamSynchronize, cudaStreamQuery, cudaStreamWaitEvent, cudaEventRecord, cudaEventSynchronize, cudaEventQuery, cudaHostUnregister], fails: nonzero}
+- {names: [cudaHostRegister], fails: nonzero, keeps: [arg1]}
 - {names: [cudaEventElapsedTime], fails: nonzero, writes: [arg1]}
 
 # Driver
@@ -22,4 +22,5 @@
     cuStreamCreateWithPriority, cuEventCreate, cuModuleLoad, cuModuleLoadData, cuIpcOpenMemHandle], acquires: "*arg1", fails: nonzero}
 - {names: [cuMemFree, cuMemFreeAsync, cuMemFreeHost, cuCtxDestroy, cuStreamDestroy, cuEventDestroy, cuModuleUnload], releases: arg1, fails: nonzero, on: success, accepts-null: true}
 - {names: [cuMemRelease, cuIpcCloseMemHandle], releases: arg1, fails: nonzero, on: success, accepts-null: true, counted: true}
-- {names: [cuStreamSynchronize, cuStreamQuery, cuStreamWaitEvent, cuEventRecord, cuEventSynchronize, cuEventQuery, cuCtxSetCurrent, cuCtxPushCurrent], fails: nonzero}
+- {names: [cuStreamSynchronize, cuStreamQuery, cuStreamWaitEvent, cuEventRecord, cuEventSynchronize, cuEventQuery], fails: nonzero}
+- {names: [cuCtxSetCurrent, cuCtxPushCurrent], fails: nonzero, keeps: [arg1]}

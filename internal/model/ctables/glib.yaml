@@ -5,6 +5,8 @@
 - {names: [g_malloc, g_slice_alloc], kind: memory, acquires: result, contents: uninitialized, buffers: [result], size: [arg1]}
 - {names: [g_malloc0, g_slice_alloc0], kind: memory, acquires: result, contents: zeroed, buffers: [result], size: [arg1]}
 - {names: [g_malloc_n], kind: memory, acquires: result, contents: uninitialized, buffers: [result], size: [arg1, arg2]}
+- {names: [g_try_malloc_n], kind: memory, acquires: result, fails: null-pointer, contents: uninitialized, buffers: [result], size: [arg1, arg2]}
+- {names: [g_try_malloc0_n], kind: memory, acquires: result, fails: null-pointer, contents: zeroed, buffers: [result], size: [arg1, arg2]}
 - {names: [g_malloc0_n], kind: memory, acquires: result, contents: zeroed, buffers: [result], size: [arg1, arg2]}
 - {names: [g_try_malloc], kind: memory, acquires: result, fails: null-pointer, contents: uninitialized, buffers: [result], size: [arg1]}
 - {names: [g_try_malloc0], kind: memory, acquires: result, fails: null-pointer, contents: zeroed, buffers: [result], size: [arg1]}
@@ -30,6 +32,20 @@
 - {names: [g_clear_error], releases: "*arg1", accepts-null: true, members: [message]}
 - {names: [g_close], kind: descriptor, releases: arg1, fails: zero, writes: [arg2]}
 
+# What g_autofree, g_autoptr and their like call when a variable goes out of scope
+- {names: [g_autofree, glib_auto_cleanup_GStrv], kind: memory, releases: "*arg1", accepts-null: true}
+- {names: [g_autofd], kind: descriptor, releases: "*arg1"}
+- {names: [g_autolist, g_autoslist, glib_autoptr_cleanup_GList, glib_autoptr_cleanup_GSList, glib_autoptr_cleanup_GString, glib_autoptr_cleanup_GQueue,
+    glib_autoptr_cleanup_GTimer, glib_autoptr_cleanup_GChecksum, glib_autoptr_cleanup_GOptionContext], releases: "*arg1", accepts-null: true}
+- {names: [glib_autoptr_cleanup_GError], releases: "*arg1", accepts-null: true, members: [message]}
+- {names: [glib_autoptr_cleanup_GDir], kind: stream, releases: "*arg1", accepts-null: true}
+- {names: [glib_autoptr_cleanup_GHashTable, glib_autoptr_cleanup_GArray, glib_autoptr_cleanup_GPtrArray, glib_autoptr_cleanup_GByteArray, glib_autoptr_cleanup_GBytes,
+    glib_autoptr_cleanup_GKeyFile, glib_autoptr_cleanup_GMainContext, glib_autoptr_cleanup_GMainLoop, glib_autoptr_cleanup_GSource, glib_autoptr_cleanup_GVariant,
+    glib_autoptr_cleanup_GRegex, glib_autoptr_cleanup_GMatchInfo, glib_autoptr_cleanup_GDateTime, glib_autoptr_cleanup_GIOChannel, glib_autoptr_cleanup_GObject,
+    glib_autoptr_cleanup_GFile, glib_autoptr_cleanup_GFileInfo, glib_autoptr_cleanup_GFileEnumerator, glib_autoptr_cleanup_GInputStream,
+    glib_autoptr_cleanup_GOutputStream, glib_autoptr_cleanup_GCancellable, glib_autoptr_cleanup_GTask, glib_autoptr_cleanup_GSubprocess,
+    glib_autoptr_cleanup_GDBusConnection, glib_autoptr_cleanup_GDBusProxy], releases: "*arg1", accepts-null: true, counted: true}
+
 # Objects with one owner
 - {names: [g_string_new, g_string_sized_new, g_queue_new, g_timer_new, g_rand_new, g_error_new_literal, g_error_copy, g_option_context_new], acquires: result}
 - {names: [g_error_new], acquires: result, format: arg3}
@@ -43,7 +59,8 @@
 
 # Counted objects
 - {names: [g_hash_table_new, g_hash_table_new_full, g_array_new, g_array_sized_new, g_ptr_array_new, g_ptr_array_new_with_free_func, g_byte_array_new, g_bytes_new,
-    g_key_file_new, g_main_context_new, g_async_queue_new, g_tree_new, g_io_channel_unix_new], acquires: result}
+    g_key_file_new, g_main_context_new, g_async_queue_new, g_tree_new], acquires: result}
+- {names: [g_io_channel_unix_new, g_bytes_new_take, g_bytes_new_static, g_byte_array_new_take], acquires: result, keeps: [arg1]}
 - {names: [g_main_loop_new], acquires: result, retains: arg1}
 - {names: [g_object_unref, g_hash_table_unref, g_hash_table_destroy, g_array_unref, g_array_free, g_ptr_array_unref, g_ptr_array_free, g_byte_array_unref,
     g_byte_array_free, g_key_file_unref, g_key_file_free, g_main_context_unref, g_main_loop_unref, g_async_queue_unref, g_tree_unref, g_tree_destroy,
@@ -52,6 +69,11 @@
 - {names: [g_object_ref, g_object_ref_sink, g_hash_table_ref, g_array_ref, g_ptr_array_ref, g_byte_array_ref, g_bytes_ref, g_key_file_ref, g_main_context_ref,
     g_main_loop_ref, g_async_queue_ref, g_tree_ref, g_io_channel_ref, g_source_ref, g_variant_ref, g_variant_ref_sink, g_regex_ref, g_date_time_ref,
     g_thread_ref], retains: arg1, borrows: arg1}
+
+# Containers store what they are given, and may free it later.
+- {names: [g_hash_table_insert, g_hash_table_replace, g_tree_insert, g_tree_replace], keeps: [arg2, arg3], ignores: [arg2, arg3]}
+- {names: [g_hash_table_add, g_async_queue_push], keeps: [arg2], ignores: [arg2]}
+- {names: [g_ptr_array_add, g_queue_push_head, g_queue_push_tail], writes: [arg1], keeps: [arg2], ignores: [arg2]}
 
 # Locks
 - {names: [g_mutex_init, g_rec_mutex_init, g_rw_lock_init, g_cond_init], kind: lock, initializes: arg1}
@@ -67,4 +89,4 @@
 - {names: [g_print, g_printerr, g_debug, g_info, g_message, g_warning, g_critical], format: arg1}
 - {names: [g_set_error], writes: [arg1], format: arg4}
 - {names: [g_error], format: arg1, no-return: true}
-- {names: [g_abort, g_assert_not_reached], no-return: true}
+- {names: [g_abort, g_assert_not_reached, g_assertion_message_expr, g_thread_exit], no-return: true}

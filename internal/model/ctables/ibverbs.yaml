@@ -15,7 +15,7 @@
 - {names: [ibv_reg_dm_mr], acquires: result, fails: null-pointer, parents: [arg1, arg2]}
 - {names: [ibv_create_cq], acquires: result, fails: null-pointer, parents: [arg1, arg4], keeps: [arg3], ignores: [arg3]}
 - {names: [ibv_create_qp, ibv_create_qp_ex, ibv_open_qp, ibv_create_srq, ibv_create_srq_ex, ibv_create_cq_ex, ibv_create_wq, ibv_create_rwq_ind_table,
-    ibv_alloc_parent_domain], acquires: result, fails: null-pointer, parents: [arg1], writes: [arg2]}
+    ibv_alloc_parent_domain], acquires: result, fails: null-pointer, parents: [arg1], writes: [arg2], keeps: [arg2]}
 - {names: [ibv_cq_ex_to_cq, ibv_qp_to_qp_ex], borrows: arg1}
 
 # Destruction
@@ -29,7 +29,9 @@
 - {names: [ibv_query_device_ex, ibv_query_port], fails: nonzero, writes: [arg3]}
 - {names: [ibv_query_gid, ibv_query_gid_ex, ibv_query_pkey], fails: nonzero, writes: [arg4]}
 - {names: [ibv_query_qp], fails: nonzero, writes: [arg2, arg4]}
-- {names: [ibv_get_cq_event, ibv_post_send, ibv_post_recv, ibv_post_srq_recv, ibv_post_wq_recv], fails: nonzero, writes: [arg2, arg3]}
+- {names: [ibv_get_cq_event], fails: nonzero, writes: [arg2, arg3]}
+# A work request names buffers and a context, which come back with its completion.
+- {names: [ibv_post_send, ibv_post_recv, ibv_post_srq_recv, ibv_post_wq_recv], fails: nonzero, writes: [arg3], keeps: [arg2]}
 - {names: [ibv_poll_cq], fails: negative, writes: [arg3]}
 - {names: [ibv_modify_qp, ibv_modify_srq, ibv_modify_cq, ibv_modify_wq, ibv_resize_cq, ibv_req_notify_cq, ibv_attach_mcast, ibv_detach_mcast], fails: nonzero}
 - {names: [ibv_ack_cq_events, ibv_ack_async_event]}

@@ -60,7 +60,7 @@
 - {names: [syslog], format: arg2}
 - {names: [err, errx], format: arg2, no-return: true}
 - {names: [errc], format: arg3, no-return: true}
-- {names: [verr, verrx], no-return: true}
+- {names: [verr, verrx, verrc], no-return: true}
 - {names: [vprintf, vwarn, vwarnx, vsyslog, puts, __builtin_puts, perror, psignal]}
 - {names: [vfprintf], kind: stream}
 - {names: [vsprintf], writes: [arg1]}
@@ -78,7 +78,7 @@
 - {names: [fclose], kind: stream, releases: arg1, fails: nonzero}
 - {names: [pclose], kind: stream, releases: arg1}
 - {names: [endmntent], kind: stream, releases: arg1, accepts-null: true}
-- {names: [freopen, freopen64], fails: null-pointer}
+- {names: [freopen, freopen64], fails: null-pointer, keeps: [arg3]}
 - {names: [fflush, fflush_unlocked, fseek, fseeko, fseeko64, fsetpos], kind: stream, fails: nonzero}
 - {names: [feof, ferror, clearerr, fileno, ftell, ftello, ftello64, rewind, fgetc, getc, fgetwc, getwc, fwide, setlinebuf, flockfile, ftrylockfile, funlockfile,
     feof_unlocked, ferror_unlocked, clearerr_unlocked, fileno_unlocked, fgetc_unlocked, getc_unlocked, getmntent], kind: stream}
@@ -103,6 +103,11 @@
 - {names: [on_exit, __cxa_atexit], fails: nonzero, at-exit: arg1, keeps: [arg2]}
 - {names: [exit, _exit, _Exit, quick_exit, abort, longjmp, _longjmp, siglongjmp, thrd_exit, unreachable, __assert_fail, __assert_perror_fail, __assert_rtn,
     __assert, __stack_chk_fail, __builtin_abort, __builtin_exit, __builtin__exit, __builtin_trap, __builtin_unreachable, __builtin_longjmp], no-return: true}
+
+# What the built-in macros of these names call when a variable goes out of scope
+- {names: [_cleanup_free_], kind: memory, releases: "*arg1", accepts-null: true}
+- {names: [_cleanup_close_], kind: descriptor, releases: "*arg1"}
+- {names: [_cleanup_fclose_, _cleanup_closedir_], kind: stream, releases: "*arg1", accepts-null: true}
 
 # Compiler hints that take a pointer and do not follow it
 - {names: [__builtin_prefetch, __builtin_object_size, __builtin_dynamic_object_size, __builtin_constant_p], ignores: [arg1]}

@@ -24,12 +24,13 @@
 - {names: [fi_close], releases: arg1, fails: nonzero, on: success}
 
 # Use
-- {names: [fi_enable, fi_mr_enable, fi_mr_bind, fi_listen, fi_connect, fi_accept, fi_reject, fi_shutdown, fi_setname, fi_cq_signal, fi_av_remove,
+- {names: [fi_enable, fi_mr_enable, fi_listen, fi_connect, fi_accept, fi_reject, fi_shutdown, fi_setname, fi_cq_signal, fi_av_remove,
     fi_cntr_add, fi_cntr_set, fi_cntr_wait, fi_wait], fails: nonzero}
 - {names: [fi_getname, fi_getpeer], fails: nonzero, writes: [arg2, arg3]}
 - {names: [fi_getopt], fails: nonzero, writes: [arg4, arg5]}
 - {names: [fi_setopt], fails: nonzero, buffers: [arg4], size: [arg5]}
-- {names: [fi_control], fails: nonzero, writes: [arg3]}
+- {names: [fi_mr_bind], fails: nonzero, keeps: [arg2]}
+- {names: [fi_control], fails: nonzero, writes: [arg3], keeps: [arg3]}
 - {names: [fi_av_insert], fails: negative, writes: [arg4, arg6], keeps: [arg6]}
 - {names: [fi_cq_read, fi_cq_sread, fi_cq_readerr, fi_eq_readerr, fi_poll], fails: negative, writes: [arg2]}
 - {names: [fi_cq_readfrom, fi_cq_sreadfrom], fails: negative, writes: [arg2, arg4]}

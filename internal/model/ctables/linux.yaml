@@ -11,14 +11,14 @@
 - {names: [kasprintf], kind: memory, acquires: result, fails: null-pointer, format: arg2}
 - {names: [kfree, kfree_sensitive, kzfree, kfree_const, kvfree, kvfree_sensitive, vfree], kind: memory, releases: arg1, accepts-null: true}
 
-# Memory that is freed with its device
-- {names: [devm_kmalloc], kind: memory, acquires: result, fails: null-pointer, buffers: [result], size: [arg2]}
-- {names: [devm_kzalloc], kind: memory, acquires: result, fails: null-pointer, contents: zeroed, buffers: [result], size: [arg2]}
-- {names: [devm_kcalloc], kind: memory, acquires: result, fails: null-pointer, contents: zeroed, buffers: [result], size: [arg2, arg3]}
+# Memory that is freed with its device, and so is not the caller's to release
+- {names: [devm_kmalloc, devm_kzalloc], fails: null-pointer, buffers: [result], size: [arg2]}
+- {names: [devm_kcalloc], fails: null-pointer, buffers: [result], size: [arg2, arg3]}
 - {names: [devm_kfree], kind: memory, releases: arg2, accepts-null: true}
 
 # Caches and pools
-- {names: [kmem_cache_create, dma_pool_create, mempool_create_slab_pool], acquires: result, fails: null-pointer}
+- {names: [kmem_cache_create], acquires: result, fails: null-pointer}
+- {names: [dma_pool_create, mempool_create_slab_pool], acquires: result, fails: null-pointer, keeps: [arg2]}
 - {names: [kmem_cache_destroy, dma_pool_destroy, mempool_destroy], releases: arg1, accepts-null: true}
 - {names: [kmem_cache_alloc, kmem_cache_alloc_node, mempool_alloc], kind: memory, acquires: result, fails: null-pointer, parents: [arg1]}
 - {names: [kmem_cache_zalloc], kind: memory, acquires: result, fails: null-pointer, contents: zeroed, parents: [arg1]}

@@ -31,8 +31,26 @@
     DH_up_ref, EC_KEY_up_ref, ENGINE_up_ref, ENGINE_init, EVP_MD_up_ref, EVP_CIPHER_up_ref, EVP_MAC_up_ref, EVP_KDF_up_ref], retains: arg1}
 - {names: [SSL_CTX_use_certificate, SSL_CTX_use_PrivateKey, SSL_use_certificate, SSL_use_PrivateKey, SSL_set_session, X509_STORE_add_cert, X509_STORE_add_crl,
     EVP_PKEY_set1_RSA, EVP_PKEY_set1_DSA, EVP_PKEY_set1_DH, EVP_PKEY_set1_EC_KEY], retains: arg2}
-- {names: [SSL_set_bio], keeps: [arg2, arg3]}
-- {names: [SSL_set0_rbio, SSL_set0_wbio, SSL_CTX_set_cert_store], keeps: [arg2]}
+
+# Calls that take over the caller's reference. The object lives on, but is no longer the caller's to free.
+- {names: [SSL_set_bio], releases: arg2, accepts-null: true, counted: true, keeps: [arg2, arg3]}
+- {names: [SSL_CTX_set_cert_store], releases: arg2, accepts-null: true, counted: true, keeps: [arg2]}
+- {names: [EVP_PKEY_assign_RSA, EVP_PKEY_assign_DSA, EVP_PKEY_assign_DH, EVP_PKEY_assign_EC_KEY, SSL_CTX_add_extra_chain_cert, SSL_CTX_add0_chain_cert,
+    SSL_add0_chain_cert], fails: zero, releases: arg2, accepts-null: true, counted: true, keeps: [arg2], on: success}
+# One BIO is often given to both, with a reference taken in between.
+- {names: [SSL_set0_rbio, SSL_set0_wbio], keeps: [arg2]}
+
+# Calls that take ownership of, or store, their arguments
+- {names: [RSA_set0_key, RSA_set0_crt_params, DSA_set0_pqg, DH_set0_pqg], fails: zero, keeps: [arg2, arg3, arg4], on: success}
+- {names: [RSA_set0_factors, DSA_set0_key, DH_set0_key, ECDSA_SIG_set0, DSA_SIG_set0], fails: zero, keeps: [arg2, arg3], on: success}
+- {names: [SSL_CTX_set0_chain, SSL_set0_chain, SSL_CTX_set0_tmp_dh_pkey, SSL_set0_tmp_dh_pkey, SSL_CTX_set0_verify_cert_store, SSL_CTX_set0_chain_cert_store,
+    X509_CRL_add0_revoked, X509_VERIFY_PARAM_add0_policy, OCSP_request_add0_id, CMS_add0_cert, OPENSSL_sk_push, sk_X509_push, sk_X509_NAME_push,
+    sk_X509_EXTENSION_push, sk_GENERAL_NAME_push], fails: zero, keeps: [arg2], on: success}
+- {names: [SSL_CTX_set_client_CA_list, SSL_set_client_CA_list, SSL_CTX_set0_CA_list, SSL_set0_CA_list, X509_STORE_CTX_set0_param, X509_STORE_CTX_set0_trusted_stack,
+    X509_STORE_CTX_set0_untrusted, X509_STORE_CTX_set0_crls, ASN1_STRING_set0, SSL_set_fd], keeps: [arg2]}
+- {names: [EVP_PKEY_assign], fails: zero, keeps: [arg3], on: success}
+- {names: [X509_STORE_CTX_init], fails: zero, keeps: [arg2, arg3, arg4]}
+- {names: [BIO_push], keeps: [arg1, arg2]}
 
 # Objects with one owner
 - {names: [EVP_MD_CTX_new, EVP_MD_CTX_create, EVP_CIPHER_CTX_new, EVP_PKEY_CTX_new_id, EVP_PKEY_CTX_new_from_name, EVP_ENCODE_CTX_new, HMAC_CTX_new, CMAC_CTX_new,
@@ -52,6 +70,6 @@
 - {names: [SSL_read, SSL_peek, BIO_read, BIO_gets], writes: [arg2], buffers: [arg2], size: [arg3]}
 - {names: [SSL_write, BIO_write, EVP_DigestUpdate], buffers: [arg2], size: [arg3]}
 - {names: [BIO_printf], format: arg2}
-- {names: [SSL_connect, SSL_accept, SSL_do_handshake, SSL_shutdown, SSL_get_error, SSL_pending, SSL_get_fd, SSL_set_fd, SSL_get_verify_result, SSL_get_version,
+- {names: [SSL_connect, SSL_accept, SSL_do_handshake, SSL_shutdown, SSL_get_error, SSL_pending, SSL_get_fd, SSL_get_verify_result, SSL_get_version,
     SSL_set_connect_state, SSL_set_accept_state, SSL_CTX_check_private_key, SSL_CTX_set_cipher_list, SSL_CTX_load_verify_locations, SSL_CTX_use_certificate_file,
     SSL_CTX_use_certificate_chain_file, SSL_CTX_use_PrivateKey_file, BIO_puts, BN_num_bits, BN_cmp, ASN1_STRING_length]}

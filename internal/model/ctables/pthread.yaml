@@ -3,7 +3,8 @@
 # Threads
 - {names: [pthread_create], acquires: "*arg1", fails: nonzero, keeps: [arg4]}
 - {names: [pthread_join, pthread_tryjoin_np, pthread_timedjoin_np], releases: arg1, fails: nonzero, on: success, writes: [arg2]}
-- {names: [pthread_detach, pthread_cancel, pthread_kill, pthread_setname_np, pthread_setschedparam], kind: handle, fails: nonzero}
+- {names: [pthread_detach], kind: handle, fails: nonzero, keeps: [arg1]}
+- {names: [pthread_cancel, pthread_kill, pthread_setname_np, pthread_setschedparam], kind: handle, fails: nonzero}
 - {names: [pthread_setaffinity_np, pthread_attr_setaffinity_np], kind: handle, fails: nonzero, buffers: [arg3], size: [arg2]}
 - {names: [pthread_getaffinity_np], kind: handle, fails: nonzero, writes: [arg3], buffers: [arg3], size: [arg2]}
 - {names: [pthread_getname_np], kind: handle, fails: nonzero, writes: [arg2], buffers: [arg2], size: [arg3]}

@@ -24,6 +24,7 @@
 - {names: [sqlite3_errmsg, sqlite3_column_text, sqlite3_column_text16, sqlite3_column_blob, sqlite3_column_name, sqlite3_sql], borrows: arg1}
 - {names: [sqlite3_exec], fails: nonzero, writes: [arg4, arg5], keeps: [arg4]}
 - {names: [sqlite3_bind_text, sqlite3_bind_text16, sqlite3_bind_text64, sqlite3_bind_blob, sqlite3_bind_blob64], fails: nonzero, keeps: [arg3]}
+- {names: [sqlite3_result_text, sqlite3_result_text64, sqlite3_result_blob, sqlite3_result_blob64], keeps: [arg2]}
 - {names: [sqlite3_reset, sqlite3_clear_bindings, sqlite3_bind_int, sqlite3_bind_int64, sqlite3_bind_double, sqlite3_bind_null, sqlite3_busy_timeout], fails: nonzero}
 - {names: [sqlite3_step, sqlite3_errcode, sqlite3_extended_errcode, sqlite3_changes, sqlite3_last_insert_rowid, sqlite3_get_autocommit, sqlite3_backup_step,
     sqlite3_column_count, sqlite3_column_type, sqlite3_column_int, sqlite3_column_int64, sqlite3_column_double, sqlite3_column_bytes]}

@@ -1,0 +1,14 @@
+#include <CoreFoundation/CoreFoundation.h>
+
+void append_bytes(CFMutableArrayRef all, const UInt8 *bytes, CFIndex count)
+{
+	CFDataRef data = CFDataCreate(NULL, bytes, count);
+
+	if (!data)
+		return;
+	if (count > 4096)
+		CFShow(data);
+	else
+		CFArrayAppendValue(all, data);
+	CFRelease(data);
+}

@@ -1,0 +1,11 @@
+#include <glib.h>
+
+char *profile_path(const char *name)
+{
+	g_autofree char *path = g_strdup_printf("%s.profile", name);
+
+	if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+		return NULL;
+	}
+	return g_steal_pointer(&path);
+}

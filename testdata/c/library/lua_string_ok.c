@@ -1,0 +1,10 @@
+#include <lauxlib.h>
+#include <stdio.h>
+
+void give_up(lua_State *L)
+{
+	const char *message = lua_tostring(L, -1);
+
+	fprintf(stderr, "%s\n", message);
+	lua_close(L);
+}

@@ -1,0 +1,12 @@
+#include <openssl/evp.h>
+
+int give_key(EVP_PKEY *key)
+{
+	RSA *rsa = RSA_new();
+
+	if (EVP_PKEY_assign_RSA(key, rsa)) {
+		RSA_free(rsa); // want c-double-release
+		return -1;
+	}
+	return 0;
+}
