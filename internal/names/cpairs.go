@@ -45,3 +45,13 @@ func IsAllocMember(name string) bool {
 func IsAllocatorState(name string) bool {
 	return hasCWord(name, "opaque", "ctx", "context", "user", "userdata", "arg", "state", "priv")
 }
+
+// IsCAllocator reports whether a function is named as one that returns as many bytes as it is asked for.
+func IsCAllocator(name string) bool {
+	return strings.HasSuffix(strings.ToLower(name), "alloc") || IsAllocMember(name)
+}
+
+// MayAllocate reports whether a function is named as one that gives new memory, though perhaps more than it is asked for.
+func MayAllocate(name string) bool {
+	return hasCWordEnding(name, "alloc") || hasCWord(name, "allocate", "acquire", "new", "mem", "arena", "pool", "slab", "heap")
+}

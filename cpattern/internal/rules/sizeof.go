@@ -34,6 +34,12 @@ func (r *reporter) reportSize(function *link.Function, m sizes.Mistake) {
 	case sizes.OfOneElement:
 		f.Message = fmt.Sprintf("%s is given the size of one element of the array %s", callee, code(buffer))
 		f.Advice = fmt.Sprintf("Measure the whole array: %s.", code("sizeof("+buffer+")"))
+	case sizes.OfOtherPointer:
+		f.Message = fmt.Sprintf("%s is given %s, the size of a pointer, as the limit for the array %s", callee, code(r.text(m.Size)), code(buffer))
+		f.Advice = fmt.Sprintf("Measure the array: %s.", code("sizeof("+buffer+")"))
+	case sizes.PastTheEnd:
+		f.Message = fmt.Sprintf("%s is given %s, by %s, but %s has %s", callee, m.Measured, code(r.text(m.Size)), code(buffer), m.Expected)
+		f.Advice = "Measure this buffer. To copy between two of different sizes, take the smaller."
 	case sizes.IntoPointer:
 		f.Message = fmt.Sprintf("%s overwrites the pointer at %s, not the object that it was set to point to", callee, code(buffer))
 		f.Advice = "Pass the pointer itself, and the size of what it points to."

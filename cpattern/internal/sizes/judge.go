@@ -17,25 +17,42 @@ type measurement struct {
 	call, sizeof ir.ExprID
 	buffers      []buffer
 	measured     ir.Type
+	perElement   bool // an overrun was found by the sizes of one element
 }
 
-func (m *measurement) sizeOf(t ir.Type) int64 { return m.Program.Size(m.Unit, t) }
+// findMistake prefers a mistake of types, which says more, to a mere excess of bytes.
+func (m *measurement) findMistake() (Mistake, bool) {
+	for _, b := range m.buffers {
+		if kind, doubts := m.judge(b); kind != none {
+			return m.mistake(kind, b, doubts), true
+		}
+	}
+	for _, b := range m.buffers {
+		if length, room, found := m.overrun(b); found {
+			mistake := m.mistake(OfOtherType, b, doubt.Set{})
+			if mistake.Operand = (ir.Span{}); length.exceeds(room) {
+				mistake.Kind, mistake.Measured, mistake.Expected = PastTheEnd, length.describeLeast(), room.describeMost()
+			}
+			if m.perElement {
+				mistake.Measured += " for each element"
+			}
+			return mistake, true
+		}
+	}
+	return Mistake{}, false
+}
+
+func (c *checker) sizeOf(t ir.Type) int64 { return c.Program.Size(c.Unit, t) }
 
 // measures reports whether the sizeof's operand is the buffer's own pointer.
 func (m *measurement) measures(b buffer) bool {
 	e := m.Expr(m.sizeof)
-	if e.Op != ir.OpSizeofExpr {
-		return false
-	}
-	if operand := m.Expr(e.X); b.local != 0 {
-		return operand.Op == ir.OpLocal && operand.X == b.local-1
-	}
-	return m.SameExpr(e.X, b.expr)
+	return e.Op == ir.OpSizeofExpr && m.isSamePlace(b, e.X)
 }
 
 // isBytes reports whether a buffer of that type says nothing of what it holds.
-func (m *measurement) isBytes(t ir.Type) bool {
-	return t.Shape == 0 && (t.Kind == ir.Void || link.IsNumber(t) && m.sizeOf(t) == 1)
+func (c *checker) isBytes(t ir.Type) bool {
+	return t.Shape == 0 && (t.Kind == ir.Void || link.IsNumber(t) && c.sizeOf(t) == 1)
 }
 
 func isObject(t ir.Type) bool { return t.Shape == 0 && t.Kind == ir.Struct || link.IsNumber(t) }
@@ -80,6 +97,8 @@ func (m *measurement) judgePointerSize(b buffer, held ir.Type) Kind {
 			return none
 		}
 		return OfPointer
+	case m.limitsArrayByText(b):
+		return OfOtherPointer
 	case m.sum || b.cast || m.isBytes(held):
 		return none
 	case link.Same(m.measured.Inner(), held) && !opaque && (held.Kind == ir.Struct || m.sizeOf(held) != pointerSize):
@@ -88,6 +107,14 @@ func (m *measurement) judgePointerSize(b buffer, held ir.Type) Kind {
 		return OfPointer
 	}
 	return none
+}
+
+// limitsArrayByText reports whether an array of bytes is filled up to the size of a pointer to text, as if that were an array too.
+func (m *measurement) limitsArrayByText(b buffer) bool {
+	sizeof, text := m.Expr(m.sizeof), m.measured.Inner()
+	return b.written && len(m.buffers) == 1 && b.typ.Outer() == ir.Array && m.isBytes(b.typ.Inner()) && m.extentOf(b.typ) != exactly(pointerSize) &&
+		sizeof.Op == ir.OpSizeofExpr && sizeof.Flags == 0 && m.isBytes(text) && text.Kind != ir.Void &&
+		len(m.arguments) == 1 && m.valueOf(m.arguments[0], 0).most <= pointerSize
 }
 
 // judgeObjectSize is for the size of an object and a buffer of pointers.
@@ -123,31 +150,32 @@ func (m *measurement) judgeSameType(b buffer) Kind {
 
 var memsetName = ir.Hash("memset")
 
-func (m *measurement) calleeName() ir.Name { return m.Expr(m.Callee(m.Expr(m.call))).Name() }
-
-func (m *measurement) isFill() bool { return m.calleeName() == memsetName }
+func (m *measurement) isFill() bool { return m.calleeName(m.call) == memsetName }
 
 func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts doubt.Set) {
 	// A record may be allocated, or copied, through a pointer to its first member.
 	if m.Program.BasePath(m.Unit, m.measured, held) != nil {
 		return none, doubts
 	}
-	have, want := m.sizeOf(m.measured), m.sizeOf(held)
-	if have == want && have != 0 {
+	have, want := m.extentOf(m.measured), m.extentOf(held)
+	if have.matches(want) {
 		return none, doubts
 	}
-	records := m.Program.Record(m.Unit, held) != nil && m.Program.Record(m.Unit, m.measured) != nil
+	records := m.isKnownRecord(held) && m.isKnownRecord(m.measured)
 	if !b.result {
 		// Less than the whole object is often meant; more is not, unless the object is the start of something.
 		whole := m.Expr(b.expr).Op == ir.OpAddr && m.Expr(m.Expr(b.expr).X).Op == ir.OpLocal
-		named := m.Expr(b.expr).Op == ir.OpLocal && b.typ.Outer() == ir.Pointer && records && !b.cast && m.Expr(m.sizeof).Op == ir.OpSizeofExpr
-		if have > want && want != 0 && !m.multiplied && (whole || named) {
+		named := m.Expr(b.expr).Op == ir.OpLocal && b.typ.Outer() == ir.Pointer && records && held.Base != anyAddress && !b.cast &&
+			m.Expr(m.sizeof).Op == ir.OpSizeofExpr
+		if have.exceeds(want) && !m.multiplied && (whole || named) && !m.comparesSizes() {
 			return OfOtherType, doubts
 		}
 		return none, doubts
 	}
 	switch {
-	case have != 0 && want != 0 && have < want:
+	case held.Base == anyAddress && have.least >= want.least:
+		return none, doubts
+	case have.isBelow(want) || m.embeds(held, m.measured):
 		doubts.AddIf(doubt.CSizeInUnits, m.multiplied && link.IsNumber(m.measured) && !link.IsNumber(held))
 		return OfOtherType, doubts
 	case link.IsNumber(held) && m.measured.Kind == ir.Struct:
@@ -155,12 +183,17 @@ func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts 
 			return none, doubts
 		}
 		return OfOtherType, doubts
-	case records && m.Expr(m.sizeof).Op == ir.OpSizeofExpr && m.Expr(m.sizeof).Flags == 0:
+	case m.Program.Record(m.Unit, held) != nil && records && m.Expr(m.sizeof).Op == ir.OpSizeofExpr && m.Expr(m.sizeof).Flags == 0:
 		return OfOtherType, doubts
-	case records || have != 0 && want != 0:
+	case records || have.isBounded() && want.isBounded():
 		return OfOtherType, doubt.Of(doubt.COtherType)
 	}
 	return none, doubts
+}
+
+func (c *checker) isKnownRecord(t ir.Type) bool {
+	_, ofSystem := systemSizes[t.Base]
+	return t.Kind == ir.Struct && t.Shape == 0 && ofSystem || c.Program.Record(c.Unit, t) != nil
 }
 
 // wrapsArrayOf reports whether the measured record is nothing but an array of that type.
@@ -176,7 +209,7 @@ func (m *measurement) wrapsArrayOf(element ir.Type) bool {
 func (m *measurement) mistake(kind Kind, b buffer, doubts doubt.Set) Mistake {
 	sizeof := m.Expr(m.sizeof)
 	mistake := Mistake{
-		Kind: kind, Call: m.Expr(m.call).Span, Size: sizeof.Span, Buffer: m.Expr(b.expr).Span, Callee: m.calleeName(),
+		Kind: kind, Call: m.Expr(m.call).Span, Size: sizeof.Span, Buffer: m.Expr(b.expr).Span, Callee: m.calleeName(m.call),
 		Measured: describe(m.measured), Expected: describe(link.Pointee(b.typ)), Allocation: b.result, Doubts: doubts,
 	}
 	if b.local != 0 {

@@ -2,6 +2,7 @@
 package sizes
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
@@ -22,6 +23,8 @@ const (
 	OfOneElement    // where the whole array is meant
 	IntoPointer     // data is read over a pointer that was set
 	PointerAsLength // a pointer's size in a sum or a comparison of lengths
+	OfOtherPointer  // the size of some pointer, as the limit for an array
+	PastTheEnd      // more bytes than the buffer has; Measured and Expected are the two amounts
 )
 
 // Mistake is a size that does not fit its use.
@@ -44,6 +47,8 @@ type checker struct {
 	users    []ir.ExprID // for each expression, the one that has it as an operand
 	locals   []localUse
 	mistakes []Mistake
+
+	allocations []allocation // so far
 }
 
 type localUse struct {
@@ -63,12 +68,10 @@ func Check(scope *link.Scope, extents Extents) []Mistake {
 	}
 	for id := range ir.ExprID(len(c.users)) {
 		if c.Expr(id).Op == ir.OpCall {
-			extent, model := extents(id)
-			if extent.Size == 0 && model == nil {
-				extent = c.extentOfAllocator(id)
-			}
-			if extent.Size != 0 {
+			if extent, model := extents(id); extent.Size != 0 {
 				c.checkCall(id, extent, model)
+			} else if model == nil {
+				c.checkUnknownCall(id)
 			}
 		}
 	}
@@ -132,6 +135,7 @@ func (c *checker) onlyValue(e *ir.Expr) ir.ExprID {
 
 // size is a length in bytes, as a product.
 type size struct {
+	arguments  []ir.ExprID
 	sizeofs    []ir.ExprID
 	multiplied bool
 	sum        bool // a sizeof is only a part of it
@@ -168,28 +172,17 @@ type buffer struct {
 	result  bool
 	written bool
 	cast    bool
+	// mayStopEarly says that the callee may read it only up to a NUL or a match.
+	mayStopEarly bool
 }
 
-// extentOfAllocator recognizes an allocator that is no plain wrapper, or has no body, by its name and by
-// how it is called: it returns an untyped pointer for one sizeof, and perhaps a count.
-func (c *checker) extentOfAllocator(call ir.ExprID) api.Extent {
-	e := c.Expr(call)
-	symbol := c.Symbol(c.Callee(e))
-	if result := c.TypeOf(call); symbol == nil || result.Kind != ir.Void && result.Kind != ir.UnknownType {
-		return api.Extent{}
+func (c *checker) calleeName(call ir.ExprID) ir.Name {
+	if callee := c.Expr(c.Callee(c.Expr(call))); callee.Op == ir.OpSymbol || callee.Op == ir.OpMember || callee.Op == ir.OpArrow {
+		return callee.Name()
+	} else if callee.Op == ir.OpLocal {
+		return c.Locals[callee.X].Name
 	}
-	extent, sizeofs := api.Extent{Result: true}, 0
-	for i, arg := range c.Code.List(e) {
-		var s size
-		c.readSize(arg, &s, 0)
-		if sizeofs += len(s.sizeofs); i < 64 && (len(s.sizeofs) > 0 || link.IsNumber(c.TypeOf(arg))) {
-			extent.Size |= 1 << i
-		}
-	}
-	if sizeofs != 1 || !strings.HasSuffix(strings.ToLower(symbol.Name.String()), "alloc") {
-		return api.Extent{}
-	}
-	return extent
+	return 0
 }
 
 func (c *checker) checkCall(id ir.ExprID, extent api.Extent, model *api.Function) {
@@ -197,32 +190,47 @@ func (c *checker) checkCall(id ir.ExprID, extent api.Extent, model *api.Function
 	var buffers []buffer
 	for i, arg := range c.Code.List(c.Expr(id)) {
 		if extent.Size.Has(i) {
+			s.arguments = append(s.arguments, arg)
 			c.readSize(arg, &s, 0)
 		} else if inner := c.Uncast(arg); extent.Buffers.Has(i) {
-			buffers = append(buffers, buffer{expr: inner, typ: c.TypeOf(inner), cast: inner != arg, written: model != nil && model.Writes.Has(i)})
+			b := buffer{expr: inner, typ: c.typeOf(inner), cast: inner != arg, written: model != nil && model.Writes.Has(i)}
+			b.mayStopEarly = !b.written && c.isBytes(link.Pointee(b.typ)) && c.mayReadText(id, extent, model)
+			buffers = append(buffers, b)
 		}
 	}
 	if b, found := c.destination(id); found && extent.Result {
 		buffers = append(buffers, b)
+		c.allocations = append(c.allocations, allocation{id, b, s.arguments})
 	}
 	for _, sizeof := range s.sizeofs {
-		use := measurement{checker: c, call: id, sizeof: sizeof, size: s, buffers: buffers, measured: c.Measured(c.Expr(sizeof))}
-		for _, b := range buffers {
-			if kind, doubts := use.judge(b); kind != none {
-				c.mistakes = append(c.mistakes, use.mistake(kind, b, doubts))
-				return
-			}
+		use := measurement{checker: c, call: id, sizeof: sizeof, size: s, buffers: buffers, measured: c.measuredBy(c.Expr(sizeof))}
+		if mistake, found := use.findMistake(); found {
+			c.mistakes = append(c.mistakes, mistake)
+			return
 		}
 	}
 }
 
-// destination returns the variable that takes a call's result.
-func (c *checker) destination(call ir.ExprID) (buffer, bool) {
-	user := c.Expr(c.users[call])
-	for id := c.users[call]; user.Op == ir.OpCast; user = c.Expr(id) {
+// mayReadText reports whether the size may only be a limit on reading a string, as for strncmp and its wrappers.
+func (c *checker) mayReadText(call ir.ExprID, extent api.Extent, model *api.Function) bool {
+	if model == nil {
+		return bits.OnesCount64(uint64(extent.Buffers)) > 1
+	}
+	return model.Borrows.IsSet() && model.Writes == 0 || strings.Contains(c.calleeName(call).String(), "str")
+}
+
+// resultUser returns the expression that uses a call's result, past any casts.
+func (c *checker) resultUser(call ir.ExprID) ir.ExprID {
+	id := c.users[call]
+	for c.Expr(id).Op == ir.OpCast {
 		id = c.users[id]
 	}
-	switch user.Op {
+	return id
+}
+
+// destination returns the variable that takes a call's result.
+func (c *checker) destination(call ir.ExprID) (buffer, bool) {
+	switch user := c.Expr(c.resultUser(call)); user.Op {
 	case ir.OpAssign:
 		if target := c.Expr(user.X); target.Op == ir.OpLocal && c.Locals[target.X].Name == 0 {
 			return buffer{}, false
