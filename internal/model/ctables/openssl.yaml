@@ -35,12 +35,13 @@
 # Calls that take over the caller's reference. The object lives on, but is no longer the caller's to free.
 - {names: [SSL_set_bio], releases: arg2, accepts-null: true, counted: true, keeps: [arg2, arg3]}
 - {names: [SSL_CTX_set_cert_store], releases: arg2, accepts-null: true, counted: true, keeps: [arg2]}
-- {names: [EVP_PKEY_assign_RSA, EVP_PKEY_assign_DSA, EVP_PKEY_assign_DH, EVP_PKEY_assign_EC_KEY, SSL_CTX_add_extra_chain_cert, SSL_CTX_add0_chain_cert,
-    SSL_add0_chain_cert], fails: zero, releases: arg2, accepts-null: true, counted: true, keeps: [arg2], on: success}
 # One BIO is often given to both, with a reference taken in between.
 - {names: [SSL_set0_rbio, SSL_set0_wbio], keeps: [arg2]}
 
-# Calls that take ownership of, or store, their arguments
+# Calls that take ownership of, or store, their arguments. Callers test for exactly 1, which `fails` cannot say,
+# so a release on success would seem to precede their handling of a failure.
+- {names: [EVP_PKEY_assign_RSA, EVP_PKEY_assign_DSA, EVP_PKEY_assign_DH, EVP_PKEY_assign_EC_KEY, SSL_CTX_add_extra_chain_cert, SSL_CTX_add0_chain_cert,
+    SSL_add0_chain_cert], fails: zero, keeps: [arg2], on: success}
 - {names: [RSA_set0_key, RSA_set0_crt_params, DSA_set0_pqg, DH_set0_pqg], fails: zero, keeps: [arg2, arg3, arg4], on: success}
 - {names: [RSA_set0_factors, DSA_set0_key, DH_set0_key, ECDSA_SIG_set0, DSA_SIG_set0], fails: zero, keeps: [arg2, arg3], on: success}
 - {names: [SSL_CTX_set0_chain, SSL_set0_chain, SSL_CTX_set0_tmp_dh_pkey, SSL_set0_tmp_dh_pkey, SSL_CTX_set0_verify_cert_store, SSL_CTX_set0_chain_cert_store,

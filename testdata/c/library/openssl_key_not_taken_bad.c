@@ -4,7 +4,8 @@ int give_key(EVP_PKEY *key)
 {
 	RSA *rsa = RSA_new();
 
-	if (EVP_PKEY_assign_RSA(key, rsa)) {
+	if (EVP_PKEY_assign_RSA(key, rsa) != 1) {
+		RSA_free(rsa);
 		RSA_free(rsa); // want c-double-release
 		return -1;
 	}
