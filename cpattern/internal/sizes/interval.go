@@ -99,14 +99,19 @@ func (l *layout) of(t ir.Type) (size interval, alignment int64) {
 		size, alignment = l.of(t.Inner())
 		return size.times(exactly(int64(t.Length))), alignment
 	}
+	system, ofSystem := systemSizes[t.Base]
+	ofSystem = ofSystem && t.Kind == ir.Struct && t.Shape == 0
 	if record := l.Program.Record(l.Unit, t); record != nil {
-		return l.ofRecord(record)
+		if size, alignment = l.ofRecord(record); ofSystem { // the project's definition may only stand in where the system has none
+			size = interval{min(size.least, system.least), max(size.most, system.most)}
+		}
+		return size, alignment
 	}
 	if n := l.Program.Size(l.Unit, t); n != 0 {
 		return exactly(n), n
 	}
-	if size, known := systemSizes[t.Base]; known && t.Kind == ir.Struct && t.Shape == 0 {
-		return size, pointerSize
+	if ofSystem {
+		return system, pointerSize
 	}
 	return someSize, pointerSize
 }
