@@ -12,21 +12,29 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/engine"
 	"github.com/teardownlint/teardown/cpattern/internal/front"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/pattern"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/model"
 )
 
 const defaultPlatform = "linux"
 
 // Analyze reports on the whole project. Code that it cannot read is listed in the report, and is no error.
 func Analyze(ctx context.Context, options Options) (Report, error) {
-	project, analysis, err := run(ctx, options, false)
+	patterns, warnings, err := options.compilePatterns(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	var search *pattern.Search
+	project, analysis, err := run(ctx, options, false, func(files []*ir.File) { search = pattern.NewSearch(patterns, files) })
 	if err != nil {
 		return Report{}, err
 	}
 	started := time.Now()
-	report := Report{Files: len(project.Files), Skips: project.Skips, Warnings: project.Warnings, Stages: slices.Concat(project.Stages, analysis.Stages)}
+	report := Report{Files: len(project.Files), Skips: project.Skips, Warnings: append(warnings, project.Warnings...), Stages: slices.Concat(project.Stages, analysis.Stages)}
 	sources := rules.NewSources(options.FS, options.Root)
 	units := &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read}
 	report.Findings = rules.Findings(rules.Input{
@@ -34,11 +42,8 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 		MacrosAt: project.MacrosAt, Reload: project.Reload, Focus: options.Focus,
 		LinkUnits: units, Timeline: analysis.Timeline(units), Doubts: options.Doubts,
 	})
-	var modelled []string
-	for _, model := range options.Models {
-		modelled = append(modelled, model.Names...)
-	}
-	report.Modelled = analysis.Mentions(modelled)
+	report.Findings = append(report.Findings, search.Findings(analysis.Program, sources, options.inFocus())...)
+	report.Modelled = options.modelled(project.Files, analysis)
 	report.Functions = len(analysis.Program.Functions)
 	for _, gap := range analysis.Gaps() {
 		report.Skips = append(report.Skips, finding.Skip{
@@ -54,25 +59,25 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 
 // Explain says what is known of the functions with that name. It returns "" when there is none.
 func Explain(ctx context.Context, options Options, name string) (string, error) {
-	_, analysis, err := run(ctx, options, true)
+	_, analysis, err := run(ctx, options, true, func([]*ir.File) {})
 	if err != nil {
 		return "", err
 	}
 	return rules.Explain(rules.Input{Program: analysis.Program, Outcome: analysis.Outcome, Sources: rules.NewSources(options.FS, options.Root)}, name), nil
 }
 
-func run(ctx context.Context, options Options, keepBodies bool) (*front.Project, *engine.Analysis, error) {
-	for _, model := range options.Models {
-		if err := model.Validate(); err != nil {
-			return nil, nil, fmt.Errorf("model of %v: %w", model.Names, err)
+// run shows the files to onLoad while they still have their bodies.
+func run(ctx context.Context, options Options, keepBodies bool, onLoad func([]*ir.File)) (*front.Project, *engine.Analysis, error) {
+	for _, function := range options.Models {
+		if err := function.Validate(); err != nil {
+			return nil, nil, fmt.Errorf("model of %v: %w", function.Names, err)
 		}
 	}
 	if options.Jobs <= 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
 	options.Platform = cmp.Or(options.Platform, defaultPlatform)
-	models := make(chan api.Table, 1)
-	go func() { models <- api.NewTable(options.Models) }()
+	go model.BuiltinC() // parsed while the files are read
 	reading := front.Options{
 		FS: options.FS, Root: options.Root, Files: options.Files, Defines: options.Defines, IncludeDirs: options.IncludeDirs,
 		Platform: options.Platform, Jobs: options.Jobs, CacheDir: options.CacheDir, Progress: options.Progress, MayBorrow: options.MayBorrow,
@@ -82,8 +87,10 @@ func run(ctx context.Context, options Options, keepBodies bool) (*front.Project,
 		return nil, nil, err
 	}
 	defer project.WaitForCache()
+	onLoad(project.Files)
+	options.Models = model.ExpandC(options.Models, functionNames(project.Files))
 	analysis, err := engine.Run(ctx, project.Files, engine.Options{
-		Options: link.Options{Platform: options.Platform, Models: <-models}, Jobs: options.Jobs, Progress: options.Progress,
+		Options: link.Options{Platform: options.Platform, Models: api.NewTable(options.Models)}, Jobs: options.Jobs, Progress: options.Progress,
 		KeepBodies: keepBodies, Doubts: options.Doubts, Cache: reading.Store(), Scope: fmt.Sprintf("%s %#v", reading.Scope(), options.Models),
 	})
 	if err != nil {

@@ -32,6 +32,11 @@ type Options struct {
 	LinkUnits [][]string
 	// Models override the built-in tables and the project's function bodies.
 	Models []Model
+	// Patterns are reported wherever they occur. Messages about them point into PatternsFile.
+	Patterns     []model.CPattern
+	PatternsFile string
+	// Preview names the preview rules to run.
+	Preview []string
 	// Jobs bounds the parallel work; the default is the number of CPUs.
 	Jobs int
 	// CacheDir keeps results between runs; when it is empty, nothing is kept.

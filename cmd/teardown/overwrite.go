@@ -92,9 +92,10 @@ func (f *rootFlags) worthKeeping(ctx context.Context, d destination, projects []
 	return ""
 }
 
-// reportStart matches how text, annotations, a patch, a profile, SARIF, JSON and a baseline begin.
+// reportStart matches how text, annotations, a patch, a profile, SARIF, JSON, a baseline, GitLab's report and the page begin.
 var reportStart = regexp.MustCompile(`^(?:/?[^/*#\s].*: (?:error|warning|note): .*\[[a-z/-]+\]` +
-	`|::(?:error|warning|notice) |--- "?a/|\x1f|\{\s*"(?:version|\$schema|runs)":)`)
+	`|::(?:error|warning|notice) |--- "?a/|\x1f|\{\s*"(?:version|\$schema|runs)":` +
+	`|\[\s*(?:\]\s*$|\{\s*"description":)|<!doctype html>(?s:.{0,200})"generator" content="teardown )`)
 
 var colours = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 

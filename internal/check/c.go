@@ -12,6 +12,7 @@ import (
 	"github.com/teardownlint/teardown/internal/gate/ignore"
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/rules"
 )
 
 func (r *run) analyzeC(ctx context.Context) error {
@@ -33,7 +34,7 @@ func (r *run) analyzeC(ctx context.Context) error {
 	}
 	g := regimes{setUp: func(settings *config.Config) any {
 		o := r.cSetUp(settings)
-		return []any{o.Defines, o.IncludeDirs, o.Platform, o.LinkUnits, o.Models}
+		return []any{o.Defines, o.IncludeDirs, o.Platform, o.LinkUnits, o.Models, o.Patterns, o.Preview}
 	}}
 	for _, file := range targeted {
 		r.analyzedC[file] = true
@@ -115,6 +116,12 @@ func (r *run) cOptions(governor *config.Config) cpattern.Options {
 func (r *run) cSetUp(governor *config.Config) cpattern.Options {
 	settings, base := governor.C, project.Relative(r.Root, r.ConfigDir(governor))
 	options := cpattern.Options{Defines: config.Strings(settings.Defines), Platform: string(settings.Platform), Models: settings.Models}
+	for _, pattern := range settings.Patterns {
+		if governor.Enabled(rules.PatternPrefix + pattern.ID) {
+			options.Patterns, options.PatternsFile = append(options.Patterns, pattern), governor.Path
+		}
+	}
+	options.Preview = governor.Previews(rules.C)
 	for _, dir := range settings.IncludeDirs {
 		options.IncludeDirs = append(options.IncludeDirs, path.Join(base, string(dir)))
 	}

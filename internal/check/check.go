@@ -87,7 +87,7 @@ func Run(ctx context.Context, projects []*project.Project, options Options) (*Ou
 	if gaps := countFailures(outcome.Skips); options.Strict && gaps > 0 {
 		outcome.Failures = append(outcome.Failures, "--strict: "+english.Count(gaps, "part")+" of the code could not be analyzed")
 	}
-	return outcome, ctx.Err()
+	return outcome, cmp.Or(ctx.Err(), checkPatternNames(projects))
 }
 
 func (o *Outcome) add(r *run, issues []finding.Issue) {

@@ -12,6 +12,7 @@ import (
 	"github.com/teardownlint/teardown/internal/gohost/godriver"
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/rules"
 )
 
 var errNoPackage = errors.New("no such file or folder, and not a Go package")
@@ -25,7 +26,9 @@ func (r *run) analyzeGo(ctx context.Context) error {
 }
 
 func newGoRegimes() *regimes {
-	return &regimes{setUp: func(settings *config.Config) any { return []any{settings.Go, settings.C.Models} }}
+	return &regimes{setUp: func(settings *config.Config) any {
+		return []any{settings.Go, settings.C.Models, settings.Previews(rules.Go)}
+	}}
 }
 
 func (r *run) analyzeGoFiles(ctx context.Context, options godriver.Options) error {
@@ -111,7 +114,7 @@ func (r *run) hiddenFromGo(file string) bool {
 
 // forEachTagSet merges the reports for all of the config's sets of build tags.
 func (r *run) forEachTagSet(ctx context.Context, options godriver.Options, settings *config.Config) (finding.Report, error) {
-	options.Models, options.CModels = settings.Go.Models, settings.C.Models
+	options.Models, options.CModels, options.Preview = settings.Go.Models, settings.C.Models, settings.Previews(rules.Go)
 	tagSets := settings.Go.Tags
 	if len(tagSets) == 0 {
 		tagSets = [][]config.BuildTag{nil}

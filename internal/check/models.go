@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,6 +9,8 @@ import (
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/project"
 	"github.com/teardownlint/teardown/internal/input/source"
+	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/rules"
 )
 
 // checkModels names what has no effect in the models of the configs that govern the targets.
@@ -31,6 +32,22 @@ func (r *run) checkModels() {
 			r.warnOfModel(settings, function.Names, function.Inert(), func(name string) bool { return r.options.Go && isIdle(name) })
 		}
 	}
+}
+
+// checkPatternNames refuses a flag that names a pattern which no config has.
+func checkPatternNames(projects []*project.Project) error {
+	var selected, known []string
+	for _, p := range projects {
+		for _, settings := range p.Configs() {
+			selected, known = settings.Selected, append(known, settings.RuleNames()...)
+		}
+	}
+	for _, name := range selected {
+		if rules.IsPattern(name) && !slices.Contains(known, name) {
+			return fmt.Errorf("no config has a pattern for the rule %q", name)
+		}
+	}
+	return nil
 }
 
 func (r *run) warnOfModel(settings *config.Config, names, inertKeys []string, isIdle func(name string) bool) {
@@ -59,13 +76,16 @@ func findWord(path, word string) finding.Location {
 	return at
 }
 
+var cgoCall = regexp.MustCompile(`C\.(\w+)\(`)
+
 // cgoCalls reports whether Go calls a C function, whose header may lie outside the project.
 func (r *run) cgoCalls(name string) bool {
+	matches := model.Matcher(name)
 	return slices.ContainsFunc(r.listing.Files, func(file string) bool {
 		if !project.IsGo(file) {
 			return false
 		}
 		text, err := r.FS.ReadFile(file)
-		return err == nil && bytes.Contains(text, []byte("C."+name+"("))
+		return err == nil && slices.ContainsFunc(cgoCall.FindAllSubmatch(text, -1), func(call [][]byte) bool { return matches(string(call[1])) })
 	})
 }

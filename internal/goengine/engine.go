@@ -32,6 +32,7 @@ import (
 type Settings struct {
 	Models  []model.GoFunction
 	CModels []model.CFunction // for the calls that go through cgo
+	Preview []string          // the preview rules that are on
 	Doubts  doubt.Switches
 }
 
@@ -66,6 +67,7 @@ type Output struct {
 
 // Analyze analyzes the package. Its tests come second, so that they change nothing that is concluded about the rest.
 func Analyze(in Input) Output {
+	in.Settings = in.expandedFor(in.Pkg)
 	out := Output{Facts: summary.NewPackage()}
 	if in.Base != nil {
 		maps.Copy(out.Facts.Functions, in.Base.Functions)

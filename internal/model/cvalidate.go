@@ -24,8 +24,11 @@ func (f CFunction) Validate() error {
 }
 
 func (f CFunction) checkNames() error {
-	for _, name := range slices.Concat(f.Names, f.Members) {
-		if !cIdentifier.MatchString(name) {
+	for i, name := range slices.Concat(f.Names, f.Members) {
+		if i < len(f.Names) && strings.Trim(name, "*") == "" {
+			return fmt.Errorf("%q would match every function", name)
+		}
+		if !cIdentifier.MatchString(name) && (i >= len(f.Names) || !cIdentifier.MatchString(strings.ReplaceAll(name, "*", "x"))) {
 			return fmt.Errorf("%q is not a C identifier", name)
 		}
 	}

@@ -63,7 +63,7 @@ type GoFunction struct {
 	NoReturn bool `yaml:"no-return,omitempty" json:"no-return,omitempty"`
 }
 
-var goNamePattern = regexp.MustCompile(`^[^\s()*]+\.[\pL_][\pL\pN_]*$`)
+var goNamePattern = regexp.MustCompile(`^[^\s()*][^\s()]*\.[\pL_*][\pL\pN_*]*$`)
 
 // GoName returns name in the form "path.Type.Method" or "path.Function".
 func GoName(name string) string {

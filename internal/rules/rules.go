@@ -1,7 +1,10 @@
 // Package rules holds one record per rule, which feeds the help, the docs and SARIF.
 package rules
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The names of the rules. They appear in configs, baselines and comments, and never change.
 const (
@@ -20,6 +23,14 @@ const (
 	ELFIntegrity          = "elf-integrity"
 	UnusedIgnore          = "unused-ignore"
 )
+
+// PatternPrefix and the id of one of a project's own patterns make the name of a rule.
+const PatternPrefix = "c-pattern/"
+
+// IsPattern reports whether a name is that of a project's own pattern.
+func IsPattern(name string) bool {
+	return strings.HasPrefix(name, PatternPrefix) && name != PatternPrefix
+}
 
 // Language is what a rule reads.
 type Language string
@@ -53,6 +64,7 @@ type Rule struct {
 	Name     string
 	Language Language
 	Severity Severity // the default
+	Preview  bool     // off unless it is enabled, so that an upgrade turns no build red
 	Summary  string   // one sentence
 	Why      string   // a paragraph, with code in backticks
 	Advice   string   // for findings that bring none of their own
@@ -94,6 +106,12 @@ func Lookup(name string) (Rule, bool) {
 		if rule.Name == name {
 			return rule, true
 		}
+	}
+	if IsPattern(name) {
+		return Rule{
+			Name: name, Language: C, Severity: Warning, Summary: "The code matches a pattern that the project forbids.",
+			Why: "The pattern and its message are under `c.patterns` in the project's `.teardown.yml`.",
+		}, true
 	}
 	return Rule{}, false
 }

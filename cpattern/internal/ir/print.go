@@ -177,3 +177,6 @@ func (p printer) expr(id ExprID) string {
 		return p.operand(e.X) + " " + operatorTexts[e.Op] + " " + p.operand(e.Y)
 	}
 }
+
+// Spell writes one expression in a form like C.
+func Spell(code *Code, locals []Local, id ExprID) string { return printer{code, locals}.expr(id) }

@@ -50,6 +50,14 @@ func (s *Sources) Locate(span ir.Span) finding.Location {
 	return location
 }
 
+// Around returns the text of the span's file before the span, and from its start on.
+func (s *Sources) Around(span ir.Span) (before, from []byte) {
+	if span.File == 0 || s.file(span) == nil {
+		return nil, nil
+	}
+	return s.file(span).Text[:span.Start], s.file(span).Text[span.Start:]
+}
+
 // text returns the span's code on one line.
 func (s *Sources) text(span ir.Span) string {
 	if span.File == 0 || s.file(span) == nil {

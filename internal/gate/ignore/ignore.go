@@ -139,7 +139,7 @@ func (c Comment) problem(used Used, checked func(rule string) bool) (message, ad
 	}
 	var unused []string
 	for _, rule := range c.rules {
-		if err := suggest.Check("rule", rule, rules.Names()); err != nil {
+		if err := suggest.Check("rule", rule, rules.Names()); err != nil && !rules.IsPattern(rule) {
 			return "this ignore comment names an " + err.Error(), form
 		}
 		if checked(rule) && !used[Use{c.location, rule}] {

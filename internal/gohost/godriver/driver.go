@@ -36,6 +36,7 @@ type Options struct {
 	CModels  []model.CFunction // for the calls that go through cgo
 	Jobs     int               // 0 means one per core
 	CacheDir string            // empty means no cache
+	Preview  []string          // the preview rules that are on
 	Doubts   doubt.Switches
 	Progress finding.Progress
 }
@@ -105,7 +106,7 @@ func analyze(ctx context.Context, options Options) (finding.Report, []*unit, err
 		}
 	}
 	listed := time.Now()
-	settings := goengine.Settings{Models: options.Models, CModels: options.CModels, Doubts: options.Doubts}
+	settings := goengine.Settings{Models: options.Models, CModels: options.CModels, Preview: options.Preview, Doubts: options.Doubts}
 	run := runner{store: cache.Open(options.CacheDir), settings: settings, read: options.readFile, progress: options.Progress}
 	if err := run.all(ctx, units, cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0))); err != nil {
 		return report, nil, err

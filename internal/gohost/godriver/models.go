@@ -2,8 +2,10 @@ package godriver
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
+	"github.com/teardownlint/teardown/internal/goengine"
 	"github.com/teardownlint/teardown/internal/model"
 )
 
@@ -12,23 +14,15 @@ func matchModels(pkg *types.Package, models []model.GoFunction) map[string]bool 
 	matched := map[string]bool{}
 	for _, function := range models {
 		for _, name := range function.Names {
-			if member, found := strings.CutPrefix(model.GoName(name), pkg.Path()+"."); found && !strings.Contains(member, "/") {
-				matched[name] = hasFunction(pkg, member)
+			member, found := strings.CutPrefix(model.GoName(name), pkg.Path()+".")
+			isOwn := found && !strings.Contains(member, "/")
+			if !isOwn && !model.HasWildcard(name) {
+				continue
+			}
+			if has := slices.ContainsFunc(slices.Collect(goengine.FunctionNames(pkg)), model.Matcher(name)); has || isOwn {
+				matched[name] = has
 			}
 		}
 	}
 	return matched
-}
-
-func hasFunction(pkg *types.Package, member string) bool {
-	name, method, isMethod := strings.Cut(member, ".")
-	object := pkg.Scope().Lookup(name)
-	if _, isType := object.(*types.TypeName); isType && isMethod {
-		// A promoted method goes by the name of the type that declares it.
-		selected, path, _ := types.LookupFieldOrMethod(object.Type(), true, pkg, method)
-		_, isFunction := selected.(*types.Func)
-		return isFunction && len(path) == 1
-	}
-	_, isFunction := object.(*types.Func)
-	return isFunction && !isMethod
 }

@@ -30,7 +30,7 @@ func Analyzers(settings project.Settings, configs []*config.Config) ([]*analysis
 	var passes []*analysis.Analyzer
 	for _, pass := range gopass.New(func(pass *analysis.Pass) goengine.Settings {
 		governor := w.configOf(pass)
-		return goengine.Settings{Models: governor.Go.Models, CModels: governor.C.Models}
+		return goengine.Settings{Models: governor.Go.Models, CModels: governor.C.Models, Preview: governor.Previews(rules.Go)}
 	}) {
 		if isWanted(pass.Name) {
 			passes = append(passes, filtered(pass, w))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 
 	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/rules"
@@ -15,6 +16,8 @@ import (
 type Config struct {
 	// Path is the absolute path of the file, or empty for the defaults.
 	Path string `yaml:"-"`
+	// Selected are the rules that flags have named.
+	Selected []string `yaml:"-"`
 
 	Version         Version              `yaml:"version" doc:"The version of this format."`
 	Rules           map[RuleName]Setting `yaml:"rules" doc:"Turns rules on or off, or sets their severity."`
@@ -35,6 +38,7 @@ type C struct {
 	Platform    Platform          `yaml:"platform" doc:"The system that the code is compiled for."`
 	LinkUnits   []Patterns        `yaml:"link-units" doc:"For each program or library, patterns for its files."`
 	Models      []model.CFunction `yaml:"models" doc:"What functions acquire and release."`
+	Patterns    []model.CPattern  `yaml:"patterns" doc:"Code that the project does not want to see."`
 }
 
 // Go holds the settings of the Go engine.
@@ -55,19 +59,48 @@ func Default() *Config {
 }
 
 // Enabled reports whether a rule is on.
-func (c *Config) Enabled(rule string) bool { return c.Rules[RuleName(rule)] != off }
+func (c *Config) Enabled(rule string) bool {
+	if setting := c.Rules[RuleName(rule)]; setting != "" {
+		return setting != off
+	}
+	record, _ := rules.Lookup(rule)
+	return !record.Preview || c.Rules[preview] != "" && c.Rules[preview] != off
+}
+
+// Previews lists the preview rules of a language that are on. An engine does no work for the others.
+func (c *Config) Previews(language rules.Language) (names []string) {
+	for _, rule := range rules.All() {
+		if rule.Preview && rule.Language == language && c.Enabled(rule.Name) {
+			names = append(names, rule.Name)
+		}
+	}
+	return names
+}
+
+// RuleNames lists the built-in rules and those of the config's patterns.
+func (c *Config) RuleNames() []string {
+	names := rules.Names()
+	for _, pattern := range c.C.Patterns {
+		names = append(names, rules.PatternPrefix+pattern.ID)
+	}
+	return names
+}
 
 // Severity returns the severity of a rule's findings.
 func (c *Config) Severity(rule string) rules.Severity {
-	if setting := c.Rules[RuleName(rule)]; setting != "" && setting != on && setting != off {
+	record, _ := rules.Lookup(rule)
+	setting := c.Rules[RuleName(rule)]
+	if setting == "" && record.Preview {
+		setting = c.Rules[preview]
+	}
+	if setting != "" && setting != on && setting != off {
 		return rules.Severity(setting)
 	}
-	record, _ := rules.Lookup(rule)
 	return record.Severity
 }
 
-// Select turns rules on and off over what the file says. The name "all" stands
-// for every rule and yields to the other names.
+// Select turns rules on and off over what the file says. The name "preview" stands for the preview rules,
+// and "all" for every rule, though it turns no preview rule on. Both yield to a rule's own name.
 func (c *Config) Select(enable, disable []string) error {
 	const all = "all"
 	wanted := map[string]bool{}
@@ -82,13 +115,19 @@ func (c *Config) Select(enable, disable []string) error {
 			wanted[name] = i == 0
 		}
 	}
+	c.Selected = slices.Concat(enable, disable)
 	if c.Rules == nil {
 		c.Rules = map[RuleName]Setting{}
 	}
-	for _, name := range rules.Names() {
+	for _, name := range c.RuleNames() {
+		record, _ := rules.Lookup(name)
 		enabled, given := wanted[name]
+		if !given && record.Preview {
+			enabled, given = wanted[preview]
+		}
 		if !given {
 			enabled, given = wanted[all]
+			given = given && (!enabled || !record.Preview)
 		}
 		if given && !enabled {
 			c.Rules[RuleName(name)] = off
@@ -112,14 +151,21 @@ func (v Version) Validate() error {
 	return nil
 }
 
-// RuleName names a rule.
+// RuleName names a rule, or all the preview rules.
 type RuleName string
 
-// Choices returns the valid values.
-func (RuleName) Choices() []string { return rules.Names() }
+const preview = "preview"
+
+// Choices returns the valid values, but for the names of patterns.
+func (RuleName) Choices() []string { return append(rules.Names(), preview) }
 
 // Validate checks the value.
-func (n RuleName) Validate() error { return suggest.Check("rule", string(n), n.Choices()) }
+func (n RuleName) Validate() error {
+	if rules.IsPattern(string(n)) {
+		return nil // only the whole config tells
+	}
+	return suggest.Check("rule", string(n), n.Choices())
+}
 
 // Setting is on, off or a severity.
 type Setting string

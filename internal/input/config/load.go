@@ -92,6 +92,9 @@ func parse(name string, text []byte) (*Config, error) {
 	if err := root.Decode(config); err != nil {
 		return nil, locate(name, err)
 	}
+	if err := config.checkPatterns(root); err != nil {
+		return nil, locate(name, err)
+	}
 	if config.External == nil { // a key with no value, as when its items are commented out
 		config.External = Default().External
 	}

@@ -28,6 +28,7 @@ var refinements = map[reflect.Type]object{
 		model.Memory, model.Descriptor, model.Stream, model.Lock, model.Mapping, model.Library, model.Handle}},
 	reflect.TypeFor[model.Outcome]():    {"enum": []model.Outcome{model.OnSuccess, model.OnFailure}},
 	reflect.TypeFor[model.CFunction]():  {"required": []string{"names"}},
+	reflect.TypeFor[model.CPattern]():   {"required": []string{"id", "match"}},
 	reflect.TypeFor[model.GoFunction](): {"required": []string{"names"}},
 }
 
@@ -60,6 +61,9 @@ func schemaOf(goType reflect.Type) object {
 	}
 	for key, value := range refinements[goType] {
 		schema[key] = value
+	}
+	if goType == reflect.TypeFor[RuleName]() {
+		return object{"anyOf": []object{schema, {"pattern": "^c-pattern/."}}}
 	}
 	return schema
 }

@@ -1,4 +1,4 @@
-// Package render writes a result as text, SARIF, JSON or GitHub annotations.
+// Package render writes a result in each of the formats.
 package render
 
 import (
@@ -30,7 +30,7 @@ type Report struct {
 }
 
 // Formats are the values of --format.
-var Formats = []string{"text", "sarif", "json", "github"}
+var Formats = []string{"text", "sarif", "json", "github", "line", "gitlab", "html"}
 
 // Render returns the report in one of the Formats.
 func (r Report) Render(format string) ([]byte, error) {
@@ -41,6 +41,12 @@ func (r Report) Render(format string) ([]byte, error) {
 		return r.json()
 	case "github":
 		return r.github(), nil
+	case "line":
+		return r.line(), nil
+	case "gitlab":
+		return r.gitlab()
+	case "html":
+		return r.html()
 	default:
 		return r.text(), nil
 	}

@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,7 +68,7 @@ func render(t *testing.T, report Report, format string) string {
 
 func TestSnapshots(t *testing.T) {
 	report := sampleReport()
-	for _, format := range []string{"text", "json", "github"} {
+	for _, format := range []string{"text", "json", "github", "line", "gitlab"} {
 		golden.Check(t, "testdata/report."+format, []byte(render(t, report, format)))
 	}
 	golden.Check(t, "testdata/summary.text", []byte(report.Summary(Brief)+"\n"+report.Summary(Stats)))
@@ -131,10 +132,32 @@ func TestLongLinesAndPathsAreCut(t *testing.T) {
 	}
 	padding := strings.Repeat("é", 25_000)
 	text := render(t, newReport(map[string]string{"/p/a.c": padding + "free(p)" + padding}, finding.Issue{Finding: found}), "text")
-	for _, want := range []string{"...éé", "éfree(p)é", " ^^^^^^^\n", "step 12\n", "476 more steps", "step 489\n"} {
+	for _, want := range []string{"...éé", "éfree(p)é", " ^^^^^^^\n", "step 5\n", "490 more steps", "step 496\n"} {
 		if !strings.Contains(text, want) || len(text) > 2000 {
 			t.Fatalf("want %q in a short text:\n%s", want, text)
 		}
+	}
+}
+
+func TestAShortPathKeepsTheCause(t *testing.T) {
+	found := finding.Finding{Rule: rules.CDoubleRelease, Location: at("/p/a.c", 1, 1, 2)}
+	for i := range 30 {
+		found.Trace = append(found.Trace, finding.Step{Location: at("/p/b.c", i+1, 1, 2), Message: fmt.Sprint("step ", i+1)})
+	}
+	found.Related = found.Trace[14:15]
+	if text := render(t, newReport(nil, finding.Issue{Finding: found}), "text"); !strings.Contains(text, "step 15\n") || strings.Contains(text, "step 14\n") {
+		t.Errorf("want the cause and not its neighbour:\n%s", text)
+	}
+}
+
+func TestALongReportIsCountedByRule(t *testing.T) {
+	issues := slices.Repeat([]finding.Issue{{Finding: finding.Finding{Rule: rules.KeepAlive}}}, longReport-1)
+	if summary := newReport(nil, issues...).Summary(Brief); strings.Contains(summary, rules.KeepAlive) {
+		t.Errorf("a short report is counted:\n%s", summary)
+	}
+	issues = append(issues, finding.Issue{Finding: finding.Finding{Rule: rules.Finalizer}})
+	if summary := newReport(nil, issues...).Summary(Brief); !strings.HasPrefix(summary, "  9  keepalive\n  1  finalizer\n10 findings.") {
+		t.Errorf("got:\n%s", summary)
 	}
 }
 

@@ -29,6 +29,9 @@ func RuleText(rule rules.Rule) string {
 // RuleFacts lists a rule's default severity and its weaknesses.
 func RuleFacts(rule rules.Rule) string {
 	facts := []string{string(rule.Severity)}
+	if rule.Preview {
+		facts = append(facts, "preview: off unless enabled")
+	}
 	for _, number := range rule.CWE {
 		facts = append(facts, fmt.Sprintf("CWE-%d", number))
 	}
@@ -68,9 +71,13 @@ func sarifRule(rule rules.Rule) *sarif.ReportingDescriptor {
 	}
 	// The plain text leaves out the examples, whose braces a viewer could take for placeholders.
 	help := text(rule.Why + "\n\n" + rule.Advice).WithMarkdown(RuleMarkdown(rule))
+	page := "rules.md#" + rule.Name
+	if rules.IsPattern(rule.Name) {
+		help.Markdown, page = nil, "c-patterns.md"
+	}
 	return sarif.NewReportingDescriptor().WithID(rule.Name).
 		WithShortDescription(text(rule.Summary)).WithFullDescription(text(rule.Summary + " " + rule.Why)).
-		WithHelp(help).WithHelpURI(homepage + "/blob/main/docs/rules.md#" + rule.Name).
+		WithHelp(help).WithHelpURI(homepage + "/blob/main/docs/" + page).
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(rule.Severity))).
 		WithProperties(properties)
 }

@@ -77,6 +77,7 @@ func mostSevere(issues []finding.Issue, keep int) []finding.Issue {
 type sarifWriter struct {
 	Report
 	limits      sarifLimits
+	rules       []string
 	hashes      map[string][]string // by file
 	occurrences map[string]int      // by identity
 }
@@ -88,7 +89,16 @@ func (w sarifWriter) run(issues []finding.Issue, notice string) *sarif.Run {
 	if semantic, ok := strings.CutPrefix(w.Version, "v"); ok {
 		run.Tool.Driver.Version, run.Tool.Driver.SemanticVersion = &semantic, &semantic
 	}
-	run.Tool.Driver.Rules = convert(rules.All(), sarifRule)
+	w.rules = rules.Names()
+	for _, issue := range issues {
+		if !slices.Contains(w.rules, issue.Rule) {
+			w.rules = append(w.rules, issue.Rule) // one of the project's own patterns
+		}
+	}
+	run.Tool.Driver.Rules = convert(w.rules, func(name string) *sarif.ReportingDescriptor {
+		rule, _ := rules.Lookup(name)
+		return sarifRule(rule)
+	})
 	run.Results = convert(issues, w.result)
 	for i, fingerprint := range w.formerFingerprints(issues) {
 		run.Results[i].PartialFingerprints["teardown/v1"] = fingerprint
@@ -98,7 +108,7 @@ func (w sarifWriter) run(issues []finding.Issue, notice string) *sarif.Run {
 }
 
 func (w sarifWriter) result(issue finding.Issue) *sarif.Result {
-	result := sarif.NewResult().WithRuleID(issue.Rule).WithRuleIndex(slices.Index(rules.Names(), issue.Rule)).
+	result := sarif.NewResult().WithRuleID(issue.Rule).WithRuleIndex(slices.Index(w.rules, issue.Rule)).
 		WithLevel(string(issue.Severity))
 	primary := w.annotated(issue)
 	result.Locations = []*sarif.Location{w.location(0, finding.Step{Location: primary})}

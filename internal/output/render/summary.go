@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -44,11 +45,7 @@ const (
 func (r Report) Summary(detail Detail) string {
 	var out strings.Builder
 	for _, warning := range r.Warnings {
-		place := ""
-		if warning.Location.File != "" {
-			place = r.place(warning.Location) + ": "
-		}
-		fmt.Fprintf(&out, "teardown: %swarning: %s\n", place, Printable(warning.Message))
+		fmt.Fprintf(&out, "teardown: %s\n", r.describeWarning(warning))
 	}
 	counts := map[finding.SkipKind]int{}
 	for _, skip := range r.Skips {
@@ -62,12 +59,35 @@ func (r Report) Summary(detail Detail) string {
 			fmt.Fprintf(&out, "teardown: %8.3f s  %s\n", stage.Elapsed.Round(time.Millisecond).Seconds(), stage.Name)
 		}
 	}
-	fmt.Fprintf(&out, "%s%s. Analyzed %s and %s; %s", r.verdict(), r.hiddenNote(),
-		english.Count(r.Files, "file"), english.Count(r.Functions, "function"), gaps(counts))
+	if byRule := tallies(r.Issues, ruleOf); len(r.Issues) >= longReport {
+		for _, rule := range byRule {
+			fmt.Fprintf(&out, "%*d  %s\n", len(strconv.Itoa(byRule[0].Count))+2, rule.Count, rule.Name)
+		}
+	}
+	out.WriteString(strings.TrimSuffix(r.closingLine(), "."))
 	if len(r.Skips) > 0 && detail != Stats {
 		out.WriteString(" (--stats lists them)")
 	}
 	return out.String() + ".\n"
+}
+
+// longReport is the number of findings from which the summary counts them by rule.
+const longReport = 10
+
+func (r Report) describeWarning(warning finding.Warning) string {
+	if warning.Location.File == "" {
+		return "warning: " + Printable(warning.Message)
+	}
+	return r.place(warning.Location) + ": warning: " + Printable(warning.Message)
+}
+
+func (r Report) closingLine() string {
+	counts := map[finding.SkipKind]int{}
+	for _, skip := range r.Skips {
+		counts[skip.Kind]++
+	}
+	return fmt.Sprintf("%s%s. Analyzed %s and %s; %s.", r.verdict(), r.hiddenNote(),
+		english.Count(r.Files, "file"), english.Count(r.Functions, "function"), gaps(counts))
 }
 
 func (r Report) verdict() string {

@@ -31,8 +31,8 @@ var severityColors = map[rules.Severity]string{rules.Error: red, rules.Warning: 
 const (
 	// An excerpt of a long line keeps this many bytes before and after the start of the range.
 	excerptBefore, excerptAfter = 80, 120
-	// A longer path loses its middle.
-	maxTextSteps = 24
+	// A longer path keeps only the steps that matter most.
+	maxTextSteps = 10
 )
 
 func (r Report) paint(color, text string) string {
@@ -53,14 +53,8 @@ func (r Report) text() []byte {
 
 func (r Report) writeIssue(out *bytes.Buffer, issue finding.Issue) {
 	color := severityColors[issue.Severity]
-	tag := issue.Rule
-	if issue.Confidence == finding.Low {
-		tag += ", low confidence"
-	}
-	fmt.Fprintf(out, "%s %s %s %s\n", r.paint(bold, r.place(issue.Location)+":"), r.paint(color, string(issue.Severity)+":"),
-		r.paint(bold, Printable(issue.Message)), r.paint(faint, "["+tag+"]"))
-
-	steps := story(issue)
+	r.writeHeadline(out, issue)
+	steps := shortStory(issue, maxTextSteps)
 	gutter := len(strconv.Itoa(issue.Location.Line))
 	for _, step := range steps {
 		gutter = max(gutter, len(strconv.Itoa(step.Location.Line)))
@@ -76,9 +70,7 @@ func (r Report) writeIssue(out *bytes.Buffer, issue finding.Issue) {
 		fmt.Fprintf(out, "  %s %s\n", r.paint(cyan, "changed:"), r.place(issue.Changed.Location))
 	}
 	for _, name := range issue.Doubts {
-		if id, ok := doubt.Lookup(name); ok {
-			fmt.Fprintf(out, "  %s %s %s\n", r.paint(yellow, "doubt:"), id.Record().Reason, r.paint(faint, "["+name+"]"))
-		}
+		fmt.Fprintf(out, "  %s %s %s\n", r.paint(yellow, "doubt:"), reasonOf(name), r.paint(faint, "["+name+"]"))
 	}
 	if text := advice(issue); text != "" {
 		fmt.Fprintf(out, "  %s %s\n", r.paint(green, "help:"), Printable(text))
@@ -88,15 +80,19 @@ func (r Report) writeIssue(out *bytes.Buffer, issue finding.Issue) {
 	}
 }
 
-func (r Report) writeSteps(out *bytes.Buffer, gutter int, steps []finding.Step) {
+func reasonOf(name string) string {
+	if id, ok := doubt.Lookup(name); ok {
+		return id.Record().Reason
+	}
+	return ""
+}
+
+func (r Report) writeSteps(out *bytes.Buffer, gutter int, steps []numbered) {
 	for i, step := range steps {
-		if omitted := len(steps) - maxTextSteps; omitted > 1 && i >= maxTextSteps/2 && i < maxTextSteps/2+omitted {
-			if i == maxTextSteps/2 {
-				fmt.Fprintf(out, "     ... %s, which --format json lists\n", english.Count(omitted, "more step"))
-			}
-			continue
+		if i > 0 && step.number > steps[i-1].number+1 {
+			fmt.Fprintf(out, "     ... %s, which --format json lists\n", english.Count(step.number-steps[i-1].number-1, "more step"))
 		}
-		fmt.Fprintf(out, "%s %s: %s\n", r.paint(cyan, fmt.Sprintf("%3d.", i+1)), r.place(step.Location), Printable(step.Message))
+		fmt.Fprintf(out, "%s %s: %s\n", r.paint(cyan, fmt.Sprintf("%3d.", step.number)), r.place(step.Location), Printable(step.Message))
 		next := i + 1
 		if next < len(steps) && steps[next].Location.File == step.Location.File && steps[next].Location.Line == step.Location.Line {
 			continue // one excerpt serves both
@@ -115,7 +111,9 @@ func (r Report) writeCode(out *bytes.Buffer, gutter, line int, code string) {
 type excerpt struct{ before, marked, after string }
 
 // excerpt returns the first line of a location, without its indentation.
-func (r Report) excerpt(at finding.Location) (excerpt, bool) {
+func (r Report) excerpt(at finding.Location) (excerpt, bool) { return r.excerptFrom(at, false) }
+
+func (r Report) excerptFrom(at finding.Location, indented bool) (excerpt, bool) {
 	if at.Line < 1 {
 		return excerpt{}, false
 	}
@@ -139,6 +137,8 @@ func (r Report) excerpt(at finding.Location) (excerpt, bool) {
 	code := excerpt{whole[:first], whole[first:second], whole[second:]}
 	if from > indent {
 		code.before = "..." + code.before
+	} else if indented {
+		code.before = strings.Repeat(" ", min(indent+3*bytes.Count(line[:indent], []byte("\t")), excerptBefore)) + code.before
 	}
 	if to < len(line) {
 		code.after += "..."
