@@ -57,15 +57,6 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	return report, nil
 }
 
-// Explain says what is known of the functions with that name. It returns "" when there is none.
-func Explain(ctx context.Context, options Options, name string) (string, error) {
-	_, analysis, err := run(ctx, options, true, func([]*ir.File) {})
-	if err != nil {
-		return "", err
-	}
-	return rules.Explain(rules.Input{Program: analysis.Program, Outcome: analysis.Outcome, Sources: rules.NewSources(options.FS, options.Root)}, name), nil
-}
-
 // run shows the files to onLoad while they still have their bodies.
 func run(ctx context.Context, options Options, keepBodies bool, onLoad func([]*ir.File)) (*front.Project, *engine.Analysis, error) {
 	for _, function := range options.Models {

@@ -53,7 +53,7 @@ func TestExplainShowsWhatWasInferred(t *testing.T) {
 	if (connect_job() != 0) { free(job->buffer); return -1; }
 	return 0;
 }`)
-	for name, want := range map[string]string{"start": "fails and returns -1\n    having released new", "fclose": "releases arg1", "absent": ""} {
+	for name, want := range map[string]string{"start": "fails and returns -1\n      having released new", "fclose": "releases: arg1", "absent": ""} {
 		got, err := cpattern.Explain(t.Context(), options, name)
 		if err != nil || !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s: got %q, %v; want %q", name, got, err, want)

@@ -55,17 +55,28 @@ func (f *analysisFlags) resolve(command *cobra.Command, targets []string, adjust
 	if err != nil {
 		return nil, options, err
 	}
-	var tags []config.BuildTag
-	for tag := range strings.FieldsSeq(strings.Join(f.tags, " ")) {
-		tags = append(tags, config.BuildTag(tag))
-		if err := config.BuildTag(tag).Validate(); err != nil {
-			return nil, options, fmt.Errorf("--tags: %w", err)
-		}
+	settings, err := f.settings(command, adjust)
+	if err != nil {
+		return nil, options, err
 	}
 	if len(targets) == 0 {
 		targets = []string{"."}
 	}
-	settings := project.Settings{ConfigPath: f.config, Adjust: func(settings *config.Config) error {
+	projects, err := project.Resolve(targets, project.Options{
+		Settings: settings, Hook: f.hook || os.Getenv("PRE_COMMIT") == "1", IsBinary: elfcheck.Handles,
+	})
+	return projects, options, err
+}
+
+func (f *analysisFlags) settings(command *cobra.Command, adjust func(*config.Config) error) (project.Settings, error) {
+	var tags []config.BuildTag
+	for tag := range strings.FieldsSeq(strings.Join(f.tags, " ")) {
+		tags = append(tags, config.BuildTag(tag))
+		if err := config.BuildTag(tag).Validate(); err != nil {
+			return project.Settings{}, fmt.Errorf("--tags: %w", err)
+		}
+	}
+	return project.Settings{ConfigPath: f.config, Adjust: func(settings *config.Config) error {
 		if command.Flags().Changed("tags") {
 			settings.Go.Tags = [][]config.BuildTag{tags}
 		}
@@ -73,11 +84,7 @@ func (f *analysisFlags) resolve(command *cobra.Command, targets []string, adjust
 			return nil
 		}
 		return adjust(settings)
-	}}
-	projects, err := project.Resolve(targets, project.Options{
-		Settings: settings, Hook: f.hook || os.Getenv("PRE_COMMIT") == "1", IsBinary: elfcheck.Handles,
-	})
-	return projects, options, err
+	}}, nil
 }
 
 func (f *analysisFlags) options() (check.Options, error) {

@@ -8,9 +8,12 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/teardownlint/teardown/internal/input/project"
 	"github.com/teardownlint/teardown/internal/output/render"
@@ -56,6 +59,7 @@ func run(arguments []string) int {
 
 	command := newRootCommand()
 	command.SetArgs(protectFileNames(arguments))
+	yieldToFolders(command, arguments)
 	done := make(chan error, 1)
 	go func() { done <- command.ExecuteContext(ctx) }()
 	var err error
@@ -97,6 +101,19 @@ func protectFileNames(arguments []string) []string {
 		}
 	}
 	return protected
+}
+
+// tellingFlags are those by which a subcommand that came after the first release is told from a folder of its name.
+var tellingFlags = map[string]string{"init": "--write", "lsp": "--stdio"}
+
+// yieldToFolders keeps a script working that names such a folder as its target.
+func yieldToFolders(root *cobra.Command, arguments []string) {
+	command, _, _ := root.Find(arguments) // an error is for the run to report
+	flag := tellingFlags[command.Name()]
+	if info, err := os.Stat(command.Name()); flag != "" && err == nil && info.IsDir() && !slices.Contains(arguments, flag) {
+		warn(fmt.Sprintf("%[1]s is taken for the folder; write ./%[1]s for that, or `%[1]s %[2]s` for the command", command.Name(), flag))
+		root.RemoveCommand(command)
+	}
 }
 
 func currentVersion() string {

@@ -15,7 +15,6 @@ import (
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/project"
 	"github.com/teardownlint/teardown/internal/output/render"
-	"github.com/teardownlint/teardown/internal/rules"
 )
 
 const rootHelp = `teardown finds bugs in error paths, Close methods, destructors and finalizers,
@@ -53,12 +52,12 @@ func newRootCommand() *cobra.Command {
 	}
 	command.SetVersionTemplate("teardown {{.Version}}\n")
 	command.SetFlagErrorFunc(explainFlagError)
-	command.AddCommand(newRulesCommand(), newExplainCommand(), newCacheCommand())
+	command.AddCommand(newRulesCommand(), newExplainCommand(), newInitCommand(), newLSPCommand(), newCacheCommand())
 
 	flags := command.Flags()
 	flags.SortFlags = false
 	f.outputFlags.register(command)
-	flags.StringSliceVar(&f.enable, "enable", nil, "turn on `rules` that the config or --disable all turns off")
+	flags.StringSliceVar(&f.enable, "enable", nil, "turn on `rules` that are off, or with preview all the preview rules")
 	flags.StringSliceVar(&f.disable, "disable", nil, "turn off `rules`, or all")
 	addChoice(command, &f.minConfidence, "min-confidence", config.Low.Choices(), "with low, also report doubtful findings (default high)")
 	addChoice(command, &f.failOn, "fail-on", config.Threshold("").Choices(), "the least severity that gives exit status 1 (default note)")
@@ -73,8 +72,8 @@ func newRootCommand() *cobra.Command {
 	flags.StringVar(&f.cpuProfile, "cpuprofile", "", "write a CPU profile to `file`")
 	flags.StringVar(&f.memProfile, "memprofile", "", "write a profile of allocations to `file`")
 	flags.Lookup("cpuprofile").Hidden, flags.Lookup("memprofile").Hidden = true, true
-	complete(command, "enable", rules.Names())
-	complete(command, "disable", rules.Names())
+	complete(command, "enable", config.RuleName("").Choices())
+	complete(command, "disable", config.RuleName("").Choices())
 	return command
 }
 

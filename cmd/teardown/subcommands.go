@@ -8,11 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/teardownlint/teardown/internal/check"
+	"github.com/teardownlint/teardown/internal/explain"
 	"github.com/teardownlint/teardown/internal/output/render"
 	"github.com/teardownlint/teardown/internal/rules"
 	"github.com/teardownlint/teardown/internal/support/cache"
 	"github.com/teardownlint/teardown/internal/support/suggest"
 )
+
+var previewMark = map[bool]string{true: " (preview)"}
 
 func newRulesCommand() *cobra.Command {
 	return &cobra.Command{
@@ -20,7 +23,7 @@ func newRulesCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			var table strings.Builder
 			for _, rule := range rules.All() {
-				fmt.Fprintf(&table, "%-26s %-5s %-8s %s\n", rule.Name, rule.Language, rule.Severity, rule.Summary)
+				fmt.Fprintf(&table, "%-26s %-5s %-8s %s\n", rule.Name, rule.Language, rule.Severity, rule.Summary+previewMark[rule.Preview])
 			}
 			return writeStdout(table.String())
 		},
@@ -30,6 +33,7 @@ func newRulesCommand() *cobra.Command {
 func newExplainCommand() *cobra.Command {
 	var flags analysisFlags
 	var function string
+	var details bool
 	command := &cobra.Command{
 		Use:     "explain RULE | explain --function NAME [target ...]",
 		Short:   "Explain a rule, or show what was inferred about a function",
@@ -50,15 +54,16 @@ func newExplainCommand() *cobra.Command {
 			}
 			var stop func()
 			options.Progress, stop = startProgress()
-			text, err := check.Explain(command.Context(), projects, options, function)
+			functions, err := check.Explain(command.Context(), projects, options, function)
 			stop()
 			if err != nil {
 				return err
 			}
-			return writeStdout(printableLines(text))
+			return writeStdout(printableLines(explain.Text(functions, details)))
 		},
 	}
 	command.Flags().StringVar(&function, "function", "", "the `name` of a C function, or of a Go one as Func, Type.Method or pkg.Type.Method")
+	command.Flags().BoolVar(&details, "details", false, "with --function, also print the engine's own summary")
 	flags.register(command)
 	return command
 }

@@ -25,8 +25,10 @@ type Options struct {
 	Strict   bool
 	Baseline *baseline.Baseline
 	Revision string // report only what the merge base with it does not have
-	Doubts   doubt.Switches
-	Progress finding.Progress
+	// Bystanders also reports the findings on which a hook's files have a bearing, old or new.
+	Bystanders bool
+	Doubts     doubt.Switches
+	Progress   finding.Progress
 }
 
 // Outcome is a result, and what it means for the caller.
@@ -36,6 +38,8 @@ type Outcome struct {
 	// Fails says that a finding has reached its project's fail-on severity.
 	Fails   bool
 	Started time.Time
+	// Inputs are the files that the projects hold.
+	Inputs []string
 
 	projects []*project.Project
 }
@@ -96,6 +100,7 @@ func (o *Outcome) add(r *run, issues []finding.Issue) {
 	}
 	o.Issues, o.Skips = append(o.Issues, issues...), append(o.Skips, r.skips...)
 	o.Warnings, o.Stages = append(o.Warnings, r.warnings...), append(o.Stages, r.stages...)
+	o.Inputs = append(o.Inputs, r.listing.Files...)
 	o.Files += r.files
 	o.Functions += r.functions
 	o.Hidden.Ignored += r.hidden.Ignored
@@ -115,10 +120,15 @@ func countFailures(skips []finding.Skip) (count int) {
 
 // Editable returns the text of a file that fixes may change, and nil for any other.
 func (o *Outcome) Editable(path string) *source.File {
-	if project.Real(path) != path || !slices.ContainsFunc(o.projects, func(p *project.Project) bool { return p.Owns(path) }) {
+	if project.Real(path) != path || !o.Owns(path) {
 		return nil
 	}
 	return o.Sources.File(path)
+}
+
+// Owns reports whether a file is a project's own to edit.
+func (o *Outcome) Owns(path string) bool {
+	return slices.ContainsFunc(o.projects, func(p *project.Project) bool { return p.Owns(path) })
 }
 
 // Keys identifies the issues for a baseline.

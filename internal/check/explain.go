@@ -2,48 +2,76 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern"
+	"github.com/teardownlint/teardown/internal/explain"
 	"github.com/teardownlint/teardown/internal/gohost/godriver"
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/project"
 )
 
-// Explain describes what the engines infer about each function of the given name.
-func Explain(ctx context.Context, projects []*project.Project, options Options, name string) (string, error) {
-	var parts []string
+// ErrNoFunction is the answer for a name that no function has.
+var ErrNoFunction = errors.New("no function")
+
+// Explain describes what the engines believe of each function of the given name.
+func Explain(ctx context.Context, projects []*project.Project, options Options, name string) ([]explain.Function, error) {
+	var functions []explain.Function
 	for _, p := range projects {
 		r, settings := newRun(p, options, nil), p.ConfigOf(p.Targets[0].Path)
 		if err := r.discover(ctx); err != nil {
-			return "", err
+			return nil, err
 		}
 		if options.C && slices.ContainsFunc(r.listing.Files, r.holdsC) {
-			text, err := cpattern.Explain(ctx, r.cOptions(settings), name)
+			described, err := cpattern.Describe(ctx, r.cOptions(settings), name)
 			if err != nil {
-				return "", err
+				return nil, err
 			}
-			parts = append(parts, text)
+			functions = append(functions, described...)
 		}
 		onDisk, patterns := r.goOptions()
 		onDisk.Dir, onDisk.Patterns = patterns.Dir, patterns.Patterns
-		onDisk.Models, onDisk.CModels = settings.Go.Models, settings.C.Models
 		if options.Go && len(onDisk.Files)+len(onDisk.Patterns) > 0 {
 			if tagSets := settings.Go.Tags; len(tagSets) > 0 {
 				onDisk.Tags = config.Strings(tagSets[0])
 			}
-			text, err := godriver.Explain(ctx, onDisk, name)
+			described, err := godriver.Explain(ctx, governed(onDisk, settings), name)
 			if err != nil {
-				return "", err
+				return nil, err
 			}
-			parts = append(parts, text)
+			functions = append(functions, described...)
 		}
 	}
-	parts = slices.DeleteFunc(parts, func(text string) bool { return text == "" })
-	if len(parts) == 0 {
-		return "", fmt.Errorf("no function named %q was analyzed; --stats on a normal run lists what is skipped", name)
+	if functions == nil {
+		return nil, fmt.Errorf("%w named %q was analyzed; --stats on a normal run lists what is skipped", ErrNoFunction, name)
 	}
-	return strings.Join(parts, "\n"), nil
+	return functions, nil
+}
+
+// foreignFolders are names under which projects keep other people's code.
+var foreignFolders = strings.Fields("3rdparty 3rd_party third-party thirdparty deps extern external subprojects")
+
+// Starter looks at the project around a folder, and returns a first config for the folder.
+func Starter(ctx context.Context, p *project.Project, options Options) (starter explain.Starter, err error) {
+	r, dir := newRun(p, options, nil), p.Targets[0].Path
+	if err := r.discover(ctx); err != nil {
+		return starter, err
+	}
+	for _, name := range foreignFolders {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.IsDir() {
+			starter.External = append(starter.External, "/"+name)
+		}
+	}
+	if starter.External != nil {
+		starter.External = append(config.Strings(config.Default().External), starter.External...)
+	}
+	if options.C && slices.ContainsFunc(r.listing.Files, r.holdsC) {
+		starter.Drafts, err = cpattern.Drafts(ctx, r.cOptions(p.ConfigOf(dir)))
+	}
+	return starter, err
 }

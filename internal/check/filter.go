@@ -36,7 +36,7 @@ func (r *run) issues(ctx context.Context, commit, root string) ([]finding.Issue,
 	accepted := r.options.Baseline.Accepts(r.findings, root, r.sources.File)
 	var reported, bystanders []int
 	for i, found := range r.findings {
-		switch reports := r.Reports(found); {
+		switch reports := r.Reports(found) || r.options.Bystanders && r.Owns(found.Location.File); {
 		case reports && accepted[i]:
 			r.hidden.Baselined++
 		case reports:

@@ -112,9 +112,14 @@ func (r *run) hiddenFromGo(file string) bool {
 	})
 }
 
+func governed(options godriver.Options, settings *config.Config) godriver.Options {
+	options.Models, options.CModels, options.Preview = settings.Go.Models, settings.C.Models, settings.Previews(rules.Go)
+	return options
+}
+
 // forEachTagSet merges the reports for all of the config's sets of build tags.
 func (r *run) forEachTagSet(ctx context.Context, options godriver.Options, settings *config.Config) (finding.Report, error) {
-	options.Models, options.CModels, options.Preview = settings.Go.Models, settings.C.Models, settings.Previews(rules.Go)
+	options = governed(options, settings)
 	tagSets := settings.Go.Tags
 	if len(tagSets) == 0 {
 		tagSets = [][]config.BuildTag{nil}

@@ -170,3 +170,13 @@ func (d *describer) place(address term.ID) string {
 		return "*" + d.term(address)
 	}
 }
+
+// Spell returns the C expression for a term.
+func (s *Summary) Spell(id term.ID, names Names) string {
+	return (&describer{Summary: s, Names: names}).term(id)
+}
+
+// When returns " if" and the guards as C, or "" if there are none.
+func (s *Summary) When(guards []Guard, names Names) string {
+	return (&describer{Summary: s, Names: names}).when(guards)
+}

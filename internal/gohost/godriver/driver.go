@@ -7,12 +7,9 @@ package godriver
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"os/exec"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/teardownlint/teardown/internal/doubt"
@@ -46,35 +43,6 @@ type Options struct {
 func Analyze(ctx context.Context, options Options) (finding.Report, error) {
 	report, _, err := analyze(ctx, options)
 	return report, err
-}
-
-// Explain describes what is known of the functions with the given name, such as "Close",
-// "T.Close" or "pkg.T.Close", in the packages that options names. It returns "" if there are none.
-func Explain(ctx context.Context, options Options, name string) (string, error) {
-	_, targets, err := analyze(ctx, options)
-	if err != nil {
-		return "", err
-	}
-	name = model.GoName(name)
-	found := map[string][]string{}
-	for _, target := range targets {
-		if facts := target.facts(); facts != nil {
-			for key, function := range facts.Functions {
-				if key == name || strings.HasSuffix(key, "."+name) || strings.HasSuffix(key, "/"+name) {
-					found[key] = function.Describe()
-				}
-			}
-		}
-	}
-	var text strings.Builder
-	for _, key := range slices.Sorted(maps.Keys(found)) {
-		lines := found[key]
-		if lines == nil {
-			lines = []string{"has no effect on any handle"}
-		}
-		fmt.Fprintf(&text, "%s\n  %s\n", key, strings.Join(lines, "\n  "))
-	}
-	return text.String(), nil
 }
 
 func analyze(ctx context.Context, options Options) (finding.Report, []*unit, error) {

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/teardownlint/teardown/internal/explain"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/model"
 )
@@ -329,8 +330,8 @@ func f(p *Pool) { finish(p); p.Take() }
 		}
 		options.Models = []model.GoFunction{{Names: []string{"(*app.Pool).Drain"}, Releases: model.Receiver}}
 	}
-	text, err := Explain(t.Context(), options, "finish")
-	if err != nil || !strings.Contains(text, "closes parameter1 always") {
+	functions, err := Explain(t.Context(), options, "finish")
+	if text := explain.Text(functions, true); err != nil || !strings.Contains(text, "closes parameter1 always") || !strings.Contains(text, "It closes argument 1.") {
 		t.Errorf("got %q, %v", text, err)
 	}
 }

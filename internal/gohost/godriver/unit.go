@@ -1,9 +1,18 @@
 package godriver
 
 import (
+	"bytes"
 	"encoding/json"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
 
+	"golang.org/x/tools/go/gcexportdata"
+
+	"github.com/teardownlint/teardown/internal/goengine"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
@@ -52,6 +61,17 @@ func (u *unit) facts() *summary.Package {
 		}
 	})
 	return u.decoded
+}
+
+// functionNames lists, as a model would name them, the functions that have facts or that importers can see.
+func (u *unit) functionNames() (names []string) {
+	if pkg, err := gcexportdata.Read(bytes.NewReader(u.result.export), token.NewFileSet(), map[string]*types.Package{}, u.path); len(u.result.export) > 0 && err == nil {
+		names = slices.Collect(goengine.FunctionNames(pkg))
+	}
+	if facts := u.facts(); facts != nil {
+		names = slices.AppendSeq(names, maps.Keys(facts.Functions))
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, u.path+".") })
 }
 
 // factsBelow returns a lookup of the facts of all that u imports, directly or not.

@@ -18,7 +18,10 @@ import (
 
 const maxFileSize = 1 << 20
 
-var fileNames = []string{".teardown.yml", ".teardown.yaml"}
+// FileName is the usual name of a config.
+const FileName = ".teardown.yml"
+
+var fileNames = []string{FileName, ".teardown.yaml"}
 
 // In returns the path of the config file in dir, or "" if there is none.
 func In(dir string) string {

@@ -18,19 +18,25 @@ func (p *Project) Under(overlay *source.FS, origins map[string]string, listing L
 	for _, file := range named {
 		other.add(Target{Kind: File, Argument: file, Path: file})
 	}
+	listing.Files = other.overlaid(listing.Files)
+	return other, listing
+}
+
+// overlaid returns what becomes of the disk's files under the project's overlay.
+func (p *Project) overlaid(onDisk []string) []string {
+	overlay := p.FS
 	changed := overlay.Changed()
-	files := slices.DeleteFunc(slices.Clone(listing.Files), func(file string) bool {
+	files := slices.DeleteFunc(slices.Clone(onDisk), func(file string) bool {
 		_, found := slices.BinarySearch(changed, file)
 		return found
 	})
 	for _, file := range changed {
 		mode, err := overlay.Type(file)
 		real, _ := overlay.Resolve(file)
-		if err == nil && overlay.IsRegular(file) && !other.Excludes(file) && (mode&fs.ModeSymlink == 0 || Contains(p.Root, real) && !isSecondName(file, real)) {
+		if err == nil && Contains(p.Root, file) && overlay.IsRegular(file) && !p.Excludes(file) && (mode&fs.ModeSymlink == 0 || Contains(p.Root, real) && !isSecondName(file, real)) {
 			files = append(files, file)
 		}
 	}
 	slices.Sort(files)
-	listing.Files = files
-	return other, listing
+	return files
 }

@@ -68,6 +68,7 @@ func (t Target) folder() string {
 // Options say how to read targets.
 type Options struct {
 	Settings
+	FS       *source.FS // nil for the disk
 	Hook     bool
 	IsBinary func(path string) bool
 }
@@ -104,7 +105,9 @@ func Resolve(arguments []string, options Options) ([]*Project, error) {
 	var targets []Target
 	for _, argument := range arguments {
 		target, err := classify(argument, workingDir, options.IsBinary)
-		if errors.Is(err, fs.ErrNotExist) && options.Hook && IsSource(argument) {
+		if !options.FS.OnDisk(argument) && options.FS.IsRegular(argument) {
+			target = Target{File, argument, argument}
+		} else if errors.Is(err, fs.ErrNotExist) && options.Hook && IsSource(argument) {
 			continue // the commit deletes it
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", argument, cause(err))
@@ -125,7 +128,7 @@ func Resolve(arguments []string, options Options) ([]*Project, error) {
 		root := roots[dir]
 		if byRoot[root] == nil {
 			byRoot[root] = New(root, options.Settings)
-			byRoot[root].Hook = options.Hook
+			byRoot[root].Hook, byRoot[root].FS = options.Hook, options.FS
 			projects = append(projects, byRoot[root])
 		}
 		if target.Kind == File {

@@ -57,6 +57,9 @@ func (p *Project) List(ctx context.Context) (Listing, error) {
 	}
 	slices.Sort(walker.Files)
 	walker.Files = slices.Compact(walker.Files)
+	if p.FS != nil {
+		walker.Files = p.overlaid(walker.Files)
+	}
 	walker.lostWithoutGit()
 	walker.Warnings = p.configs.warnings
 	return walker.Listing, cmp.Or(p.ConfigError(), ctx.Err())

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 )
 
 // FS is the disk as a run sees it: under an overlay of files that differ, such as those of
@@ -15,6 +16,8 @@ type FS struct {
 	files map[string]Change
 	// folders are those around the overlay's files, whatever the disk has there.
 	folders map[string]bool
+	// resolved remembers the real paths of folders, for the one run that an overlay serves.
+	resolved sync.Map
 }
 
 // Change is what an overlay says of one path. The zero Change removes the file.
@@ -147,11 +150,15 @@ func (f *FS) resolve(path string, links *int) (string, error) {
 	if dir == path {
 		return path, nil
 	}
-	var err error
-	if !f.folders[dir] {
-		if dir, err = f.resolve(dir, links); err != nil {
+	if known, found := f.resolved.Load(dir); found {
+		dir = known.(string)
+	} else if !f.folders[dir] {
+		real, err := f.resolve(dir, links)
+		if err != nil {
 			return "", err
 		}
+		f.resolved.Store(dir, real)
+		dir = real
 	}
 	path = filepath.Join(dir, filepath.Base(path))
 	mode, err := f.Type(path)

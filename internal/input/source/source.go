@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+	"unicode/utf16"
 )
 
 // MaxSize is the size in bytes of the largest file that is read.
@@ -111,4 +112,13 @@ func (f *File) Line(n int) []byte {
 		return nil
 	}
 	return bytes.TrimRight(f.Text[f.Offset(n, 1):f.Offset(n+1, 1)], "\r\n")
+}
+
+// UTF16Column turns a column that counts a line's bytes into one that counts UTF-16 code units. Both start at 1.
+func UTF16Column(line []byte, byteColumn int) int {
+	column := 1
+	for _, r := range string(line[:min(byteColumn-1, len(line))]) {
+		column += utf16.RuneLen(r)
+	}
+	return column
 }

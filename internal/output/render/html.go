@@ -129,7 +129,7 @@ func (r Report) remarks() []string {
 	remarks = append(remarks, convert(r.Warnings, r.describeWarning)...)
 	for _, skip := range r.Skips {
 		if skip.Kind.IsFailure() {
-			remarks = append(remarks, r.place(skip.Location)+": "+Printable(describeSkip(skip)))
+			remarks = append(remarks, r.place(skip.Location)+": "+Printable(DescribeSkip(skip)))
 		}
 	}
 	if more := len(remarks) - mostRemarks; more > 0 {

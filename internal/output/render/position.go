@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/input/source"
 )
 
 // inUTF16 completes a range and counts its columns in UTF-16 code units. A whole file becomes its start.
@@ -19,18 +20,10 @@ func (r Report) inUTF16(at finding.Location) finding.Location {
 	}
 	at.EndColumn = max(at.EndColumn, 1)
 	if file := r.Source(at.File); file != nil {
-		at.Column = utf16Column(file.Line(at.Line), at.Column)
-		at.EndColumn = utf16Column(file.Line(at.EndLine), at.EndColumn)
+		at.Column = source.UTF16Column(file.Line(at.Line), at.Column)
+		at.EndColumn = source.UTF16Column(file.Line(at.EndLine), at.EndColumn)
 	}
 	return at
-}
-
-func utf16Column(line []byte, byteColumn int) int {
-	column := 1
-	for _, r := range string(line[:min(byteColumn-1, len(line))]) {
-		column += utf16.RuneLen(r)
-	}
-	return column
 }
 
 // lineHashes returns GitHub's primaryLocationLineHash for each line of text. Its

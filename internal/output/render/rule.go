@@ -60,6 +60,14 @@ func indent(code string) string {
 	return out.String()
 }
 
+// RulePage is the address of a rule's part of the manual.
+func RulePage(name string) string {
+	if rules.IsPattern(name) {
+		return homepage + "/blob/main/docs/c-patterns.md"
+	}
+	return homepage + "/blob/main/docs/rules.md#" + name
+}
+
 func sarifRule(rule rules.Rule) *sarif.ReportingDescriptor {
 	text := func(text string) *sarif.MultiformatMessageString {
 		return sarif.NewMultiformatMessageString().WithText(text)
@@ -71,13 +79,12 @@ func sarifRule(rule rules.Rule) *sarif.ReportingDescriptor {
 	}
 	// The plain text leaves out the examples, whose braces a viewer could take for placeholders.
 	help := text(rule.Why + "\n\n" + rule.Advice).WithMarkdown(RuleMarkdown(rule))
-	page := "rules.md#" + rule.Name
 	if rules.IsPattern(rule.Name) {
-		help.Markdown, page = nil, "c-patterns.md"
+		help.Markdown = nil
 	}
 	return sarif.NewReportingDescriptor().WithID(rule.Name).
 		WithShortDescription(text(rule.Summary)).WithFullDescription(text(rule.Summary + " " + rule.Why)).
-		WithHelp(help).WithHelpURI(homepage + "/blob/main/docs/" + page).
+		WithHelp(help).WithHelpURI(RulePage(rule.Name)).
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(rule.Severity))).
 		WithProperties(properties)
 }

@@ -282,7 +282,7 @@ func (w sarifWriter) invocation(notice string) *sarif.Invocation {
 		if skip.Kind.IsFailure() {
 			level = sarif.LevelWarning
 		}
-		notification := notify(level, w.path(skip.Location.File)+": "+describeSkip(skip))
+		notification := notify(level, w.path(skip.Location.File)+": "+DescribeSkip(skip))
 		notification.Properties = sarif.NewPropertyBag().Add("kind", skipKinds[skip.Kind].id)
 		if skip.Location.File != "" {
 			notification.AddLocation(w.location(0, finding.Step{Location: skip.Location}))

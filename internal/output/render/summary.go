@@ -22,7 +22,8 @@ var skipKinds = map[finding.SkipKind]struct{ id, verb, noun string }{
 // briefSkips is how many skips of each kind are named without --stats.
 var briefSkips = map[finding.SkipKind]int{finding.SkippedFile: 20, finding.SkippedPackage: 20, finding.SkippedFunction: 5}
 
-func describeSkip(skip finding.Skip) string {
+// DescribeSkip says what was skipped, and why.
+func DescribeSkip(skip finding.Skip) string {
 	kind := skipKinds[skip.Kind]
 	subject := kind.noun
 	if skip.Name != "" {
@@ -51,7 +52,7 @@ func (r Report) Summary(detail Detail) string {
 	for _, skip := range r.Skips {
 		counts[skip.Kind]++
 		if detail == Stats || skip.Kind.IsFailure() && (detail == AllFailures || counts[skip.Kind] <= briefSkips[skip.Kind]) {
-			fmt.Fprintf(&out, "teardown: %s: %s\n", r.place(skip.Location), Printable(describeSkip(skip)))
+			fmt.Fprintf(&out, "teardown: %s: %s\n", r.place(skip.Location), Printable(DescribeSkip(skip)))
 		}
 	}
 	if detail == Stats {
