@@ -18,7 +18,10 @@ import (
 
 const maxFileSize = 1 << 20
 
-var fileNames = []string{".teardown.yml", ".teardown.yaml"}
+// FileName is the usual name of a config.
+const FileName = ".teardown.yml"
+
+var fileNames = []string{FileName, ".teardown.yaml"}
 
 // In returns the path of the config file in dir, or "" if there is none.
 func In(dir string) string {
@@ -90,6 +93,9 @@ func parse(name string, text []byte) (*Config, error) {
 		return nil, locate(name, err)
 	}
 	if err := root.Decode(config); err != nil {
+		return nil, locate(name, err)
+	}
+	if err := config.checkPatterns(root); err != nil {
 		return nil, locate(name, err)
 	}
 	if config.External == nil { // a key with no value, as when its items are commented out

@@ -29,6 +29,9 @@ func RuleText(rule rules.Rule) string {
 // RuleFacts lists a rule's default severity and its weaknesses.
 func RuleFacts(rule rules.Rule) string {
 	facts := []string{string(rule.Severity)}
+	if rule.Preview {
+		facts = append(facts, "preview: off unless enabled")
+	}
 	for _, number := range rule.CWE {
 		facts = append(facts, fmt.Sprintf("CWE-%d", number))
 	}
@@ -57,6 +60,14 @@ func indent(code string) string {
 	return out.String()
 }
 
+// RulePage is the address of a rule's part of the manual.
+func RulePage(name string) string {
+	if rules.IsPattern(name) {
+		return homepage + "/blob/main/docs/c-patterns.md"
+	}
+	return homepage + "/blob/main/docs/rules.md#" + name
+}
+
 func sarifRule(rule rules.Rule) *sarif.ReportingDescriptor {
 	text := func(text string) *sarif.MultiformatMessageString {
 		return sarif.NewMultiformatMessageString().WithText(text)
@@ -68,9 +79,12 @@ func sarifRule(rule rules.Rule) *sarif.ReportingDescriptor {
 	}
 	// The plain text leaves out the examples, whose braces a viewer could take for placeholders.
 	help := text(rule.Why + "\n\n" + rule.Advice).WithMarkdown(RuleMarkdown(rule))
+	if rules.IsPattern(rule.Name) {
+		help.Markdown = nil
+	}
 	return sarif.NewReportingDescriptor().WithID(rule.Name).
 		WithShortDescription(text(rule.Summary)).WithFullDescription(text(rule.Summary + " " + rule.Why)).
-		WithHelp(help).WithHelpURI(homepage + "/blob/main/docs/rules.md#" + rule.Name).
+		WithHelp(help).WithHelpURI(RulePage(rule.Name)).
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(rule.Severity))).
 		WithProperties(properties)
 }
