@@ -1,5 +1,7 @@
 package useafterclose
 
+import "os"
+
 // A callee's own finding does not change what its callers learn of it.
 
 func finishBad(c chan int) {
@@ -28,4 +30,12 @@ func disposedBad(d disposable) error {
 func disposedOK(d disposable) error {
 	defer d.Dispose()
 	return d.Send("in time")
+}
+
+// A second release is a fault of its own.
+func twoRoundsBad(f *os.File) {
+	f.Close()
+	f.Sync() // want "after it was closed"
+	f.Close()
+	f.Sync() // want "after it was closed"
 }

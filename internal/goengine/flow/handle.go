@@ -26,7 +26,7 @@ func (w *Walker) Release(handle *state.Term, how state.Releasing) {
 	}
 	earlier := t.Life.Closed
 	raise(w.view, w.bus.Release, event.Release{Handle: t, How: how, Earlier: earlier})
-	if earlier != nil && !earlier.Owner && (!earlier.Perhaps || how.Perhaps) {
+	if earlier != nil && !earlier.Owner && (!earlier.Perhaps && !earlier.Spent || how.Perhaps) {
 		return
 	}
 	if t.Life.Buffers != "" {
