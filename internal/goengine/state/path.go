@@ -6,9 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
-	"github.com/teardownlint/teardown/internal/model"
 )
 
 // Path is the part of the state that belongs to no term. Its slices are only ever extended by Appended.
@@ -20,8 +18,8 @@ type Path struct {
 	Actor        Actor
 	Defers       []Deferred
 	Closings     []*Closing
-	Poisons      []*Term
-	Assumed      []summary.Guard
+	Poisons      []*Term         // addresses in which a Close has stored a constant
+	Assumed      []summary.Guard // of entry values
 	Writers      []*Term
 	Hooks        []*Hooking
 	Loans        []Loan
@@ -34,17 +32,17 @@ type Path struct {
 	Waited       []*Term
 	Claims       []int // tickets for what is to be decided later on this path
 	Apart        int   // how many of them keep it apart from a path without them
-	CalledAt     int32
-	BlockedAt    int32
-	IgnoresError bool // the current call returns an error that is dropped
-	Picked       bool // an integer was found equal to a constant on this turn of a loop
-	Failing      bool // some error has been found set
-	Unsure       bool // since then, a call that might not return
-	Doomed       bool // and one that is named as if it does not
+	CalledAt     int32 // when it last made a call that is no logging and not deferred
+	BlockedAt    int32 // when it last may have waited for another goroutine
+	IgnoresError bool  // the current call returns an error that is dropped
+	Picked       bool  // an integer was found equal to a constant on this turn of a loop
+	Failing      bool  // some error has been found set
+	Unsure       bool  // since then, a call that might not return
+	Doomed       bool  // and one that is named as if it does not
 	Deferring    bool
 	InOnce       bool
-	Stopped      bool
-	Retained     bool
+	Stopped      bool // a cleanup has been stopped
+	Retained     bool // a reference has been taken
 }
 
 // Appended extends a slice without writing where another path can see it.
@@ -76,144 +74,5 @@ type Deferred struct {
 	Pos         token.Pos
 	Target      *Term
 	Args        []*Term
-	Matters     bool
-}
-
-// Channel is the kind of resource that close ends.
-const Channel model.Kind = "channel"
-
-// Releasing describes a release.
-type Releasing struct {
-	Kind        model.Kind
-	Repeat      model.Repeat
-	By          string
-	Dynamic     bool
-	Owner       bool
-	Perhaps     bool // it can silence a finding, but not ground one
-	MaySkip     bool // a flag that is out of sight may keep it from happening again
-	ThroughFile bool // of a descriptor, by closing the os.File made from it
-	Async       bool // by a goroutine, so it may come before or after any use
-	OnFailure   bool // made by a callee that failed
-	Blamed      bool // the callee has a finding for the hook that it leaves armed
-	Fate        summary.Fate
-	Inner       summary.Site
-	Guards      []summary.Guard
-	Callee      *summary.Function // that made it
-}
-
-// Closing is a release that has happened on this path.
-type Closing struct {
-	Releasing
-	Spent     bool // it has a finding, and grounds no other on this path
-	Term      *Term
-	Pos       token.Pos
-	Deferred  bool
-	Picked    bool
-	OnState   bool  // under a test of a field, or of data that is not followed
-	At        int32 // on the clock
-	UsedAt    int32 // when the handle was last given to a call that was not deferred
-	CountedBy []*ssa.BasicBlock
-}
-
-// Certain reports whether there is a release that a finding can rest on.
-func (c *Closing) Certain() bool { return c != nil && !c.Spent && !c.Perhaps && !c.Owner && !c.Async }
-
-// Crashes reports whether a use afterwards does more than return an error.
-func (c *Closing) Crashes() bool { return c.Kind == model.Memory || c.Kind == model.Mapping }
-
-// Weaken turns a release into one that only may have happened.
-func (s *State) Weaken(closed *Closing) {
-	weakened := *closed
-	weakened.Perhaps = true
-	s.ChangeLife(closed.Term).Closed = &weakened
-}
-
-// Is reports whether c is a release as it was made, or has only been spent since.
-func (c *Closing) Is(made *Closing) bool {
-	return c == made || c != nil && c.Spent && !c.Perhaps && c.Pos == made.Pos
-}
-
-// Spend keeps a release from grounding another finding on this path. Callers still hear of it.
-func (s *State) Spend(closed *Closing) {
-	spent := *closed
-	spent.Spent = true
-	s.ChangeLife(closed.Term).Closed = &spent
-}
-
-// Using describes a use.
-type Using struct {
-	Method  string
-	Dynamic bool
-	Flushes bool
-	Racy    bool
-	Inner   summary.Site
-	Guards  []summary.Guard
-}
-
-// Loan is a handle that a goroutine uses, which nothing has waited for yet.
-type Loan struct {
-	Handle *Term
-	Pos    token.Pos
-	Use    summary.Use
-	At     int32
-	Block  *ssa.BasicBlock
-	GaveUp *Term // if set, the loan stands only where this is true
-}
-
-// Hooking is a call of SetFinalizer or AddCleanup, direct or through a wrapper.
-type Hooking struct {
-	Object, Function, Argument *Term               // the last two may be unknown
-	Site                       ssa.CallInstruction // unless a callee makes it
-	Pos                        token.Pos
-	Inner                      summary.Site
-	Cleanup                    bool
-	Certain                    bool
-	Unconditional              bool
-	Inherited                  bool // set by the callee that made the object
-	Frees                      bool
-	Blamed                     bool // the callee that set it has a finding for it
-	Effects                    *summary.Function
-	ArgumentCell               *Term
-}
-
-// RawUse is a use of a raw handle, which is safe if any path goes on to use its owner.
-type RawUse struct {
-	Owner    *Term
-	Name     string // of Owner, which tells the uses at one position apart
-	Pos      token.Pos
-	Inner    summary.Site
-	Actor    Actor
-	Doubts   doubt.Set // those in force
-	Withheld bool      // by them, so it neither keeps paths apart nor reaches a summary
-	Kept     bool
-	Moved    bool // the way to it from its root has been written to
-}
-
-// PendingUse is a rawUse on the current path.
-type PendingUse struct {
-	*RawUse
-	Object *Term
-}
-
-// Child is a C object that a call made from something that the collector can free.
-type Child struct {
-	Handle, Parent *Term
-	Function       string
-	Pos            token.Pos
-	Created        bool // as opposed to looked up
-	Listed         bool // the C table says that it depends on the parent
-}
-
-// HandleAddress is the address of a local cgo.Handle that was given to C.
-type HandleAddress struct {
-	Variable, Handle *Term
-	Pos              token.Pos
-	Registers        bool // the name of the function says that C keeps it
-}
-
-// Sharing is a call of os.NewFile or File.Fd, after which a file and a number stand for one descriptor.
-type Sharing struct {
-	File, Descriptor *Term
-	Pos              token.Pos
-	NewFile          bool
+	Matters     bool // it keeps the path apart from one without it
 }
