@@ -15,15 +15,28 @@ var editorFiles = files{
 	"point.c": "#include <string.h>\nstruct point { long x, y, z; };\nvoid clear(struct point *point)\n{\n\t(void)point;\n}\n",
 	"read.go": `package p
 
-import "net/http"
+type Store struct{ open bool }
 
-func Fetch(url string) error {
-	response, err := http.Get(url)
+func Open(name string) (*Store, error) {
+	if name == "" {
+		return nil, failure{}
+	}
+	return &Store{true}, nil
+}
+
+func (s *Store) Close() { s.open = false }
+
+type failure struct{}
+
+func (failure) Error() string { return "no name" }
+
+func Use(name string) error {
+	store, err := Open(name)
 	// to do
 	if err != nil {
 		return err
 	}
-	println(response.Status)
+	println(store.open)
 	return nil
 }
 `,
@@ -35,7 +48,7 @@ func TestNeovimShowsAndFixesABugWithoutASave(t *testing.T) {
 	setup := regexp.MustCompile("(?s)```lua\n(.*?)```").FindStringSubmatch(checkout(t).read("docs/editors.md"))[1]
 	for _, c := range []struct{ file, line, typed, found, fixed string }{
 		{"point.c", "5", "\tmemset(point, 0, sizeof(point));", "c-sizeof-mismatch on line 5", "sizeof(*point)"},
-		{"read.go", "7", "\tdefer response.Body.Close()", "failedinit on line 7", "}\n\tdefer response.Body.Close()"},
+		{"read.go", "20", "\tdefer store.Close()", "failedinit on line 20", "}\n\tdefer store.Close()"},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			home := t.TempDir()

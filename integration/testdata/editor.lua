@@ -5,7 +5,7 @@ local setup, file, number = arg[1], arg[2], tonumber(arg[3])
 ---@param what string
 ---@param holds fun(): boolean
 local function await(what, holds)
-  assert(vim.wait(240000, holds, 20), "timed out waiting for " .. what)
+  assert(vim.wait(120000, holds, 20), "timed out waiting for " .. what)
 end
 
 vim.cmd("filetype on")
