@@ -72,10 +72,21 @@ func (fr *frame) raise(s *state.State, e event.Event) event.Ruling {
 	fr.raised, fr.path.View, fr.path.Block, fr.path.InCondition = e, s.View(), fr.current, fr.inCondition
 	for _, check := range fr.listeners[e.Kind] {
 		if ruling := check.On(&fr.path, &fr.raised); ruling.Fault {
+			if ruling.Spent != 0 {
+				fr.spend(s, *s.Mark(ruling.Spent))
+			}
 			return ruling
 		}
 	}
 	return event.Ruling{}
+}
+
+// spend retires a release that a finding rests on. The rest of what the same call released would only give echoes of it.
+func (fr *frame) spend(s *state.State, spent state.Mark) {
+	for i := range s.Marks {
+		m := &s.Marks[i]
+		m.Reported = m.Reported || m.Status.Ended() && m.Tick == spent.Tick && fr.space.SiteAt(m.Site).Expr == fr.space.SiteAt(spent.Site).Expr
+	}
 }
 
 // steers reports whether a doubt is in force.

@@ -54,10 +54,7 @@ func (tr *tracker) use(s *state.State, use *access) {
 	}
 	tr.raising, tr.raisingOn = *use, s
 	ruling := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
-	switch {
-	case ruling.Spent != 0:
-		tr.spend(s, *s.Mark(ruling.Spent))
-	case !ruling.Fault && use.route == nil:
+	if !ruling.Fault && use.route == nil {
 		tr.require(s, use)
 	}
 }
@@ -81,13 +78,6 @@ func (tr *tracker) conditions() (c event.Conditions) {
 	return c
 }
 
-// spend retires a release that a finding rests on. The rest of what the same call released would only give echoes of it.
-func (tr *tracker) spend(s *state.State, spent state.Mark) {
-	for i := range s.Marks {
-		m := &s.Marks[i]
-		m.Reported = m.Reported || m.Status.Ended() && m.Tick == spent.Tick && tr.space.SiteAt(m.Site).Expr == tr.space.SiteAt(spent.Site).Expr
-	}
-}
 
 // require keeps, for each value and kind of access, the access that has the fewest guards.
 func (tr *tracker) require(s *state.State, use *access) {
