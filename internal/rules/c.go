@@ -201,7 +201,8 @@ void greet(void)
 		Name: CUseAfterRelease, Language: C, Severity: Error, CWE: []int{416, 672},
 		Summary: "An object is used after its release.",
 		Why: "Released memory, descriptors, streams and handles can be given to someone else at once. A later read " +
-			"usually still sees the old contents, so the bug passes tests and fails under load.",
+			"usually still sees the old contents, so the bug passes tests and fails under load. " +
+			"Returning a released pointer counts as a use.",
 		Advice: "Move the release after the last use, or copy out what is needed first.",
 		Bad: `#include <stdlib.h>
 

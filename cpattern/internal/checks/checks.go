@@ -22,6 +22,7 @@ func New(doubts doubt.Switches) *Suite {
 		r,
 		&blank{r},
 		&released{recorder: r},
+		&returned{r},
 		&wiped{r},
 		&order{recorder: r},
 		&early{recorder: r},

@@ -78,7 +78,6 @@ func (tr *tracker) conditions() (c event.Conditions) {
 	return c
 }
 
-
 // require keeps, for each value and kind of access, the access that has the fewest guards.
 func (tr *tracker) require(s *state.State, use *access) {
 	target := use.target

@@ -1,0 +1,28 @@
+package checks
+
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/event"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/internal/doubt"
+)
+
+// returned finds a function that hands its caller a pointer to what it has released.
+type returned struct{ *recorder }
+
+func (*returned) Wants() []event.Kind { return []event.Kind{event.Return} }
+
+func (r *returned) On(p *event.Path, e *event.Event) event.Ruling {
+	m, marked := p.Mark(p.Terms.ObjectOf(e.Value))
+	if !marked || m.Status != life.Released || m.Reported || m.Resource == life.Descriptor || !p.IsCertain(&m) || p.IsAbsent(m.Term, m.Resource) {
+		return event.Ruling{}
+	}
+	// As a number, it only tells whether there was an object.
+	if p.Code.Expand(p.Code.Function.Result).Outer() != ir.Pointer {
+		return event.Ruling{}
+	}
+	c := candidate{kind: evidence.UsedAfterRelease, release: &m}
+	c.doubts.AddIf(doubt.CEmbeddedHandle, m.Embedded)
+	return r.report(p, e, c)
+}
