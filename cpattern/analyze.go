@@ -84,7 +84,7 @@ func run(ctx context.Context, options Options, keepBodies bool) (*front.Project,
 	defer project.WaitForCache()
 	analysis, err := engine.Run(ctx, project.Files, engine.Options{
 		Options: link.Options{Platform: options.Platform, Models: <-models}, Jobs: options.Jobs, Progress: options.Progress,
-		KeepBodies: keepBodies, Doubts: options.Doubts, Cache: reading.Store(), Scope: fmt.Sprintf("%s %#v", reading.Scope(), options.Models),
+		KeepBodies: keepBodies, Doubts: options.Doubts, Limits: options.limits, Cache: reading.Store(), Scope: fmt.Sprintf("%s %#v", reading.Scope(), options.Models),
 	})
 	if err != nil {
 		return nil, nil, err

@@ -2,6 +2,7 @@
 package cpattern
 
 import (
+	"github.com/teardownlint/teardown/cpattern/internal/budget"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/input/source"
@@ -42,4 +43,6 @@ type Options struct {
 	Doubts doubt.Switches
 	// Progress, if not nil, is told how far each stage has come.
 	Progress func(stage string, done, total int)
+
+	limits budget.Limits // for tests; the zero value is the default
 }

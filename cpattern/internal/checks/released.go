@@ -19,7 +19,7 @@ type released struct {
 
 func (*released) Wants() []event.Kind { return []event.Kind{event.Start, event.Borrow, event.Use} }
 
-func (r *released) On(p *event.Path, e *event.Event) event.Ruling {
+func (r *released) On(p *event.Path, e *event.Event) (ruling event.Ruling) {
 	switch {
 	case e.Kind == event.Start:
 		r.loans = r.loans[:0]
@@ -30,12 +30,14 @@ func (r *released) On(p *event.Path, e *event.Event) event.Ruling {
 			if !m.Status.Ended() || m.Reported || !p.Terms.Inside(e.Value, m.Term) {
 				continue
 			}
-			if ruling := r.judge(p, e, m); ruling.Fault {
-				return ruling
+			if next := r.judge(p, e, m); next.Fault {
+				return next
+			} else if ruling.Release == 0 {
+				ruling = next
 			}
 		}
 	}
-	return event.Ruling{}
+	return ruling
 }
 
 // judge is for a use of what m has ended, or of a part of it.

@@ -58,16 +58,15 @@ func (r *recorder) withholds(doubts doubt.Set) bool {
 	return withheld
 }
 
-// report records a candidate, unless the path rules the event out. A dropped candidate is no fault.
+// report records a candidate, unless the path rules the event out.
 func (r *recorder) report(p *event.Path, e *event.Event, c candidate) event.Ruling {
 	if r.withholds(c.doubts) {
 		return event.Ruling{}
 	}
-	ruling := event.Ruling{Fault: doubt.Decide(c.doubts, r.doubts.Off) != doubt.Dropped}
 	var conditions event.Conditions
 	if e.InCallee {
 		if conditions = p.Conditions(); max(conditions.Verdict, conditions.Passable) == state.Fails {
-			return ruling
+			return event.Ruling{}
 		}
 	}
 	if c.release != nil {
@@ -75,8 +74,9 @@ func (r *recorder) report(p *event.Path, e *event.Event, c candidate) event.Ruli
 	}
 	c.doubts = c.doubts.Union(doubtsOfConditions(p, e, &c, &conditions)).Union(doubtsOfPath(p, e, c.release)).Without(r.doubts.Off)
 	key := misuseKey{c.cause, e.Site.Expr, c.kind, doubt.Decide(c.doubts, r.doubts.Off)}
-	if c.release != nil && key.verdict == doubt.High {
-		ruling.Spent = c.release.Term
+	ruling := event.Ruling{Fault: key.verdict == doubt.High}
+	if c.release != nil && key.verdict != doubt.Dropped {
+		ruling.Release = c.release.Term
 	}
 	if !slices.Contains(r.reported, key) {
 		r.reported = append(r.reported, key)

@@ -65,8 +65,9 @@ type Check interface {
 
 // Ruling is what the walker must know at once of a check's answer.
 type Ruling struct {
-	// Fault says that the use is wrong here, if it happens at all, so callers need not check it.
+	// Fault says that there is a confident finding. Later checks do not hear of the event, nor callers of the use.
 	Fault bool
-	// Spent is the resource that a confident finding rests on. It grounds no other, here or in a caller.
-	Spent term.ID
+	// Release is the resource that a candidate rests on, if any. However confident that is, the release grounds
+	// no finding in a caller, so that no summary depends on a doubt. With Fault, it grounds no other here either.
+	Release term.ID
 }

@@ -25,6 +25,10 @@ func (w *Walker) branch(s *state.State, id ir.BlockID, condition term.ID) {
 		// One branch on what a join blurred still follows one of the joined paths, but two may follow none.
 		guess = s.Guessed != mixed && w.terms.At(s.Guessed).MixedAt == w.terms.At(mixed).MixedAt
 		s.Guessed = mixed
+		if s.LostFacts {
+			s.Baseless = true
+			s.WeakenReleases()
+		}
 	}
 	w.follow(s.Clone(), id, condition, false, guess)
 	w.follow(s, id, condition, true, guess)

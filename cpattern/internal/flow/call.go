@@ -181,6 +181,9 @@ func (ca *caller) callUnknown(s *state.State, c *call) {
 	}
 	if c.symbol != nil && c.symbol.Function != nil {
 		ca.noteRecursion(s)
+		if ca.resultOf(c.symbol.Function) != nil { // it was given up, and may write any global
+			s.RunWriter(state.Writer{Key: c.symbol.Key, Paths: []ir.Name{term.AnyPath}})
+		}
 	}
 	ca.finish(s, c, ca.unknownResult(c))
 }

@@ -280,9 +280,13 @@ func (ev *evaluator) assigned(value term.ID, to ir.Type, at trace.Site) term.ID 
 		return ev.terms.NullFrom(ev.space.Site(at), 0)
 	case t.Kind == term.Field && to.Kind == ir.Struct && link.Depth(to) == 1:
 		return ev.terms.Enclosing(value, to.Base)
+	case t.Kind == term.Load && isRecordPointer(to):
+		t.Flags |= term.ToRecord
 	}
 	return value
 }
+
+func isRecordPointer(t ir.Type) bool { return t.Kind == ir.Struct && link.Depth(t) == 1 && !t.Const }
 
 func (ev *evaluator) update(s *state.State, id ir.ExprID) term.ID {
 	e := ev.code.Expr(id)

@@ -114,6 +114,7 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 	for _, t := range s.Ties {
 		k.Ties = append(k.Ties, summary.Tie{Child: ex.export(t.Child), Parent: ex.export(t.Parent)})
 	}
+	lost := s.LostFacts
 	for _, f := range s.Facts {
 		if t := ex.terms.At(f.Term); ex.outcomes.isCaseGuard(f.Term) {
 			list := &k.Guards
@@ -122,22 +123,36 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 			}
 			if len(*list) < ex.space.Limits.CaseGuards {
 				*list = append(*list, summary.Guard{Term: ex.export(f.Term), Values: f.Values})
+			} else {
+				lost = lost || t.Is(term.Tested)
 			}
 		} else if !t.FromEntry() && t.Stamp == ex.terms.Stamp && ex.result.Terms[t.Copy].Kind == term.Fresh {
 			k.Facts = append(k.Facts, summary.Guard{Term: t.Copy, Values: f.Values})
 		}
 	}
+	// A caller can tell such a case by its result alone, and may be in one of its like that releases less.
+	for i := range k.Effects {
+		if e := &k.Effects[i]; lost && e.Status.Ended() && !e.Shared && hasLike(s, siblings) {
+			e.Certainty, e.Guards = life.Perhaps, nil
+		}
+	}
 	return k
+}
+
+// hasLike reports whether another exit can give the same result.
+func hasLike(s *state.State, exits []*state.State) bool {
+	return slices.ContainsFunc(exits, func(other *state.State) bool { return other != s && !other.ResultValues().Excludes(s.ResultValues()) })
 }
 
 func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *summary.Case) {
 	for _, m := range s.Marks {
 		t := ex.terms.At(m.Term)
-		if m.Status == life.Orphaned || m.Status == life.Refused && ex.code.Function.Result.Kind == ir.Void || t.Loads > ex.space.Limits.Loads || len(k.Effects) >= ex.space.Limits.Releases || !t.FromEntry() && t.IsInterior() && m.Status.Ended() {
+		if m.Status == life.Orphaned || m.Status == life.Refused && ex.code.Function.Result.Kind == ir.Void || t.Loads > ex.space.Limits.Loads ||
+			m.Status.Ended() && (len(k.Effects) >= ex.space.Limits.Releases || !t.FromEntry() && t.IsInterior()) {
 			continue
 		}
 		effect := summary.Effect{Target: ex.export(cmp.Or(m.Pointer, m.Term)), Status: m.Status, Certainty: m.Certainty, Resource: m.Resource}
-		if m.Reported {
+		if m.Contested {
 			effect.Certainty = life.Perhaps
 		} else if m.Certainty == life.Guarded {
 			if guards := ex.space.GuardsOf(m.Guards); slices.ContainsFunc(guards, func(f state.Fact) bool { return !ex.space.IsGuard(f.Term) }) {
@@ -171,7 +186,9 @@ func (ex *exporter) exportStores(s *state.State) []summary.Store {
 	for _, c := range s.Cells {
 		place := ex.terms.At(c.Address)
 		switch object := ex.terms.At(place.Object); {
-		case object.Kind == term.Local, place.Loads > ex.space.Limits.Loads, !ex.terms.IsWritable(ex.terms.Root(c.Address)), !ex.terms.IsWritable(c.Address):
+		case object.Kind == term.Local, !ex.terms.IsWritable(ex.terms.Root(c.Address)), !ex.terms.IsWritable(c.Address):
+		case place.Loads > ex.space.Limits.Loads:
+			cells = ex.overwriteAbove(s, place.Object, cells)
 		case place.Path != 0 && !ex.outcomes.isTelling(s, c): // Summary.Writes covers it
 		case object.Kind == term.Load && !object.FromEntry() && s.HolderOf(place.Object) == 0:
 		case ex.isRedundant(s, c):
@@ -197,6 +214,21 @@ func (ex *exporter) exportStores(s *state.State) []summary.Store {
 		stores = append(stores, summary.Store{Address: ex.export(c.Address), Value: ex.export(value)})
 	}
 	return stores
+}
+
+// overwriteAbove stands in for a store that is too deep for callers to name: the last object on the way that they can name becomes unknown.
+func (ex *exporter) overwriteAbove(s *state.State, object term.ID, cells []state.Cell) []state.Cell {
+	for ex.terms.At(object).Loads > ex.space.Limits.Loads {
+		object = ex.terms.ObjectOf(ex.terms.At(object).A)
+	}
+	if t := ex.terms.At(object); t.Path != 0 || !t.FromEntry() {
+		return cells // Summary.Writes covers the one, and callers know nothing of the other
+	}
+	whole := state.Cell{Address: ex.terms.FillKey(object), Value: ex.terms.Forgotten(object)}
+	if s.Cell(whole.Address) != 0 || slices.Contains(cells, whole) {
+		return cells
+	}
+	return append(cells, whole)
 }
 
 // isRedundant reports whether a store only says "unknown" of a part of something that is unknown as a whole.

@@ -68,24 +68,26 @@ func (fr *frame) enter(function *link.Function, body *ir.Body) {
 }
 
 // raise tells the checks of an event, until one finds a fault.
-func (fr *frame) raise(s *state.State, e event.Event) event.Ruling {
+func (fr *frame) raise(s *state.State, e event.Event) (fault bool) {
 	fr.raised, fr.path.View, fr.path.Block, fr.path.InCondition = e, s.View(), fr.current, fr.inCondition
 	for _, check := range fr.listeners[e.Kind] {
-		if ruling := check.On(&fr.path, &fr.raised); ruling.Fault {
-			if ruling.Spent != 0 {
-				fr.spend(s, *s.Mark(ruling.Spent))
-			}
-			return ruling
+		ruling := check.On(&fr.path, &fr.raised)
+		if ruling.Release != 0 {
+			fr.retire(s, *s.Mark(ruling.Release), ruling.Fault)
+		}
+		if ruling.Fault {
+			return true
 		}
 	}
-	return event.Ruling{}
+	return false
 }
 
-// spend retires a release that a finding rests on. The rest of what the same call released would only give echoes of it.
-func (fr *frame) spend(s *state.State, spent state.Mark) {
+// retire is for a release that a candidate rests on. The rest of what the same call released would only give echoes of it.
+func (fr *frame) retire(s *state.State, release state.Mark, reported bool) {
 	for i := range s.Marks {
-		m := &s.Marks[i]
-		m.Reported = m.Reported || m.Status.Ended() && m.Tick == spent.Tick && fr.space.SiteAt(m.Site).Expr == fr.space.SiteAt(spent.Site).Expr
+		if m := &s.Marks[i]; m.Status.Ended() && m.Tick == release.Tick && fr.space.SiteAt(m.Site).Expr == fr.space.SiteAt(release.Site).Expr {
+			m.Contested, m.Reported = true, m.Reported || reported
+		}
 	}
 }
 
@@ -121,8 +123,8 @@ func (fr *frame) hintsIn(name ir.Name) names.CHints {
 	return hints
 }
 
-// summaryOf returns nil for a function that may not have been analyzed yet, so that no timing can change a result.
-func (fr *frame) summaryOf(function *link.Function) *summary.Summary {
+// resultOf returns nil for a function that may not have been analyzed yet, so that no timing can change a result.
+func (fr *frame) resultOf(function *link.Function) *summary.Result {
 	if function == nil {
 		return nil
 	}
@@ -131,7 +133,12 @@ func (fr *frame) summaryOf(function *link.Function) *summary.Summary {
 	}); !found {
 		return nil
 	}
-	if result := fr.results(function); !result.Unknown {
+	return fr.results(function)
+}
+
+// summaryOf returns nil for a function that has no result, or that the analysis did not get through.
+func (fr *frame) summaryOf(function *link.Function) *summary.Summary {
+	if result := fr.resultOf(function); result != nil && !result.Unknown {
 		return &result.Summary
 	}
 	return nil

@@ -53,8 +53,8 @@ func (tr *tracker) use(s *state.State, use *access) {
 		use.target = tr.terms.ReleasedObject(use.target, use.Resource)
 	}
 	tr.raising, tr.raisingOn = *use, s
-	ruling := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
-	if !ruling.Fault && use.route == nil {
+	fault := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
+	if !fault && use.route == nil {
 		tr.require(s, use)
 	}
 }
@@ -97,7 +97,7 @@ func (tr *tracker) require(s *state.State, use *access) {
 	if use.Kind == life.HandOver && t.Needs[life.Dereference] != 0 && tr.needs[t.Needs[life.Dereference]-1].guards.Size() == 0 {
 		return
 	}
-	if index != 0 && tr.needs[index-1].guards.Size() <= min(s.CountGuards()+len(use.guards), tr.space.Limits.Guards) || index == 0 && len(tr.needs) >= 8*tr.space.Limits.Needs {
+	if index != 0 && min(tr.needs[index-1].guards.Size(), tr.space.Limits.Guards) <= s.CountGuards()+len(use.guards) || index == 0 && len(tr.needs) >= 8*tr.space.Limits.Needs {
 		return
 	}
 	if m := s.Mark(target); m != nil && (m.Status.Ended() || m.Status == life.Initialized) || tr.translator.judgeCall(s, use.call, use.guards) >= state.Forgotten {
@@ -109,7 +109,7 @@ func (tr *tracker) require(s *state.State, use *access) {
 	}
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: s.SaveGuards(tr.translator.openBuffer)}
 	n.Failing = n.Failing || s.KnowsItFailed()
-	n.Wary = n.Wary || n.guards.Size() == tr.space.Limits.Guards || tr.terms.IsLink(target) ||
+	n.Wary = n.Wary || n.guards.Size() >= tr.space.Limits.Guards || tr.terms.IsLink(target) ||
 		use.Kind == life.Dereference && tr.terms.IsReachedByCount(use.target, len(tr.graph.Loops) > 0) ||
 		(tr.terms.At(target).Loads > 0 || tr.terms.At(target).Is(term.AskedOf)) && slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return tr.terms.At(f.Term).Op == ir.OpCall })
 	n.site.Forwarded = tr.terms.At(tr.terms.At(target).Object).Kind == term.Param && use.Kind < life.LockUse || tr.terms.At(tr.terms.ReleasedObject(target, life.Lock)).Kind == term.Param
@@ -152,6 +152,9 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 	// We do not know counts, so a release behind a decrement may be one that never happens.
 	if step := &tr.space.Trail[s.LastReference]; s.LastReference != 0 && tr.steers(doubt.CLastReference) && tr.graph.Decides(step.Block, step.Taken, tr.current) {
 		m.Certainty = life.Perhaps
+	}
+	if s.LostMarks || s.Baseless {
+		m.Certainty = life.Perhaps // a reference may have been among the marks, or the path may not exist
 	}
 	if old := s.Mark(m.Term); old != nil {
 		switch {

@@ -90,8 +90,8 @@ func (w *Walker) Analyze(function *link.Function) *summary.Result {
 	entry := w.space.NewState()
 	for i := range min(len(function.Params), len(w.code.Locals)) {
 		param := w.terms.Intern(term.Node{Kind: term.Param, Value: int64(i)})
-		if declared := w.code.Expand(function.Params[i]); declared.Kind == ir.Struct && link.Depth(declared) == 1 && !declared.Const {
-			w.terms.At(param).Flags |= term.RecordParam
+		if isRecordPointer(w.code.Expand(function.Params[i])) {
+			w.terms.At(param).Flags |= term.ToRecord
 		}
 		entry.SetCell(term.LocalAddress(ir.ExprID(i)), param)
 	}

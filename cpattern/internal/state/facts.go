@@ -195,19 +195,29 @@ func (s *State) judgeAll(guards []Fact) Verdict {
 }
 
 // SaveGuards keeps what the path assumes of its entry state, after the extra guards.
+// One more guard, which no caller can settle, stands for all that a bound leaves out.
 func (s *State) SaveGuards(extra []Fact) GuardList {
-	list := GuardList{first: int32(len(s.space.guards))}
+	sp, lost := s.space, s.LostFacts
+	list := GuardList{first: int32(len(sp.guards))}
 	for i, facts := range [][]Fact{extra, s.Facts} {
 		for _, f := range facts {
-			if s.space.IsGuard(f.Term) && (i == 0 || s.terms.At(f.Term).Is(term.Tested)) && len(s.space.guards)-int(list.first) < s.space.Limits.Guards {
-				s.space.guards = append(s.space.guards, f)
+			switch t := s.terms.At(f.Term); {
+			case !t.FromEntry() || i > 0 && !t.Is(term.Tested):
+			case sp.IsGuard(f.Term) && len(sp.guards)-int(list.first) < sp.Limits.Guards:
+				sp.guards = append(sp.guards, f)
+			default:
+				lost = true
 			}
 		}
 	}
-	list.end = int32(len(s.space.guards))
+	if lost {
+		sp.guards = append(sp.guards, Fact{s.terms.Forgotten(0), term.Nonzero})
+	}
+	list.end = int32(len(sp.guards))
 	return list
 }
 
+// CountGuards returns about how many guards SaveGuards would keep.
 func (s *State) CountGuards() int {
 	count := 0
 	for _, f := range s.Facts {

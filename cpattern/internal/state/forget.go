@@ -19,12 +19,23 @@ func (s *State) Trim() {
 			t := s.terms.At(f.Term)
 			t.MixedAt, s.Blurred = s.terms.Tick, s.Blurred|t.Atoms
 		}
-		s.Facts = slices.Delete(s.Facts, 0, excess)
+		s.Facts, s.LostFacts = slices.Delete(s.Facts, 0, excess), true
 		s.WeakenReleases()
 	}
 	if excess := len(s.Marks) - s.space.Limits.Marks; excess > 0 {
 		s.space.Partial = true
-		s.Marks = slices.Delete(s.Marks, 0, excess+s.space.Limits.Marks/4)
+		// Forgetting a release can only lose a finding. The other statuses stand in the way of some, so they go last.
+		excess += s.space.Limits.Marks / 4
+		s.Marks = slices.DeleteFunc(s.Marks, func(m Mark) bool {
+			if excess == 0 || !m.Status.Ended() {
+				return false
+			}
+			excess--
+			return true
+		})
+		if len(s.Marks) > s.space.Limits.Marks {
+			s.Marks, s.LostMarks = slices.Delete(s.Marks, 0, excess), true
+		}
 	}
 }
 

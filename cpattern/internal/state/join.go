@@ -44,7 +44,9 @@ func (j *Joiner) Join(x, y *State) {
 	}
 	x.Writers |= y.Writers
 	x.Blurred |= y.Blurred
+	x.LostFacts, x.LostMarks = x.LostFacts || y.LostFacts, x.LostMarks || y.LostMarks
 	x.Guessed = cmp.Or(x.Guessed, y.Guessed)
+	x.Baseless = x.Baseless && y.Baseless
 	x.MayHaveLeft = x.MayHaveLeft && y.MayHaveLeft
 	x.LacksArgument = x.LacksArgument && y.LacksArgument
 	switch untested := max(x.Untested, y.Untested); {
@@ -185,7 +187,7 @@ func (j *Joiner) joinMark(left, right Mark, x, y *State) Mark {
 	case left.Certainty != right.Certainty, left.Result != right.Result && left.Certainty == life.Pending:
 		left.Certainty = life.Perhaps
 	}
-	left.Reported = left.Reported || right.Reported
+	left.Reported, left.Contested = left.Reported || right.Reported, left.Contested || right.Contested
 	return left
 }
 

@@ -14,7 +14,8 @@ type Mark struct {
 	Status    life.Status
 	Certainty life.Certainty
 	Resource  life.Resource
-	Reported  bool
+	Reported  bool  // a finding rests on it
+	Contested bool  // a finding or a doubtful candidate does
 	Embedded  bool  // it was released through a handle at its start
 	Lapped    int32 // index+1 of a loop whose later turns may only seem to meet it again
 	Site      trace.SiteID

@@ -110,6 +110,9 @@ func (s *State) Store(address, value term.ID) {
 		if len(s.Marks) > 0 && s.terms.IsNull(value) {
 			value = s.noteClearing(address, value)
 		}
+		if len(s.Marks) > 0 && s.terms.Is(address, term.Blurred) {
+			s.forgetNamesakes(address)
+		}
 		s.blurAliases(address)
 	}
 	if s.terms.At(address).Is(term.HasMembers) {
@@ -128,6 +131,26 @@ func (s *State) noteClearing(address, null term.ID) term.ID {
 		return null
 	}
 	return s.terms.NullFrom(m.Site, term.Cleared)
+}
+
+// forgetNamesakes is for a store through a pointer that was forgotten. It may be one that is known under
+// its old name too, so the same field of other objects is no longer sure to hold what was released.
+func (s *State) forgetNamesakes(address term.ID) {
+	slot := s.terms.At(address).Slot
+	isNamesake := func(other term.ID) bool {
+		t := s.terms.At(other)
+		return other != address && t.Kind == term.Field && t.Slot == slot && s.terms.KindOf(t.Object) == term.Load
+	}
+	for i, c := range s.Cells {
+		if isNamesake(c.Address) && s.IsEnded(c.Value) {
+			s.Cells[i].Value = s.terms.Forgotten(c.Address)
+		}
+	}
+	for _, m := range s.Marks {
+		if origin := s.terms.At(m.Term).Node; m.Grounds() && origin.Kind == term.Load && isNamesake(origin.A) && s.Cell(origin.A) == 0 {
+			s.SetCell(origin.A, s.terms.Forgotten(origin.A))
+		}
+	}
 }
 
 // blurAliases forgets the elements that a store through a computed index may hit.
@@ -239,14 +262,45 @@ func (s *State) Clobber(pointer term.ID) {
 		from, _ := s.findCell(pointer)
 		for _, c := range s.Cells[from:] {
 			if v := s.terms.At(c.Value); s.terms.Inside(c.Address, pointer) && !v.Is(term.Blurred) && s.terms.At(c.Address).Kind != term.Fill &&
-				(v.IsInterior() || v.Fill != 0 || v.Is(term.HasMembers) || v.Kind == term.Local || v.Is(term.RecordParam)) && !slices.Contains(reached, c.Value) {
+				(v.IsInterior() || v.Fill != 0 || v.Is(term.HasMembers) || v.Kind == term.Local || v.Is(term.ToRecord)) && !slices.Contains(reached, c.Value) {
 				reached = append(reached, c.Value)
 			}
 		}
+		reached = s.appendCopies(reached, pointer)
+		s.forgetBeyond(pointer)
 		s.Overwrite(pointer, s.terms.Forgotten(pointer))
 		// Code that is given a record's first member may know what it is a member of.
 		if record := s.terms.ReleasedObject(pointer, life.Handle); record != pointer {
 			s.BlurBlank(record)
+		}
+	}
+}
+
+// appendCopies adds the records that were found through the pointer, and that a variable still points to.
+func (s *State) appendCopies(reached []term.ID, pointer term.ID) []term.ID {
+	for _, c := range s.Cells {
+		if c.Address > s.space.ResultAddress() {
+			break
+		}
+		if v := s.terms.At(c.Value); v.Kind == term.Load && v.Is(term.ToRecord) && s.terms.IsBeyond(c.Value, pointer) && !slices.Contains(reached, c.Value) {
+			reached = append(reached, c.Value)
+		}
+	}
+	return reached
+}
+
+// forgetBeyond forgets what is known of the objects that were found through the pointer. Overwriting
+// its own object cuts the way to them, but a copy of a pointer to one may be in a caller.
+func (s *State) forgetBeyond(pointer term.ID) {
+	from, _ := s.findCell(pointer)
+	for i := from; i < len(s.Cells); i++ {
+		if c := s.Cells[i]; !s.terms.Is(c.Value, term.Blurred) && s.terms.IsBeyond(c.Address, pointer) {
+			s.Cells[i].Value = s.terms.Forgotten(c.Address)
+		}
+	}
+	for _, m := range s.Marks {
+		if origin := s.terms.At(m.Term).Node; m.Status.Ended() && origin.Kind == term.Load && s.terms.IsBeyond(origin.A, pointer) && s.Cell(origin.A) == 0 {
+			s.SetCell(origin.A, s.terms.Forgotten(origin.A))
 		}
 	}
 }

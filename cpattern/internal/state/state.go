@@ -37,6 +37,11 @@ type State struct {
 	Blurred     uint64
 	Guessed     term.ID
 	MayHaveLeft bool
+	// LostFacts says that the path has conditions which a bound made it forget, so no caller can tell when it is taken.
+	// LostMarks says the same of statuses, so a resource with none may not be untouched.
+	LostFacts, LostMarks bool
+	// Baseless says that it has since branched on such a condition, and may have contradicted itself.
+	Baseless bool
 	// LacksArgument says of an exit that it is reached only when some parameter is null or 0.
 	LacksArgument bool
 	Dead          bool

@@ -80,7 +80,7 @@ func (s *State) LatestDoubt() Unsure {
 }
 
 // IsSure reports whether the path is under no doubt.
-func (s *State) IsSure() bool { return s.LatestDoubt().Tick == 0 }
+func (s *State) IsSure() bool { return s.LatestDoubt().Tick == 0 && !s.Baseless }
 
 // KnowsItFailed reports whether this is an error path, and one that the program can take.
 func (s *State) KnowsItFailed() bool { return s.Failure != 0 && s.IsSure() }

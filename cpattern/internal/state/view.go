@@ -50,6 +50,9 @@ func (v View) HasMarks() bool { return len(v.s.Marks) > 0 }
 // IsMarked reports whether the value has a status.
 func (v View) IsMarked(id term.ID) bool { return v.s.Mark(id) != nil }
 
+// IsUntouched reports whether the value is known to have no status.
+func (v View) IsUntouched(id term.ID) bool { return !v.s.LostMarks && !v.IsMarked(id) }
+
 // Mark returns the value's status, if it has one.
 func (v View) Mark(id term.ID) (Mark, bool) {
 	if m := v.s.Mark(id); m != nil {

@@ -15,6 +15,9 @@ const PointeeStep ir.Name = 1
 // AnyStep ends the path that stands for all that a global pointer leads to.
 const AnyStep ir.Name = 2
 
+// AnyPath stands for all paths. It sorts before the others.
+const AnyPath ir.Name = 1
+
 // Extend returns the path one step further, or 0 for what has no path.
 func Extend(path, step ir.Name) ir.Name {
 	if path == 0 {
@@ -26,7 +29,7 @@ func Extend(path, step ir.Name) ir.Name {
 // HasPath reports whether the path is among the sorted paths.
 func HasPath(paths []ir.Name, path ir.Name) bool {
 	_, found := slices.BinarySearch(paths, path)
-	return found
+	return found || len(paths) > 0 && paths[0] == AnyPath
 }
 
 // IsWrittenBy reports whether the address, or a record around it, is among the sorted paths.

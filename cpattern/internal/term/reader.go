@@ -182,6 +182,15 @@ func (r *Reader) Inside(address, base ID) bool {
 	return address == base
 }
 
+// IsBeyond reports whether the address lies in another object, which was found by following pointers from base.
+func (r *Reader) IsBeyond(address, base ID) bool {
+	followed := false
+	for ; address > base && r.terms[address].Kind >= Load; address = r.terms[address].A {
+		followed = followed || r.terms[address].Kind == Load
+	}
+	return followed && address == base
+}
+
 // Mentions reports whether the value is computed from part.
 func (r *Reader) Mentions(value, part ID) bool {
 	if value <= part {

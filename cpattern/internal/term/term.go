@@ -59,15 +59,15 @@ const (
 	NotFirst // a member that does not start its record
 	Failure  // the result of a call that failed
 	HasMembers
-	Indexed     // it is used as an array
-	Written     // a global address that is among those that the function is known to write
-	Count       // what a call says is left of a reference count
-	Forked      // the result of fork
-	AskedOf     // unknown code is asked about it in a condition, which may be a test for null
-	Overlaid    // a member of a union
-	Examined    // a branch of this function asks about it
-	Tested      // by more than an assertion, which protects nothing
-	RecordParam // a parameter that points to a record which is not const
+	Indexed  // it is used as an array
+	Written  // a global address that is among those that the function is known to write
+	Count    // what a call says is left of a reference count
+	Forked   // the result of fork
+	AskedOf  // unknown code is asked about it in a condition, which may be a test for null
+	Overlaid // a member of a union
+	Examined // a branch of this function asks about it
+	Tested   // by more than an assertion, which protects nothing
+	ToRecord // it is held as a pointer to a record which is not const
 
 	inherited = Internal | OfParam | OfGlobal | Blurred
 )
