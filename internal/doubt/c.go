@@ -2,17 +2,15 @@ package doubt
 
 import "github.com/teardownlint/teardown/internal/rules"
 
-// The C walker asks these before it weakens a release, drops a case or stops trusting a path.
+// The C walker asks these before it weakens a release or stops trusting a path.
 var (
 	CUntestedFailure = declare(rules.C, Steer, "c-untested-failure", "A call fails on this path, and its result is not tested.")
 	CUnmatchedSwitch = declare(rules.C, Steer, "c-unmatched-switch", "The path needs a switch of three or more cases to match none.")
 	CRefusedArgument = declare(rules.C, Steer, "c-refused-argument", "The path needs a callee to refuse a null or 0, which the caller is not seen to pass.")
 	CMayNotReturn    = declare(rules.C, Steer, "c-may-not-return", "The path goes through an unknown macro, or a function that is named as if it did not return.")
-	CEmptySize       = declare(rules.C, Steer, "c-empty-size", "The path needs an allocator to be given a size of 0, which the caller is not seen to pass.")
 	CLastReference   = declare(rules.C, Steer, "c-last-reference", "The release is behind the decrement of a reference count, whose value is not known.")
 	CNamedRetain     = declare(rules.C, Steer, "c-named-retain", "The object was given to a function that is named as if it added a reference.")
 	CLookupKey       = declare(rules.C, Steer, "c-lookup-key", "The pointer is given to an unknown function that is named as if it only compared it.")
-	CReleaseHook     = declare(rules.C, Steer, "c-release-hook", "A global hook is called in place of a release, and may keep the object.")
 	CListHead        = declare(rules.C, Steer, "c-list-head", "What is released is the record around a list's head, which only a loop that was wrongly entered sees.")
 	CTrimmedMapping  = declare(rules.C, Steer, "c-trimmed-mapping", "The call may unmap only a part of a larger mapping.")
 	CDescriptorSweep = declare(rules.C, Steer, "c-descriptor-sweep", "The descriptor is a counter that sweeps over all numbers.")
@@ -20,47 +18,36 @@ var (
 
 // These are about the way from a release to its misuse.
 var (
-	CLaterTurn      = declare(rules.C, Lower, "c-later-turn", "A later turn of a loop may only seem to meet the same object again.")
-	CForkedChild    = declare(rules.C, Lower, "c-forked-child", "The path needs a forked child to come back to its parent's code.")
-	CRetry          = declare(rules.C, Lower, "c-retry", "The call is made again because errno asks for it.")
-	CDeliberateTest = declare(rules.C, Lower, "c-deliberate-test", "A test uses a closed descriptor on its main path, as tests do to see the error.")
-	CTwoGuesses     = declare(rules.C, Lower, "c-two-guesses", "The path rests on two guesses about what a join of paths lost.")
-	CCarriesOn      = declare(rules.C, Lower, "c-carries-on", "The path notes a failure and goes on, so its logger may not return.")
-	CChangedAnswer  = declare(rules.C, Lower, "c-changed-answer", "The path answers one question in two ways, only because unknown code ran in between.")
+	CLaterTurn     = declare(rules.C, Lower, "c-later-turn", "A later turn of a loop may only seem to meet the same object again.")
+	CForkedChild   = declare(rules.C, Lower, "c-forked-child", "The path needs a forked child to come back to its parent's code.")
+	CRetry         = declare(rules.C, Lower, "c-retry", "The call is made again because errno asks for it.")
+	CTwoGuesses    = declare(rules.C, Lower, "c-two-guesses", "The path rests on two guesses about what a join of paths lost.")
+	CChangedAnswer = declare(rules.C, Lower, "c-changed-answer", "The path answers one question in two ways, only because unknown code ran in between.")
 )
 
 // These are about the conditions under which a callee makes the faulty use.
 var (
-	CForgottenCondition = declare(rules.C, Lower, "c-forgotten-condition", "The use waits on a value that unknown code or a join made the analysis forget.")
-	CManyConditions     = declare(rules.C, Lower, "c-many-conditions", "The use waits on more than four unsettled conditions, of which one may stand for the release.")
-	CDistantFlag        = declare(rules.C, Lower, "c-distant-flag", "A call on the way to the use asks for particular values of an argument.")
-	CConditionalCleanup = declare(rules.C, Lower, "c-conditional-cleanup", "The cleanup of a null or unset value waits on a condition that the caller does not settle.")
+	CForgottenCondition = declare(rules.C, Lower, "c-forgotten-condition", "The use waits on a value that unknown code, a join or a bound made the analysis forget.")
 	CCountedCleanup     = declare(rules.C, Lower, "c-counted-cleanup", "The cleanup waits on a count of live elements.")
 	CChosenByFlag       = declare(rules.C, Lower, "c-chosen-by-flag", "The destructor releases it only under a flag, which its caller is taken to know.")
-	CWaryCleanup        = declare(rules.C, Lower, "c-wary-cleanup", "A count, a list or a test by unknown code may keep the cleanup from the null or unset value.")
+	CWaryCleanup        = declare(rules.C, Lower, "c-wary-cleanup", "A count or a test by unknown code may keep the cleanup from the null or unset value.")
 )
 
 // These are about one kind of misuse each.
 var (
-	CClearedInCaller = declare(rules.C, Lower, "c-cleared-in-caller", "A callee reads through a field that was cleared, and may know of a state in which it does not.")
-	CClearedAndEmpty = declare(rules.C, Drop, "c-cleared-and-empty", "The cleared pointer is to an array or a list, whose count is likely to be cleared too.")
+	CClearedAndEmpty = declare(rules.C, Drop, "c-cleared-and-empty", "The cleared pointer is to an array, whose count is likely to be cleared too.")
 	CUnsetLink       = declare(rules.C, Drop, "c-unset-link", "The unset value is a list's link, and lists are set up in more ways than can be followed.")
 	CAskedOf         = declare(rules.C, Drop, "c-asked-of", "Unknown code is asked about the value in a condition, which may be a test for null.")
 	CRetryLoop       = declare(rules.C, Drop, "c-retry-loop", "The release is its own loop's condition, so it is being retried.")
-	CEmbeddedHandle  = declare(rules.C, Drop, "c-embedded-handle", "A library ended the handle at the start of a record, and its user frees the record.")
 	CMappingPieces   = declare(rules.C, Drop, "c-mapping-pieces", "A mapping is given back in pieces.")
-	COwnedReferences = declare(rules.C, Drop, "c-owned-references", "A function that is handed an object may own any number of references to it.")
 	CBehindFlag      = declare(rules.C, Drop, "c-behind-flag", "The lock is destroyed under a flag, which may stand for its initialization.")
 )
 
 // These are about findings that join what different functions do.
 var (
-	CDanglingGlobal   = declare(rules.C, Lower, "c-dangling-global", "The cleanup of globals mostly waits on a flag that only a successful init sets.")
-	CDanglingElement  = declare(rules.C, Lower, "c-dangling-element", "The field is in an array, whose live part is mostly told by a count.")
-	CCleanupElsewhere = declare(rules.C, Lower, "c-cleanup-elsewhere", "The only cleanup of the field is in another file, and is not named as a destructor.")
-	CSharedSlot       = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, as plug-ins do with their own data.")
-	CDistantUse       = declare(rules.C, Lower, "c-distant-use", "The use is more than eight calls away from the release, so some invariant is likely to part them.")
-	COwnLibrary       = declare(rules.C, Lower, "c-own-library", "The order that a library asks of its users does not bind its own code or its tests.")
+	CDanglingElement = declare(rules.C, Lower, "c-dangling-element", "The field is in an array, whose live part is mostly told by a count.")
+	CSharedSlot      = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, as plug-ins do with their own data.")
+	COwnLibrary      = declare(rules.C, Lower, "c-own-library", "The order that a library asks of its users does not bind its own code or its tests.")
 )
 
 // These are about sizes.

@@ -58,8 +58,7 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 		return b.report(p, e, candidate{kind: evidence.PointerWiped, cause: cause})
 	case dereference && t.Is(term.Cleared):
 		c := candidate{kind: evidence.UsedAfterClearing, cause: cause}
-		c.doubts.AddIf(doubt.CClearedAndEmpty, how.Wary || p.Terms.IsReachedByCount(e.Value, len(p.Graph.Loops) > 0))
-		c.doubts.AddIf(doubt.CClearedInCaller, e.InCallee && !isGlobal(p, e) && !isCleanup(e))
+		c.doubts.AddIf(doubt.CClearedAndEmpty, how.Wary || len(p.Graph.Loops) > 0 && p.Terms.IsInArray(e.Value))
 		if ruling := b.report(p, e, c); ruling.Fault {
 			return ruling
 		}

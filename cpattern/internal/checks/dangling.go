@@ -44,7 +44,7 @@ func (d *dangling) onLeftByCallee(p *event.Path, e *event.Event, m *state.Mark) 
 			d.log.Settled = append(d.log.Settled, cause)
 		}
 	case m.Certainty == life.Definite && !m.Reported && p.Peek(m.Holder) == m.Term && (!p.Code.Function.Called || hidesFailure(p, m)):
-		d.record(p, m, m.Holder, evidence.SlotPlace{Place: p.Keep(p.Site(m.Site)), Exit: p.Keep(e.Site)}, hidesFailure(p, m))
+		d.record(p, m, m.Holder, evidence.SlotPlace{Place: p.Keep(p.Site(m.Site)), Exit: p.Keep(e.Site)})
 	}
 }
 
@@ -53,11 +53,11 @@ func (d *dangling) onAbandon(p *event.Path, e *event.Event) {
 	replaced := !p.HasLastingDoubt() && !resetsFlagBeside(p, e.Other) && isReplacedElsewhere(p, &m, e.Other)
 	if replaced || !p.Code.Function.Called {
 		exit := trace.Site{Block: int32(p.Step(p.Last()).Block) + 1}
-		d.record(p, &m, e.Other, evidence.SlotPlace{Place: p.Keep(e.Site), Exit: p.Keep(exit), Replaced: replaced}, false)
+		d.record(p, &m, e.Other, evidence.SlotPlace{Place: p.Keep(e.Site), Exit: p.Keep(exit), Replaced: replaced})
 	}
 }
 
-func (d *dangling) record(p *event.Path, m *state.Mark, holder term.ID, left evidence.SlotPlace, hidden bool) {
+func (d *dangling) record(p *event.Path, m *state.Mark, holder term.ID, left evidence.SlotPlace) {
 	// A mere copy of the pointer, in some other record, is not what a destructor releases.
 	if from, named := p.Code.Slot(p.Site(m.Site).Subject); named && from != p.Terms.Get(holder).Slot {
 		return
@@ -67,7 +67,6 @@ func (d *dangling) record(p *event.Path, m *state.Mark, holder term.ID, left evi
 		p.Terms.Is(p.Terms.Root(holder), term.Internal) || slices.ContainsFunc(d.log.Danglings, func(old evidence.SlotPlace) bool { return old.Place == left.Place }) {
 		return
 	}
-	left.Doubts.AddIf(doubt.CDanglingGlobal, p.Terms.Get(holder).Path != 0 && !hidden)
 	left.Doubts.AddIf(doubt.CDanglingElement, isInCountedArray(p, holder))
 	d.log.Danglings = append(d.log.Danglings, left)
 }

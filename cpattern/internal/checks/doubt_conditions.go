@@ -9,22 +9,16 @@ import (
 	"github.com/teardownlint/teardown/internal/doubt"
 )
 
-// maxOpenGuards is how many of a callee's conditions may be unsettled in a confident finding.
-const maxOpenGuards = 4
-
 // doubtsOfConditions says how the conditions of a callee's use stand in the way of a report.
 func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions *event.Conditions) (doubts doubt.Set) {
 	release := e.How.Kind == life.Release
-	doubts.AddIf(doubt.CDistantFlag, conditions.OnFlag)
 	doubts.AddIf(doubt.CForgottenCondition, conditions.Passable == state.Forgotten)
-	doubts.AddIf(doubt.CManyConditions, !release && len(conditions.Open) > maxOpenGuards)
 	for _, guard := range conditions.Open {
 		// A test of the value itself protects nothing: a released pointer is not null.
 		if p.Terms.Mentions(guard.Term, e.Value) || c.blank && isGarbage(p, guard.Term) {
 			continue
 		}
 		doubts.AddIf(doubt.CForgottenCondition, p.Judge(guard) == state.Forgotten)
-		doubts.AddIf(doubt.CConditionalCleanup, c.blank)
 		doubts.AddIf(doubt.CCountedCleanup, release && guard.Values == term.Positive)
 		doubts.AddIf(doubt.CChosenByFlag, release && c.release != nil && isChosenByFlag(p, c.release, e, guard))
 	}

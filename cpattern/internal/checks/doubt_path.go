@@ -3,8 +3,6 @@ package checks
 import (
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
-	"github.com/teardownlint/teardown/cpattern/internal/layout"
-	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/doubt"
@@ -22,12 +20,10 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 		doubts.AddIf(doubt.CLaterTurn, cause.Lapped != 0 && p.Graph.LoopHolds(int(cause.Lapped-1), p.Block))
 		doubts.AddIf(doubt.CForkedChild, childRunsOn(p, since))
 		doubts.AddIf(doubt.CRetry, isRetry(p, cause, e))
-		doubts.AddIf(doubt.CDeliberateTest, isDeliberate(p, cause, e))
 	}
 	unsure := p.LatestDoubt()
 	doubts.AddIf(unsure.Why, unsure.Tick > tick)
 	doubts.AddIf(doubt.CTwoGuesses, restsOnGuess(p, since))
-	doubts.AddIf(doubt.CCarriesOn, carriesOn(p, since, cause))
 	doubts.AddIf(doubt.CChangedAnswer, changesItsAnswer(p, since))
 	return doubts
 }
@@ -53,42 +49,12 @@ func isRetry(p *event.Path, cause *state.Mark, e *event.Event) bool {
 	return false
 }
 
-// isDeliberate reports whether a test, on its main path, uses a descriptor that it has closed. Tests do that to see the error.
-func isDeliberate(p *event.Path, cause *state.Mark, e *event.Event) bool {
-	return cause.Resource == life.Descriptor && e.How.Kind != life.Release && p.Failure() <= cause.Trail && layout.IsTest(p.Code.Unit.Name)
-}
-
 // restsOnGuess reports whether the path owes its being here, since that step, to a guess.
 func restsOnGuess(p *event.Path, since state.TrailID) bool {
 	for id := p.Last(); id > since; id = p.Step(id).Previous {
 		if p.Step(id).Guess && p.Decides(id) {
 			return true
 		}
-	}
-	return false
-}
-
-// carriesOn reports whether the path, since that step, met a checking macro that noted a failure and
-// went on. Such code is content to log what it cannot survive, or its logger does not return.
-// The same goes for any failure of a later call than the release, which the code passes without a jump.
-func carriesOn(p *event.Path, since state.TrailID, cause *state.Mark) bool {
-	jumped := false
-	for id := p.Last(); id > since; id = p.Step(id).Previous {
-		step := p.Step(id)
-		block := &p.Graph.Body.Blocks[step.Block]
-		if jumped = jumped || block.Exit == ir.Goto; !step.Failure {
-			continue
-		}
-		side := block.Else
-		if step.Taken {
-			side = block.Then
-		}
-		result := p.Terms.Get(step.Tested)
-		later := cause != nil && result.Kind == term.Fresh && result.Is(term.Failure) && int32(result.B) > cause.Tick
-		if !jumped && block.Value != 0 && (later || p.Code.Expr(block.Value).Flags != 0 && len(p.Graph.Statements(side)) > 0) && !p.Decides(id) {
-			return true
-		}
-		jumped = false
 	}
 	return false
 }

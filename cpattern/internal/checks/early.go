@@ -87,5 +87,5 @@ func (c *early) pair(p *event.Path, d earlyDestruction) {
 // isBehindFlag reports whether the path is here because a field was found set, which may stand for the initialization.
 func isBehindFlag(p *event.Path) bool {
 	step := p.Step(p.Last())
-	return step.Taken && !step.Failure && p.Terms.Get(step.Tested).Slot.Record != 0 && p.Decides(p.Last())
+	return step.Taken && !step.Failure && !p.Graph.LeavesLoop(step.Block) && p.Terms.Get(step.Tested).Slot.Record != 0 && p.Decides(p.Last())
 }

@@ -45,7 +45,7 @@ func (r *released) judge(p *event.Path, e *event.Event, m state.Mark) event.Ruli
 	if !p.IsCertain(&m) || p.IsAbsent(m.Term, m.Resource) {
 		return event.Ruling{}
 	}
-	c := misuseOf(p, e, &m)
+	c := misuseOf(e, &m)
 	if c.kind == 0 {
 		return event.Ruling{}
 	}
@@ -55,7 +55,7 @@ func (r *released) judge(p *event.Path, e *event.Event, m state.Mark) event.Ruli
 }
 
 // misuseOf returns a candidate of no kind for a use that the status allows.
-func misuseOf(p *event.Path, e *event.Event, m *state.Mark) (c candidate) {
+func misuseOf(e *event.Event, m *state.Mark) (c candidate) {
 	same, how := e.Value == m.Term, e.How
 	switch m.Status {
 	case life.Released:
@@ -63,7 +63,6 @@ func misuseOf(p *event.Path, e *event.Event, m *state.Mark) (c candidate) {
 		case (m.Resource == life.Descriptor) != (how.Resource == life.Descriptor):
 		case same && how.Kind == life.Release:
 			c.kind = evidence.ReleasedTwice
-			c.doubts.AddIf(doubt.CEmbeddedHandle, m.Embedded && how.Resource == life.Memory)
 		default:
 			c.kind = evidence.UsedAfterRelease
 			c.doubts.AddIf(doubt.CMappingPieces, m.Resource == life.Mapping && how.Kind == life.Release)
@@ -79,7 +78,6 @@ func misuseOf(p *event.Path, e *event.Event, m *state.Mark) (c candidate) {
 			c.kind = evidence.UsedAfterRelease
 		} else if same && how.Kind == life.Release {
 			c.kind = evidence.ReleasedTwice
-			c.doubts.AddIf(doubt.COwnedReferences, p.Terms.KindOf(m.Term) == term.Param)
 		}
 	case life.Orphaned:
 		if same && how.Kind != life.Dereference {

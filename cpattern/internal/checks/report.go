@@ -38,7 +38,7 @@ type candidate struct {
 	// doubts are the check's own; report adds those that hold for any candidate.
 	doubts   doubt.Set
 	borrowed bool
-	// blank says that the value is null or unset, which cleanup is mostly told to skip.
+	// blank says that the value is null or unset, so that a test of what lies behind it means nothing.
 	blank bool
 	// inCallee says that the callee which makes the use is wrong for whoever calls it.
 	inCallee bool

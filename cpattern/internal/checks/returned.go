@@ -5,7 +5,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
-	"github.com/teardownlint/teardown/internal/doubt"
 )
 
 // returned finds a function that hands its caller a pointer to what it has released.
@@ -22,7 +21,5 @@ func (r *returned) On(p *event.Path, e *event.Event) event.Ruling {
 	if p.Code.Expand(p.Code.Function.Result).Outer() != ir.Pointer {
 		return event.Ruling{}
 	}
-	c := candidate{kind: evidence.UsedAfterRelease, release: &m}
-	c.doubts.AddIf(doubt.CEmbeddedHandle, m.Embedded)
-	return r.report(p, e, c)
+	return r.report(p, e, candidate{kind: evidence.UsedAfterRelease, release: &m})
 }

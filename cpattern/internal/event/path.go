@@ -52,8 +52,6 @@ type Route struct {
 	Via []trace.Ref
 	// Passable is the path's verdict on the conditions of those calls.
 	Passable state.Verdict
-	// OnFlag says that one of them asks for particular values of an argument, which are not known.
-	OnFlag bool
 }
 
 // Decides reports whether the path is at this block only because a branch went the way it did.

@@ -48,7 +48,7 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 	var room [9]*summary.Case
 	feasible := room[:0]
 	for i := range callee.Cases {
-		if k := &callee.Cases[i]; ap.translator.judgeCall(s, in, k.Guards) != state.Fails && (len(feasible) == 0 || !ap.needsEmptySize(s, c, function, in, k)) {
+		if k := &callee.Cases[i]; ap.translator.judgeCall(s, in, k.Guards) != state.Fails {
 			feasible = append(feasible, k)
 		}
 	}
@@ -78,15 +78,6 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 		}
 	}
 	return states
-}
-
-// needsEmptySize reports whether the case is an allocator's answer to a size of 0, which the caller is not seen to pass.
-func (ap *applier) needsEmptySize(s *state.State, c *call, function *link.Function, in *instance, k *summary.Case) bool {
-	return k.Failure && ap.steers(doubt.CEmptySize) && k.Values.IsZero() && slices.ContainsFunc(k.Guards, func(g summary.Guard) bool {
-		index := in.ParameterOf(g.Term)
-		return g.Values.IsZero() && index >= 0 && index < len(c.args) && function.Params[index].Shape == 0 && function.Params[index].Kind != ir.Struct &&
-			ap.terms.At(c.values[index]).Kind != term.Param && !s.ValuesOf(c.values[index]).IsZero()
-	})
 }
 
 // blurOutputs is for a function that another #if arm defines otherwise: that one may set what this one leaves blank.

@@ -136,7 +136,7 @@ func (ca *caller) callPointer(s *state.State, c *call, states []*state.State) []
 	ca.callAny(s, c, targets)
 	// In `if (hook) hook(p); else free(p);` the hook stands in for the release.
 	if t := ca.terms.At(pointer); t.Kind == term.Load && ca.terms.At(t.A).Kind == term.Global && t.Is(term.Examined) && len(c.values) == 1 &&
-		ca.terms.At(c.values[0]).Kind == term.Param && s.Mark(c.values[0]) == nil && ca.steers(doubt.CReleaseHook) {
+		ca.terms.At(c.values[0]).Kind == term.Param && s.Mark(c.values[0]) == nil {
 		s.SetMark(state.Mark{Term: c.values[0], Status: life.Refused})
 	}
 	return states

@@ -120,13 +120,19 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 	in := at(found.hop)
 	use := access{Access: found.Access, target: gl.translator.translate(s, in, found.Target), call: in, guards: found.Guards, site: trace.Site{Expr: first.call}}
 	use.route = func() (event.Route, bool) {
-		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}, OnFlag: found.hop.previous != nil && in.DependsOnFlag(found.Guards)}
+		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}}
+		// The arguments of the calls further down are not known.
+		if found.hop.previous != nil && in.DependsOnFlag(found.Guards) {
+			route.Passable = state.Forgotten
+		}
 		for h := found.hop; h.previous != nil; h = h.previous {
 			if gl.isRewritten(in, found.Target, h) {
 				return event.Route{}, false
 			}
 			route.Passable = max(route.Passable, gl.translator.judgeCall(s, at(h.previous), h.link.Guards))
-			route.OnFlag = route.OnFlag || h.previous.previous != nil && h.previous.DependsOnFlag(h.link.Guards)
+			if h.previous.previous != nil && h.previous.DependsOnFlag(h.link.Guards) {
+				route.Passable = max(route.Passable, state.Forgotten)
+			}
 			route.Via = append(route.Via, trace.Ref{Function: h.previous.key, Index: h.link.Place})
 		}
 		slices.Reverse(route.Via)

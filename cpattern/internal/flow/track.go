@@ -109,8 +109,7 @@ func (tr *tracker) require(s *state.State, use *access) {
 	}
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: s.SaveGuards(tr.translator.openBuffer)}
 	n.Failing = n.Failing || s.KnowsItFailed()
-	n.Wary = n.Wary || n.guards.Size() >= tr.space.Limits.Guards || tr.terms.IsLink(target) ||
-		use.Kind == life.Dereference && tr.terms.IsReachedByCount(use.target, len(tr.graph.Loops) > 0) ||
+	n.Wary = n.Wary || n.guards.Size() >= tr.space.Limits.Guards || use.Kind == life.Dereference && len(tr.graph.Loops) > 0 && tr.terms.IsInArray(use.target) ||
 		(tr.terms.At(target).Loads > 0 || tr.terms.At(target).Is(term.AskedOf)) && slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return tr.terms.At(f.Term).Op == ir.OpCall })
 	n.site.Forwarded = tr.terms.At(tr.terms.At(target).Object).Kind == term.Param && use.Kind < life.LockUse || tr.terms.At(tr.terms.ReleasedObject(target, life.Lock)).Kind == term.Param
 	if index != 0 {
@@ -131,7 +130,6 @@ func (tr *tracker) isStandardStream(address term.ID) bool {
 // end gives a value a status that ends it, unless a reference or an earlier end outweighs that.
 func (tr *tracker) end(s *state.State, m state.Mark) {
 	if m.Status != life.Destroyed {
-		m.Embedded = m.Resource == life.Handle && tr.terms.At(m.Term).Kind == term.Field
 		m.Term, m.Pointer = tr.terms.ReleasedObject(m.Term, m.Resource), tr.terms.OuterPointer(m.Term)
 		// The record around some other member is what a list's head looks like to a loop that we entered wrongly.
 		if m.Pointer != 0 && tr.terms.IsListHead(m.Pointer) && tr.steers(doubt.CListHead) {

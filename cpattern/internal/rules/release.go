@@ -5,12 +5,8 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
-	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/rules"
 )
-
-// maxCallsApart is how far a use may be from its release before some invariant that we cannot see is likely to part them.
-const maxCallsApart = 8
 
 // reportMisuse files a misuse under the most specific rule.
 func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
@@ -18,7 +14,6 @@ func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 		cause: r.follow(frame{Place: m.Cause, function: function}), use: r.follow(frame{Place: m.Use, function: function}, m.Via...),
 		before: r.branches(m.Before), between: r.branches(m.Steps), doubts: m.Doubts, inCallee: m.InCallee,
 	}
-	s.doubts.AddIf(doubt.CDistantUse, !m.Release && !m.Global && len(s.cause)+len(s.use) > maxCallsApart)
 	_, _, calleeFailed := s.cause.failure()
 	switch {
 	case m.Kind == evidence.PointerWiped:

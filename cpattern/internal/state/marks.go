@@ -16,7 +16,6 @@ type Mark struct {
 	Resource  life.Resource
 	Reported  bool  // a finding rests on it
 	Contested bool  // a finding or a doubtful candidate does
-	Embedded  bool  // it was released through a handle at its start
 	Lapped    int32 // index+1 of a loop whose later turns may only seem to meet it again
 	Site      trace.SiteID
 	Trail     TrailID

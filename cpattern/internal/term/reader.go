@@ -208,11 +208,10 @@ func (r *Reader) Root(id ID) ID {
 	return id
 }
 
-// IsReachedByCount reports whether the address is in a list's entry or, in a function that loops, in an
-// array's element. A null pointer has none of either.
-func (r *Reader) IsReachedByCount(address ID, loops bool) bool {
+// IsInArray reports whether the address lies in what a pointer that is indexed points to.
+func (r *Reader) IsInArray(address ID) bool {
 	for at := r.at(address); ; at = r.at(at.A) {
-		if at.Kind == Container || at.Kind != Field && at.Is(Indexed) && loops {
+		if at.Kind != Field && at.Is(Indexed) {
 			return true
 		}
 		if !at.IsInterior() {

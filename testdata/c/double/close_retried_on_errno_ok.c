@@ -6,6 +6,6 @@ void finish(int fd)
 	int result;
 
 	do
-		result = close(fd);
+		result = close(fd); // held back by c-retry
 	while (result < 0 && errno == EINTR);
 }

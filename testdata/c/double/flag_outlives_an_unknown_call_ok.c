@@ -12,5 +12,5 @@ void finish(struct job *job, char *scratch)
 		free(scratch);
 	notify(job);
 	if (!job->eager)
-		free(scratch);
+		free(scratch); // held back by c-changed-answer
 }

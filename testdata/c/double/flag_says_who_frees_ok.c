@@ -15,5 +15,5 @@ static void label_clear(struct label *label)
 void consume_borrowed(struct label *label)
 {
 	free(label->text);
-	label_clear(label);
+	label_clear(label); // held back by c-chosen-by-flag
 }

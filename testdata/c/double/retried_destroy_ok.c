@@ -5,6 +5,6 @@ void run_team(void)
 {
 	struct team *team = team_create();
 
-	while (team_destroy(team) == TEAM_IN_PROGRESS) {
+	while (team_destroy(team) == TEAM_IN_PROGRESS) { // held back by c-retry-loop
 	}
 }

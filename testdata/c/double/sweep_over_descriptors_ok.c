@@ -6,5 +6,5 @@ void close_from(int first, int last)
 
 	for (; fd <= last; fd++)
 		close(fd);
-	close(first);
+	close(first); // held back by c-descriptor-sweep
 }

@@ -6,5 +6,5 @@ void parse(char *line, int bad)
 		free(line);
 		BAIL_OUT(bad);
 	}
-	free(line);
+	free(line); // held back by c-may-not-return
 }

@@ -15,7 +15,7 @@ int glob_add(struct glob *glob)
 
 	pattern->text = malloc(8);
 	if (!getenv("PATTERN")) {
-		free(pattern->text);
+		free(pattern->text); // held back by c-dangling-element
 		return -1;
 	}
 	glob->count++;

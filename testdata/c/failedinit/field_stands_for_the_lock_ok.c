@@ -22,6 +22,6 @@ struct peer *peer_new(int shared)
 	return peer;
 fail:
 	if (peer->routes)
-		pthread_mutex_destroy(&peer->lock);
+		pthread_mutex_destroy(&peer->lock); // held back by c-behind-flag
 	return NULL;
 }

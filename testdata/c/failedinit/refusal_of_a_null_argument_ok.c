@@ -19,6 +19,6 @@ int run(void)
 
 	if (error == 0)
 		name[0] = 0;
-	free(name);
+	free(name); // held back by c-refused-argument
 	return error;
 }

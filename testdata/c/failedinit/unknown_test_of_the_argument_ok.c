@@ -23,6 +23,6 @@ int block_try(void)
 		goto fail;
 	return 0;
 fail:
-	block_free(block);
+	block_free(block); // held back by c-wary-cleanup
 	return -1;
 }

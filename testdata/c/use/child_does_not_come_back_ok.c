@@ -10,5 +10,5 @@ int ask(int fds[2])
 		close(fds[0]);
 		serve_forever(fds[1]);
 	}
-	return read(fds[0], &reply, 1);
+	return read(fds[0], &reply, 1); // held back by c-forked-child
 }

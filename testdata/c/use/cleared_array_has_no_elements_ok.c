@@ -15,6 +15,6 @@ int total(struct list *list)
 	list->items = NULL;
 	list->count = refill(list);
 	for (int i = 0; i < list->count; i++)
-		sum += list->items[i];
+		sum += list->items[i]; // held back by c-cleared-and-empty
 	return sum;
 }

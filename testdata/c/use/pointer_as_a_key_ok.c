@@ -10,5 +10,5 @@ void queue_append();
 void cancel(void *queue, struct request *request)
 {
 	free(request);
-	queue_remove(queue, request);
+	queue_remove(queue, request); // held back by c-lookup-key
 }

@@ -6,5 +6,5 @@ int value_after_put(struct shared *s)
 {
 	if (__atomic_sub_fetch(&s->references, 1, __ATOMIC_SEQ_CST) == 0)
 		free(s);
-	return s->value;
+	return s->value; // held back by c-last-reference
 }

@@ -7,5 +7,5 @@ void probe(void *device)
 	struct ibv_pd *domain = ibv_alloc_pd(context);
 
 	ibv_close_device(context);
-	ibv_dealloc_pd(domain);
+	ibv_dealloc_pd(domain); // held back by c-own-library
 }

@@ -9,6 +9,7 @@ static int pool_init(void)
 	pool = malloc(64);
 	if (probe() != 0) {
 		free(pool);
+		pool = NULL;
 		return -1;
 	}
 	return 0;
@@ -23,6 +24,6 @@ void driver_unload(void)
 struct driver *driver_load(void)
 {
 	if (pool_init() != 0)
-		return NULL;
+		return &driver;
 	return &driver;
 }

@@ -1,0 +1,17 @@
+#include <stdlib.h>
+
+struct table {
+	int count;
+	char *first;
+};
+
+static void table_clear(struct table *table)
+{
+	free(table->first);
+}
+
+void table_drop_last(struct table *table)
+{
+	free(table->first);
+	table_clear(table); // want c-double-release
+}

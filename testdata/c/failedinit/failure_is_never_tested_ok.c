@@ -1,0 +1,24 @@
+#include <stdlib.h>
+
+static int fill(char **out, int size)
+{
+	if (size > 64)
+		return -1;
+	*out = malloc(size);
+	return 0;
+}
+
+int send_all(void);
+
+int greet(int size)
+{
+	char *text;
+	int status = fill(&text, size);
+
+	if (send_all() < 0)
+		goto fail;
+	return status;
+fail:
+	free(text); // held back by c-untested-failure
+	return -1;
+}

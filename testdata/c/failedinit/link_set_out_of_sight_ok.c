@@ -1,0 +1,21 @@
+#include <stdlib.h>
+
+struct item {
+	struct item *next, *other;
+};
+
+int enlist(const struct item *item);
+
+struct item *item_new(void)
+{
+	struct item *item = malloc(sizeof(*item));
+
+	if (!item)
+		return NULL;
+	if (enlist(item) < 0)
+		goto fail;
+	return item;
+fail:
+	free(item->next); // held back by c-unset-link
+	return NULL;
+}

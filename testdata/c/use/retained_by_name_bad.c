@@ -1,0 +1,17 @@
+#include <stdlib.h>
+
+struct job {
+	int id;
+};
+
+struct job *job_create(void);
+void job_destroy(struct job *job);
+void job_hold(struct job *job);
+
+int run(void)
+{
+	struct job *job = job_create();
+
+	job_destroy(job);
+	return job->id; // want c-use-after-release
+}
