@@ -119,7 +119,7 @@ func ownedSlot(p *event.Path, address term.ID) link.Slot {
 // isMadeHere reports whether a value is the result of a call, or was stored through an out-parameter of one.
 func isMadeHere(p *event.Path, value term.ID) bool {
 	t := p.Terms.Get(value)
-	return t.Kind == term.Fresh && !t.Is(term.Blurred) || t.Kind == term.Load && t.B != 0 && p.Terms.Get(t.A).Fill != 0
+	return t.MayBeNew() || t.Kind == term.Load && t.B != 0 && p.Terms.Get(t.A).Fill != 0
 }
 
 // isReplacedElsewhere reports whether the function, when it succeeds, puts new memory in place of what

@@ -137,6 +137,9 @@ func (j *Joiner) joinValues(x, y *State, address, left, right term.ID) term.ID {
 	if j.terms.At(left).Is(term.Failure) || j.terms.At(right).Is(term.Failure) {
 		j.terms.At(joined).Flags |= term.Failure
 	}
+	if j.terms.At(left).MayBeNew() || j.terms.At(right).MayBeNew() {
+		j.terms.At(joined).Flags |= term.OnceNew
+	}
 	j.madeBuffer = append(j.madeBuffer, Fact{joined, x.ValuesOf(left).Union(y.ValuesOf(right))})
 	return joined
 }

@@ -68,6 +68,7 @@ const (
 	Examined // a branch of this function asks about it
 	Tested   // by more than an assertion, which protects nothing
 	ToRecord // it is held as a pointer to a record which is not const
+	OnceNew  // a join forgot it, but on one side it was what a call had made
 
 	inherited = Internal | OfParam | OfGlobal | Blurred
 )
@@ -108,3 +109,6 @@ func (n *Node) IsInterior() bool { return n.Kind >= Field && n.Kind <= Fill }
 
 // LocalAddress returns the address of a local. Those are the first terms of every function.
 func LocalAddress(local ir.ExprID) ID { return ID(local) + 1 }
+
+// MayBeNew reports whether, on some path, the value is one that a call in this function gave.
+func (t *Term) MayBeNew() bool { return t.Kind == Fresh && (!t.Is(Blurred) || t.Is(OnceNew)) }
