@@ -17,7 +17,7 @@ func closedTwice(on *event.Bus) { on.Release.Do(checkRepeat) }
 
 func checkRepeat(p event.Path, e event.Release) {
 	earlier, how, now := e.Earlier, e.How, p.Now()
-	if earlier == nil || earlier.Owner || earlier.Perhaps || how.Owner || how.Perhaps || how.MaySkip {
+	if earlier == nil || earlier.Owner || earlier.Perhaps || earlier.Spent || how.Owner || how.Perhaps || how.MaySkip {
 		return
 	}
 	harms := how.Repeat == model.RepeatHarmful
@@ -47,6 +47,7 @@ func checkRepeat(p event.Path, e event.Release) {
 	}
 	here := p.Controls(true)
 	found.Doubts.AddIf(doubt.GoExclusiveTests, earlier.OnState && (here.OfState || here.Rereads))
+	found.Doubts.AddIf(doubt.GoForgottenFlag, mayBeGuarded(p, earlier))
 	found.Doubts.AddIf(doubt.GoTwoStepFree, earlier.Kind == model.Memory && earlier.By != how.By && earlier.By != "C.free")
 	p.Report(found)
 }

@@ -155,6 +155,11 @@ func HasMethod(t types.Type, methods ...string) bool {
 	})
 }
 
+// isClosable reports whether a value of type t refers to a channel, to C memory or to something with a Close.
+func isClosable(t types.Type) bool {
+	return Is[*types.Chan](t) || IsNative(t) || (Pointee(t) != nil || IsInterface(t)) && HasMethod(t, "Close")
+}
+
 // StreamMethod returns the method through which a reader or writer of this interface type is used, or "".
 func StreamMethod(t types.Type) string {
 	methods, ok := t.Underlying().(*types.Interface)
@@ -171,7 +176,7 @@ func StreamMethod(t types.Type) string {
 
 // IsLazy reports whether values of a type fetch their contents bit by bit, from whatever made them.
 func IsLazy(typ types.Type) bool {
-	return IsInterface(typ) && !HasMethod(typ, "LocalAddr") && HasMethod(typ, names.GoLazyEndingMethods...) && HasMethod(typ, names.GoLazyMethods...)
+	return IsInterface(typ) && !HasMethod(typ, "LocalAddr") && HasMethod(typ, names.GoEndingMethods...) && HasMethod(typ, names.GoLazyMethods...)
 }
 
 // NeedsOpenHandle reports whether a method of an interface does work that a closed value cannot do.
