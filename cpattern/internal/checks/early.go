@@ -54,7 +54,7 @@ func (c *early) On(p *event.Path, e *event.Event) event.Ruling {
 }
 
 func (c *early) onDestroy(p *event.Path, e *event.Event) {
-	if p.Terms.KindOf(p.Terms.ObjectOf(e.Value)) != term.Fresh || p.IsMarked(e.Value) || !p.KnowsItFailed() || len(c.destructions) >= maxDestructions {
+	if p.Terms.KindOf(p.Terms.ObjectOf(e.Value)) != term.Fresh || !p.IsUntouched(e.Value) || !p.KnowsItFailed() || len(c.destructions) >= maxDestructions {
 		return
 	}
 	d := earlyDestruction{placeAt: placeAt{e.Value, e.Site}}
@@ -87,5 +87,5 @@ func (c *early) pair(p *event.Path, d earlyDestruction) {
 // isBehindFlag reports whether the path is here because a field was found set, which may stand for the initialization.
 func isBehindFlag(p *event.Path) bool {
 	step := p.Step(p.Last())
-	return step.Taken && !step.Failure && p.Terms.Get(step.Tested).Slot.Record != 0 && p.Decides(p.Last())
+	return step.Taken && !step.Failure && !p.Graph.LeavesLoop(step.Block) && p.Terms.Get(step.Tested).Slot.Record != 0 && p.Decides(p.Last())
 }

@@ -53,11 +53,8 @@ func (tr *tracker) use(s *state.State, use *access) {
 		use.target = tr.terms.ReleasedObject(use.target, use.Resource)
 	}
 	tr.raising, tr.raisingOn = *use, s
-	ruling := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
-	switch {
-	case ruling.Spent != 0:
-		tr.spend(s, *s.Mark(ruling.Spent))
-	case !ruling.Fault && use.route == nil:
+	fault := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
+	if !fault && use.route == nil {
 		tr.require(s, use)
 	}
 }
@@ -81,14 +78,6 @@ func (tr *tracker) conditions() (c event.Conditions) {
 	return c
 }
 
-// spend retires a release that a finding rests on. The rest of what the same call released would only give echoes of it.
-func (tr *tracker) spend(s *state.State, spent state.Mark) {
-	for i := range s.Marks {
-		m := &s.Marks[i]
-		m.Reported = m.Reported || m.Status.Ended() && m.Tick == spent.Tick && tr.space.SiteAt(m.Site).Expr == tr.space.SiteAt(spent.Site).Expr
-	}
-}
-
 // require keeps, for each value and kind of access, the access that has the fewest guards.
 func (tr *tracker) require(s *state.State, use *access) {
 	target := use.target
@@ -108,7 +97,7 @@ func (tr *tracker) require(s *state.State, use *access) {
 	if use.Kind == life.HandOver && t.Needs[life.Dereference] != 0 && tr.needs[t.Needs[life.Dereference]-1].guards.Size() == 0 {
 		return
 	}
-	if index != 0 && tr.needs[index-1].guards.Size() <= min(s.CountGuards()+len(use.guards), tr.space.Limits.Guards) || index == 0 && len(tr.needs) >= 8*tr.space.Limits.Needs {
+	if index != 0 && min(tr.needs[index-1].guards.Size(), tr.space.Limits.Guards) <= s.CountGuards()+len(use.guards) || index == 0 && len(tr.needs) >= 8*tr.space.Limits.Needs {
 		return
 	}
 	if m := s.Mark(target); m != nil && (m.Status.Ended() || m.Status == life.Initialized) || tr.translator.judgeCall(s, use.call, use.guards) >= state.Forgotten {
@@ -120,8 +109,7 @@ func (tr *tracker) require(s *state.State, use *access) {
 	}
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: s.SaveGuards(tr.translator.openBuffer)}
 	n.Failing = n.Failing || s.KnowsItFailed()
-	n.Wary = n.Wary || n.guards.Size() == tr.space.Limits.Guards || tr.terms.IsLink(target) ||
-		use.Kind == life.Dereference && tr.terms.IsReachedByCount(use.target, len(tr.graph.Loops) > 0) ||
+	n.Wary = n.Wary || n.guards.Size() >= tr.space.Limits.Guards || use.Kind == life.Dereference && len(tr.graph.Loops) > 0 && tr.terms.IsInArray(use.target) ||
 		(tr.terms.At(target).Loads > 0 || tr.terms.At(target).Is(term.AskedOf)) && slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return tr.terms.At(f.Term).Op == ir.OpCall })
 	n.site.Forwarded = tr.terms.At(tr.terms.At(target).Object).Kind == term.Param && use.Kind < life.LockUse || tr.terms.At(tr.terms.ReleasedObject(target, life.Lock)).Kind == term.Param
 	if index != 0 {
@@ -142,7 +130,6 @@ func (tr *tracker) isStandardStream(address term.ID) bool {
 // end gives a value a status that ends it, unless a reference or an earlier end outweighs that.
 func (tr *tracker) end(s *state.State, m state.Mark) {
 	if m.Status != life.Destroyed {
-		m.Embedded = m.Resource == life.Handle && tr.terms.At(m.Term).Kind == term.Field
 		m.Term, m.Pointer = tr.terms.ReleasedObject(m.Term, m.Resource), tr.terms.OuterPointer(m.Term)
 		// The record around some other member is what a list's head looks like to a loop that we entered wrongly.
 		if m.Pointer != 0 && tr.terms.IsListHead(m.Pointer) && tr.steers(doubt.CListHead) {
@@ -163,6 +150,9 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 	// We do not know counts, so a release behind a decrement may be one that never happens.
 	if step := &tr.space.Trail[s.LastReference]; s.LastReference != 0 && tr.steers(doubt.CLastReference) && tr.graph.Decides(step.Block, step.Taken, tr.current) {
 		m.Certainty = life.Perhaps
+	}
+	if s.LostMarks || s.Baseless {
+		m.Certainty = life.Perhaps // a reference may have been among the marks, or the path may not exist
 	}
 	if old := s.Mark(m.Term); old != nil {
 		switch {
