@@ -45,9 +45,10 @@ var (
 
 // These are about findings that join what different functions do.
 var (
-	CDanglingElement = declare(rules.C, Lower, "c-dangling-element", "The field is in an array, whose live part is mostly told by a count.")
-	CSharedSlot      = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, as plug-ins do with their own data.")
-	COwnLibrary      = declare(rules.C, Lower, "c-own-library", "The order that a library asks of its users does not bind its own code or its tests.")
+	CDanglingElement  = declare(rules.C, Lower, "c-dangling-element", "The field is in an array, whose live part is mostly told by a count.")
+	CCleanupElsewhere = declare(rules.C, Lower, "c-cleanup-elsewhere", "The only cleanup of the field is in another file, and is not named as a destructor.")
+	CSharedSlot       = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, as plug-ins do with their own data.")
+	COwnLibrary       = declare(rules.C, Lower, "c-own-library", "The order that a library asks of its users does not bind its own code or its tests.")
 )
 
 // These are about sizes.

@@ -83,7 +83,9 @@ func (r *reporter) reportDanglings() {
 				continue
 			}
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
-				d.Doubts.AddIf(doubt.CSharedSlot, c.function.Unit != function.Unit && isShared(cleanups[d.Slot]))
+				elsewhere := c.function.Unit != function.Unit
+				d.Doubts.AddIf(doubt.CCleanupElsewhere, elsewhere && !names.IsCTeardown(c.function.Name.String()))
+				d.Doubts.AddIf(doubt.CSharedSlot, elsewhere && isShared(cleanups[d.Slot]))
 				r.reportDangling(function, d, r.followPlace(c.function, c.Place))
 			}
 		}

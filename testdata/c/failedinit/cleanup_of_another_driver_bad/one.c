@@ -1,0 +1,12 @@
+#include <stdlib.h>
+#include "key.h"
+
+int one_generate(struct key *key)
+{
+	key->point = malloc(32);
+	if (ask_card() < 0) {
+		free(key->point); // want c-close-after-failed-init
+		return -1;
+	}
+	return 0;
+}

@@ -1,0 +1,5 @@
+struct key {
+	char *point;
+};
+
+int ask_card(void);
