@@ -14,8 +14,8 @@ type Mark struct {
 	Status    life.Status
 	Certainty life.Certainty
 	Resource  life.Resource
-	Reported  bool
-	Embedded  bool  // it was released through a handle at its start
+	Reported  bool  // a finding rests on it
+	Contested bool  // a finding or a doubtful candidate does
 	Lapped    int32 // index+1 of a loop whose later turns may only seem to meet it again
 	Site      trace.SiteID
 	Trail     TrailID

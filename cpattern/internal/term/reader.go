@@ -182,6 +182,15 @@ func (r *Reader) Inside(address, base ID) bool {
 	return address == base
 }
 
+// IsBeyond reports whether the address lies in another object, which was found by following pointers from base.
+func (r *Reader) IsBeyond(address, base ID) bool {
+	followed := false
+	for ; address > base && r.terms[address].Kind >= Load; address = r.terms[address].A {
+		followed = followed || r.terms[address].Kind == Load
+	}
+	return followed && address == base
+}
+
 // Mentions reports whether the value is computed from part.
 func (r *Reader) Mentions(value, part ID) bool {
 	if value <= part {
@@ -199,11 +208,10 @@ func (r *Reader) Root(id ID) ID {
 	return id
 }
 
-// IsReachedByCount reports whether the address is in a list's entry or, in a function that loops, in an
-// array's element. A null pointer has none of either.
-func (r *Reader) IsReachedByCount(address ID, loops bool) bool {
+// IsInArray reports whether the address lies in what a pointer that is indexed points to.
+func (r *Reader) IsInArray(address ID) bool {
 	for at := r.at(address); ; at = r.at(at.A) {
-		if at.Kind == Container || at.Kind != Field && at.Is(Indexed) && loops {
+		if at.Kind != Field && at.Is(Indexed) {
 			return true
 		}
 		if !at.IsInterior() {

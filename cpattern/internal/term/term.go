@@ -59,15 +59,16 @@ const (
 	NotFirst // a member that does not start its record
 	Failure  // the result of a call that failed
 	HasMembers
-	Indexed     // it is used as an array
-	Written     // a global address that is among those that the function is known to write
-	Count       // what a call says is left of a reference count
-	Forked      // the result of fork
-	AskedOf     // unknown code is asked about it in a condition, which may be a test for null
-	Overlaid    // a member of a union
-	Examined    // a branch of this function asks about it
-	Tested      // by more than an assertion, which protects nothing
-	RecordParam // a parameter that points to a record which is not const
+	Indexed  // it is used as an array
+	Written  // a global address that is among those that the function is known to write
+	Count    // what a call says is left of a reference count
+	Forked   // the result of fork
+	AskedOf  // unknown code is asked about it in a condition, which may be a test for null
+	Overlaid // a member of a union
+	Examined // a branch of this function asks about it
+	Tested   // by more than an assertion, which protects nothing
+	ToRecord // it is held as a pointer to a record which is not const
+	OnceNew  // a join forgot it, but on one side it was what a call had made
 
 	inherited = Internal | OfParam | OfGlobal | Blurred
 )
@@ -108,3 +109,6 @@ func (n *Node) IsInterior() bool { return n.Kind >= Field && n.Kind <= Fill }
 
 // LocalAddress returns the address of a local. Those are the first terms of every function.
 func LocalAddress(local ir.ExprID) ID { return ID(local) + 1 }
+
+// MayBeNew reports whether, on some path, the value is one that a call in this function gave.
+func (t *Term) MayBeNew() bool { return t.Kind == Fresh && (!t.Is(Blurred) || t.Is(OnceNew)) }
