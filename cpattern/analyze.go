@@ -16,6 +16,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/pattern"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
+	"github.com/teardownlint/teardown/cpattern/internal/teach"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/model"
 )
@@ -29,7 +30,7 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 		return Report{}, err
 	}
 	var search *pattern.Search
-	project, analysis, err := run(ctx, options, false, func(files []*ir.File) { search = pattern.NewSearch(patterns, files) })
+	project, analysis, err := run(ctx, options, options.Unknowns, func(files []*ir.File) { search = pattern.NewSearch(patterns, files) })
 	if err != nil {
 		return Report{}, err
 	}
@@ -44,6 +45,9 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	})
 	report.Findings = append(report.Findings, search.Findings(analysis.Program, sources, options.inFocus())...)
 	report.Modelled = options.modelled(project.Files, analysis)
+	if options.Unknowns {
+		report.Unknowns = teach.Unknowns(analysis.Program)
+	}
 	report.Functions = len(analysis.Program.Functions)
 	for _, gap := range analysis.Gaps() {
 		report.Skips = append(report.Skips, finding.Skip{

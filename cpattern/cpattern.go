@@ -38,6 +38,8 @@ type Options struct {
 	PatternsFile string
 	// Preview names the preview rules to run.
 	Preview []string
+	// Unknowns fills Report.Unknowns, at the cost of reading all the code once more.
+	Unknowns bool
 	// Jobs bounds the parallel work; the default is the number of CPUs.
 	Jobs int
 	// CacheDir keeps results between runs; when it is empty, nothing is kept.

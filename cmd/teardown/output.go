@@ -31,7 +31,7 @@ func (f *outputFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.sarifFile, "sarif-file", "", "also write the report as SARIF to `file`")
 	addChoice(command, &f.color, "color", []string{"auto", "always", "never"}, "colour in text")
 	addChoice(command, &f.paths, "paths", []string{"auto", "root", "cwd", "absolute"}, "paths in text; auto is cwd on a terminal, else root")
-	flags.BoolVar(&f.stats, "stats", false, "list all that was skipped, and the time of each stage")
+	flags.BoolVar(&f.stats, "stats", false, "list all that was skipped, the unknown code that hides the most, and the time of each stage")
 	flags.BoolVar(&f.strict, "strict", false, "exit 2 if any file, package or function was skipped")
 }
 

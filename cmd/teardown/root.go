@@ -145,7 +145,7 @@ func (f *rootFlags) prepare(command *cobra.Command, targets []string) ([]*projec
 	if err != nil {
 		return nil, options, err
 	}
-	options.Strict, options.Revision = f.strict, f.revision
+	options.Strict, options.Revision, options.Unknowns = f.strict, f.revision, f.stats
 	if f.baseline != "" && f.writeBaseline == "" { // a new baseline has to hold the old findings too
 		options.Baseline, err = baseline.Load(f.baseline)
 	}

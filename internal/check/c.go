@@ -105,6 +105,7 @@ func (r *run) cOptions(governor *config.Config) cpattern.Options {
 	options := r.cSetUp(governor)
 	options.FS, options.Root, options.Files = r.FS, r.Root, r.relative(r.listing.Files)
 	options.Jobs, options.CacheDir, options.Doubts, options.Progress = r.options.Jobs, r.options.CacheDir, r.options.Doubts, r.options.Progress
+	options.Unknowns = r.options.Unknowns
 	options.MayBorrow = func(file string) bool {
 		file = filepath.Join(r.Root, file)
 		return r.Gitignores(file) && !r.Excludes(file)

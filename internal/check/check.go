@@ -27,8 +27,10 @@ type Options struct {
 	Revision string // report only what the merge base with it does not have
 	// Bystanders also reports the findings on which a hook's files have a bearing, old or new.
 	Bystanders bool
-	Doubts     doubt.Switches
-	Progress   finding.Progress
+	// Unknowns also finds out which unknown code hides the most.
+	Unknowns bool
+	Doubts   doubt.Switches
+	Progress finding.Progress
 }
 
 // Outcome is a result, and what it means for the caller.
@@ -100,6 +102,7 @@ func (o *Outcome) add(r *run, issues []finding.Issue) {
 	}
 	o.Issues, o.Skips = append(o.Issues, issues...), append(o.Skips, r.skips...)
 	o.Warnings, o.Stages = append(o.Warnings, r.warnings...), append(o.Stages, r.stages...)
+	o.Unknowns = append(o.Unknowns, r.unknowns...)
 	o.Inputs = append(o.Inputs, r.listing.Files...)
 	o.Files += r.files
 	o.Functions += r.functions
@@ -151,6 +154,7 @@ type run struct {
 	skips                 []finding.Skip // in the targets
 	warnings              []finding.Warning
 	stages                []finding.Stage
+	unknowns              []finding.Unknown
 	hidden                finding.Hidden
 	files, functions      int
 	modelled              map[string]bool

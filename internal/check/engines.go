@@ -62,6 +62,7 @@ func (r *run) add(report finding.Report, stagePrefix string, wanted func(path st
 	for name, matched := range report.Modelled {
 		r.modelled[name] = r.modelled[name] || matched
 	}
+	r.unknowns = append(r.unknowns, report.Unknowns...)
 	for _, stage := range report.Stages {
 		r.stages = append(r.stages, finding.Stage{Name: stagePrefix + stage.Name, Elapsed: stage.Elapsed})
 	}

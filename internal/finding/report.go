@@ -10,6 +10,8 @@ type Report struct {
 	Files     int // analyzed
 	Functions int // analyzed
 	Stages    []Stage
+	// Unknowns are the code out of sight that hides the most, if they were asked for.
+	Unknowns []Unknown
 	// Modelled tells, for the names in the user's models that were looked for, whether the code has such a function.
 	Modelled map[string]bool
 	// Analyzed lists, by absolute path, the Go files of the packages that were reported on.
@@ -34,6 +36,16 @@ type Skip struct {
 	Location Location // for a package, its folder
 	Name     string   // the function or the package, if any
 	Reason   string
+}
+
+// Unknown is something that is called, and whose effect on the pointers that it is given is not known.
+type Unknown struct {
+	Kind string // "function", "macro" or "function pointer"
+	Name string
+	// Calls counts those that give it a pointer, and Callers the functions that make them.
+	Calls, Callers int
+	// Release says that it is named as if it ended something.
+	Release bool
 }
 
 // Stage is the wall time of one part of an engine.

@@ -29,6 +29,7 @@ type Result struct {
 	Files     int
 	Functions int
 	Stages    []Stage
+	Unknowns  []Unknown
 	// Failures say why the run, though it has a report, did not do its job.
 	Failures []string
 }

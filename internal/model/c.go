@@ -112,4 +112,6 @@ type CFunction struct {
 	// AtExit is a function that is registered to run at exit.
 	AtExit   Operand `yaml:"at-exit,omitempty" json:"at-exit,omitempty"`
 	NoReturn bool    `yaml:"no-return,omitempty" json:"no-return,omitempty"`
+
+	library string
 }

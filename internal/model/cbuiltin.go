@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -46,6 +47,9 @@ func readCTables(tables fs.FS) ([]CFunction, error) {
 			if err := yaml.Unmarshal(text, &libraries[i]); err != nil {
 				return fmt.Errorf("%s: %w", path, err)
 			}
+			for j := range libraries[i] {
+				libraries[i][j].library = strings.TrimSuffix(strings.TrimPrefix(path, "ctables/"), ".yaml")
+			}
 			return nil
 		})
 	}
@@ -53,4 +57,12 @@ func readCTables(tables fs.FS) ([]CFunction, error) {
 		return nil, err
 	}
 	return slices.Clip(slices.Concat(libraries...)), nil
+}
+
+// LibraryOf returns the name of the built-in table that a model is from, or "".
+func LibraryOf(function *CFunction) string { return function.library }
+
+// IsSystemLibrary reports whether a table is of the platform's own functions. A project that defines one of them only stands in for it.
+func IsSystemLibrary(library string) bool {
+	return slices.Contains([]string{"libc", "posix", "pthread", "dl", "linux"}, library)
 }

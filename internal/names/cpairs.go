@@ -8,7 +8,7 @@ import (
 // These pair the functions of a C library that has no body.
 
 // CReleaseSteps are the verbs that end a release's name. A library may have several, as close and then free: the most final is last.
-var CReleaseSteps = []string{"close", "done", "dispose", "delete", "destroy", "free"}
+var CReleaseSteps = []string{"close", "done", "dispose", "delete", "destroy", "free", "unref"}
 
 // CReleaseStep returns the index in CReleaseSteps of a name's last word, or -1.
 func CReleaseStep(words []string) int {
@@ -54,4 +54,67 @@ func IsCAllocator(name string) bool {
 // MayAllocate reports whether a function is named as one that gives new memory, though perhaps more than it is asked for.
 func MayAllocate(name string) bool {
 	return hasCWordEnding(name, "alloc") || hasCWord(name, "allocate", "acquire", "new", "mem", "arena", "pool", "slab", "heap")
+}
+
+// IsAllocatorHook reports whether a function pointer is named as one through which memory is had or given back.
+func IsAllocatorHook(name string) bool { return hasCWordEnding(name, "free", "alloc", "strdup") }
+
+// CRole is what the name of a library's function says of its part in the life of an object.
+type CRole struct {
+	// Library is the first word. It is empty for a macro, and for a name of one word.
+	Library string
+	// Nouns are the other words, without the verbs that make and end.
+	Nouns []string
+	// Step is the index of its verb in CReleaseSteps, or -1.
+	Step int
+
+	Creates, Copies, Accesses bool
+	// MakesContext says that what it makes is the kind of object that others live in.
+	MakesContext bool
+	// EndsInVerb says that the verb of Step comes last.
+	EndsInVerb      bool
+	Deletes, Counts bool
+	// EndsInPlace has a verb that undoes an init. Those that by custom leave the object fit for another call, as clear does, are not among them.
+	EndsInPlace bool
+}
+
+var (
+	cInPlaceVerbs = strings.Fields("fini deinit uninit destroy finalize")
+	cContextNouns = strings.Fields("ctx context db database conn connection session env device dev pool loop store display instance client")
+)
+
+// CRoleOf reads a function's name.
+func CRoleOf(name string) CRole {
+	words := SplitC(name)
+	if len(words) < 2 || IsMacroLike(name) {
+		return CRole{Step: -1}
+	}
+	role := CRole{Library: words[0], Step: CReleaseStep(words), Creates: IsCCreator(words), Accesses: IsCAccessor(words), Copies: hasCWord(name, "dup", "copy", "clone", "from")}
+	role.EndsInVerb = role.Step >= 0
+	for i, word := range words {
+		step, inPlace := slices.Index(CReleaseSteps, word), slices.Contains(cInPlaceVerbs, word)
+		if !role.EndsInVerb && !role.Creates && !role.Accesses {
+			role.Step = max(role.Step, step)
+		}
+		role.EndsInPlace = role.EndsInPlace || inPlace
+		if i > 0 && step < 0 && !inPlace && !IsCCreator(words[i:i+1]) && (i < len(words)-1 || !role.EndsInVerb) {
+			role.Nouns = append(role.Nouns, word)
+		}
+	}
+	role.Deletes, role.Counts = slices.Contains(words, "delete"), role.Step >= 0 && CReleaseSteps[role.Step] == "unref"
+	role.MakesContext = role.Creates && (len(role.Nouns) == 0 && slices.Contains(words, "open") || len(role.Nouns) == 1 && slices.Contains(cContextNouns, role.Nouns[0]))
+	return role
+}
+
+// IsWithin reports whether the other name has all the nouns of this one.
+func (r CRole) IsWithin(other CRole) bool {
+	return !slices.ContainsFunc(r.Nouns, func(noun string) bool { return !slices.Contains(other.Nouns, noun) })
+}
+
+// HasNounsOf reports whether the two names have the same nouns.
+func (r CRole) HasNounsOf(other CRole) bool { return r.IsWithin(other) && other.IsWithin(r) }
+
+// IsAbout reports whether the name of a type has all the nouns.
+func (r CRole) IsAbout(typeName string) bool {
+	return !slices.ContainsFunc(r.Nouns, func(noun string) bool { return !strings.Contains(strings.ToLower(typeName), noun) })
 }

@@ -56,6 +56,8 @@ type Function struct {
 	NamesResource bool
 	// FromUser models win even over a project's static function of the same name.
 	FromUser bool
+	// Library names the built-in table that it is from.
+	Library string
 }
 
 // Table holds the models by function name.
@@ -72,7 +74,7 @@ func NewTable(user []model.CFunction) Table {
 func (t Table) add(models []model.CFunction, fromUser bool) {
 	for i := range models {
 		function := parse(&models[i])
-		function.FromUser = fromUser
+		function.FromUser, function.Library = fromUser, model.LibraryOf(&models[i])
 		for _, name := range models[i].Names {
 			t[ir.Hash(name)] = function
 		}

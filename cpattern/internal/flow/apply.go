@@ -245,6 +245,10 @@ func (ap *applier) applyEffect(s *state.State, c *call, in *instance, k *summary
 		at.Exit = trace.Ref{Function: in.key, Index: k.Exit}
 	}
 	m.Site = ap.space.Site(at)
+	if ap.terms.At(target).Kind == term.Applied {
+		ap.applyCallback(s, c, m)
+		return
+	}
 	ap.tracker.end(s, m)
 }
 

@@ -6,9 +6,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
-	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
-	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
 )
 
@@ -85,7 +83,7 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 	case callee != nil:
 		states = ca.applier.callSummary(s, c, c.symbol.Function, callee, states)
 	default:
-		ca.callAny(s, c, c.symbol.Rivals)
+		ca.callAny(s, c, c.symbol.Rivals, nil)
 	}
 	stops := c.symbol.NoReturn || c.model != nil && c.model.NoReturn || callee == nil && ca.isFatalError(c)
 	s.Dead = s.Dead || stops
@@ -116,59 +114,6 @@ func (ca *caller) mayLeave(s *state.State, leavesCallers bool) {
 	if s.Failure != 0 || s.Untested != 0 {
 		s.Doubt(doubt.CMayNotReturn, ca.terms.Tick+1)
 	}
-}
-
-func (ca *caller) callPointer(s *state.State, c *call, states []*state.State) []*state.State {
-	pointer := ca.evaluator.eval(s, c.callee)
-	ca.tracker.use(s, &access{Access: life.Access{Kind: life.Dereference}, target: pointer, site: trace.Site{Expr: c.id, Subject: c.callee}})
-	targets := c.targets
-	if t := ca.terms.At(pointer); t.Kind == term.Function {
-		if model := ca.program.ModelNamed(ir.Name(t.Value)); model != nil {
-			return ca.library.callModel(s, c, model, states)
-		}
-		targets = []*link.Function{ca.program.Function(ir.Name(t.Value))}
-	}
-	if len(targets) == 1 {
-		if callee := ca.summaryOf(targets[0]); callee != nil {
-			return ca.applier.callSummary(s, c, targets[0], callee, states)
-		}
-	}
-	ca.callAny(s, c, targets)
-	// In `if (hook) hook(p); else free(p);` the hook stands in for the release.
-	if t := ca.terms.At(pointer); t.Kind == term.Load && ca.terms.At(t.A).Kind == term.Global && t.Is(term.Examined) && len(c.values) == 1 &&
-		ca.terms.At(c.values[0]).Kind == term.Param && s.Mark(c.values[0]) == nil {
-		s.SetMark(state.Mark{Term: c.values[0], Status: life.Refused})
-	}
-	return states
-}
-
-// callAny makes a call that may go to any of the targets. It is unknown code, but for the arguments that they all release.
-func (ca *caller) callAny(s *state.State, c *call, targets []*link.Function) {
-	var ends []state.Mark
-	for i, value := range c.values {
-		if effect, releaser := ca.sharedRelease(c, targets, i); effect != nil {
-			at := trace.Site{Expr: c.id, Subject: c.args[i], Inner: trace.Ref{Function: releaser, Index: effect.Place}}
-			ca.tracker.use(s, &access{Access: life.Access{Kind: life.Release, Resource: effect.Resource, AcceptsNull: true}, target: value, site: at})
-			ends = append(ends, state.Mark{Term: value, Resource: effect.Resource, Site: ca.space.Site(at)})
-		}
-	}
-	ca.callUnknown(s, c)
-	for _, m := range ends {
-		ca.tracker.end(s, m)
-	}
-}
-
-// sharedRelease returns a release of the argument, if every target makes one. Of rival definitions, one must and the others may.
-func (ca *caller) sharedRelease(c *call, targets []*link.Function, index int) (shared *summary.Effect, releaser ir.Name) {
-	for _, target := range targets {
-		callee := ca.summaryOf(target)
-		if effect := callee.ReleaseOfArgument(index); effect != nil {
-			shared, releaser = effect, target.Key
-		} else if c.symbol == nil || !callee.CanRelease(index) {
-			return nil, 0
-		}
-	}
-	return shared, releaser
 }
 
 func (ca *caller) callUnknown(s *state.State, c *call) {

@@ -15,12 +15,12 @@ import (
 
 // callPlan is what is known of a call before any path makes it.
 type callPlan struct {
-	id      ir.ExprID
-	args    []ir.ExprID
-	callee  ir.ExprID
-	symbol  *link.Symbol // nil for a call through a pointer
-	model   *api.Function
-	targets []*link.Function // that a pointer can hold
+	id     ir.ExprID
+	args   []ir.ExprID
+	callee ir.ExprID
+	symbol *link.Symbol // nil for a call through a pointer
+	model  *api.Function
+	class  *link.Class // what a pointer can hold
 
 	// format is the index of a literal printf format, or -1; printed are the arguments that it reads as strings.
 	format  int
@@ -62,10 +62,8 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 	fr.plans[id] = plan
 	if symbol := fr.code.Symbol(plan.callee); symbol != nil && symbol.Kind != link.Variable {
 		plan.symbol, plan.model = symbol, fr.program.ModelOf(symbol)
-	} else if slot, ok := fr.code.Slot(plan.callee); ok {
-		if plan.targets = fr.program.Targets(fr.code.Unit, slot); plan.targets == nil {
-			plan.model = fr.code.AllocatorRelease(e)
-		}
+	} else if plan.class = fr.code.ClassOf(plan.callee); !plan.class.IsFollowed() || plan.class.Size() > 1 {
+		plan.model = fr.code.AllocatorRelease(e)
 	}
 	fr.planFormat(plan)
 	if pointer := fr.code.Expr(plan.callee); plan.symbol == nil && pointer.Op == ir.OpSymbol {

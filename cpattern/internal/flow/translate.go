@@ -68,6 +68,8 @@ func (tl *translator) rebuild(s *state.State, in *instance, id term.ID) term.ID 
 		return tl.terms.Element(tl.translate(s, in, t.A), tl.translate(s, in, t.B))
 	case term.Fill:
 		return tl.terms.FillKey(tl.translate(s, in, t.A))
+	case term.Applied:
+		return tl.terms.Intern(term.Node{Kind: term.Applied, A: tl.translate(s, in, t.A), B: tl.translate(s, in, t.B), Value: t.Value})
 	case term.Offset:
 		return tl.terms.Offset(tl.translate(s, in, t.A), t.Value)
 	case term.Operation:

@@ -70,9 +70,9 @@ func (u *Unit) Lookups() []ir.Name {
 	return slices.AppendSeq(names, maps.Keys(u.bases))
 }
 
-// VisibleDigest identifies the set of headers that the unit includes, however indirectly.
+// VisibleDigest identifies the set of headers that the unit includes, however indirectly, and the tables that outweigh bodies.
 func (p *Program) VisibleDigest(from *Unit) ir.Name {
-	var digest ir.Name
+	digest := p.ownDigest
 	for i, word := range p.visibleFrom(from) {
 		for ; word != 0; word &= word - 1 {
 			digest = Combine(digest, p.Units[64*i+bits.TrailingZeros64(word)].Path)

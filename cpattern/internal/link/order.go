@@ -5,11 +5,7 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
-	"github.com/teardownlint/teardown/cpattern/internal/layout"
 )
-
-// maxTargets is how many functions a pointer may hold and still be followed.
-const maxTargets = 4
 
 // Connect completes the program from a survey of each unit: pointer targets, inferred releases and the order.
 func (p *Program) Connect(surveys []*Survey) {
@@ -17,15 +13,12 @@ func (p *Program) Connect(surveys []*Survey) {
 	for i, function := range p.Functions {
 		p.byKey[function.Key], function.Order = function, i
 	}
-	p.paired = inferReleases(surveys)
 	var pairings ir.Name
-	for name := range p.paired {
-		pairings += Combine(name, 1)
-	}
-	p.bindTargets(surveys)
+	p.paired, pairings = inferModels(surveys)
+	classes := newClassifier(p, surveys)
 	for i, survey := range surveys {
 		for j, refs := range survey.Functions {
-			p.addEdges(p.Units[i].Functions[j], refs)
+			p.addEdges(p.Units[i].Functions[j], refs, classes)
 		}
 	}
 	p.Functions = calleesFirst(p.Functions)
@@ -33,7 +26,7 @@ func (p *Program) Connect(surveys []*Survey) {
 		function.Order = i
 	}
 	for _, function := range p.Functions {
-		callees := slices.DeleteFunc(slices.Concat(function.direct, function.indirect), func(callee *Function) bool {
+		callees := slices.DeleteFunc(slices.Concat(function.edges[:]...), func(callee *Function) bool {
 			return callee.Order >= function.Order
 		})
 		slices.SortFunc(callees, func(a, b *Function) int { return cmp.Compare(a.Order, b.Order) })
@@ -51,66 +44,47 @@ func (p *Program) Connect(surveys []*Survey) {
 // Function returns the function with that Key, or nil.
 func (p *Program) Function(key ir.Name) *Function { return p.byKey[key] }
 
-// Targets returns all the functions that a slot can hold for code in the unit, or nil when they are not known.
-func (p *Program) Targets(from *Unit, slot Slot) []*Function {
-	var served []*Function
-	for _, target := range p.targets[slot] {
-		if layout.Serves(target.Unit.Name, from.Name, p.platform) {
-			served = append(served, target)
-		}
-	}
-	return served
-}
+// The kinds of edge in the call graph. A cycle is broken at the last kind that it has.
+const (
+	directEdges = iota
+	soleEdges   // through a pointer that has one target
+	otherEdges
+	edgeKinds
+)
 
-func (p *Program) bindTargets(surveys []*Survey) {
-	p.targets = map[Slot][]*Function{}
-	open := map[Slot]bool{}
-	for _, survey := range surveys {
-		for _, binding := range survey.Bindings {
-			target := p.byKey[binding.Target]
-			if target == nil {
-				open[binding.Slot] = true
-			} else if targets := p.targets[binding.Slot]; len(targets) <= maxTargets {
-				p.targets[binding.Slot] = appendNew(targets, target)
-			}
-		}
-	}
-	for slot, targets := range p.targets {
-		if open[slot] || len(targets) > maxTargets {
-			delete(p.targets, slot)
-		}
-	}
-}
-
-func (p *Program) addEdges(function *Function, refs References) {
+func (p *Program) addEdges(function *Function, refs References, classes *classifier) {
+	edges := &function.edges
 	for _, key := range refs.Called {
 		if callee := p.byKey[key]; callee != nil && callee != function {
-			function.direct = append(function.direct, callee)
+			edges[directEdges] = append(edges[directEdges], callee)
 			callee.Called = true
 		}
 	}
 	for _, key := range refs.Taken {
 		if target := p.byKey[key]; target != nil {
-			function.indirect = append(function.indirect, target)
+			edges[otherEdges] = append(edges[otherEdges], target)
 		}
 	}
+	if function.Foreign {
+		return // its pointers hold another platform's functions
+	}
 	for _, slot := range refs.Slots {
-		for _, target := range p.Targets(function.Unit, slot) {
-			function.indirect = append(function.indirect, target)
-			function.Surroundings = Combine(Combine(function.Surroundings, slot.Name+slot.Record), target.Key)
+		class := classes.classFor(function.Unit, slot)
+		function.dispatches = append(function.dispatches, dispatch{slot, class})
+		function.Surroundings = Combine(Combine(function.Surroundings, slot.Name+slot.Record), class.digest)
+		if class.IsFollowed() && class.Size() == 1 {
+			edges[soleEdges] = append(edges[soleEdges], class.Functions...)
+		} else if class.IsFollowed() {
+			edges[otherEdges] = append(edges[otherEdges], class.Functions...)
 		}
 	}
 }
 
-// calleesFirst orders by every kind of call, and where those form a cycle, by the direct calls alone.
+// calleesFirst orders by every kind of call, and where those form a cycle, by the surer kinds alone.
 func calleesFirst(functions []*Function) []*Function {
 	count := len(functions)
 	sorter := &sorter{number: make([]int, count), low: make([]int, count), placed: make([]bool, count)}
-	for _, function := range functions {
-		if sorter.number[function.Order] == 0 {
-			sorter.visit(function)
-		}
-	}
+	sorter.sort(functions, edgeKinds)
 	return sorter.sorted
 }
 
@@ -122,27 +96,44 @@ type sorter struct {
 	stack, sorted []*Function
 }
 
-func (s *sorter) visit(function *Function) {
+// sort places functions whose other callees are placed, by the first kinds of edge.
+func (s *sorter) sort(functions []*Function, kinds int) {
+	for _, function := range functions {
+		s.number[function.Order] = 0
+	}
+	for _, function := range functions {
+		if s.number[function.Order] == 0 {
+			s.visit(function, kinds)
+		}
+	}
+}
+
+func (s *sorter) visit(function *Function, kinds int) {
 	at, bottom := function.Order, len(s.stack)
 	s.visited++
 	s.number[at], s.low[at] = s.visited, s.visited
 	s.stack = append(s.stack, function)
-	for _, edges := range [][]*Function{function.direct, function.indirect} {
+	for _, edges := range function.edges[:kinds] {
 		for _, callee := range edges {
 			if s.number[callee.Order] == 0 {
-				s.visit(callee)
+				s.visit(callee, kinds)
 			}
 			if !s.placed[callee.Order] {
 				s.low[at] = min(s.low[at], s.low[callee.Order])
 			}
 		}
 	}
-	if s.low[at] == s.number[at] {
-		for _, member := range slices.Backward(s.stack[bottom:]) {
+	if s.low[at] != s.number[at] {
+		return
+	}
+	if cycle := s.stack[bottom:]; len(cycle) > 1 && kinds > 1 {
+		s.sort(cycle, kinds-1)
+	} else {
+		for _, member := range slices.Backward(cycle) {
 			s.place(member)
 		}
-		s.stack = s.stack[:bottom]
 	}
+	s.stack = s.stack[:bottom]
 }
 
 func (s *sorter) place(function *Function) {
@@ -150,7 +141,7 @@ func (s *sorter) place(function *Function) {
 		return
 	}
 	s.placed[function.Order] = true
-	for _, callee := range function.direct {
+	for _, callee := range function.edges[directEdges] {
 		s.place(callee)
 	}
 	s.sorted = append(s.sorted, function)

@@ -9,118 +9,167 @@ import (
 	"github.com/teardownlint/teardown/internal/names"
 )
 
-// A function with no body and no model counts as a release when the project hands
-// it what a creator from the same library made, and both are named for their roles.
+// A function with no body and no model counts as a release when it is named as one, the project
+// hands it what the same library made, and the project does not mostly go on to use that.
 
-// Handover says that a function with no body filled a place, or was given what the place holds.
-type Handover struct {
-	Place    Slot
-	Function ir.Name
-	Library  ir.Name // the first word of the function's name
-	// Finality is 0 for a creator, and otherwise 1 plus the index in names.CReleaseSteps.
-	Finality int
+// resource is a place, as one library sees it.
+type resource struct {
+	place   Slot
+	library string
 }
 
-// otherStep is the Finality of a function with a release verb inside its name, as in close_handle.
-// It is no release itself, but shows that a mere close is not the last step.
-var otherStep = len(names.CReleaseSteps) + 1
-
-func (s *surveyor) place(id ir.ExprID) Slot {
-	if e := s.Expr(s.Uncast(id)); e.Op == ir.OpLocal {
-		return s.localPlace(e.X)
-	}
-	if slot, ok := s.Slot(id); ok {
-		return slot
-	}
-	return Slot{}
+// pairing learns the models of libraries from all that the project hands them.
+type pairing struct {
+	words  map[ir.Name]names.CRole
+	makers map[resource][]*Handover
+	// releases are the calls that look like the end of a resource, in the order of the text.
+	releases []*Handover
+	models   map[ir.Name]*api.Function
+	digest   ir.Name
 }
 
-func (s *surveyor) localPlace(local ir.ExprID) Slot {
-	return Slot{Record: s.Function.Key, Name: ir.Name(local)}
-}
-
-// foreignWords returns the words of the callee's name, if nothing else is known about it.
-func (s *surveyor) foreignWords(call *ir.Expr) (ir.Name, []string) {
-	symbol := s.Symbol(s.Callee(call))
-	if symbol == nil || symbol.Function != nil || symbol.Model != nil || symbol.Ambiguous || symbol.Kind == Variable {
-		return 0, nil
-	}
-	name := symbol.Name.String()
-	if split := names.SplitC(name); len(split) > 1 && !names.IsMacroLike(name) {
-		return symbol.Name, split
-	}
-	return 0, nil
-}
-
-func (s *surveyor) handOver(place Slot, function ir.Name, split []string, finality int) {
-	if place != (Slot{}) {
-		s.survey.Handovers = appendNew(s.survey.Handovers, Handover{place, function, ir.Hash(split[0]), finality})
-	}
-}
-
-func (s *surveyor) handoverOfResult(place Slot, value ir.ExprID) {
-	if call := s.Expr(s.Uncast(value)); call.Op == ir.OpCall {
-		if function, split := s.foreignWords(call); names.IsCCreator(split) {
-			s.handOver(place, function, split, 0)
-		}
-	}
-}
-
-func (s *surveyor) handoversOfCall(call *ir.Expr) {
-	function, split := s.foreignWords(call)
-	if function == 0 {
-		return
-	}
-	args := s.Code.List(call)
-	if verb := names.CReleaseStep(split); verb >= 0 && len(args) == 1 {
-		s.handOver(s.place(args[0]), function, split, verb+1)
-	} else if len(args) == 1 && names.HasCReleaseStep(split) {
-		s.handOver(s.place(args[0]), function, split, otherStep)
-	} else if names.IsCCreator(split) {
-		for _, arg := range args {
-			if e := s.Expr(s.Uncast(arg)); e.Op == ir.OpAddr {
-				s.handOver(s.place(e.X), function, split, 0)
-			}
-		}
-	}
-}
-
-func inferReleases(surveys []*Survey) map[ir.Name]*api.Function {
-	type resource struct {
-		place   Slot
-		library ir.Name
-	}
-	created, mostFinal := map[resource]bool{}, map[resource]int{}
-	var releases []Handover
+func inferModels(surveys []*Survey) (map[ir.Name]*api.Function, ir.Name) {
+	p := &pairing{words: map[ir.Name]names.CRole{}, makers: map[resource][]*Handover{}, models: map[ir.Name]*api.Function{}}
+	var given []*Handover
 	for _, survey := range surveys {
-		for _, h := range survey.Handovers {
-			r := resource{h.Place, h.Library}
-			if h.Finality == 0 {
-				created[r] = true
+		for i := range survey.Handovers {
+			if h := &survey.Handovers[i]; !h.Made {
+				given = append(given, h)
+			} else if r := p.resourceOf(h); !slices.ContainsFunc(p.makers[r], func(old *Handover) bool { return old.Function == h.Function && old.From == h.From }) {
+				p.makers[r] = append(p.makers[r], h)
+			}
+		}
+	}
+	p.findReleases(given)
+	for _, h := range p.releases {
+		p.learnRelease(h)
+	}
+	for _, h := range p.releases {
+		for _, maker := range p.makers[p.resourceOf(h)] {
+			p.learnMaker(maker)
+		}
+	}
+	p.learnParents()
+	for name, m := range p.models {
+		p.digest += Combine(Combine(name, ir.Name(m.Releases.Index())), ir.Name(m.Parents)<<2|bit(m.Counted)<<1|bit(m.Destroys.IsSet()))
+	}
+	return p.models, p.digest
+}
+
+func (p *pairing) role(h *Handover) names.CRole {
+	role, known := p.words[h.Function]
+	if !known {
+		role = names.CRoleOf(h.Function.String())
+		p.words[h.Function] = role
+	}
+	return role
+}
+
+func (p *pairing) resourceOf(h *Handover) resource { return resource{h.Place, p.role(h).Library} }
+
+// ends reports whether a call looks like the end of what the maker made.
+func (p *pairing) ends(h, maker *Handover) bool {
+	role, made := p.role(h), p.role(maker)
+	switch {
+	case h.InPlace:
+		return maker.InPlace && h.Arguments == 1 && role.EndsInPlace && role.HasNounsOf(made)
+	case role.Step < 0:
+		return false
+	case h.Arguments > 1:
+		// In delete(table, key) the first argument lives on.
+		return made.Creates && role.HasNounsOf(made) && (h.Index > 0 || h.Alone && !role.Deletes)
+	case role.EndsInVerb && made.Creates:
+		return true
+	}
+	return (made.Creates || maker.Pointer && !made.Accesses) && p.fits(h, maker) && (role.EndsInVerb || len(role.Nouns) > 0)
+}
+
+// fits reports whether the release's name speaks of the whole object, and not of some part of it.
+func (p *pairing) fits(h, maker *Handover) bool { return h.Fits || p.role(h).IsWithin(p.role(maker)) }
+
+// findReleases keeps, for each resource, the most final of the functions that fit it best.
+func (p *pairing) findReleases(given []*Handover) {
+	type tally struct{ last, followed, index int }
+	ranks, best, tallies, rejected := map[*Handover]int{}, map[resource]int{}, map[ir.Name]*tally{}, map[ir.Name]bool{}
+	hasLaterStep := map[resource]bool{}
+	for _, h := range given {
+		r := p.resourceOf(h)
+		for _, maker := range p.makers[r] {
+			if p.ends(h, maker) {
+				ranks[h] = max(ranks[h], 2+p.role(h).Step+len(names.CReleaseSteps)*int(bit(p.fits(h, maker))))
+			}
+		}
+		if ranks[h] == 0 {
+			hasLaterStep[r] = hasLaterStep[r] || h.Arguments == 1 && !h.InPlace && p.role(h).Step >= 0
+			continue
+		}
+		best[r], p.releases = max(best[r], ranks[h]), append(p.releases, h)
+		if tallies[h.Function] == nil {
+			tallies[h.Function] = &tally{}
+		}
+		t := tallies[h.Function]
+		t.last, t.followed, t.index = t.last+int(bit(!h.Followed)), t.followed+int(bit(h.Followed)), max(t.index, h.Index)
+	}
+	for _, h := range p.releases {
+		// One use afterwards may be the bug. Several show that the object lives on.
+		r, t := p.resourceOf(h), tallies[h.Function]
+		if ranks[h] < best[r] || p.role(h).Step == 0 && hasLaterStep[r] || t.followed > 1 && 4*t.followed > t.last {
+			rejected[h.Function] = true
+		}
+	}
+	p.releases = slices.DeleteFunc(p.releases, func(h *Handover) bool { return rejected[h.Function] || h.Index != tallies[h.Function].index })
+}
+
+func (p *pairing) learnRelease(h *Handover) {
+	switch {
+	case p.models[h.Function] != nil:
+	case h.InPlace:
+		// Like a lock, it must be ended once for each time that it is set up.
+		p.models[h.Function] = &api.Function{Destroys: api.Argument(0), Kind: model.Lock, AcceptsNull: true}
+	default:
+		// Whether it takes null is unknown, so null must not be reported.
+		p.models[h.Function] = &api.Function{
+			Releases: api.Argument(h.Index), Kind: model.Handle, AcceptsNull: true, Fails: model.FailsNonzero, On: model.OnSuccess,
+			Counted: p.role(h).Counts, Keeps: ^api.Set(1 << h.Index),
+		}
+	}
+}
+
+func (p *pairing) learnMaker(h *Handover) {
+	if h.Pointer && h.Index < 0 && p.role(h).Creates && p.models[h.Function] == nil {
+		p.models[h.Function] = &api.Function{Acquires: api.Operand{Result: true}, Kind: model.Handle, Fails: model.FailsNull, Keeps: ^api.Set(0)}
+	}
+}
+
+// learnParents ties what is made from a library's context to that context, if the project releases the two in that order.
+func (p *pairing) learnParents() {
+	type visit struct {
+		resource
+		owner ir.Name
+	}
+	last := map[visit]int{}
+	for i, h := range p.releases {
+		if !p.role(h).Counts && !h.InPlace {
+			last[visit{p.resourceOf(h), h.Owner}] = i + 1
+		}
+	}
+	kept, broken := map[ir.Name]int{}, map[ir.Name]int{}
+	for child, at := range last {
+		for _, maker := range p.makers[child.resource] {
+			parent := resource{maker.From, child.library}
+			parentAt := last[visit{parent, child.owner}]
+			if parentAt == 0 || parent == child.resource || p.role(maker).Copies || !slices.ContainsFunc(p.makers[parent], func(h *Handover) bool { return p.role(h).MakesContext }) {
 				continue
 			}
-			if h.Finality == otherStep {
-				mostFinal[r] = max(mostFinal[r], 2)
-				continue
-			}
-			mostFinal[r] = max(mostFinal[r], h.Finality)
-			releases = append(releases, h)
+			kept[maker.Function] += int(bit(at < parentAt))
+			broken[maker.Function] += int(bit(at > parentAt))
 		}
 	}
-	// Whether it takes null is unknown, so null must not be reported.
-	release := &api.Function{Releases: api.Argument(0), Kind: model.Handle, AcceptsNull: true, Fails: model.FailsNonzero, On: model.OnSuccess}
-	paired := map[ir.Name]*api.Function{}
-	for _, h := range releases {
-		if created[resource{h.Place, h.Library}] {
-			paired[h.Function] = release
+	for name, count := range kept {
+		if m := p.models[name]; m != nil && m.Acquires.Result && count > 0 && (broken[name] <= 1 || 4*broken[name] <= count) {
+			m.Parents = 1
 		}
 	}
-	for _, h := range releases {
-		if h.Finality < mostFinal[resource{h.Place, h.Library}] {
-			delete(paired, h.Function)
-		}
-	}
-	return paired
 }
 
 // AllocatorRelease returns the model for a call through the free member of a record that also has a member

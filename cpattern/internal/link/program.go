@@ -28,8 +28,10 @@ type Program struct {
 	records    index[*ir.Record]
 	typedefs   index[*ir.Field]
 
-	targets map[Slot][]*Function
-	paired  map[ir.Name]*api.Function
+	paired map[ir.Name]*api.Function
+	// ownLibraries are the built-in tables that describe this very project.
+	ownLibraries map[string]bool
+	ownDigest    ir.Name
 }
 
 // Unit is a file, with what its names have been found to mean.
@@ -72,7 +74,10 @@ type Function struct {
 	// Surroundings is a digest of all that linking tells of it beyond the meaning of names.
 	Surroundings ir.Name
 
-	direct, indirect []*Function
+	edges      [edgeKinds][]*Function
+	dispatches []dispatch
+	// versions are all the definitions of the name in the file, if there are several.
+	versions []*Function
 }
 
 // Options are what linking depends on besides the files.
@@ -93,6 +98,7 @@ func New(files []*ir.File, options Options) *Program {
 	var group sync.WaitGroup
 	group.Go(p.indexTypes)
 	p.indexValues()
+	p.findOwnLibraries()
 	group.Wait()
 	return p
 }
@@ -111,6 +117,13 @@ func (p *Program) addFunctions(unit *Unit) {
 		if earlier > 0 {
 			first := &definitions[slices.IndexFunc(definitions, func(f Function) bool { return f.Name == definition.Name })]
 			first.Rivalled = first.Rivalled || first.Extent != definition.Extent && !definition.Foreign
+			if earlier == 1 {
+				first.versions = []*Function{first}
+			}
+			first.versions = append(first.versions, function)
+			for _, version := range first.versions {
+				version.versions = first.versions
+			}
 		}
 		unit.Functions = append(unit.Functions, function)
 		p.Functions = append(p.Functions, function)

@@ -67,6 +67,9 @@ func (s *Scope) Symbol(id ir.ExprID) *Symbol {
 	e, n := s.Expr(id), &s.notes[id]
 	if e.Op == ir.OpSymbol && n.symbol == nil {
 		n.symbol = s.Program.Symbol(s.Unit, e.Name())
+		if f := s.Function; f != nil && (f.Foreign || f.Alternative) {
+			n.symbol = forArm(n.symbol, f)
+		}
 	}
 	return n.symbol
 }

@@ -1,11 +1,15 @@
 package link
 
-import "github.com/teardownlint/teardown/cpattern/internal/ir"
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/internal/names"
+)
 
 // Survey is what linking needs from the code of one file. It is plain data, so it can be cached.
 type Survey struct {
 	Functions []References // as Unit.Functions
 	Bindings  []Binding
+	Flows     []Flow
 	Handovers []Handover
 }
 
@@ -16,24 +20,26 @@ type References struct {
 	Slots  []Slot    // that it calls through
 }
 
-// Binding says that a slot is given a function, or with Target 0 something unknown.
-type Binding struct {
-	Slot   Slot
-	Target ir.Name
-}
-
 // Survey reads the unit's code. Units may be surveyed in parallel.
 func (p *Program) Survey(unit *Unit, scope *Scope) *Survey {
-	s := surveyor{Scope: scope, survey: &Survey{Functions: make([]References, len(unit.Functions))}}
+	s := surveyor{Scope: scope, survey: &Survey{Functions: make([]References, len(unit.Functions))}, roles: map[ir.Name]names.CRole{}}
 	scope.reset(p, unit, &unit.Inits)
 	for i := range unit.Globals {
-		if global := &unit.Globals[i]; global.Init != 0 && global.Type.Kind != ir.Typeof {
-			s.initializer(Slot{Name: p.Symbol(unit, global.Name).Key}, s.Expand(global.Type), global.Init)
+		s.global = &unit.Globals[i]
+		if slot := (Slot{Name: p.Symbol(unit, s.global.Name).Key}); s.global.Type.Kind == ir.Typeof {
+			s.bind(slot, ir.Type{}, s.global.Init)
+		} else if s.global.Init != 0 {
+			s.initializer(slot, s.Expand(s.global.Type), s.global.Init)
 		}
 	}
+	s.global = nil
 	for i, function := range unit.Functions {
-		scope.Enter(p, function, function.Load())
+		body := function.Load()
+		scope.Enter(p, function, body)
 		s.function(&s.survey.Functions[i])
+		s.bindResults(body)
+		s.bindStatics()
+		s.handovers(body)
 	}
 	return s.survey
 }
@@ -41,6 +47,9 @@ func (p *Program) Survey(unit *Unit, scope *Scope) *Survey {
 type surveyor struct {
 	*Scope
 	survey *Survey
+	global *ir.Global // whose initializer is being read
+	roles  map[ir.Name]names.CRole
+	open   []release
 }
 
 func (s *surveyor) function(refs *References) {
@@ -51,10 +60,10 @@ func (s *surveyor) function(refs *References) {
 		case ir.OpCall:
 			callee := s.Callee(e)
 			called[callee] = true
-			if slot, ok := s.Slot(callee); ok {
+			if slot, ok := s.Holder(callee); ok {
 				refs.Slots = appendNew(refs.Slots, slot)
 			}
-			s.handoversOfCall(e)
+			s.bindArguments(e)
 		case ir.OpSymbol:
 			if target := s.Symbol(id).Function; target != nil && called[id] {
 				refs.Called = appendNew(refs.Called, target.Key)
@@ -65,15 +74,11 @@ func (s *surveyor) function(refs *References) {
 				refs.Taken = appendNew(refs.Taken, rival.Key)
 			}
 		case ir.OpAssign:
-			if slot, ok := s.Slot(e.X); ok {
-				s.bind(slot, s.TypeOf(e.X), e.Y)
-			}
-			s.handoverOfResult(s.place(e.X), e.Y)
+			s.bind(s.place(e.X), s.TypeOf(e.X), e.Y)
 		case ir.OpDeclare:
-			if s.Expr(e.Y).Op == ir.OpInitList {
-				s.initializer(Slot{}, s.Expand(s.Locals[e.X].Type), e.Y)
-			}
-			s.handoverOfResult(s.localPlace(e.X), e.Y)
+			s.initializer(s.localPlace(e.X), s.Expand(s.Locals[e.X].Type), e.Y)
+		case ir.OpAddr:
+			s.bindAddress(e.X)
 		case ir.OpCast:
 			if s.Expr(e.X).Op == ir.OpInitList {
 				s.initializer(Slot{}, s.Written(e), e.X)
@@ -97,9 +102,7 @@ func appendNew[T comparable](list []T, item T) []T {
 
 func (s *surveyor) initializer(slot Slot, t ir.Type, id ir.ExprID) {
 	if s.Expr(id).Op != ir.OpInitList {
-		if slot != (Slot{}) {
-			s.bind(slot, t, id)
-		}
+		s.bind(slot, t, id)
 		return
 	}
 	s.Items(t, id, func(field ir.Name, itemType ir.Type, value ir.ExprID) {
@@ -134,19 +137,5 @@ func (s *Scope) Items(t ir.Type, list ir.ExprID, visit func(field ir.Name, t ir.
 		} else {
 			visit(name, Pointee(t), item.X)
 		}
-	}
-}
-
-func (s *surveyor) bind(slot Slot, t ir.Type, value ir.ExprID) {
-	value = s.Uncast(value)
-	if e := s.Expr(value); e.Op == ir.OpAddr {
-		value = e.X
-	}
-	if symbol := s.Symbol(value); symbol != nil && symbol.Function != nil {
-		s.survey.Bindings = appendNew(s.survey.Bindings, Binding{Slot: slot, Target: symbol.Key})
-		return
-	}
-	if from, _ := s.Slot(value); Pointee(t).Outer() == ir.Func && s.Expr(value).Op != ir.OpInt && from != slot {
-		s.survey.Bindings = appendNew(s.survey.Bindings, Binding{Slot: slot})
 	}
 }

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"cmp"
+
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
@@ -37,6 +39,14 @@ type Symbol struct {
 
 	Value int64 // of a Constant
 }
+
+// IsUnknown reports whether nothing is known of a callee but its name, and perhaps its prototype.
+func (s *Symbol) IsUnknown() bool {
+	return s.Function == nil && s.Model == nil && !s.Ambiguous && s.Kind != Variable
+}
+
+// maxRivals is how many equally near definitions are still compared.
+const maxRivals = 4
 
 // maxConstantChain bounds enumerators that are defined by other enumerators.
 const maxConstantChain = 16
@@ -112,7 +122,7 @@ func (p *Program) resolveCallable(from *Unit, symbol *Symbol) bool {
 	definition, ambiguous := find(p, &p.functions, from, symbol.Name, reachOf)
 	for i := p.functions.chains[symbol.Name].first; ambiguous && i != 0; i = p.functions.entries[i-1].next {
 		if rival := p.functions.entries[i-1]; p.rank(from, rival.unit, reachOf(rival.item)) != 0 {
-			if symbol.Rivals = append(symbol.Rivals, rival.item); len(symbol.Rivals) > maxTargets {
+			if symbol.Rivals = append(symbol.Rivals, rival.item); len(symbol.Rivals) > maxRivals {
 				symbol.Rivals = nil
 				break
 			}
@@ -124,7 +134,7 @@ func (p *Program) resolveCallable(from *Unit, symbol *Symbol) bool {
 	symbol.Model, symbol.Ambiguous = p.models[symbol.Name], ambiguous
 	if function := definition.item; function != nil && !ambiguous {
 		// A file may give its own function the name of one from a library that it does not use.
-		if symbol.Model != nil && !symbol.Model.FromUser && function.Static && !function.Unit.Header {
+		if symbol.Model != nil && p.overrides(function, symbol.Model) {
 			symbol.Model = nil
 		}
 		symbol.Signature = &function.Signature
@@ -168,3 +178,6 @@ func (p *Program) constant(from *Unit, name ir.Name, depth int) (int64, bool) {
 	base, known := p.constant(from, found.item.Base, depth+1)
 	return base + found.item.Offset, known
 }
+
+// ModelOfKey returns the model, written down or implied, of the function with that Symbol.Key, or nil.
+func (p *Program) ModelOfKey(key ir.Name) *api.Function { return cmp.Or(p.models[key], p.paired[key]) }

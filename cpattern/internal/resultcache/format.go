@@ -203,11 +203,18 @@ func codeSurvey(c *codec, s *link.Survey) {
 	list(c, &s.Bindings, func(c *codec, b *link.Binding) {
 		codeSlot(c, &b.Slot)
 		name(c, &b.Target)
+		flags(c, &b.Default)
+	})
+	list(c, &s.Flows, func(c *codec, f *link.Flow) {
+		codeSlot(c, &f.From)
+		codeSlot(c, &f.To)
 	})
 	list(c, &s.Handovers, func(c *codec, h *link.Handover) {
 		codeSlot(c, &h.Place)
-		numbers(c, &h.Function, &h.Library)
-		number(c, &h.Finality)
+		codeSlot(c, &h.From)
+		numbers(c, &h.Function, &h.Owner)
+		numbers(c, &h.Index, &h.Arguments)
+		flags(c, &h.Made, &h.InPlace, &h.Pointer, &h.Fits, &h.Alone, &h.Followed)
 	})
 }
 

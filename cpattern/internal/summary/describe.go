@@ -136,6 +136,8 @@ func (d *describer) term(id term.ID) string {
 		return "&" + d.place(id)
 	case term.Container:
 		return fmt.Sprintf("container_of(%s, %s)", d.term(t.A), ir.Name(t.Value))
+	case term.Applied:
+		return fmt.Sprintf("%s, if %s does as argument %d", d.term(t.B), d.term(t.A), t.Value+1)
 	case term.Offset:
 		return fmt.Sprintf("(%s %+d)", d.term(t.A), t.Value)
 	case term.Operation:

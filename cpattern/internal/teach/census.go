@@ -29,11 +29,13 @@ type census struct {
 	slots  []link.Slot                // the keys of made, in the order in which they were met
 	isNull map[role]bool              // what it makes goes to a pointer
 
+	unknowns map[ir.Name]*unknown
+
 	current map[link.Slot][]handling
 }
 
 func takeCensus(program *link.Program) *census {
-	c := &census{calls: map[ir.Name]int{}, made: map[link.Slot][]role{}, given: map[link.Slot][][]handling{}, isNull: map[role]bool{}}
+	c := &census{calls: map[ir.Name]int{}, made: map[link.Slot][]role{}, given: map[link.Slot][][]handling{}, isNull: map[role]bool{}, unknowns: map[ir.Name]*unknown{}}
 	for _, function := range program.Functions {
 		if !function.Alternative {
 			c.read(program, function, function.Load())
@@ -52,6 +54,7 @@ func (c *census) read(program *link.Program, function *link.Function, body *ir.B
 		case ir.OpAssign:
 			c.noteResult(c.slotOf(e.X), c.TypeOf(e.X), e.Y)
 		case ir.OpCall:
+			c.noteUnknown(e)
 			c.noteCall(e, slices.Contains(body.Statements, ir.ExprID(id)))
 		default:
 		}
@@ -82,7 +85,7 @@ func (c *census) unknownCallee(call *ir.Expr) ir.Name {
 		return 0
 	}
 	symbol := c.Symbol(c.Callee(call))
-	if symbol == nil || symbol.Function != nil || symbol.Model != nil || symbol.Ambiguous || symbol.Kind == link.Variable {
+	if symbol == nil || !symbol.IsUnknown() {
 		return 0
 	}
 	return symbol.Name

@@ -88,7 +88,7 @@ func (tb *Table) inherit(n *Term) {
 	if b := tb.At(n.B); n.B != 0 {
 		n.Flags |= b.Flags & inherited
 		size += int(b.Size)
-		if n.Kind == Operation {
+		if n.Kind >= Operation {
 			n.Leaf, n.Loads, n.Atoms = max(n.Leaf, b.Leaf), max(n.Loads, b.Loads), n.Atoms|b.Atoms
 		}
 	}

@@ -31,6 +31,7 @@ const (
 	Fill           // a key for everything at and after the address A
 	Offset         // A + Value
 	Operation      // A Op B
+	Applied        // a key for the call of the function pointer A, with B as its argument number Value
 )
 
 // Node is the structure of a term.

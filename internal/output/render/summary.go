@@ -35,7 +35,7 @@ func DescribeSkip(skip finding.Skip) string {
 // Detail is how much of what was skipped the summary names.
 type Detail uint8
 
-// Stats also gives the time of each stage.
+// Stats also gives the unknown code that hides the most, and the time of each stage.
 const (
 	Brief Detail = iota
 	AllFailures
@@ -56,6 +56,9 @@ func (r Report) Summary(detail Detail) string {
 		}
 	}
 	if detail == Stats {
+		for _, unknown := range r.Unknowns {
+			fmt.Fprintf(&out, "teardown: %s\n", describeUnknown(unknown))
+		}
 		for _, stage := range r.Stages {
 			fmt.Fprintf(&out, "teardown: %8.3f s  %s\n", stage.Elapsed.Round(time.Millisecond).Seconds(), stage.Name)
 		}
@@ -70,6 +73,14 @@ func (r Report) Summary(detail Detail) string {
 		out.WriteString(" (--stats lists them)")
 	}
 	return out.String() + ".\n"
+}
+
+func describeUnknown(u finding.Unknown) string {
+	text := fmt.Sprintf("unknown %s %s is given pointers by %s in %s", u.Kind, Printable(u.Name), english.Count(u.Calls, "call"), english.Count(u.Callers, "function"))
+	if u.Release {
+		text += ", and is named as a release"
+	}
+	return text
 }
 
 // longReport is the number of findings from which the summary counts them by rule.

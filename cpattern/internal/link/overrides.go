@@ -1,0 +1,67 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/api"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/internal/model"
+)
+
+// ownLibraryFrom is how many of a table's functions a project must define to be taken for that library.
+// Fewer are namesakes, or stand in for what an old version lacks.
+const ownLibraryFrom = 5
+
+// findOwnLibraries finds the tables that describe the project itself. Their bodies mostly only call a driver.
+func (p *Program) findOwnLibraries() {
+	defined := map[string]int{}
+	for name, m := range p.models {
+		if m.Library != "" && p.functions.chains[name].first != 0 {
+			defined[m.Library]++
+		}
+	}
+	p.ownLibraries = map[string]bool{}
+	for library, count := range defined {
+		if count >= ownLibraryFrom {
+			p.ownLibraries[library] = true
+			p.ownDigest += ir.Hash(library)
+		}
+	}
+}
+
+// overrides reports whether a body counts for more than the model of the same name.
+func (p *Program) overrides(function *Function, m *api.Function) bool {
+	switch {
+	case m.FromUser:
+		return false
+	case function.Static:
+		return !function.Unit.Header
+	}
+	return !model.IsSystemLibrary(m.Library) && !p.ownLibraries[m.Library]
+}
+
+// forArm returns what a function's name means to a caller in another #if arm than the preferred one.
+func forArm(symbol *Symbol, caller *Function) *Symbol {
+	callee := symbol.Function
+	if callee == nil || callee.Unit != caller.Unit || len(callee.versions) == 0 {
+		return symbol
+	}
+	versions := callee.versions
+	if caller.Foreign {
+		versions = slices.DeleteFunc(slices.Clone(versions), func(f *Function) bool { return !f.Foreign })
+	}
+	meant := *symbol
+	switch own := slices.DeleteFunc(slices.Clone(caller.versions), func(f *Function) bool { return caller.Foreign && !f.Foreign }); {
+	case len(versions) == 0, !caller.Foreign && len(own) != len(versions):
+		return symbol
+	case len(versions) == 1:
+		meant.Function = versions[0]
+	case len(own) == len(versions):
+		meant.Function = versions[slices.Index(own, caller)]
+	default:
+		meant.Function, meant.Ambiguous = nil, true
+		return &meant
+	}
+	meant.Key, meant.Signature, meant.NoReturn = meant.Function.Key, &meant.Function.Signature, meant.Function.NoReturn
+	return &meant
+}
