@@ -47,6 +47,9 @@ func TestBuiltinCIsWhatAStrictYAMLDecoderReads(t *testing.T) {
 		if err := decoder.Decode(&table); err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
+		for i := range table {
+			table[i].library = strings.TrimSuffix(strings.TrimPrefix(path, "ctables/"), ".yaml")
+		}
 		want = append(want, table...)
 	}
 	got := BuiltinC()
