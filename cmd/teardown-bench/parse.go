@@ -20,17 +20,23 @@ func bareParse(listPath string, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
+	paths := strings.FieldsFunc(string(list), func(r rune) bool { return r == '\n' })
+	if err := parseAll(paths); err != nil {
+		return err
+	}
+	fmt.Fprintf(stdout, "%d files parsed\n", len(paths))
+	return nil
+}
+
+func parseAll(paths []string) error {
 	parser := treesitter.NewParser()
 	defer parser.Close()
-	count := 0
-	for line := range strings.Lines(string(list)) {
-		text, err := os.ReadFile(strings.TrimSuffix(line, "\n"))
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
 		if err != nil {
 			return err
 		}
 		parser.BareParse(text)
-		count++
 	}
-	fmt.Fprintf(stdout, "%d files parsed\n", count)
 	return nil
 }

@@ -26,6 +26,8 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 	if err != nil || r.Outcome == nil {
 		return actions, err
 	}
+	s.reading.Lock()
+	defer s.reading.Unlock()
 	for _, issue := range r.Issues {
 		at := r.rangeOf(issue.Location)
 		if issue.Location.File != path || at.End.Line < params.Range.Start.Line || at.Start.Line > params.Range.End.Line {

@@ -26,6 +26,9 @@ type analysis struct {
 	server *server
 	isGo   bool
 	wake   chan struct{}
+	// projects serve again while the same files are open and the disk is as it was. Only the worker uses them.
+	projects []*project.Project
+	files    []string
 
 	mutex      sync.Mutex
 	cancel     context.CancelFunc // of the run that an edit makes pointless
@@ -108,6 +111,7 @@ func (a *analysis) refresh(ctx context.Context) {
 	overlay := overlayOf(next.documents)
 	// A run on unsaved text saves nothing. That on the disk fills the cache, so typing must not cut it short.
 	if isUncached {
+		a.projects = nil
 		next.Outcome, next.err = a.run(ctx, next.documents, nil)
 	}
 	if !isUncached || overlay != nil {
@@ -143,12 +147,15 @@ func overlayOf(documents map[string]document) *source.FS {
 
 func (a *analysis) handles(path string) bool { return project.IsGo(path) == a.isGo }
 
-// prepare makes projects of the files. An editor has no use for the errors about files that hold nothing to analyze.
-func (a *analysis) prepare(files []string, overlay *source.FS) ([]*project.Project, check.Options, error) {
+func (a *analysis) options() check.Options {
 	options := a.server.Check
 	options.Go, options.Bystanders = options.Go && a.isGo, true
-	projects, err := project.Resolve(files, project.Options{Settings: a.server.Settings, FS: overlay, Hook: true, IsBinary: func(string) bool { return false }})
-	return projects, options, err
+	return options
+}
+
+// resolve makes projects of the files as a hook does: opening somebody else's code is no reason to report on it.
+func (a *analysis) resolve(files []string, overlay *source.FS) ([]*project.Project, error) {
+	return project.Resolve(files, project.Options{Settings: a.server.Settings, FS: overlay, Hook: true, IsBinary: func(string) bool { return false }})
 }
 
 func (a *analysis) run(ctx context.Context, documents map[string]document, overlay *source.FS) (*check.Outcome, error) {
@@ -156,11 +163,17 @@ func (a *analysis) run(ctx context.Context, documents map[string]document, overl
 	if len(files) == 0 {
 		return nil, nil
 	}
-	projects, options, err := a.prepare(files, overlay)
-	if err != nil {
-		return nil, err
+	if a.projects == nil || !slices.Equal(files, a.files) {
+		projects, err := a.resolve(files, overlay)
+		if a.projects, a.files = projects, files; err != nil {
+			return nil, err
+		}
 	}
-	return check.Run(ctx, projects, options)
+	// The last result goes on reading its own projects, and their overlay.
+	for i, p := range a.projects {
+		a.projects[i] = p.Again(overlay)
+	}
+	return check.Run(ctx, slices.Clone(a.projects), a.options())
 }
 
 // A look at the disk takes place this often, or less so in a tree where it would take more than its share of the time.

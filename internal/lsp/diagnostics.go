@@ -56,8 +56,8 @@ func (r result) diagnostics() map[uri.URI][]protocol.Diagnostic {
 
 // publish sends the diagnostics of both languages for the files that a run has a bearing on, and says what it could not do.
 func (s *server) publish(ctx context.Context, a *analysis, previous, next result) {
-	s.publishing.Lock()
-	defer s.publishing.Unlock()
+	s.reading.Lock()
+	defer s.reading.Unlock()
 	s.explainGaps(ctx, previous, next)
 	shown := next.diagnostics()
 	for path, open := range next.documents {

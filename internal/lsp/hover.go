@@ -31,7 +31,8 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	if _, err := a.current(ctx); err != nil { // or both would fill the cache
 		return nil, err
 	}
-	projects, options, err := a.prepare([]string{path}, overlayOf(documents))
+	options := a.options()
+	projects, err := a.resolve([]string{path}, overlayOf(documents))
 	if err != nil {
 		return nil, nil // the analysis has shown it
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/teardownlint/teardown/internal/check"
 	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // Options are the settings of a session.
@@ -44,12 +45,14 @@ type server struct {
 	documents  map[string]document // by real path
 	isShutDown bool
 
-	publishing sync.Mutex
-	shown      map[*analysis]map[uri.URI][]protocol.Diagnostic
+	// reading guards what follows, and the results' sources, which are read on demand.
+	reading sync.Mutex
+	shown   map[*analysis]map[uri.URI][]protocol.Diagnostic
 }
 
 // Serve talks to one client until that exits.
 func Serve(ctx context.Context, stream io.ReadWriteCloser, options Options) error {
+	cache.Remember()
 	ctx, exit := context.WithCancel(ctx)
 	defer exit()
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(stream), jsonrpc2.WithCodec(codec{}))

@@ -108,7 +108,7 @@ func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, err
 		if !a.reuse(function) {
 			a.analyze(&workers[worker], function)
 		}
-		if !options.KeepBodies {
+		if !options.KeepBodies && function.Body != nil { // a cached function has none, and may be shared
 			function.Body = nil
 		}
 	}); err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/teardownlint/teardown/cpattern/internal/index"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -27,6 +28,8 @@ type Cache struct {
 	scope        string
 	files        *digests
 	bulk, recent *pack
+	// verdicts says of each input of a pack whether it is unchecked, unchanged or changed.
+	verdicts map[*pack][]atomic.Int32
 }
 
 // Open returns the cache of a project, or nil for a nil store. Runs that share a scope replace each other's records.
@@ -36,9 +39,10 @@ func Open(store *cache.Store, scope string, files *index.Index) *Cache {
 	}
 	c := &Cache{store: store, scope: scope}
 	var group sync.WaitGroup
-	group.Go(func() { c.bulk = decodePack(c.get("bulk")) })
-	c.recent, c.files = decodePack(c.get("recent")), newDigests(files, c.get("stamps"))
+	group.Go(func() { c.bulk = cache.Decoded(store, c.key("bulk"), decodePack) })
+	c.recent, c.files = cache.Decoded(store, c.key("recent"), decodePack), newDigests(files, c.get("stamps"))
 	group.Wait()
+	c.verdicts = map[*pack][]atomic.Int32{c.bulk: make([]atomic.Int32, len(c.bulk.inputs)), c.recent: make([]atomic.Int32, len(c.recent.inputs))}
 	ir.AddSpellings(scope, func(name ir.Name) (string, bool) {
 		if text, found := c.recent.spellings.find(name); found {
 			return text, true
@@ -65,22 +69,21 @@ func (c *Cache) Find(path string, job uint64) (record *Record, current bool) {
 	}
 	// The bulk comes first, so that an edit that is undone leaves the recent pack.
 	for _, p := range [...]*pack{c.bulk, c.recent} {
-		if found := p.records[path]; found != nil && !current {
-			record, current = found, found.Job == job && found.eachInput(func(i int) bool { return c.isUnchanged(p, i) })
+		if found, verdicts := p.records[path], c.verdicts[p]; found != nil && !current {
+			record, current = found, found.Job == job && found.eachInput(func(i int) bool { return c.isUnchanged(p.inputs[i], &verdicts[i]) })
 		}
 	}
 	if record != nil && len(record.blob) > 0 {
-		if record.File = decodeFile(record.blob); record.File == nil {
+		if record.decode.Do(func() { record.File = decodeFile(record.blob) }); record.File == nil {
 			return nil, false
 		}
 	}
 	return record, current
 }
 
-func (c *Cache) isUnchanged(p *pack, input int) bool {
-	verdict := &p.verdicts[input]
+func (c *Cache) isUnchanged(input Input, verdict *atomic.Int32) bool {
 	if verdict.Load() == unchecked {
-		if c.files.matches(p.inputs[input]) {
+		if c.files.matches(input) {
 			verdict.Store(unchanged)
 		} else {
 			verdict.Store(changed)

@@ -16,7 +16,6 @@ import (
 type pack struct {
 	size      int
 	inputs    []Input
-	verdicts  []atomic.Int32 // on each input: not yet checked, unchanged or changed
 	records   map[string]*Record
 	spellings spellings
 }
@@ -68,7 +67,6 @@ func decodePack(data []byte) *pack {
 	p := &pack{size: len(data), records: map[string]*Record{}}
 	p.spellings = spellings{r.bytes(), r.bytes()}
 	p.inputs = readList(r, func() Input { return Input{InputKind(r.uint()), r.text(), r.fixed()} })
-	p.verdicts = make([]atomic.Int32, len(p.inputs))
 	for range r.count() {
 		record := &Record{pack: p, Path: r.text(), Job: r.fixed(), Includes: readList(r, r.text), Inlined: readList(r, r.text)}
 		record.Skips = readList(r, func() finding.Skip {

@@ -6,6 +6,8 @@
 package ircache
 
 import (
+	"sync"
+
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/internal/finding"
 )
@@ -41,4 +43,5 @@ type Record struct {
 	pack   *pack
 	inputs []byte // indexes into the pack's
 	blob   []byte // the encoded File
+	decode sync.Once
 }

@@ -31,6 +31,13 @@ type Function struct {
 	Gap          finding.SkipKind
 	Reason       string // for the Gap; empty when there is none
 	Outcome      []byte
+
+	decoded *lazyOutcome // of one that was read from the cache
+}
+
+type lazyOutcome struct {
+	once sync.Once
+	*rules.Outcome
 }
 
 // Dependency is a summary as it was when it was consulted.
@@ -48,6 +55,14 @@ func (f *Function) Encode(function *link.Function, outcome *rules.Outcome, consu
 
 // Decode returns the outcome. One that cannot be read is that of unknown code.
 func (f *Function) Decode() *rules.Outcome {
+	if f.decoded == nil {
+		return f.decode()
+	}
+	f.decoded.once.Do(func() { f.decoded.Outcome = f.decode() })
+	return f.decoded.Outcome
+}
+
+func (f *Function) decode() *rules.Outcome {
 	outcome := &rules.Outcome{Result: &summary.Result{}}
 	if !decode(f.Outcome, outcome, func(c *codec, o *rules.Outcome) {
 		codeSummary(c, &o.Summary)
@@ -69,6 +84,30 @@ type record struct {
 	Declarations, Lookups, Survey, Functions []byte
 
 	inBase bool
+	// unpacked returns the survey and the functions of a record that was read from the cache, or nil if they are damaged.
+	unpacked func() (*link.Survey, []Function)
+}
+
+func decodeRecords(data []byte) (records []record) {
+	if data == nil || !decode(data, &records, codeRecordsOfFiles) {
+		return nil
+	}
+	for i := range records {
+		records[i].unpacked = sync.OnceValues(records[i].unpack)
+	}
+	return records
+}
+
+func (r *record) unpack() (survey *link.Survey, functions []Function) {
+	survey = &link.Survey{}
+	if !decode(r.Survey, survey, codeSurvey) || !decode(r.Functions, &functions, codeFunctions) || len(functions) != len(survey.Functions) {
+		return nil, nil
+	}
+	outcomes := make([]lazyOutcome, len(functions))
+	for i := range functions {
+		functions[i].decoded = &outcomes[i]
+	}
+	return survey, functions
 }
 
 // Cache is the records of one project. A nil Cache keeps nothing.
@@ -100,12 +139,9 @@ func Open(store *cache.Store, scope string) *Cache {
 	}
 	c := &Cache{store: store, baseKey: key("base"), editsKey: key("edits"), loaded: map[ir.Name]record{}}
 	for _, key := range []cache.Key{c.baseKey, c.editsKey} {
-		var records []record
-		if data, found := store.Get(key); found && decode(data, &records, codeRecordsOfFiles) {
-			for _, r := range records {
-				r.inBase = key == c.baseKey
-				c.loaded[r.Path] = r
-			}
+		for _, r := range cache.Decoded(store, key, decodeRecords) {
+			r.inBase = key == c.baseKey
+			c.loaded[r.Path] = r
 		}
 	}
 	return c
@@ -188,11 +224,9 @@ func (c *Cache) Survey(index int) *link.Survey {
 	if c == nil || !c.units[index].valid {
 		return nil
 	}
-	u, survey := &c.units[index], &link.Survey{}
-	u.valid = decode(u.Survey, survey, codeSurvey) && decode(u.Functions, &u.functions, codeFunctions) && len(u.functions) == len(survey.Functions)
-	if !u.valid {
-		return nil
-	}
+	u := &c.units[index]
+	survey, functions := u.unpacked()
+	u.valid, u.functions = survey != nil, functions
 	return survey
 }
 

@@ -31,7 +31,7 @@ func (r *reporter) reportRepeatedCleanup(s story, m evidence.Misuse) {
 	s.advice = fmt.Sprintf("Let one side own the cleanup: reset %s once it is %s, or do not release it there.", subject, done)
 	d := r.tell(s)
 	if m.NullSafe && m.Resource != life.Descriptor && m.Resource != life.Lock && !releaser.Forwarded {
-		d.Fix = r.clearAfter(s, true)
+		d.findFix = func() *finding.Fix { return r.clearAfter(s, true) }
 	}
 }
 
@@ -151,6 +151,6 @@ func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace,
 	told.joiner, told.Moved, told.Causes = nil, nil, nil
 	told.Location, told.Function = r.Locate(s.cause.last().Span), s.cause.last().function.Name.String()
 	if d.Resource != life.Descriptor {
-		told.Fix = r.clearAfter(s, false)
+		told.findFix = func() *finding.Fix { return r.clearAfter(s, false) }
 	}
 }

@@ -22,6 +22,9 @@ func (r *reporter) focused(drafts []*draft) []finding.Finding {
 	}
 	var findings []finding.Finding
 	for _, d := range drafts {
+		if d.findFix != nil {
+			d.Fix = d.findFix()
+		}
 		findings = append(findings, d.Finding)
 	}
 	return findings

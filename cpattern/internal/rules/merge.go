@@ -22,6 +22,8 @@ type draft struct {
 	joiner *link.Function
 	// opener is the function in which the path begins.
 	opener *link.Function
+	// findFix, if not nil, reads code again, which is worth it only for a draft that is kept.
+	findFix func() *finding.Fix
 }
 
 // oldIdentity is what the first release called this finding: it stood at the innermost misuse.

@@ -22,6 +22,14 @@ func (p *Project) Under(overlay *source.FS, origins map[string]string, listing L
 	return other, listing
 }
 
+// Again returns the project under another overlay, with what has been learnt of the disk.
+func (p *Project) Again(overlay *source.FS) *Project {
+	other := New(p.Root, p.configs.Settings, p.Targets...)
+	other.FS, other.Hook, other.onDisk = overlay, p.Hook, p.onDisk
+	other.ignorer.tracked = p.ignorer.tracked
+	return other
+}
+
 // overlaid returns what becomes of the disk's files under the project's overlay.
 func (p *Project) overlaid(onDisk []string) []string {
 	overlay := p.FS

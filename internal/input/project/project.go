@@ -31,6 +31,7 @@ type Project struct {
 	standings map[string]standing
 	generated map[string]bool
 	ignorer   *ignorer
+	onDisk    *Listing
 	configs   *configs
 	renamed   map[string]string // under an overlay, the present paths of its files
 }

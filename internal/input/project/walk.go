@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -27,7 +26,23 @@ type Listing struct {
 var compileDatabases = []string{"compile_commands.json", "build/compile_commands.json"}
 
 // List walks the whole project. It follows no link to a folder, and none out of the project.
+// The disk is walked once in a project's life; the overlay may change between calls.
 func (p *Project) List(ctx context.Context) (Listing, error) {
+	if p.onDisk == nil {
+		listing := p.walk(ctx)
+		if ctx.Err() != nil {
+			return listing, ctx.Err()
+		}
+		p.onDisk = &listing
+	}
+	listing := *p.onDisk
+	if p.FS != nil {
+		listing.Files = p.overlaid(listing.Files)
+	}
+	return listing, p.ConfigError()
+}
+
+func (p *Project) walk(ctx context.Context) Listing {
 	walker := walker{Project: p, ctx: ctx, entered: map[string]bool{}}
 	if p.IsWhole() || !p.rootIsCatchAll() {
 		walker.folder(p.Root, true)
@@ -57,12 +72,9 @@ func (p *Project) List(ctx context.Context) (Listing, error) {
 	}
 	slices.Sort(walker.Files)
 	walker.Files = slices.Compact(walker.Files)
-	if p.FS != nil {
-		walker.Files = p.overlaid(walker.Files)
-	}
 	walker.lostWithoutGit()
 	walker.Warnings = p.configs.warnings
-	return walker.Listing, cmp.Or(p.ConfigError(), ctx.Err())
+	return walker.Listing
 }
 
 // rootIsCatchAll is true where the root is only the place that the user happens
