@@ -31,7 +31,7 @@ func (r *reporter) reportRepeatedCleanup(s story, m evidence.Misuse) {
 	s.advice = fmt.Sprintf("Let one side own the cleanup: reset %s once it is %s, or do not release it there.", subject, done)
 	d := r.tell(s)
 	if m.NullSafe && m.Resource != life.Descriptor && m.Resource != life.Lock && !releaser.Forwarded {
-		d.Fix = r.clearAfter(s, true)
+		d.findFix = func() *finding.Fix { return r.clearAfter(s, true) }
 	}
 }
 
@@ -83,7 +83,9 @@ func (r *reporter) reportDanglings() {
 				continue
 			}
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
-				d.Doubts.AddIf(doubt.CSharedSlot, c.function.Unit != function.Unit && isShared(cleanups[d.Slot]))
+				elsewhere := c.function.Unit != function.Unit
+				d.Doubts.AddIf(doubt.CCleanupElsewhere, elsewhere && !names.IsCTeardown(c.function.Name.String()))
+				d.Doubts.AddIf(doubt.CSharedSlot, elsewhere && isShared(cleanups[d.Slot]))
 				r.reportDangling(function, d, r.followPlace(c.function, c.Place))
 			}
 		}
@@ -149,6 +151,6 @@ func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace,
 	told.joiner, told.Moved, told.Causes = nil, nil, nil
 	told.Location, told.Function = r.Locate(s.cause.last().Span), s.cause.last().function.Name.String()
 	if d.Resource != life.Descriptor {
-		told.Fix = r.clearAfter(s, false)
+		told.findFix = func() *finding.Fix { return r.clearAfter(s, false) }
 	}
 }
