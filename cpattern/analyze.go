@@ -44,6 +44,9 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 		LinkUnits: units, Timeline: analysis.Timeline(units), Doubts: options.Doubts,
 	})
 	report.Findings = append(report.Findings, search.Findings(analysis.Program, sources, options.inFocus())...)
+	if options.OnCgo != nil {
+		options.OnCgo(options.cgoBodies(analysis, sources))
+	}
 	report.Modelled = options.modelled(project.Files, analysis)
 	if options.Unknowns {
 		report.Unknowns = teach.Unknowns(analysis.Program)

@@ -54,4 +54,6 @@ type Options struct {
 	Progress func(stage string, done, total int)
 
 	limits budget.Limits // for tests; the zero value is the default
+	// OnCgo, if set, is told by folder what the functions do that Go calls through cgo. It is for this module's own use.
+	OnCgo func(map[string][]model.CBody)
 }

@@ -17,7 +17,7 @@ import (
 
 func (r *run) analyzeC(ctx context.Context) error {
 	if !r.options.C {
-		return nil
+		return r.summarizeForGo(ctx)
 	}
 	var targeted []string
 	for _, file := range r.listing.Files {
@@ -26,23 +26,20 @@ func (r *run) analyzeC(ctx context.Context) error {
 		}
 	}
 	if targeted == nil {
-		return nil
+		return r.summarizeForGo(ctx)
 	}
 	var focus []string
 	if !r.IsWhole() {
 		focus = r.relative(slices.DeleteFunc(slices.Clone(r.listing.Files), func(file string) bool { return !r.InTargets(file) }))
 	}
-	g := regimes{setUp: func(settings *config.Config) any {
-		o := r.cSetUp(settings)
-		return []any{o.Defines, o.IncludeDirs, o.Platform, o.LinkUnits, o.Models, o.Patterns, o.Preview}
-	}}
+	g := r.newCRegimes()
 	for _, file := range targeted {
 		r.analyzedC[file] = true
 		g.add(r.ConfigOf(file))
 	}
 	for i := 0; i < len(g.configs); i++ {
 		options := r.cOptions(g.configs[i])
-		options.Focus = focus
+		options.Focus, options.OnCgo = focus, r.keepCBodies(&g, g.configs[i])
 		report, err := cpattern.Analyze(ctx, options)
 		if err != nil {
 			return err
@@ -59,6 +56,13 @@ func (r *run) analyzeC(ctx context.Context) error {
 		r.add(report, "c: ", r.Covers)
 	}
 	return nil
+}
+
+func (r *run) newCRegimes() regimes {
+	return regimes{setUp: func(settings *config.Config) any {
+		o := r.cSetUp(settings)
+		return []any{o.Defines, o.IncludeDirs, o.Platform, o.LinkUnits, o.Models, o.Patterns, o.Preview}
+	}}
 }
 
 // holdsC is true of C files, of Go files that use cgo, and of a named file that C includes.

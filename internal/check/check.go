@@ -14,6 +14,7 @@ import (
 	"github.com/teardownlint/teardown/internal/input/git"
 	"github.com/teardownlint/teardown/internal/input/project"
 	"github.com/teardownlint/teardown/internal/input/source"
+	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/support/english"
 )
 
@@ -159,7 +160,8 @@ type run struct {
 	files, functions      int
 	modelled              map[string]bool
 	analyzedC, analyzedGo map[string]bool
-	brokenPatterns        []string // packages that a pattern named and that do not load
+	brokenPatterns        []string                 // packages that a pattern named and that do not load
+	cBodies               map[string][]model.CBody // by the folder of the Go package that calls them
 }
 
 func newRun(p *project.Project, options Options, sources *project.Sources) *run {

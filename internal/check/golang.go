@@ -80,7 +80,7 @@ func (r *run) analyzeGoPatterns(ctx context.Context, options godriver.Options) e
 // goOptions keeps patterns apart, since all that they match is named as a target.
 func (r *run) goOptions() (onDisk, patterns godriver.Options) {
 	onDisk = godriver.Options{
-		FS: r.FS, Root: r.Root, Dir: r.Root,
+		FS: r.FS, Root: r.Root, Dir: r.Root, CBodies: r.cBodies,
 		Jobs: r.options.Jobs, CacheDir: r.options.CacheDir, Doubts: r.options.Doubts, Progress: r.options.Progress,
 	}
 	for _, skip := range r.listing.Skips {

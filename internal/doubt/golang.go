@@ -39,6 +39,7 @@ var (
 	GoRetainedParent = declare(rules.Go, Drop, "go-retained-parent", "The function takes a reference, which may be the one that keeps the parent.")
 	GoFileOutOfSight = declare(rules.Go, Drop, "go-file-out-of-sight", "The file was read from something that may go on holding it.")
 	GoLookedUp       = declare(rules.Go, Drop, "go-looked-up", "A call returned the object without setting its hook, so it may come from a table that keeps it.")
+	GoUnregistered   = declare(rules.Go, Drop, "go-unregistered", "Another function takes the object out of its table, and the hook may be meant for the time after.")
 	GoBusyClose      = declare(rules.Go, Drop, "go-busy-close", "The parent's Close does much more than free its handle, and may close the children too.")
 )
 

@@ -66,7 +66,7 @@ var repeats = map[model.Repeat]string{
 // OfGo words a model of a Go function.
 func OfGo(f model.GoFunction) []string {
 	var s sentences
-	s.of(one(f.Releases), "It closes %s.")
+	s.of(one(f.Releases), pick(f.Kind == model.Pooled, "It gives %s back to a pool.", "It closes %s."))
 	if f.Repeat != "" {
 		s.say("A second call %s.", repeats[f.Repeat])
 	}
@@ -78,7 +78,13 @@ func OfGo(f model.GoFunction) []string {
 	}
 	s.of(one(f.Flushes), "It flushes %s.")
 	s.of(one(f.Reads), "It takes the contents of %s.")
-	s.of(one(f.Borrows), "Its result is a view of %s, and dies with it.")
+	if f.LendsTo != "" && f.Borrows != "" {
+		s.of(one(f.LendsTo), "It calls %s with values that die with %s.", s.names(f.Borrows))
+	} else {
+		s.of(one(f.LendsTo), "It calls %s with values that die when that returns.")
+		s.of(one(f.Borrows), "Its result is a view of %s, and dies with it%s.", pick(f.Until == model.UntilNext, " or at its next step", ""))
+	}
+	s.of(one(f.Advances), "It takes a step of %s.")
 	s.of(one(f.Adopts), "It keeps %s, which is closed when its receiver is.")
 	if f.AcceptsNil {
 		s.say("It accepts a nil receiver.")

@@ -52,6 +52,8 @@ type Finding struct {
 	Fix        *Fix
 	Confidence Confidence
 	Doubts     []string // the names of those that lowered the confidence, sorted
+	// Group is the type, as "path.Type", under which text output folds the findings of one rule.
+	Group string
 	// Causes are the places in Function from which a path leads to the misuse. When nil, the first of Related is the one.
 	Causes []Location
 	// Moved is where the first release showed this finding, if elsewhere. Former is the finding that it

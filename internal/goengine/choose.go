@@ -24,6 +24,7 @@ type choice struct {
 func choose(in Input, tests bool, own *summary.Package) choice {
 	var c choice
 	filter := &filter{in: in, own: own, modelled: library.Modelled(in.Models), objects: map[types.Object]bool{}, types: map[types.Type]bool{}}
+	lends := library.Lending(in.Models)
 	var rest []*ast.FuncDecl
 	for _, file := range in.Files {
 		if isTestFile(in.Fset, file.Pos()) != tests {
@@ -58,7 +59,8 @@ func choose(in Input, tests bool, own *summary.Package) choice {
 			}
 			filter.eachCallee(function, func(callee *types.Func) {
 				called[callee] = true
-				if isSystem(callee) && filter.modelled(shape.FunctionKey(callee)) && !filter.objects[object] {
+				wraps := isSystem(callee) && filter.modelled(shape.FunctionKey(callee)) || lends(shape.FunctionKey(callee))
+				if wraps && !filter.objects[object] {
 					filter.objects[object], filter.grown = true, true
 				}
 			})
@@ -217,7 +219,7 @@ func (f *filter) function(function *types.Func) bool {
 	}
 	key := shape.FunctionKey(function)
 	if facts != nil {
-		if effects := facts.Functions[key]; effects != nil && len(effects.Releases)+len(effects.Hooks) > 0 {
+		if effects := facts.Functions[key]; effects != nil && len(effects.Releases)+len(effects.Hooks)+len(effects.Ends)+len(effects.Scopes) > 0 {
 			return true
 		}
 	}

@@ -32,6 +32,7 @@ import (
 type Settings struct {
 	Models  []model.GoFunction
 	CModels []model.CFunction // for the calls that go through cgo
+	CBodies []model.CBody     // of the package's own C, which only the command reads
 	Preview []string          // the preview rules that are on
 	Doubts  doubt.Switches
 }
@@ -98,7 +99,7 @@ func analyzePart(in Input, tests bool, out *Output) {
 	rulings, problems := flow.Analyze(flow.Config{
 		Shape:   program,
 		Catalog: catalog.New(in.Pkg, out.Facts, in.Facts),
-		Library: library.New(program, in.Models, in.CModels),
+		Library: library.New(program, in.Models, in.CModels).WithBodies(in.CBodies),
 		Checks:  checks.All(),
 		Doubts:  in.Doubts,
 		Bounds:  cmp.Or(in.bounds, state.DefaultBounds),

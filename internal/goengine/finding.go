@@ -148,7 +148,7 @@ func (s sources) finding(program *shape.Package, report docket.Ruling) finding.F
 	site := program.Site(report.Pos)
 	result := finding.Finding{
 		Rule: report.Rule, Message: report.Message, Advice: report.Advice,
-		Location: s.locate(program, site), Function: functionName(report.Function), Doubts: report.Reasons,
+		Location: s.locate(program, site), Function: functionName(report.Function), Doubts: report.Reasons, Group: report.Group,
 	}
 	if report.Verdict != doubt.High {
 		result.Confidence = finding.Low

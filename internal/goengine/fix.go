@@ -112,7 +112,7 @@ func (f *fixer) deferKeepAlive() *finding.Fix {
 	}
 	owner := f.report.Parameters[0].Parent()
 	body := f.bodyOf(owner)
-	if body == nil || len(body.List) == 0 || !f.startsLine(body.List[0]) {
+	if body == nil || len(body.List) == 0 {
 		return nil
 	}
 	var statements []string
@@ -122,7 +122,20 @@ func (f *fixer) deferKeepAlive() *finding.Fix {
 		}
 		statements = append(statements, "defer runtime.KeepAlive("+parameter.Name()+")")
 	}
-	return f.withRuntime(f.insert("Keep it alive until the function returns", body.List[0], statements...))
+	const message = "Keep it alive until the function returns"
+	if f.startsLine(body.List[0]) {
+		return f.withRuntime(f.insert(message, body.List[0], statements...))
+	}
+	// An accessor on one line is opened up as gofmt would write it.
+	first, last := body.List[0], body.List[len(body.List)-1]
+	if f.line(body.Lbrace) != f.line(body.Rbrace) || len(body.List) > 1 || owner.Parent() != nil ||
+		strings.TrimSpace(f.between(body.Lbrace+1, first.Pos())+f.between(last.End(), body.Rbrace)) != "" {
+		return nil
+	}
+	return f.withRuntime(&finding.Fix{Message: message, Edits: []finding.Edit{
+		{Location: f.span(body.Lbrace+1, first.Pos()), NewText: "\n\t" + strings.Join(statements, "\n\t") + "\n\t"},
+		{Location: f.span(last.End(), body.Rbrace), NewText: "\n"},
+	}})
 }
 
 // bodyOf returns the body of a function that lies around the finding. It is known by its line, since cgo moves columns.

@@ -39,7 +39,8 @@ var fixCases = []struct {
 	{"keep alive", plain + "func (d *D) F() {\n\t// why\n\tsyscall.Fsync(d.fd)\n}\n", "\tdefer runtime.KeepAlive(d)\n\t// why\n"},
 	{"label", plain + "func (d *D) F(n int) {\nagain:\n\tif n--; n > 0 {\n\t\tgoto again\n\t}\n\tsyscall.Fsync(d.fd)\n}\n", "\tdefer runtime.KeepAlive(d)\nagain:"},
 	{"closure hides the name", plain + "func (d *D) F() {\n\tfd := d.fd\n\tfunc(d int) {\n\t\tsyscall.Fsync(fd)\n\t}(0)\n}\n", "KeepAlive(d)\n\tfd :="},
-	{"one line", plain + "func (d *D) F() { syscall.Fsync(d.fd) }\n", ""},
+	{"one line", plain + "func (d *D) F() { syscall.Fsync(d.fd) }\n", "{\n\tdefer runtime.KeepAlive(d)\n\tsyscall.Fsync(d.fd)\n}"},
+	{"one line with a comment", plain + "func (d *D) F() { /* why */ syscall.Fsync(d.fd) }\n", ""},
 	{"parameter named runtime", plain + "func (d *D) F(runtime int) {\n\tsyscall.Fsync(d.fd)\n}\n", ""},
 	{"owner unlinked", plain + "func (d *D) F() {\n\tn := d.next\n\td.next = nil\n\tsyscall.Fsync(n.fd)\n}\n", ""},
 	{"renamed import", "package p\nimport (\n\trt \"runtime\"\n\t\"syscall\"\n)\n" + hooked + "func (d *D) F() {\n\tsyscall.Fsync(d.fd)\n}\n", ""},
@@ -74,7 +75,9 @@ func applyFixes(text string, found []finding.Finding) string {
 			edits = append(edits, one.Fix.Edits...)
 		}
 	}
-	slices.SortStableFunc(edits, func(a, b finding.Edit) int { return cmp.Compare(b.Location.Line, a.Location.Line) })
+	slices.SortStableFunc(edits, func(a, b finding.Edit) int {
+		return cmp.Or(cmp.Compare(b.Location.Line, a.Location.Line), cmp.Compare(b.Location.Column, a.Location.Column))
+	})
 	for _, edit := range slices.Compact(edits) {
 		at := edit.Location
 		text = text[:offset(at.Line, at.Column)] + edit.NewText + text[offset(at.EndLine, at.EndColumn):]

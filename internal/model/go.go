@@ -29,6 +29,18 @@ const (
 	UntilClose Buffering = "close"
 )
 
+// Pooled is the kind of a value that is released by giving it to a pool, where its next user will find it.
+const Pooled Kind = "pooled"
+
+// Until says how long a borrowed value lasts.
+type Until string
+
+// UntilReleased is the default.
+const (
+	UntilReleased Until = "released"
+	UntilNext     Until = "next" // or until its lender advances, if that comes first
+)
+
 // GoFunction models Go functions that behave alike, in place of what their bodies say.
 // A method is taken to use its receiver, and any function to use the readers, writers
 // and handles that it is given, unless a field says otherwise.
@@ -55,12 +67,20 @@ type GoFunction struct {
 	Flushes Operand `yaml:"flushes,omitempty" json:"flushes,omitempty"`
 	// Reads is a buffer whose contents are taken.
 	Reads Operand `yaml:"reads,omitempty" json:"reads,omitempty"`
-	// Borrows is the handle that the first result is a view of, and dies with.
+	// Borrows is what the first result, and any other that is a slice of bytes, dies with. It may be a context.
 	Borrows Operand `yaml:"borrows,omitempty" json:"borrows,omitempty"`
+	Until   Until   `yaml:"until,omitempty" json:"until,omitempty"`
+	// Advances is an iterator that moves on, which ends what it has lent until then.
+	Advances Operand `yaml:"advances,omitempty" json:"advances,omitempty"`
+	// LendsTo is a callback whose parameters die when it returns, or with Borrows if that is set.
+	LendsTo Operand `yaml:"lends-to,omitempty" json:"lends-to,omitempty"`
 	// Adopts is a handle that is closed when the receiver is.
 	Adopts Operand `yaml:"adopts,omitempty" json:"adopts,omitempty"`
 
 	NoReturn bool `yaml:"no-return,omitempty" json:"no-return,omitempty"`
+
+	// Library is the module, without its major version, whose built-in table has this row.
+	Library string `yaml:"-" json:"-"`
 }
 
 var goNamePattern = regexp.MustCompile(`^[^\s()*][^\s()]*\.[\pL_*][\pL\pN_*]*$`)
@@ -90,16 +110,16 @@ func (f GoFunction) Validate() error {
 }
 
 func (f GoFunction) validateFields() error {
-	operands := []Operand{f.Releases, f.Revives, f.Wraps, f.Flushes, f.Reads, f.Borrows, f.Adopts}
+	operands := []Operand{f.Releases, f.Revives, f.Wraps, f.Flushes, f.Reads, f.Borrows, f.Adopts, f.Advances, f.LendsTo}
 	for _, operand := range append(operands, f.Ignores...) {
 		if _, indirect, ok := operand.Argument(); operand != "" && operand != Receiver && (!ok || indirect) {
 			return fmt.Errorf("%q is not an operand: use receiver, arg1, arg2 and so on", operand)
 		}
 	}
 	switch f.Kind {
-	case "", Handle, Descriptor, Memory, Mapping:
+	case "", Handle, Descriptor, Memory, Mapping, Pooled:
 	default:
-		return fmt.Errorf("kind is %q: use handle, descriptor, memory or mapping", f.Kind)
+		return fmt.Errorf("kind is %q: use handle, descriptor, memory, mapping or pooled", f.Kind)
 	}
 	switch f.Repeat {
 	case "", RepeatHarmless, RepeatFails, RepeatHarmful:
@@ -113,6 +133,14 @@ func (f GoFunction) validateFields() error {
 	}
 	if f.Releases == "" && (f.Kind != "" || f.Repeat != "") {
 		return errors.New("kind and repeat need releases")
+	}
+	switch {
+	case f.Until != "" && f.Until != UntilReleased && f.Until != UntilNext:
+		return fmt.Errorf("until is %q: use released or next", f.Until)
+	case f.Until != "" && f.Borrows == "":
+		return errors.New("until needs borrows")
+	case f.LendsTo == Receiver:
+		return errors.New("lends-to names a callback: use arg1, arg2 and so on")
 	}
 	if f.Buffers != "" && f.Wraps == "" {
 		return errors.New("buffers needs wraps")

@@ -18,6 +18,9 @@ func TestGoFunctionValidate(t *testing.T) {
 		"kind is":           {Names: []string{"a.F"}, Releases: "arg1", Kind: Lock},
 		"repeat is":         {Names: []string{"a.F"}, Releases: "arg1", Repeat: "bad"},
 		"need releases":     {Names: []string{"a.F"}, Repeat: RepeatFails},
+		"until is":          {Names: []string{"a.F"}, Borrows: "arg1", Until: "later"},
+		"needs borrows":     {Names: []string{"a.F"}, Until: UntilNext},
+		"names a callback":  {Names: []string{"(*a.T).M"}, LendsTo: Receiver},
 		"needs wraps":       {Names: []string{"(*a.T).M"}, Buffers: UntilClose},
 	} {
 		if err := function.Validate(); err == nil || !strings.Contains(err.Error(), want) {
@@ -38,10 +41,12 @@ func TestBuiltinGoMatchesTheLibrary(t *testing.T) {
 		t.Skip("the table names functions of Linux")
 	}
 	onlyOnWindows := func(name string) bool {
-		return strings.Contains(name, "/windows.") || name == "syscall.CloseHandle" || name == "syscall.Closesocket"
+		return strings.Contains(name, "/windows.") || slices.Contains([]string{"syscall.CloseHandle", "syscall.Closesocket", "syscall.FindClose", "syscall.RegCloseKey"}, name)
 	}
+	// The integration tests have the other libraries.
+	standard := slices.DeleteFunc(slices.Clone(BuiltinGo()), func(function GoFunction) bool { return function.Library != "" })
 	var paths []string
-	for _, function := range BuiltinGo() {
+	for _, function := range standard {
 		for _, name := range slices.DeleteFunc(slices.Clone(function.Names), onlyOnWindows) {
 			path, _ := splitGoName(name)
 			paths = append(paths, path)
@@ -56,10 +61,7 @@ func TestBuiltinGoMatchesTheLibrary(t *testing.T) {
 		scopes[pkg.PkgPath] = pkg.Types
 	}
 	seen := map[string]bool{}
-	for _, function := range BuiltinGo() {
-		if err := function.Validate(); err != nil {
-			t.Error(err)
-		}
+	for _, function := range standard {
 		for _, name := range slices.DeleteFunc(slices.Clone(function.Names), onlyOnWindows) {
 			if seen[name] {
 				t.Errorf("%s has two rows", name)
@@ -75,7 +77,7 @@ func TestBuiltinGoMatchesTheLibrary(t *testing.T) {
 				t.Errorf("%s is not declared", name)
 				continue
 			}
-			for _, operand := range []Operand{function.Releases, function.Wraps, function.Reads, function.Adopts} {
+			for _, operand := range []Operand{function.Releases, function.Wraps, function.Reads, function.Adopts, function.Borrows, function.Advances, function.LendsTo} {
 				i, _, isArgument := operand.Argument()
 				if isArgument && i >= declared.Signature().Params().Len() || operand == Receiver && declared.Signature().Recv() == nil {
 					t.Errorf("%s has no %s", name, operand)
@@ -91,8 +93,7 @@ func TestGoFunctionInert(t *testing.T) {
 		"`releases` has":           {Names: method, Releases: Receiver, NoReturn: true},
 		"`releases: receiver` has": {Names: function, Releases: Receiver},
 		"`accepts-nil` has":        {Names: function, AcceptsNil: true},
-		"`wraps` has":              {Names: method, Wraps: Receiver, Borrows: "arg1"},
-		"`borrows` has":            {Names: method, Wraps: "arg2", Borrows: "arg1"},
+		"`repeat` has":             {Names: function, Releases: "arg1", Kind: Pooled, Repeat: RepeatHarmless},
 		"`adopts` has":             {Names: method, Adopts: Receiver},
 		"`flushes` has":            {Names: method, Flushes: Receiver, Ignores: []Operand{Receiver}},
 		"`ignores: arg1` has":      {Names: function, Releases: "arg1", Ignores: []Operand{"arg1", "arg2"}},
@@ -102,8 +103,31 @@ func TestGoFunctionInert(t *testing.T) {
 		}
 	}
 	for _, model := range BuiltinGo() {
+		if err := model.Validate(); err != nil {
+			t.Error(err)
+		}
 		if got := model.Inert(); got != nil {
 			t.Errorf("%s: %q", model.Names[0], got)
+		}
+	}
+}
+
+func TestLibrariesGoByAnyMajorVersion(t *testing.T) {
+	for name, want := range map[string]string{
+		"github.com/jackc/pgx/v5.Conn.Close":         "github.com/jackc/pgx.Conn.Close",
+		"github.com/jackc/pgx/v4/pgxpool.Pool.Close": "github.com/jackc/pgx/pgxpool.Pool.Close",
+		"github.com/valyala/fasthttp.ReleaseURI":     "github.com/valyala/fasthttp.ReleaseURI",
+		"example.com/v2ray.Close":                    "example.com/v2ray.Close",
+	} {
+		if got := Unversioned(name); got != want {
+			t.Errorf("Unversioned(%q) = %q", name, got)
+		}
+	}
+	for path, want := range map[string]string{
+		"github.com/jackc/pgx/v5/pgxpool": "github.com/jackc/pgx", "go.etcd.io/bbolt_test": "go.etcd.io/bbolt", "github.com/jackc/pgxlisten": "",
+	} {
+		if got := GoLibraryOf(path); got != want {
+			t.Errorf("GoLibraryOf(%q) = %q", path, got)
 		}
 	}
 }

@@ -19,6 +19,7 @@ func (f GoFunction) Inert() []string {
 		{"releases", []Operand{f.Releases}}, {"revives", []Operand{f.Revives}}, {"ignores", f.Ignores},
 		{"wraps", []Operand{f.Wraps}}, {"flushes", []Operand{f.Flushes}}, {"reads", []Operand{f.Reads}},
 		{"borrows", []Operand{f.Borrows}}, {"adopts", []Operand{f.Adopts}},
+		{"advances", []Operand{f.Advances}}, {"lends-to", []Operand{f.LendsTo}},
 	} {
 		switch {
 		case len(key.operands) == 0 || key.operands[0] == "":
@@ -37,12 +38,8 @@ func (f GoFunction) Inert() []string {
 	if f.NoReturn {
 		return notes
 	}
-	if f.Wraps != "" && f.Borrows != "" {
-		loser, winner := "borrows", "wraps"
-		if f.Borrows.position() > f.Wraps.position() {
-			loser, winner = winner, loser
-		}
-		inert(loser, "a result is tied to one operand only, and that is the one of `"+winner+"`")
+	if f.Kind == Pooled && f.Repeat != "" {
+		inert("repeat", "it is always harmful to give a value to a pool twice")
 	}
 	if f.Adopts == Receiver && !onlyFunctions || f.Adopts == "arg1" && onlyFunctions {
 		inert("adopts", "it names the very value that is to adopt it")
@@ -72,14 +69,6 @@ func (f GoFunction) keptFromUse(operand Operand) string {
 		return "wraps"
 	}
 	return ""
-}
-
-// position orders operands: the receiver, then the arguments.
-func (o Operand) position() int {
-	if index, _, ok := o.Argument(); ok {
-		return index + 1
-	}
-	return 0
 }
 
 // mayBeMethod is also true of a function in a package such as gopkg.in/yaml.v3.

@@ -130,7 +130,7 @@ func (p *pool) member(fd int) *Member {
 }
 
 func (m *Member) UnlockedBad() error {
-	return syscall.Fsync(m.fd) // want "so its cleanup can free the handle"
+	return syscall.Fsync(m.fd) // want "so the cleanup of `Member` can free the handle"
 }
 
 func (m *Member) HookWaitsForLockOK() error {

@@ -132,7 +132,7 @@ func resendOK(client *http.Client, f *os.File) error {
 
 func BorrowedBad(table lib.Table) []byte {
 	value, closer, _ := table.Get("key")
-	defer closer.Close() // want "is needed by what is returned"
+	defer closer.Close() // want "is returned, but by then `closer`"
 	return value
 }
 

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
@@ -46,11 +47,31 @@ func (c *Catalog) AddOwner(key string, found summary.Owner) {
 	if owner.DoesMore = owner.DoesMore || found.DoesMore; owner.Stopper != found.Stopper {
 		owner.Stopper = ""
 	}
+	owner.StopFunc = cmp.Or(owner.StopFunc, found.StopFunc)
 	owner.Cleanup, owner.Finalizer = owner.Cleanup || found.Cleanup, owner.Finalizer || found.Finalizer
 	if found.Fields != nil {
 		owner.Guarded = found.Guarded || owner.Guarded && owner.Fields != nil
 	}
 	owner.Flags, owner.Fields = union(owner.Flags, found.Flags), union(owner.Fields, found.Fields)
+}
+
+// NoteParent records that a new object with a hook is held, at an exit, by what one of its fields points to.
+func (c *Catalog) NoteParent(s *state.State, object *state.Term) {
+	key := shape.TypeKey(object.Type)
+	owner := c.Own.Owners[key]
+	if owner == nil || owner.Parent != "" {
+		return
+	}
+	for _, cell := range object.Parts {
+		if parent := state.HeldAt(cell); parent != nil && parent.Path != "" && shape.Pointee(parent.Type) != nil {
+			s.Walk(parent, state.ThroughEntry, func(t *state.Term) bool {
+				if t == object {
+					owner.Parent, c.Learned[key] = cell.Name, true
+				}
+				return owner.Parent == ""
+			})
+		}
+	}
 }
 
 func union(list, more []string) []string {

@@ -38,7 +38,7 @@ func checkArmedLocals(p event.Path) {
 		}
 		for _, field := range owner.Fields {
 			handle := state.Peek(p.Follow(object, "."+field, nil))
-			if handle == nil || !handle.Life.Closed.Certain() || handle.Life.Closed.MaySkip || handle.Life.Closed.Inner.Line > 0 {
+			if handle == nil || !handle.Life.Closed.Certain() || handle.Life.Closed.MaySkip || handle.Life.Closed.Inner.Line > 0 && !handle.Life.Closed.Whole {
 				continue
 			}
 			found := candidateAt(p, handle.Life.Closed.Pos, rules.Finalizer,

@@ -13,6 +13,8 @@ func All() []event.Check {
 		failedInit,
 		lostOutput,
 		closedButHandedOn,
+		outlivesLender,
+		recycledTwice,
 		badRegistration,
 		misplacedHook,
 		unkeptParent,

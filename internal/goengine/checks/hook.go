@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
@@ -106,6 +108,7 @@ func checkReachable(p event.Path, h *state.Hooking, object *state.Term) {
 			found.Related = []docket.Step{step(p.Site(cause), note)}
 		}
 		found.BlamesHook = h
+		found.Doubts.AddIf(doubt.GoUnregistered, cause.IsValid() && cause == object.Life.PinnedAt && isUnregisteredFirst(p, h))
 		reportHook(p, found)
 	}
 	switch {
@@ -122,6 +125,22 @@ func checkReachable(p event.Path, h *state.Hooking, object *state.Term) {
 	case !h.Cleanup && isInCycle(p, object):
 		never("the object can be reached from itself", "Break the cycle, or use `runtime.AddCleanup`, which allows one.", token.NoPos, "")
 	}
+}
+
+// isUnregisteredFirst reports whether the object leaves its table by a function that does not do the hook's work,
+// and not by the hook, which is then meant for the time after.
+func isUnregisteredFirst(p event.Path, h *state.Hooking) bool {
+	hook := h.Function.Unbox().Function
+	if hook == nil || h.Object.Type == nil || shape.Unregisters(hook, h.Object.Type) {
+		return false
+	}
+	return slices.ContainsFunc(p.Shape().Functions, func(function *ssa.Function) bool {
+		if !shape.Unregisters(function, h.Object.Type) || function == shape.Outermost(p.Function()) {
+			return false
+		}
+		effects := p.SummaryOfBody(function)
+		return effects != nil && len(effects.Releases) == 0 && !slices.ContainsFunc(effects.Hooks, func(other summary.Hook) bool { return other.Clears })
+	})
 }
 
 // isInCycle reports whether an object leads back to itself through another allocation.

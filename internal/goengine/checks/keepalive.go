@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 	"go/types"
+	"path"
 	"slices"
 	"strings"
 
@@ -52,17 +53,18 @@ func unkeptUse(p event.Path, use *state.RawUse, name string) *docket.Candidate {
 	}
 	message := fmt.Sprintf("%s is given the address of %s as an integer after its last use, so the collector can free it during the call", user, name)
 	owner := p.Owner(shape.TypeKey(use.Owner.Type))
-	if owner != nil || shape.TypeKey(use.Owner.Type) == "os.File" {
+	if owner != nil || state.IsFile(use.Owner) {
 		noun := "finalizer"
 		if owner != nil && owner.Cleanup {
 			noun = "cleanup"
 		}
-		message = fmt.Sprintf("%s works on the raw handle of %s after its last use, so its %s can free the handle meanwhile", user, name, noun)
+		typeName := strings.TrimPrefix(path.Base(shape.TypeKey(use.Owner.Type)), path.Base(p.Shape().Types.Path())+".")
+		message = fmt.Sprintf("%s works on the raw handle of %s after its last use, so the %s of `%s` can free the handle meanwhile", user, name, noun, typeName)
 	}
 	found := candidateAt(p, use.Pos, rules.KeepAlive, message, "Call `runtime.KeepAlive` on "+name+" afterwards, or defer it.")
 	found.Inner, found.Fix, found.Doubts = use.Inner, docket.DeferKeepAlive, use.Doubts
 	if owner != nil {
-		found.Related = []docket.Step{step(owner.Site, "the hook is set here")}
+		found.Related, found.Group = []docket.Step{step(owner.Site, "the hook is set here")}, shape.TypeKey(use.Owner.Type)
 	}
 	return found
 }

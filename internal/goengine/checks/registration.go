@@ -19,6 +19,7 @@ import (
 func badRegistration(on *event.Bus) {
 	on.Hook.Do(checkOperands)
 	on.Hooked.Do(checkSecondFinalizer)
+	on.Hooked.Do(checkNil)
 }
 
 var sizes = types.SizesFor("gc", "amd64")
@@ -40,7 +41,7 @@ func checkOperands(p event.Path, e event.Hook) {
 	case shape.IsCPointer(typ) && object.FromC:
 		problem = fmt.Sprintf("%s points to C memory, on which a %s cannot be set", name, noun(h))
 		advice = "Wrap the pointer in a Go struct, and set the " + noun(h) + " on that."
-	case !h.Cleanup && object.Kind == state.Member && !isFirstField(object):
+	case !h.Cleanup && object.Kind == state.Member && !isFirstField(object) && !mayBeTiny(element):
 		problem = name + " is in the middle of an allocation, so setting a finalizer on it aborts the program"
 	case clears:
 		problem, advice = checkClearing(p, object, typ)
@@ -73,21 +74,81 @@ func checkSecondFinalizer(p event.Path, e event.Hooked) {
 	p.Report(found)
 }
 
-// isFirstField reports whether an address may be that of the whole allocation, or of a tiny one, which the runtime accepts.
+// isFirstField reports whether an address may be that of the whole allocation.
 func isFirstField(address *state.Term) bool {
 	for ; address.Kind == state.Member; address = address.Base {
 		if address.Name == "[0]" || address.Name == "[i]" {
 			continue
 		}
 		fields, ok := shape.StructAt(address.Base.Type)
-		if !ok || shape.IsGeneric(address.Base.Type) {
+		if !ok {
 			return true
 		}
-		if fields.Field(0).Name() != address.Name && sizes.Sizeof(fields) >= 16 && sizes.Sizeof(fields.Field(0).Type()) > 0 {
-			return false
+		for field := range fields.Fields() {
+			if field.Name() == address.Name {
+				break
+			}
+			if !mayBeEmpty(field.Type()) {
+				return false
+			}
 		}
 	}
 	return true
+}
+
+// mayBeEmpty reports whether a type has size zero for some type arguments.
+func mayBeEmpty(typ types.Type) bool {
+	if _, isParameter := types.Unalias(typ).(*types.TypeParam); isParameter {
+		return true
+	}
+	switch t := typ.Underlying().(type) {
+	case *types.Array:
+		return t.Len() == 0 || mayBeEmpty(t.Elem())
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return !mayBeEmpty(field.Type()) })
+	}
+	return false
+}
+
+// mayBeTiny reports whether a type may be under 16 bytes and hold no pointers.
+// The runtime packs such objects together, so it accepts a pointer to one anywhere in an allocation.
+func mayBeTiny(typ types.Type) bool {
+	const tinySize = 16
+	generic := false
+	var isPlain func(typ types.Type) bool
+	isPlain = func(typ types.Type) bool {
+		if _, isParameter := types.Unalias(typ).(*types.TypeParam); isParameter {
+			generic = true
+			return true
+		}
+		switch t := typ.Underlying().(type) {
+		case *types.Basic:
+			return t.Info()&(types.IsNumeric|types.IsBoolean) != 0
+		case *types.Array:
+			return t.Len() == 0 || isPlain(t.Elem())
+		case *types.Struct:
+			return !slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return !isPlain(field.Type()) })
+		}
+		return false
+	}
+	return isPlain(typ) && (generic || sizes.Sizeof(typ) < tinySize)
+}
+
+// checkNil reports a hook on the result of a call whose error has not been looked at. The runtime aborts on nil.
+func checkNil(p event.Path, e event.Hooked) {
+	object := e.Object.Unbox()
+	if object.FailsWith == nil || object.NonZero || object.Derefed || object.FailsWith.IsZero() || object.FailsWith.Matched || e.Inherited || !e.Certain {
+		return
+	}
+	found := hookCandidate(p, e.Hooking, rules.Finalizer,
+		fmt.Sprintf("%s is nil when the call that gives it fails, and setting a %s on nil ends the program", describe(p, object), noun(e.Hooking)),
+		"Check the error first.")
+	found.Related = []docket.Step{step(p.Site(object.Pos), "the call is made here")}
+	if !object.Failed() {
+		found.When, found.Subject = docket.IfSet, object.FailsWith
+	}
+	found.Doubts.AddIf(doubt.GoTestLifetime, p.InTest())
+	p.Report(found)
 }
 
 // checkClearing finds a SetFinalizer(x, nil) that misses the hook that it is meant for.

@@ -50,6 +50,7 @@ type Candidate struct {
 	Related               []Step
 	Inner                 summary.Site // where it happens inside a callee, if it does
 	Cause                 token.Pos    // the release, of which one finding is enough
+	Group                 string       // the type whose hook many candidates may have in common
 	// Doubts holds all that it raises. The check may add to them until the function is done.
 	Doubts doubt.Set
 

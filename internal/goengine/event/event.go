@@ -31,6 +31,8 @@ type Bus struct {
 	NewFile     Topic[NewFile]
 	Hook        Topic[Hook]
 	Hooked      Topic[Hooked]
+	Ended       Topic[Ended]
+	Expired     Topic[state.Expiry] // a value that has expired is about to be used
 	Wait        Topic[Wait]
 	Return      Topic[Return]
 	Done        Topic[Done]
@@ -95,6 +97,12 @@ type Hooked struct {
 	*state.Hooking
 	Earlier *state.Hooking // on the same object, if any
 	Owns    bool           // it has made the object's type an owner
+}
+
+// Ended comes after a value has ended what it lent, by some other way than a release.
+type Ended struct {
+	*state.Closing
+	Earlier *state.Closing // of the same value, if any
 }
 
 // Wait is the first wait on this path for a WaitGroup or a channel in a field of Object.

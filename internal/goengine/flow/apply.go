@@ -201,6 +201,9 @@ func (a *application) finish(outcome summary.Outcome) {
 			a.applyRelease(handle, how)
 		}
 	}
+	for _, end := range a.callee.Ends {
+		a.w.Lending.End(a.Resolve(end.Path), state.Releasing{Kind: end.Kind, By: a.call.Name, Inner: end.Site, MaySkip: end.Part})
+	}
 	for _, store := range a.callee.Stores {
 		changes = append(changes, a.prepareStore(store))
 	}
@@ -353,6 +356,9 @@ func (a *application) prepareLink(link summary.Link) func() {
 		}
 		switch holder := a.Resolve(link.Holder).Unbox(); {
 		case holder.Kind == state.Constant:
+		case link.Borrows:
+			state.TypeOfTerm(holder)
+			a.w.Lending.Lend(holder, held, link.Steps)
 		case link.Wraps:
 			a.w.Wrap(holder, held, link.Buffers)
 		case link.Adopts:

@@ -128,6 +128,9 @@ func (w *Walker) call(c *Call, next Then) {
 	}
 	w.noteActivity(c)
 	w.borrowFor(c)
+	w.Lending.noteBorrowing(c)
+	w.noteStop(c)
+	w.revealOwner(c)
 	switch {
 	case c.Method != nil:
 		if w.Dereference(c.Args[0], names.IsGoClose(c.Name)) {
@@ -198,7 +201,7 @@ func (w *Walker) callNamed(c *Call, callee *types.Func, next Then) {
 	}
 	next = w.library.Infer(w, c, callee, next)
 	if effects := w.Program.SummaryOf(callee); effects != nil {
-		w.apply(c, effects, next)
+		w.Lending.applyLending(c, effects, next)
 		return
 	}
 	w.CallUnknown(c, next)
@@ -244,7 +247,7 @@ func (c *Call) hasErrorArgument() bool {
 // Block notes that another goroutine may have done its work by now.
 func (w *Walker) Block() {
 	w.Effects.Blocks = true
-	w.Now.Loans = nil
+	w.Now.Loans, w.Now.Handed = nil, nil
 	if !w.Now.Deferring {
 		w.State.Clock++
 		w.Now.BlockedAt = w.State.Clock
@@ -261,7 +264,7 @@ func (w *Walker) Results(c *Call, conventional bool) []*state.Term {
 	}
 	// In (value []byte, closer io.Closer, err error), the closer gives the bytes back.
 	if len(results) == 3 && shape.IsBytes(results[0].Type) && shape.TypeKey(results[1].Type) == "io.Closer" {
-		w.Wrap(results[0], results[1], "")
+		w.Lending.Lend(results[0], results[1], false)
 	}
 	if len(results) == 1 && c.Site != nil {
 		c.correlate(results[0])
@@ -307,6 +310,7 @@ func (w *Walker) builtin(c *Call, next Then) {
 			result = w.State.Constant(0)
 		}
 	case "append":
+		w.Lending.noteAppend(c, result)
 		w.Access(c.Args[len(c.Args)-1])
 		if !shape.IsBytes(c.TypeOf(0)) {
 			if array := c.Args[0].Life.Wraps; array == nil || array.Kind != state.Member {

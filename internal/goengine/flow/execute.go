@@ -153,6 +153,7 @@ func (w *Walker) perform(f *state.Frame, instruction ssa.Instruction) bool {
 	case *ssa.Send:
 		w.send(w.State.Value(f, v.Chan), w.State.Value(f, v.X))
 		w.Block()
+		w.Lending.handOver(w.State.Value(f, v.X), nil)
 	case *ssa.Defer:
 		return w.postpone(f, v)
 	case *ssa.Go:
@@ -255,6 +256,11 @@ func (w *Walker) slice(f *state.Frame, v *ssa.Slice) *state.Term {
 		if shape.IsBytes(v.Type()) {
 			life.RawOf = w.Catalog.OwnerOf(whole)
 		}
+		if v.Low == nil && v.Max == nil {
+			part.Extends = whole
+		}
+	} else if whole.Life.Wraps != nil || whole.Life.Leases != nil {
+		w.State.ChangeLife(part).Wraps = whole
 	}
 	return part
 }
@@ -298,6 +304,11 @@ func (w *Walker) choose(f *state.Frame, v *ssa.Select) *state.Term {
 	if w.Now.Loans = nil; v.Blocking {
 		w.Block()
 		w.abandon(loans, v, chosen)
+	}
+	for i, option := range v.States {
+		if option.Send != nil {
+			w.Lending.handOver(w.State.Value(f, option.Send), w.State.Compare(chosen, w.State.Constant(int64(i))))
+		}
 	}
 	results := w.State.FromChannel()
 	results.Kind, results.Items = state.Tuple, []*state.Term{chosen}

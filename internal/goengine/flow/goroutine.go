@@ -73,6 +73,7 @@ func (w *Walker) Spawn(c *Call, group *state.Term) {
 		if effects != nil && effects.Blocks {
 			w.lend(t)
 		}
+		w.Lending.handOver(t, nil)
 		w.State.GiveAway(t)
 		w.State.Escape(t)
 	}

@@ -133,12 +133,14 @@ func (w *Walker) useThrough(wrapper *state.Term, how state.Using) {
 // tellUse tells the checks of a use, and reports whether the handle was closed.
 func (w *Walker) tellUse(handle *state.Term, how state.Using) bool {
 	closed := handle.Unbox().Life.Closed
+	w.Lending.useBorrowed(handle)
 	raise(w.view, w.bus.Use, event.Use{Handle: handle.Unbox(), How: how})
 	return closed.Certain()
 }
 
 // Access reads or writes memory, which matters if it is mapped or belongs to C.
 func (w *Walker) Access(address *state.Term) {
+	w.Lending.accessBorrowed(address)
 	t := address.Object()
 	for hops := 0; t.Life.Wraps != nil && t.Life.Closed == nil && hops < state.MaxViews && !shape.Is[*types.Struct](shape.Pointee(t.Type)); hops++ {
 		t = t.Life.Wraps.Object()
@@ -146,7 +148,7 @@ func (w *Walker) Access(address *state.Term) {
 	if t.Kind == state.Constant || t.Kind == state.Allocation && t.Life.Closed == nil {
 		return
 	}
-	native := t.Type != nil && (shape.IsNative(t.Type) || shape.IsBytes(t.Type))
+	native := state.TypeOfTerm(t) != nil && (shape.IsNative(t.Type) || shape.IsBytes(t.Type))
 	if closed := t.Life.Closed; closed.Certain() && (closed.Crashes() || native) {
 		w.Now.Actor = state.Actor{Kind: state.Access}
 		w.tellUse(t, state.Using{})

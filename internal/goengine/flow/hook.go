@@ -57,6 +57,28 @@ func (w *Walker) Hook(h *state.Hooking) {
 	raise(w.view, w.bus.Hooked, set)
 }
 
+// noteStop notes a call of the field in which an object keeps the Stop of its cleanup.
+func (w *Walker) noteStop(c *Call) {
+	if c.Target == nil || !w.Catalog.HasOwners() {
+		return
+	}
+	if _, key, ok := state.FieldOf(c.Target); ok {
+		if owner := w.Catalog.Owner(key.Type); owner != nil && owner.StopFunc == key.Field {
+			w.Effects.Stops, w.Now.Stopped = true, true
+		}
+	}
+}
+
+// revealOwner gives a value behind an interface its type, if only one type can be there and that has a hook.
+func (w *Walker) revealOwner(c *Call) {
+	if c.Method == nil || !w.Catalog.HasOwners() || !shape.IsInterface(c.Args[0].Type) || c.Args[0].Kind == state.Constant {
+		return
+	}
+	if sole := w.Shape.SoleImplementation(c.Method); sole != nil && w.Catalog.Owner(shape.TypeKey(sole)) != nil {
+		c.Args[0].Type = sole
+	}
+}
+
 // Pin notes that a root of the collector holds value until someone removes it.
 func (w *Walker) Pin(value *state.Term) {
 	w.State.GiveAway(value)

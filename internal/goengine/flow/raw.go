@@ -77,6 +77,10 @@ func (w *Walker) NeedAlive(owner *state.Term, c *Call, inner summary.Site) {
 	if owner.Kind == state.Constant || owner.Life.Disarmed || owner.Life.GivenAway || root.Kind == state.Global {
 		return
 	}
+	// One that is built here, and not given a hook, has none, whatever others of its type have.
+	if known != nil && owner.Kind == state.Allocation && (owner.Name == "complit" || owner.Name == "new") && owner.Life.Hook == nil && !owner.Clobbered {
+		return
+	}
 	if known != nil && slices.ContainsFunc(known.Locks, func(key string) bool { return slices.Contains(w.Now.Locks, key) }) {
 		return
 	}
@@ -109,6 +113,9 @@ func (w *Walker) NeedAlive(owner *state.Term, c *Call, inner summary.Site) {
 	}
 	if !use.Kept {
 		w.Now.Unkept = state.Appended(w.Now.Unkept, state.PendingUse{RawUse: use, Object: owner})
+		if known != nil && known.Parent != "" {
+			w.Now.Unkept = state.Appended(w.Now.Unkept, state.PendingUse{RawUse: use, Object: s.Load(s.Member(owner, known.Parent)), ByParent: true})
+		}
 	}
 }
 

@@ -24,6 +24,7 @@ type Walker struct {
 	State   *state.State
 	Now     *state.Path // of State
 	Effects *record.Recorder
+	Lending Lending
 
 	library    Library
 	bus        *event.Bus
@@ -40,6 +41,7 @@ func newWalker(p *Program, function *ssa.Function) *Walker {
 		Program: p, Shape: config.Shape, Catalog: config.Catalog, Doubts: config.Doubts,
 		library: config.Library, bus: &p.bus, docket: docket.New(config.Doubts), inTest: config.Shape.IsTest(function),
 	}
+	w.Lending = Lending{w}
 	heard := &listener{catalog: w.Catalog}
 	w.State = state.New(w.Shape, function, config.Bounds, heard)
 	w.Now, w.Effects = &w.State.Now, record.New(w.State, w.Shape, w.Catalog, w.Doubts)
@@ -79,6 +81,9 @@ func (w *Walker) enter(f *state.Frame, from, block *ssa.BasicBlock) {
 	if len(w.Now.Loans) > 0 && shape.LeavesLoop(block) && w.Doubts.On(doubt.GoLoopJoins) {
 		w.leaveLoop(block)
 	}
+	if len(w.Now.Handed) > 0 && shape.LeavesLoop(block) {
+		w.Now.Handed = nil // the loop may be what waits for them
+	}
 	if len(block.Preds) == 1 {
 		w.execute(f, block, 0)
 		return
@@ -90,6 +95,7 @@ func (w *Walker) enter(f *state.Frame, from, block *ssa.BasicBlock) {
 	if repeats {
 		w.State.Looped = true
 		if w.Doubts.On(doubt.GoCountedLoop) {
+			w.Lending.forgetPicked(block)
 			w.endIteration(block)
 		}
 	}

@@ -23,7 +23,7 @@ func (l *Library) noteChildren(w *flow.Walker, c *flow.Call, name string, result
 	if names.GoCCopies.In(name) {
 		return
 	}
-	known := l.cModel(name)
+	known, body := l.cModel(name), l.cBodies[name]
 	made := state.Child{Function: name, Pos: c.Pos, Created: names.GoCCreates.In(name)}
 	for i, arg := range c.Args {
 		isParent := func(operand model.Operand) bool {
@@ -33,6 +33,9 @@ func (l *Library) noteChildren(w *flow.Walker, c *flow.Call, name string, result
 		if known != nil && !slices.ContainsFunc(known.Parents, isParent) && !isParent(known.Borrows) || made.Parent != nil {
 			continue
 		}
+		made.Listed = body != nil && slices.ContainsFunc(body.Holds, func(hold model.CHold) bool {
+			return hold.Argument == model.CResult && hold.Value == i && l.cFollowed[hold.Name]
+		})
 		if arg.Kind == state.Member && state.IsGoMemory(arg) && shape.IsBytes(arg.Object().Type) && names.GoCNoCopy.In(name) {
 			made.Parent, made.Created = arg.Object(), true
 		} else if owner := w.Catalog.OwnerOf(arg); arg.Kind != state.Member && owner != nil && (state.IsFile(owner) || w.Catalog.Owner(shape.TypeKey(owner.Type)) != nil && !names.GoIngredients.Ends(shape.NamedOf(owner.Type).Name())) {
@@ -42,7 +45,7 @@ func (l *Library) noteChildren(w *flow.Walker, c *flow.Call, name string, result
 	if made.Parent == nil {
 		return
 	}
-	made.Listed = known != nil && len(known.Parents) > 0
+	made.Listed = made.Listed || known != nil && len(known.Parents) > 0
 	made.Created = made.Created || made.Listed
 	if len(results) > 0 && shape.IsNative(results[0].Type) {
 		made.Handle = results[0]

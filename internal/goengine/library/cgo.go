@@ -19,10 +19,11 @@ import (
 type cRelease struct {
 	argument int
 	kind     model.Kind
-	weak     bool // it may only drop a reference, or leave the memory in place
+	weak     bool         // it may only drop a reference, or leave the memory in place
+	body     *model.CBody // that says so, if any
 }
 
-// cReleaseOf takes the answer from the C table, else from a name that the package calls when it closes something.
+// cReleaseOf takes the answer from the C table, else from the body, else from a name that the package calls when it closes something.
 func (l *Library) cReleaseOf(name string, signature *types.Signature) (cRelease, bool) {
 	if known := l.cModel(name); known != nil {
 		i, indirect, ok := known.Releases.Argument()
@@ -30,7 +31,12 @@ func (l *Library) cReleaseOf(name string, signature *types.Signature) (cRelease,
 		if known.Kind == model.Descriptor {
 			kind = known.Kind
 		}
-		return cRelease{i, kind, known.Counted || known.On != ""}, ok && !indirect && i < signature.Params().Len()
+		return cRelease{argument: i, kind: kind, weak: known.Counted || known.On != ""}, ok && !indirect && i < signature.Params().Len()
+	}
+	if body := l.cBodies[name]; body != nil {
+		if released, releases, settled := releaseInBody(body, signature.Params().Len()); settled {
+			return released, releases
+		}
 	}
 	strong := names.GoCFrees.In(name)
 	if !l.closingCalls()[name] || !strong && !names.GoCMayRelease.In(name) {
@@ -47,7 +53,7 @@ func (l *Library) cReleaseOf(name string, signature *types.Signature) (cRelease,
 	}
 	// Of two pointers, the first is a context. With more parameters it may free only a part.
 	last := pointers[len(pointers)-1]
-	return cRelease{last, model.Memory, !strong || signature.Params().Len() > len(pointers)}, true
+	return cRelease{argument: last, kind: model.Memory, weak: !strong || signature.Params().Len() > len(pointers)}, true
 }
 
 func (l *Library) cModel(name string) *model.CFunction {
@@ -146,14 +152,18 @@ func (l *Library) callC(w *flow.Walker, c *flow.Call, wrapper string, next flow.
 	if names.GoCRetains.In(name) {
 		w.Effects.Retains, w.Now.Retained = true, true
 	}
+	leaveBody := l.enterBody(w, c, l.cBodies[name], results)
 	for i, arg := range c.Args {
 		if !copies && shape.IsReference(c.TypeOf(i)) && (!releases || i != released.argument) {
 			escapeToC(w, arg)
 		}
 	}
+	leaveBody()
 	if releases {
-		w.Release(c.Args[released.argument], state.Releasing{Kind: released.kind, Repeat: model.RepeatHarmful, By: "C." + name, Perhaps: released.weak})
-	} else if !copies {
+		releaseC(w, c, name, released, results, next)
+		return true
+	}
+	if !copies {
 		l.noteChildren(w, c, name, results)
 		noteHandleAddress(w, c)
 		noteText(w, c, name, results)

@@ -16,6 +16,7 @@ import (
 // Invoke calls a method of an interface by its model, or else by what its name means.
 func (l *Library) Invoke(w *flow.Walker, c *flow.Call, next flow.Then) {
 	receiver, typ := c.Args[0], c.TypeOf(0)
+	next = streamOfContext(w, c, next)
 	if known := l.Model(c.Method); known != nil {
 		l.callModel(w, c, c.Method, known, next)
 		return
@@ -75,6 +76,7 @@ func releasesInterface(method *types.Func, typ types.Type) bool {
 // Infer treats the writers of other libraries, such as compressors, like those of the table.
 // It returns next, extended to mark the result if callee makes one.
 func (*Library) Infer(w *flow.Walker, c *flow.Call, callee *types.Func, next flow.Then) flow.Then {
+	next = streamOfContext(w, c, next)
 	for i, arg := range c.Args {
 		writer := arg.Unbox()
 		if !writer.Life.Inferred || writer.Life.Buffers == "" {

@@ -18,26 +18,43 @@ type Library struct {
 	shape   *shape.Package
 	models  map[string]*model.GoFunction
 	handles map[string]bool // the types that the models close or flush
+	library string          // the one with a table that the package is part of, if any
 
-	userC    []model.CFunction
-	cModels  map[string]*model.CFunction
-	cClosers map[string]bool
+	userC     []model.CFunction
+	cModels   map[string]*model.CFunction
+	cClosers  map[string]bool
+	cBodies   map[string]*model.CBody
+	cFollowed map[string]bool // the names of the fields whose pointers some body goes through
 }
 
 // New returns the built-in models, under the user's.
 func New(pkg *shape.Package, models []model.GoFunction, cModels []model.CFunction) *Library {
-	l := &Library{shape: pkg, userC: cModels}
+	l := &Library{shape: pkg, userC: cModels, library: model.GoLibraryOf(pkg.Types.Path())}
 	l.models, l.handles = indexModels(models)
 	return l
 }
 
 // Model returns the model of a function, or nil.
 func (l *Library) Model(function *types.Func) *model.GoFunction {
-	return l.models[l.shape.Key(function)]
+	key := l.shape.Key(function)
+	known := l.models[key]
+	if known == nil && strings.Contains(key, "/v") {
+		if known = l.models[model.Unversioned(key)]; known != nil && known.Library == "" {
+			return nil
+		}
+	}
+	// A library's own code does not keep to what it asks of its users.
+	if known != nil && known.Library != "" && known.Library == l.library {
+		return nil
+	}
+	return known
 }
 
 // IsHandle reports whether the models close or flush a type.
-func (l *Library) IsHandle(typ types.Type) bool { return l.handles[shape.TypeKey(typ)] }
+func (l *Library) IsHandle(typ types.Type) bool {
+	key := shape.TypeKey(typ)
+	return (l.handles[key] || l.handles[model.Unversioned(key)]) && (l.library == "" || !strings.HasPrefix(key, l.library))
+}
 
 // Call makes a call of C, of the standard library or of a function with a model, and reports whether callee is one.
 func (l *Library) Call(w *flow.Walker, c *flow.Call, callee *types.Func, next flow.Then) bool {
@@ -84,5 +101,8 @@ func addModels(functions map[string]*model.GoFunction, handles map[string]bool, 
 // Modelled returns a test of whether a function or a type, by its key, has a model.
 func Modelled(user []model.GoFunction) func(key string) bool {
 	functions, handles := indexModels(user)
-	return func(key string) bool { return functions[key] != nil || handles[key] }
+	return func(key string) bool {
+		plain := model.Unversioned(key)
+		return functions[key] != nil || handles[key] || functions[plain] != nil || handles[plain]
+	}
 }

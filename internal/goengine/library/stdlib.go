@@ -1,8 +1,6 @@
 package library
 
 import (
-	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/internal/doubt"
@@ -49,6 +47,21 @@ func intrinsic(w *flow.Walker, c *flow.Call, key string, next flow.Then) bool {
 	case "net/http.Client.Do", "net/http.Transport.RoundTrip", "net/http.Client.Post", "net/http.Post":
 		sendRequest(w, c)
 		results = w.Results(c, true)
+		if c.Name != "Post" {
+			body := w.State.Load(w.State.Member(results[0], "Body"))
+			state.TypeOfTerm(body)
+			w.Lending.Lend(body, c.Args[len(c.Args)-1], false)
+		}
+	case "context.WithCancel", "context.WithCancelCause", "context.WithTimeout", "context.WithTimeoutCause",
+		"context.WithDeadline", "context.WithDeadlineCause", "os/signal.NotifyContext":
+		results = w.Results(c, false)
+		w.Lending.Lend(results[0], results[1], false)
+		w.Lending.Lend(results[0], c.Args[0], false)
+	case "bytes.Buffer.Reset":
+		if buffer := c.Args[0].Unbox(); buffer.Life.Lends {
+			w.State.ChangeLife(buffer).Rewound = true
+		}
+		return false
 	case "sync.Mutex.Lock", "sync.RWMutex.Lock", "sync.RWMutex.RLock":
 		w.Lock(c.Args[0], true)
 	case "sync.Mutex.Unlock", "sync.RWMutex.Unlock", "sync.RWMutex.RUnlock":
@@ -230,7 +243,8 @@ func command(w *flow.Walker, c *flow.Call, operation string, next flow.Then) boo
 	switch operation {
 	case "StdoutPipe", "StderrPipe":
 		results := w.Results(c, true)
-		w.State.ChangeLife(cmd).Adopts = results[0]
+		life := w.State.ChangeLife(cmd)
+		life.Pipes = state.Appended(life.Pipes, results[0])
 		next(results)
 		return true
 	case "Start", "Run", "Output", "CombinedOutput":
@@ -240,9 +254,10 @@ func command(w *flow.Walker, c *flow.Call, operation string, next flow.Then) boo
 			}
 		}
 	}
-	if pipe := cmd.Life.Adopts; pipe != nil && slices.Contains([]string{"Wait", "Run"}, operation) && shape.Is[*types.Interface](pipe.Type) {
-		w.Block()
-		w.Release(pipe, state.Releasing{By: operation, MaySkip: true})
+	if operation == "Wait" || operation == "Run" {
+		for _, pipe := range cmd.Life.Pipes {
+			w.Release(pipe, state.Releasing{By: operation, MaySkip: true})
+		}
 	}
 	return false
 }

@@ -22,19 +22,11 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 	if known == nil {
 		known = noModel
 	}
-	if known.NoReturn {
+	if known.NoReturn || l.callLending(w, c, callee, known, next) {
 		return
 	}
 	isMethod := callee.Signature().Recv() != nil
-	index := func(operand model.Operand) int {
-		if i, _, ok := operand.Argument(); ok && i+receivers(callee) < len(c.Args) {
-			return i + receivers(callee)
-		}
-		if operand == model.Receiver && isMethod {
-			return 0
-		}
-		return -1
-	}
+	index := func(operand model.Operand) int { return indexOf(c, callee, operand) }
 	if isMethod && shape.Pointee(callee.Signature().Recv().Type()) != nil && !known.AcceptsNil && (known != noModel || c.Args[0].FailsWith == nil) &&
 		!w.Dereference(c.Args[0].Unbox(), names.IsGoClose(c.Name) || feedsRemoval(c)) {
 		return
@@ -49,6 +41,9 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 			l.passToModel(w, c, callee, i, i == index(known.Flushes), known != noModel)
 		}
 	}
+	if i := index(known.Advances); i >= 0 {
+		w.Lending.End(c.Args[i], state.Releasing{Kind: state.Step, By: c.Name})
+	}
 	if mayBlock(callee) && known.Releases == "" {
 		w.Block()
 	}
@@ -61,13 +56,21 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 		wrapper = c.Args[i].Unbox()
 		w.Revive(wrapper)
 	}
-	if i := max(index(known.Wraps), index(known.Borrows)); i >= 0 && wrapper != nil {
+	if i := index(known.Wraps); i >= 0 && wrapper != nil {
 		w.Wrap(wrapper, c.Args[i], known.Buffers)
 	}
+	if i := index(known.Borrows); i >= 0 {
+		borrow(w, results, c.Args[i], known.Until == model.UntilNext)
+	}
+	noteAppended(c, callee, results)
 	if i := index(known.Adopts); i > 0 {
 		w.Adopt(c.Args[0], c.Args[i])
 	}
-	if i := index(known.Releases); i >= 0 {
+	if i := index(known.Releases); i >= 0 && known.Kind == model.Pooled {
+		w.Lending.Recycle(c.Args[i], c.Name)
+		w.State.Escape(c.Args[i])
+		w.State.GiveAway(c.Args[i])
+	} else if i >= 0 {
 		how := state.Releasing{Kind: known.Kind, Repeat: known.Repeat, By: c.Name, Fate: c.Fate, Inner: c.Inner, Guards: c.Guards}
 		if how.Kind == model.Handle {
 			how.Kind = ""
@@ -79,6 +82,17 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 		w.Release(c.Args[i], how)
 	}
 	next(results)
+}
+
+// indexOf returns the place of an operand among the arguments of a call, or -1.
+func indexOf(c *flow.Call, callee *types.Func, operand model.Operand) int {
+	if i, _, ok := operand.Argument(); ok && i+receivers(callee) < len(c.Args) {
+		return i + receivers(callee)
+	}
+	if operand == model.Receiver && receivers(callee) > 0 {
+		return 0
+	}
+	return -1
 }
 
 // passToModel gives argument i to a function whose body is not looked at.
@@ -96,9 +110,9 @@ func (l *Library) passToModel(w *flow.Walker, c *flow.Call, callee *types.Func, 
 	isSystemCall := pkg == "syscall" || summary.IsSys(pkg)
 	switch {
 	case arg.Kind == state.Constant:
-	case receives && (l.handles[shape.TypeKey(typ)] || modelled || arg.Unbox().Life != state.NoLifecycle):
+	case receives && (l.IsHandle(typ) || modelled || arg.Unbox().Life != state.NoLifecycle):
 		w.Use(arg, state.Using{Method: c.Name, Flushes: flushes, Inner: c.Inner, Guards: c.Guards})
-	case flushes || l.handles[shape.TypeKey(typ)] && !shape.IsInterface(typ):
+	case flushes || l.IsHandle(typ) && !shape.IsInterface(typ):
 		w.Use(arg, state.Using{Flushes: flushes})
 		if !modelled {
 			w.State.Disown(arg.Unbox())

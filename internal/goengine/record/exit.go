@@ -20,6 +20,7 @@ type exit struct {
 	poisoned []summary.Path
 	filled   []summary.Path
 	stores   []exitStore
+	lending
 }
 
 // exitStore is an entry value that is left at an address inside holder.
@@ -58,6 +59,7 @@ func (r *Recorder) Exit(results []*state.Term, err *state.Term, outcome summary.
 		e.results = append(e.results, r.classify(result, r.state.Function.Signature.Results().At(i).Type(), err))
 	}
 	(&survey{r: r, exit: &e, names: map[*state.Term]summary.Path{}}).all(results)
+	r.noteEnds(&e, results)
 	r.exits = append(r.exits, e)
 }
 
@@ -122,6 +124,7 @@ func (s *survey) all(results []*state.Term) {
 	}
 	for _, t := range s.order {
 		name := s.names[t]
+		s.noteLeases(t, name)
 		if inner := t.Life.Wraps; inner != nil {
 			if held := s.nameOf(inner); held != "" {
 				link := summary.Link{Holder: name, Held: held, Wraps: true}
@@ -141,6 +144,9 @@ func (s *survey) all(results []*state.Term) {
 		}
 		if hook := t.Life.Hook; hook != nil {
 			s.exportHook(hook, name)
+			if !inTest {
+				s.r.catalog.NoteParent(s.r.state, t)
+			}
 		}
 		s.r.catalog.NoteFields(t, inTest)
 	}
@@ -218,7 +224,7 @@ func (s *survey) cells(address *state.Term, name, holder summary.Path) {
 	case !address.Written:
 		if content.Path != "" && content.Base == address {
 			s.cells(content, content.Path, content.Path)
-		} else if name[0] == 'r' && content.Life.Closed.Certain() {
+		} else if name[0] == 'r' && (content.Life.Closed.Certain() || content.Life.Leases != nil) {
 			s.value(content, name+"*")
 		}
 	case content.Unbox().Path != "":

@@ -39,6 +39,7 @@ func (r *Recorder) Summarize() *summary.Function {
 	}
 	r.summarizeStores(&result)
 	r.summarizeResults(&result)
+	r.summarizeLending(&result)
 	slices.SortStableFunc(result.Stores, func(a, b summary.Store) int { return cmp.Compare(len(a.Path), len(b.Path)) })
 	return &result
 }

@@ -68,7 +68,7 @@ func (r *Recorder) Owner(h *state.Hooking) bool {
 			}
 		}
 	}
-	owner.Stopper = stopperOf(h)
+	owner.Stopper, owner.StopFunc = stopperOf(h)
 	owner.DoesMore = h.Effects == nil || h.Effects.Signals || len(h.Effects.Escapes) > 0 ||
 		slices.ContainsFunc(h.Effects.Releases, func(release summary.Release) bool {
 			return !release.Owner && !slices.Contains(owner.Fields, r.fieldAt(object, fields, h, release.Path))
@@ -99,20 +99,28 @@ func (r *Recorder) fieldAt(object *state.Term, fields *types.Struct, h *state.Ho
 	return ""
 }
 
-// stopperOf returns the field of its object in which the result of runtime.AddCleanup is stored, or "".
-func stopperOf(h *state.Hooking) string {
+// stopperOf returns the fields of its object, if any, that are given the result of runtime.AddCleanup and that result's Stop.
+func stopperOf(h *state.Hooking) (cleanup, stop string) {
 	if !h.Cleanup || h.Site == nil || h.Site.Value() == nil {
+		return "", ""
+	}
+	fieldGiven := func(value ssa.Value) string {
+		for _, user := range *value.Referrers() {
+			if store, ok := user.(*ssa.Store); ok {
+				if address, ok := store.Addr.(*ssa.FieldAddr); ok && address.X == h.Site.Common().Args[0] {
+					fields, _ := shape.StructAt(address.X.Type())
+					return fields.Field(address.Field).Name()
+				}
+			}
+		}
 		return ""
 	}
 	for _, user := range *h.Site.Value().Referrers() {
-		if store, ok := user.(*ssa.Store); ok {
-			if address, ok := store.Addr.(*ssa.FieldAddr); ok && address.X == h.Site.Common().Args[0] {
-				fields, _ := shape.StructAt(address.X.Type())
-				return fields.Field(address.Field).Name()
-			}
+		if method, ok := user.(*ssa.MakeClosure); ok {
+			stop = fieldGiven(method)
 		}
 	}
-	return ""
+	return fieldGiven(h.Site.Value()), stop
 }
 
 // Workers records a goroutine under each field by which it is joined.

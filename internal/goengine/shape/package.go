@@ -23,6 +23,7 @@ type Package struct {
 
 	isTest  func(token.Pos) bool
 	infos   map[*ssa.Function]*Function
+	reused  map[string][]string
 	callers map[*ssa.Function]*callers
 	keys    map[*types.Func]string
 	sealed  map[types.Type]bool

@@ -162,6 +162,8 @@ func isMadeAt(value ast.Expr, pos token.Pos) bool {
 	switch value := ast.Unparen(value).(type) {
 	case *ast.UnaryExpr:
 		return isMadeAt(value.X, pos)
+	case *ast.TypeAssertExpr:
+		return isMadeAt(value.X, pos)
 	case *ast.CompositeLit:
 		return value.Lbrace == pos
 	case *ast.CallExpr:

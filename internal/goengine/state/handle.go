@@ -26,6 +26,7 @@ type Releasing struct {
 	Async       bool // by a goroutine, so it may come before or after any use
 	OnFailure   bool // made by a callee that failed
 	Blamed      bool // the callee has a finding for the hook that it leaves armed
+	Whole       bool // the body of the C function shows that it frees the object itself
 	Fate        summary.Fate
 	Inner       summary.Site
 	Guards      []summary.Guard
@@ -123,7 +124,8 @@ type RawUse struct {
 // PendingUse is a RawUse on the current path.
 type PendingUse struct {
 	*RawUse
-	Object *Term
+	Object   *Term
+	ByParent bool // Object is not the owner, but holds it
 }
 
 // Child is a C object that a call made from something that the collector can free.

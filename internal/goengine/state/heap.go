@@ -121,6 +121,7 @@ func (s *State) Keep(holder, value *Term) {
 	}
 	s.Walk(value, ThroughOpenBoxes, func(t *Term) bool {
 		s.Disown(t)
+		s.Now.Collected = s.Now.Collected || s.Now.Lent && IsBorrowed(t)
 		return true
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/teardownlint/teardown/internal/model"
 )
 
 type statePoint struct {
@@ -37,6 +39,12 @@ func (s *State) isNew(f *Frame, block *ssa.BasicBlock, at ssa.Instruction, hash 
 			events += mix(uint64(closed.Pos), bit(closed.Perhaps)+hashOrigin(t)<<1)
 		}
 	}
+	for _, ended := range s.Now.Ended {
+		if t := ended.Term; ended.Kind == model.Pooled && t.Life.Ended == ended && (f.Caller != nil || t.Path != "" || t.LastUse >= f.Info.Order[block.Index]) {
+			events += mix(uint64(ended.Pos), 6)
+		}
+	}
+	events += bit(s.Now.Collected) << 32
 	for _, call := range s.Now.Defers {
 		events |= 1 << 63
 		if call.Matters {
@@ -47,7 +55,7 @@ func (s *State) isNew(f *Frame, block *ssa.BasicBlock, at ssa.Instruction, hash 
 		events += mix(uint64(writer.Pos), 2+bit(writer.Life.Dirty))
 	}
 	for _, raw := range s.Now.Unkept {
-		if !raw.Kept && !raw.Withheld {
+		if !raw.Kept && !raw.Withheld && !raw.ByParent {
 			events ^= mix(uint64(raw.Pos), 4)
 		}
 	}

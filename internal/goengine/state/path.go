@@ -11,6 +11,8 @@ import (
 
 // Path is the part of the state that belongs to no term. Its slices are only ever extended by Appended.
 type Path struct {
+	Borrowing
+
 	Frame        *Frame
 	Block        *ssa.BasicBlock
 	Pos          token.Pos

@@ -41,6 +41,7 @@ type Term struct {
 	PlainError  bool // made by errors.New or fmt.Errorf
 	FromC       bool // returned by a C function
 	Sealed      bool // a box through which nothing can be closed or flushed
+	Appended    bool // returned by append
 	Index       int32
 	LastUse     int32 // the last block, in reverse postorder, that can name it
 	BornAt      int32 // when a call returned it, or it was first read
@@ -55,6 +56,7 @@ type Term struct {
 	Initial     *Term // what an address held on entry
 	FailsWith   *Term // the error with which it is nil
 	Implies     *Term // an error that is set if this is true
+	Extends     *Term // a slice that starts where this one does, unless append has had to move it
 	Function    *ssa.Function
 	Items       []*Term
 	Parts       []*Term // the members, comparisons and length made from it so far
@@ -90,6 +92,7 @@ type Lifecycle struct {
 	File      *Term // the os.File that was made from this descriptor
 	Named     *Term // the path with which a file was created
 	Keeps     []*Term
+	Pipes     []*Term // of a command, which its Wait closes
 	LinkedAt  summary.Site
 	Buffers   model.Buffering
 	Dirty     bool
@@ -102,6 +105,12 @@ type Lifecycle struct {
 	GivenAway bool
 	Taken     bool // file was made by a callee
 	Inferred  bool // buffers is a guess from the signature of its constructor
+
+	Leases  []Lease
+	Ended   *Closing // of what it has lent
+	Stepped *Closing // its last step
+	Lends   bool
+	Rewound bool // it is a buffer whose next write overwrites what it has lent
 }
 
 // NoLifecycle is shared by the terms to which nothing has happened.

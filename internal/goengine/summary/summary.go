@@ -112,6 +112,23 @@ type Link struct {
 	Adopts  bool            `json:"a,omitempty"` // closing Holder closes Held
 	Raw     bool            `json:"r,omitempty"` // Holder is the descriptor of Held
 	Owned   bool            `json:"o,omitempty"` // Holder is a raw handle that the hook of Held releases
+	Borrows bool            `json:"l,omitempty"` // Holder dies with Held
+	Steps   bool            `json:"s,omitempty"` // and at its next step
+}
+
+// End ends what an entry value has lent, on every path: it goes back to a pool, or takes a step.
+type End struct {
+	Path Path       `json:"p"`
+	Kind model.Kind `json:"k"`
+	Part bool       `json:"x,omitempty"` // it is a buffer of something else that goes back
+	Site Site       `json:"s"`
+}
+
+// Scope is a parameter that is called with values which do not outlive the function. Lent has a bit for each.
+type Scope struct {
+	Function Path   `json:"p"`
+	Lent     uint32 `json:"l"`
+	Site     Site   `json:"s"`
 }
 
 // Hook is a call of runtime.SetFinalizer or runtime.AddCleanup.
@@ -153,6 +170,8 @@ type Function struct {
 	Hooks    []Hook    `json:"hooks,omitempty"`
 	Borrows  []Borrow  `json:"borrows,omitempty"`
 	Results  []Result  `json:"results,omitempty"`
+	Ends     []End     `json:"ends,omitempty"`
+	Scopes   []Scope   `json:"scopes,omitempty"`
 	// Escapes reach unknown code, which may change or close them.
 	Escapes []Path `json:"escapes,omitempty"`
 	// Pins are held afterwards by a global map or a cgo.Handle, and Lent by a goroutine that waits.
@@ -190,6 +209,10 @@ type Owner struct {
 	Locks []string `json:"locks,omitempty"`
 	// Stopper is the field that holds the runtime.Cleanup, wherever one is added.
 	Stopper string `json:"stopper,omitempty"`
+	// StopFunc is the field that holds its Stop, as a method value.
+	StopFunc string `json:"stopfunc,omitempty"`
+	// Parent is a field that points to an object which holds this one in turn.
+	Parent string `json:"parent,omitempty"`
 	// DoesMore says that the hook may have other work than to release Fields.
 	DoesMore bool `json:"more,omitempty"`
 	Site     Site `json:"site"`

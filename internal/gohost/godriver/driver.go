@@ -30,10 +30,11 @@ type Options struct {
 	Hidden   []string   // files to take for absent, such as a FIFO on which go would hang
 	Tags     []string   // build tags; they replace those in GOFLAGS
 	Models   []model.GoFunction
-	CModels  []model.CFunction // for the calls that go through cgo
-	Jobs     int               // 0 means one per core
-	CacheDir string            // empty means no cache
-	Preview  []string          // the preview rules that are on
+	CModels  []model.CFunction        // for the calls that go through cgo
+	CBodies  map[string][]model.CBody // what those calls do, by the folder of the package that makes them
+	Jobs     int                      // 0 means one per core
+	CacheDir string                   // empty means no cache
+	Preview  []string                 // the preview rules that are on
 	Doubts   doubt.Switches
 	Progress finding.Progress
 }
@@ -75,7 +76,7 @@ func analyze(ctx context.Context, options Options) (finding.Report, []*unit, err
 	}
 	listed := time.Now()
 	settings := goengine.Settings{Models: options.Models, CModels: options.CModels, Preview: options.Preview, Doubts: options.Doubts}
-	run := runner{store: cache.Open(options.CacheDir), settings: settings, read: options.readFile, progress: options.Progress}
+	run := runner{store: cache.Open(options.CacheDir), settings: settings, cBodies: options.CBodies, read: options.readFile, progress: options.Progress}
 	if err := run.all(ctx, units, cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0))); err != nil {
 		return report, nil, err
 	}

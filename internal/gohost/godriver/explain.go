@@ -55,7 +55,9 @@ func modelOf(name string, models []model.GoFunction) (*model.GoFunction, string)
 		source string
 	}{{model.ExpandGo(models, slices.Values([]string{name})), explain.FromConfig}, {model.BuiltinGo(), explain.FromTable}} {
 		for _, written := range list.models {
-			if slices.ContainsFunc(written.Names, func(other string) bool { return model.GoName(other) == name }) {
+			if slices.ContainsFunc(written.Names, func(other string) bool {
+				return model.GoName(other) == name || written.Library != "" && other == model.Unversioned(name)
+			}) {
 				written.Names = []string{name}
 				return &written, list.source
 			}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/goengine"
+	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
@@ -20,6 +21,7 @@ import (
 type runner struct {
 	store    *cache.Store
 	settings goengine.Settings
+	cBodies  map[string][]model.CBody
 	read     func(name string) ([]byte, error)
 	progress finding.Progress
 	large    sync.Mutex
@@ -112,7 +114,9 @@ func (r *runner) check(u *unit, files *fileSet) result {
 		r.large.Lock()
 		defer r.large.Unlock()
 	}
-	return check(u, files, r.settings)
+	settings := r.settings
+	settings.CBodies = r.cBodies[u.dir]
+	return check(u, files, settings)
 }
 
 // key hashes everything that the result of u depends on.
@@ -121,6 +125,8 @@ func (r *runner) key(u *unit, files *fileSet, below []byte) (cache.Key, error) {
 	hash.Write(r.salt)
 	hash.Write(below)
 	fmt.Fprintln(hash, u.name(), u.dir, u.goVersion, u.arch, u.problem, u.target, u.imported, u.fromTable, u.cgo)
+	bodies, _ := json.Marshal(r.cBodies[u.dir]) // plain data cannot fail
+	hash.Write(bodies)
 	if u.installed && !u.target {
 		// These files are not meant to change, and there are thousands.
 		for _, name := range u.files {

@@ -25,7 +25,8 @@ var refinements = map[reflect.Type]object{
 	reflect.TypeFor[model.Failure](): {"enum": []model.Failure{
 		model.FailsNull, model.FailsNegative, model.FailsNonzero, model.FailsZero, model.FailsMinusOne}},
 	reflect.TypeFor[model.Kind](): {"enum": []model.Kind{
-		model.Memory, model.Descriptor, model.Stream, model.Lock, model.Mapping, model.Library, model.Handle}},
+		model.Memory, model.Descriptor, model.Stream, model.Lock, model.Mapping, model.Library, model.Handle, model.Pooled}},
+	reflect.TypeFor[model.Until]():      {"enum": []model.Until{model.UntilReleased, model.UntilNext}},
 	reflect.TypeFor[model.Outcome]():    {"enum": []model.Outcome{model.OnSuccess, model.OnFailure}},
 	reflect.TypeFor[model.CFunction]():  {"required": []string{"names"}},
 	reflect.TypeFor[model.CPattern]():   {"required": []string{"id", "match"}},

@@ -44,8 +44,9 @@ func (r Report) paint(color, text string) string {
 
 func (r Report) text() []byte {
 	var out bytes.Buffer
-	for _, issue := range r.Issues {
-		r.writeIssue(&out, issue)
+	for _, group := range fold(r.Issues) {
+		r.writeIssue(&out, group[0])
+		r.writeFolded(&out, group[1:])
 		out.WriteByte('\n')
 	}
 	return out.Bytes()

@@ -1,5 +1,5 @@
-# The standard library and golang.org/x/sys. go.go explains the fields.
-# A promoted method goes by the type that declares it, such as net.conn.
+# The standard library. A promoted method goes by the type that declares it, such as net.conn.
+models:
 
 # Files
 - {names: [os.File.Close], releases: receiver, repeat: fails, accepts-nil: true}
@@ -14,12 +14,11 @@
 - {names: [io/fs.File.Close], releases: receiver}
 
 # Descriptors and mappings
-- names: [syscall.Close, golang.org/x/sys/unix.Close, syscall.CloseHandle, golang.org/x/sys/windows.Close,
-    golang.org/x/sys/windows.CloseHandle, golang.org/x/sys/windows.Closesocket, syscall.Closesocket]
+- names: [syscall.Close, syscall.CloseHandle, syscall.Closesocket, syscall.FindClose, syscall.RegCloseKey]
   releases: arg1
   kind: descriptor
-- {names: [syscall.Munmap, golang.org/x/sys/unix.Munmap], releases: arg1, kind: mapping, repeat: fails}
-- {names: [golang.org/x/sys/unix.MunmapPtr], releases: arg1, kind: mapping}
+- {names: [syscall.Munmap], releases: arg1, kind: mapping, repeat: fails}
+- {names: [syscall.RawConn.Control, syscall.RawConn.Read, syscall.RawConn.Write], lends-to: arg1}
 - {names: [runtime/cgo.Handle.Delete], releases: receiver, repeat: harmful}
 
 # Networks
@@ -35,9 +34,15 @@
 - {names: [net/http.Server.Serve, net/http.Server.ServeTLS], adopts: arg1}
 - {names: [net/http.Server.Close, net/http.Server.Shutdown], releases: receiver}
 - {names: [net/http.NewRequest], wraps: arg3, reads: arg3}
-- {names: [net/http.NewRequestWithContext], wraps: arg4, reads: arg4}
-- {names: [net/http.Request.WithContext, net/http.Request.Clone], wraps: receiver}
+- {names: [net/http.NewRequestWithContext], wraps: arg4, reads: arg4, borrows: arg1}
+- {names: [net/http.Request.WithContext, net/http.Request.Clone], wraps: receiver, borrows: arg1}
 - {names: [net/http.MaxBytesReader], wraps: arg2}
+- {names: [net/http/httputil.NewChunkedReader, net/textproto.NewWriter, net/rpc.NewClient, net/rpc/jsonrpc.NewClient, net/smtp.NewClient], wraps: arg1}
+- {names: [net/textproto.Reader.DotReader], wraps: receiver}
+- {names: [net/textproto.Writer.DotWriter], wraps: receiver}
+- {names: [net/http/httptest.Server.Close], releases: receiver}
+- {names: [net/http/httptest.Server.Client, net/http/httptest.Server.Certificate, net/http/httptest.Server.CloseClientConnections], ignores: [receiver]}
+- {names: [context.WithValue], borrows: arg1}
 - {names: [net/rpc.Client.Close], releases: receiver, repeat: fails}
 - {names: [net/smtp.Client.Close, net/textproto.Conn.Close], releases: receiver, repeat: fails}
 
@@ -50,9 +55,20 @@
 - {names: [database/sql.Rows.Err, database/sql.DB.Stats, database/sql.DB.Driver], ignores: [receiver]}
 - names: [database/sql.DB.Prepare, database/sql.DB.PrepareContext, database/sql.Tx.Prepare,
     database/sql.Tx.PrepareContext, database/sql.Tx.Stmt, database/sql.Tx.StmtContext, database/sql.Tx.Query,
-    database/sql.Tx.QueryContext, database/sql.Tx.QueryRow, database/sql.Tx.QueryRowContext,
-    database/sql.Conn.PrepareContext, database/sql.Conn.QueryContext]
+    database/sql.Tx.QueryRow, database/sql.Conn.PrepareContext]
   wraps: receiver
+# Rows are closed, and a transaction is rolled back, when their context is cancelled.
+- names: [database/sql.Tx.QueryContext, database/sql.Tx.QueryRowContext, database/sql.Conn.QueryContext,
+    database/sql.Conn.QueryRowContext, database/sql.Conn.BeginTx]
+  wraps: receiver
+  borrows: arg1
+- names: [database/sql.DB.BeginTx, database/sql.DB.QueryContext, database/sql.DB.QueryRowContext,
+    database/sql.Stmt.QueryContext, database/sql.Stmt.QueryRowContext]
+  borrows: arg1
+- {names: [database/sql.Conn.Raw], lends-to: arg1}
+
+# Pools
+- {names: [sync.Pool.Put], releases: arg1, kind: pooled}
 
 # Pipes
 - names: [io.PipeWriter.Close, io.PipeWriter.CloseWithError, io.PipeReader.Close, io.PipeReader.CloseWithError]
@@ -65,14 +81,21 @@
     compress/lzw.NewReader, archive/tar.NewReader, archive/zip.NewReader, encoding/csv.NewReader,
     encoding/json.NewDecoder, encoding/json.NewEncoder, encoding/gob.NewDecoder, encoding/gob.NewEncoder,
     encoding/xml.NewDecoder, encoding/xml.NewEncoder, encoding/hex.NewDecoder, encoding/hex.NewEncoder,
-    mime/multipart.NewReader, mime/quotedprintable.NewReader, net/textproto.NewReader, log.New,
+    mime/multipart.NewReader, mime/quotedprintable.NewReader, net/textproto.NewReader, encoding/ascii85.NewDecoder, log.New,
     log/slog.NewTextHandler, log/slog.NewJSONHandler, log/slog.New]
   wraps: arg1
 - {names: [encoding/base64.NewDecoder, encoding/base32.NewDecoder], wraps: arg2}
 - {names: [bufio.Reader.Reset, compress/gzip.Reader.Reset], revives: receiver, wraps: arg1}
-- names: [bufio.Scanner.Err, bufio.Scanner.Text, bufio.Scanner.Bytes, bufio.Reader.Buffered, bufio.Reader.Size,
+- names: [bufio.Scanner.Err, bufio.Scanner.Text, bufio.Reader.Buffered, bufio.Reader.Size,
     io.SectionReader.Size, encoding/json.Decoder.InputOffset, encoding/json.Decoder.Buffered]
   ignores: [receiver]
+- {names: [bufio.Scanner.Scan], advances: receiver}
+- {names: [bufio.Scanner.Bytes], ignores: [receiver], borrows: receiver, until: next}
+# Peek is left out of the steps: the bytes that it has just shown are commonly kept over the Discard or Read that takes them.
+- {names: [bufio.Reader.ReadSlice, bufio.Reader.ReadLine], advances: receiver, borrows: receiver, until: next}
+- {names: [bufio.Reader.ReadString, bufio.Reader.ReadBytes], advances: receiver}
+- {names: [bufio.Reader.Peek], borrows: receiver}
+- {names: [mime/multipart.Reader.NextPart, mime/multipart.Reader.NextRawPart], wraps: receiver}
 - {names: [archive/zip.ReadCloser.Close], releases: receiver, repeat: fails}
 - {names: [compress/gzip.Reader.Close], ignores: [receiver]}
 
@@ -110,16 +133,20 @@
   ignores: [receiver]
 
 # Buffers
-- names: [bytes.Buffer.Bytes, bytes.Buffer.String, bytes.Buffer.WriteTo, strings.Builder.String, hash.Hash.Sum,
+- {names: [bytes.Buffer.Bytes], reads: receiver, borrows: receiver, until: next}
+- {names: [bytes.Buffer.Next, bytes.Buffer.AvailableBuffer], borrows: receiver}
+- names: [bytes.Buffer.String, bytes.Buffer.WriteTo, strings.Builder.String, hash.Hash.Sum,
     hash.Hash32.Sum32, hash.Hash64.Sum64]
   reads: receiver
 - {names: [io.ReadAll, io/ioutil.ReadAll], reads: arg1}
 - {names: [io.Copy], reads: arg2}
-- names: [bytes.Trim, bytes.TrimLeft, bytes.TrimRight, bytes.TrimSpace, bytes.TrimPrefix, bytes.TrimSuffix, bytes.NewReader]
+- names: [bytes.Trim, bytes.TrimLeft, bytes.TrimRight, bytes.TrimSpace, bytes.TrimPrefix, bytes.TrimSuffix, bytes.TrimFunc,
+    bytes.TrimLeftFunc, bytes.TrimRightFunc, bytes.Cut, bytes.CutPrefix, bytes.CutSuffix, bytes.Split, bytes.SplitN,
+    bytes.SplitAfter, bytes.SplitAfterN, bytes.Fields, bytes.FieldsFunc, bytes.NewReader, bytes.NewBuffer]
   borrows: arg1
 
 # Ends of the program, the goroutine or the test
-- names: [os.Exit, syscall.Exit, golang.org/x/sys/unix.Exit, runtime.Goexit, log.Fatal, log.Fatalf, log.Fatalln,
+- names: [os.Exit, syscall.Exit, runtime.Goexit, log.Fatal, log.Fatalf, log.Fatalln,
     log.Panic, log.Panicf, log.Panicln, log.Logger.Fatal, log.Logger.Fatalf, log.Logger.Fatalln, log.Logger.Panic,
     log.Logger.Panicf, log.Logger.Panicln, testing.common.Fatal, testing.common.Fatalf, testing.common.FailNow,
     testing.common.Skip, testing.common.Skipf, testing.common.SkipNow, testing.TB.Fatal, testing.TB.Fatalf,

@@ -1,0 +1,73 @@
+package shape
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// ReusedFields returns the slices in a pooled struct that its next user will write over:
+// those that the package cuts to length 0 somewhere, or else its only field.
+func (p *Package) ReusedFields(pointer types.Type) []string {
+	fields, ok := StructAt(pointer)
+	if !ok {
+		return nil
+	}
+	if fields.NumFields() == 1 && IsBytes(fields.Field(0).Type()) {
+		return []string{fields.Field(0).Name()}
+	}
+	if p.reused == nil {
+		p.reused = map[string][]string{}
+		for _, function := range p.Functions {
+			EachInstruction(function, p.noteReuse)
+		}
+	}
+	return p.reused[TypeKey(pointer)]
+}
+
+func (p *Package) noteReuse(instruction ssa.Instruction) {
+	cut, ok := instruction.(*ssa.Slice)
+	if !ok || cut.Max != nil {
+		return
+	}
+	length, isConstant := cut.High.(*ssa.Const)
+	load, isLoad := cut.X.(*ssa.UnOp)
+	if !isConstant || !isLoad || length.Int64() != 0 {
+		return
+	}
+	if address, ok := load.X.(*ssa.FieldAddr); ok {
+		fields, known := StructAt(address.X.Type())
+		if key := TypeKey(address.X.Type()); known && key != "" && !slices.Contains(p.reused[key], fields.Field(address.Field).Name()) {
+			p.reused[key] = append(p.reused[key], fields.Field(address.Field).Name())
+		}
+	}
+}
+
+// OnlyTestsSizes reports whether a function branches on nothing but nil and the capacity of buffers,
+// as one does that gives a buffer to a pool unless it has grown too large. Its callers cannot count on that.
+func OnlyTestsSizes(function *ssa.Function) bool {
+	isSizeOrNil := func(value ssa.Value) bool {
+		switch value := value.(type) {
+		case *ssa.Const:
+			return value.IsNil() && !IsError(value.Type())
+		case *ssa.Call:
+			name := CalleeName(value.Common())
+			return name == "cap" || name == "Cap" || name == "Len"
+		}
+		return false
+	}
+	for _, block := range function.Blocks {
+		if test, ok := block.Instrs[len(block.Instrs)-1].(*ssa.If); ok {
+			comparison, ok := test.Cond.(*ssa.BinOp)
+			if !ok || !isSizeOrNil(comparison.X) && !isSizeOrNil(comparison.Y) {
+				return false
+			}
+			// Only a parameter's own nil says that there is nothing to give back.
+			if constant, ok := comparison.Y.(*ssa.Const); ok && constant.IsNil() && !slices.ContainsFunc(function.Params, func(p *ssa.Parameter) bool { return p == comparison.X }) {
+				return false
+			}
+		}
+	}
+	return true
+}
