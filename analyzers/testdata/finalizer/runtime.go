@@ -81,3 +81,13 @@ func (a *alarm) CloseOK() {
 func (a *alarm) CloseBad() {
 	syscall.Close(a.fd) // want "stays armed"
 }
+
+type immortal struct{ fd int }
+
+func NeverRunsBad(fd int) *immortal {
+	i := &immortal{fd}
+	runtime.AddCleanup(i, func(fd int) { syscall.Close(fd); i.fd = -1 }, fd) // want "can never run"
+	return i
+}
+
+func (i *immortal) NeverRunsOK() error { return syscall.Fsync(i.fd) }

@@ -27,6 +27,10 @@ func (r *Recorder) Owner(h *state.Hooking) bool {
 	if name := shape.NamedOf(typ); !ok || name == nil || name.Pkg() != r.shape.Types || r.shape.IsTest(r.state.Function) {
 		return false
 	}
+	// A hook that holds its own object never runs, and so frees nothing too soon or twice.
+	if h.Function != nil && r.state.Reaches(h.Function, object.Object()) || h.Argument != nil && r.state.Reaches(h.Argument, object.Object()) {
+		return false
+	}
 	owner := summary.Owner{Cleanup: h.Cleanup, Finalizer: !h.Cleanup, Site: r.shape.Site(h.Pos), Guarded: true}
 	releasesRaw := h.Effects == nil || h.Effects.CallsC
 	if h.Effects != nil {
