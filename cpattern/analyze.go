@@ -39,7 +39,7 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	units := &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read}
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,
-		MacrosAt: project.MacrosAt, Reload: project.Reload, Focus: options.Focus,
+		MacrosAt: project.MacrosAt, Reload: project.Reload, Focus: options.Focus, Preview: options.Preview,
 		LinkUnits: units, Timeline: analysis.Timeline(units), Doubts: options.Doubts,
 	})
 	report.Findings = append(report.Findings, search.Findings(analysis.Program, sources, options.inFocus())...)
@@ -82,6 +82,7 @@ func run(ctx context.Context, options Options, keepBodies bool, onLoad func([]*i
 	options.Models = model.ExpandC(options.Models, functionNames(project.Files))
 	analysis, err := engine.Run(ctx, project.Files, engine.Options{
 		Options: link.Options{Platform: options.Platform, Models: api.NewTable(options.Models)}, Jobs: options.Jobs, Progress: options.Progress,
+		Custody:    len(options.Preview) > 0,
 		KeepBodies: keepBodies, Doubts: options.Doubts, Limits: options.limits, Cache: reading.Store(), Scope: fmt.Sprintf("%s %#v", reading.Scope(), options.Models),
 	})
 	if err != nil {

@@ -55,3 +55,6 @@ var (
 	CSizeInUnits = declare(rules.C, Lower, "c-size-in-units", "The size of a record is given as a count of some smaller number type.")
 	COtherType   = declare(rules.C, Lower, "c-other-type", "Another type is measured, but it is not known to be too small.")
 )
+
+// CSkippedOnPurpose is about a resource or a lock that a return leaves behind.
+var CSkippedOnPurpose = declare(rules.C, Lower, "c-skipped-on-purpose", "The path passes a condition that is there only to choose whether to release.")

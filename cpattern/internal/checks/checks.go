@@ -12,6 +12,7 @@ import (
 type Suite struct {
 	recorder recorder
 	checks   []event.Check
+	returns  *returns // nil unless leaks and locks are looked for
 }
 
 // New returns all the checks. They run whether or not their rules are enabled, since their rulings feed summaries.

@@ -40,6 +40,8 @@ type Options struct {
 	// Limits default to budget.Default.
 	Limits budget.Limits
 	Doubts doubt.Switches
+	// Custody keeps account of what each path holds, for the rules about leaks and locks.
+	Custody bool
 }
 
 // Analysis is an analyzed program.
@@ -63,6 +65,7 @@ type worker struct {
 	walk *walk
 	// recount walks a function again to show what was dropped, which could change the order of terms, and so the summary.
 	recount   *walk
+	confirm   *walk // for confirmLeaks
 	buffer    []byte
 	consulted []resultcache.Dependency
 }
@@ -84,7 +87,7 @@ type Gap struct {
 func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, error) {
 	started := time.Now()
 	options.Limits = cmp.Or(options.Limits, budget.Default())
-	scope := fmt.Sprint(options.Scope, options.Limits, options.Doubts)
+	scope := fmt.Sprint(options.Scope, options.Limits, options.Doubts, options.Custody)
 	opened := make(chan *resultcache.Cache, 1)
 	go func() { opened <- resultcache.Open(options.Cache, scope) }()
 	a := &Analysis{Program: link.New(files, options.Options), options: options, kept: <-opened}
@@ -173,7 +176,7 @@ func (a *Analysis) analyze(w *worker, function *link.Function) {
 func (a *Analysis) attempt(w *worker, function *link.Function) (outcome *rules.Outcome, failure string) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			w.walk, w.recount = nil, nil
+			w.walk, w.recount, w.confirm = nil, nil, nil
 			outcome = &rules.Outcome{Result: &summary.Result{Summary: summary.Summary{Unknown: true}}}
 			failure = fmt.Sprintf("internal error: %v in %s; please report it with this function's source and `teardown --version`", cause, panicSite())
 		}
@@ -191,6 +194,7 @@ func (a *Analysis) attempt(w *worker, function *link.Function) (outcome *rules.O
 			}
 		}
 	}
+	outcome.Leaks = a.confirmLeaks(w, function)
 	outcome.Mistakes = sizes.Check(w.walk.Scope(), w.walk.ExtentOf)
 	return outcome, ""
 }
@@ -204,7 +208,10 @@ func (a *Analysis) newWalk(w *worker, doubts doubt.Switches) *walk {
 		return a.Outcome(callee).Result
 	}
 	suite := checks.New(doubts)
-	return &walk{flow.New(a.Program, flow.Options{Results: consult, Checks: suite.Checks(), Limits: a.options.Limits, Doubts: doubts}), suite}
+	if a.options.Custody {
+		suite.WatchCustody()
+	}
+	return &walk{flow.New(a.Program, flow.Options{Results: consult, Checks: suite.Checks(), Limits: a.options.Limits, Doubts: doubts, Custody: a.options.Custody}), suite}
 }
 
 // panicSite returns the function that panicked, without the addresses that would change from run to run.

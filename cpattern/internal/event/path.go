@@ -21,6 +21,8 @@ type Path struct {
 	// Block is being run, and InCondition says that it has come to its branch.
 	Block       ir.BlockID
 	InCondition bool
+	// Failures are the results by which the function fails. They are known at Done, to a walker that keeps custody.
+	Failures term.ValueSet
 }
 
 // Walk is what only the walker can answer.

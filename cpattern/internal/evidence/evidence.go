@@ -18,11 +18,12 @@ type Log struct {
 	Kinships  []SlotPair  // First must outlive Second
 	Orderings []SlotPair  // First is released, and then Second is used
 	Handlers  []Handler
+	Custody
 }
 
 // IsEmpty reports whether the rules have nothing to read in the log.
 func (l *Log) IsEmpty() bool {
-	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Handlers) == 0
+	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Handlers) == 0 && l.Custody.isEmpty()
 }
 
 // MisuseKind says what is wrong.

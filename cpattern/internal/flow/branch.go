@@ -56,6 +56,7 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 		s.Doubt(doubt.CUnmatchedSwitch, w.terms.Tick+1)
 	}
 	s.NoteTest(condition)
+	w.keeper.Branched(s, w.graph.Body.Blocks[from].Value, condition)
 	w.space.Trail[s.Trail].Failure = s.Failure == s.Trail
 	w.scheduler.send(s, from, to)
 }
@@ -98,6 +99,7 @@ func (w *Walker) leave(s *state.State, id ir.BlockID, value term.ID) {
 	s.LacksArgument = slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return w.terms.At(f.Term).Kind == term.Param && f.Values.IsZero() })
 	result := s.Cell(w.space.ResultAddress())
 	w.extents.returned(result)
+	w.keeper.Returning(s, w.graph.Body.Blocks[id].Value, result)
 	w.raise(s, event.Event{Kind: event.Return, Value: result, Site: trace.Site{Block: int32(id) + 1}})
 	s.ExtendTrail(id, true)
 	s.Collect(nil)

@@ -47,7 +47,7 @@ func (ev *evaluator) eval(s *state.State, id ir.ExprID) term.ID {
 		ev.declare(s, id)
 	case ir.OpInitList:
 		for _, item := range ev.code.Code.List(e) {
-			ev.eval(s, ev.code.Expr(item).X)
+			ev.noteStore(s, 0, 0, ev.code.Expr(item).X, ev.eval(s, ev.code.Expr(item).X))
 		}
 	case ir.OpSizeofExpr, ir.OpSizeofType:
 		size := ev.terms.Fresh(term.ExprKey(id), 0)
@@ -267,6 +267,7 @@ func (ev *evaluator) assign(s *state.State, id ir.ExprID) term.ID {
 	if to.Kind == ir.Struct && to.Shape == 0 {
 		s.BlurBlank(address)
 	}
+	ev.noteStore(s, e.X, address, e.Y, value)
 	s.Store(address, ev.assigned(value, to, trace.Site{Expr: id, Subject: e.X}))
 	return value
 }
@@ -324,7 +325,9 @@ func (ev *evaluator) declare(s *state.State, id ir.ExprID) {
 	case t.Outer() == ir.Array:
 		s.Overwrite(address, ev.terms.Fresh(term.ExprKey(id), 0))
 	default:
-		s.Store(address, ev.assigned(ev.eval(s, e.Y), t, at))
+		value := ev.eval(s, e.Y)
+		ev.noteStore(s, 0, address, e.Y, value)
+		s.Store(address, ev.assigned(value, t, at))
 	}
 }
 
@@ -347,8 +350,10 @@ func (ev *evaluator) initialize(s *state.State, address term.ID, t ir.Type, list
 		if place != 0 && ev.code.Expr(value).Op == ir.OpInitList {
 			ev.initialize(s, place, itemType, value, at)
 		} else if result := ev.eval(s, value); place != 0 {
+			ev.noteStore(s, 0, place, value, result)
 			s.Store(place, ev.assigned(result, itemType, at))
 		} else if !ev.terms.IsNull(result) {
+			ev.noteStore(s, 0, 0, value, result)
 			tracked = false
 			s.BlurBlank(address)
 		}

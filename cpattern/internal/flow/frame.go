@@ -6,6 +6,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/budget"
 	"github.com/teardownlint/teardown/cpattern/internal/cfg"
+	"github.com/teardownlint/teardown/cpattern/internal/custody"
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
@@ -24,6 +25,7 @@ type frame struct {
 	graph  cfg.Graph
 	space  state.Space
 	joiner state.Joiner
+	keeper *custody.Keeper // nil unless a check needs it
 
 	program *link.Program
 	results Results
@@ -50,6 +52,9 @@ func newFrame(program *link.Program, options Options) *frame {
 	fr.space = state.NewSpace(&fr.terms, options.Limits, options.Doubts)
 	fr.joiner = state.NewJoiner(&fr.space)
 	fr.path = event.Path{Terms: &fr.terms.Reader, Code: &fr.code, Graph: &fr.graph}
+	if options.Custody {
+		fr.keeper = custody.New(&fr.code, &fr.terms)
+	}
 	for _, check := range options.Checks {
 		for _, kind := range check.Wants() {
 			fr.listeners[kind] = append(fr.listeners[kind], check)
@@ -65,6 +70,7 @@ func (fr *frame) enter(function *link.Function, body *ir.Body) {
 	fr.result, fr.plans = &summary.Result{}, append(fr.plans[:0], make([]*callPlan, len(body.Exprs))...)
 	fr.current, fr.lap, fr.inCondition, fr.atExit = 0, 0, false, false
 	clear(fr.kept)
+	fr.space.Watching = fr.keeper.Start()
 }
 
 // raise tells the checks of an event, until one finds a fault.

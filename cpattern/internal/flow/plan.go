@@ -157,5 +157,6 @@ func (fr *frame) finish(s *state.State, c *call, result term.ID) {
 	} else if c.symbol != nil && c.symbol.Name == forkName {
 		t.Flags |= term.Forked
 	}
+	fr.noteCall(s, c, result)
 	s.Temporaries = append(s.Temporaries, state.Temporary{Expr: int32(c.id), Value: result})
 }

@@ -36,6 +36,8 @@ type Options struct {
 	Checks []event.Check
 	Limits budget.Limits
 	Doubts doubt.Switches
+	// Custody keeps account of what each path holds. That changes no path.
+	Custody bool
 }
 
 // Walker analyzes one function at a time, and reuses its memory for the next.
@@ -105,6 +107,7 @@ func (w *Walker) Analyze(function *link.Function) *summary.Result {
 		}
 		w.runBlock(w.graph.Order[position])
 	}
+	w.summarizeCustody()
 	w.exporter.summarize()
 	w.result.Partial = w.space.Partial
 	w.raise(nil, event.Event{Kind: event.Done})

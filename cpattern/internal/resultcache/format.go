@@ -30,6 +30,7 @@ func codeSummary(c *codec, s *summary.Summary) {
 	}
 	list(c, &s.Writes, name)
 	list(c, &s.Writers, name)
+	codeCustody(c, &s.Custody)
 }
 
 func codeTerm(c *codec, t *summary.Term) {
@@ -118,6 +119,7 @@ func codeRecords(c *codec, o *rules.Outcome) {
 		list(c, &h.After, name)
 	})
 	list(c, &o.Mistakes, codeMistake)
+	codeCustodyLog(c, &o.Log.Custody)
 }
 
 func codeSpans(c *codec, spans ...*ir.Span) {

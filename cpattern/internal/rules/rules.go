@@ -38,6 +38,8 @@ type Input struct {
 	Focus   []string
 	Sources *Sources
 	Doubts  doubt.Switches
+	// Preview names the preview rules that are on.
+	Preview []string
 }
 
 // IsNotable reports whether the rules have anything to read in the outcome.
@@ -73,7 +75,7 @@ func Findings(in Input) []finding.Finding {
 	}
 	r.reportDanglings()
 	r.reportOrderings()
-	return r.explainMacros(r.focused(r.distinct()))
+	return r.explainMacros(r.focused(append(r.distinct(), r.leaks()...)))
 }
 
 // add keeps a draft, with the confidence that its doubts leave it.

@@ -91,7 +91,7 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 	if tolerance == Unalike {
 		return Unalike, view.Atoms
 	}
-	if !j.covers(x, y) || !j.covers(y, x) {
+	if !j.covers(x, y) || !j.covers(y, x) || j.differInHoldings(x, y) {
 		return Unalike, 0
 	}
 	var d difference

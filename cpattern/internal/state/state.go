@@ -19,6 +19,7 @@ type State struct {
 	Marks       []Mark // sorted by term
 	Ties        []Tie
 	Temporaries []Temporary // of the statement being run
+	Custody
 
 	// Writers are the Space.Writers that have run on the way here.
 	Writers uint64

@@ -37,6 +37,8 @@ type Summary struct {
 
 	// Extent says which of its arguments are the size of which buffers.
 	Extent api.Extent
+
+	Custody Custody
 }
 
 // Term is a term with what a caller must know to rebuild it.

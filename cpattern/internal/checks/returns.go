@@ -1,0 +1,267 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/event"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
+)
+
+// returns is what the checks for leaks and held locks share: the paths that have returned, and what each held.
+// A path that was joined may only seem to hold something, so that is but a suspect until it has been watched.
+type returns struct {
+	*recorder
+	paths    []homecoming
+	suspects []ir.ExprID
+}
+
+// homecoming is one path at its return.
+type homecoming struct {
+	block    ir.BlockID
+	results  term.ValueSet
+	holdings []state.Holding
+	// stories are as holdings, and set for those that are watched and held.
+	stories []story
+	// erred says that the path took a goto, or found that a call had failed.
+	erred bool
+}
+
+// story is how a path came to its return, since it acquired something.
+type story struct {
+	doubts   doubt.Set
+	steps    []trace.Step
+	branches []state.TrailStep
+}
+
+// WatchCustody adds the checks for leaks and held locks, which need a walker that keeps custody.
+func (s *Suite) WatchCustody() {
+	s.returns = &returns{recorder: &s.recorder}
+	s.checks = append(s.checks, s.returns, &leak{s.returns}, &heldLock{s.returns})
+}
+
+// Suspects returns the calls whose resource or lock the function that was walked last may leave behind.
+func (s *Suite) Suspects() []ir.ExprID {
+	if s.returns == nil {
+		return nil
+	}
+	return s.returns.suspects
+}
+
+func (*returns) Wants() []event.Kind { return []event.Kind{event.Start, event.Return} }
+
+func (r *returns) On(p *event.Path, e *event.Event) event.Ruling {
+	if e.Kind == event.Start {
+		r.paths, r.suspects = r.paths[:0], r.suspects[:0]
+		return event.Ruling{}
+	}
+	path := homecoming{block: p.Block, results: p.ResultValues(), holdings: p.Holdings(), erred: p.Failure() != 0}
+	for i := range path.holdings {
+		if h := &path.holdings[i]; h.Watched && h.Fate == life.Held {
+			if p.IsBaseless() {
+				return event.Ruling{}
+			}
+			if path.stories == nil {
+				path.stories = make([]story, len(path.holdings))
+			}
+			path.stories[i] = tell(p, e, h)
+		}
+	}
+	r.paths = append(r.paths, path)
+	return event.Ruling{}
+}
+
+func tell(p *event.Path, e *event.Event, h *state.Holding) story {
+	told := story{doubts: doubtsOfPath(p, e, &state.Mark{Trail: h.Trail, Tick: h.Tick})}
+	told.doubts = told.doubts.Without(doubt.Of(doubt.CRetry))
+	// The last jump and the branch before it say how the path failed. Without a jump, the last branch does.
+	var since state.TrailID
+	for id := p.Last(); id > h.Trail; id = p.Step(id).Previous {
+		step := p.Step(id)
+		told.branches = append(told.branches, step)
+		if block := &p.Graph.Body.Blocks[step.Block]; since == 0 && block.Exit == ir.Goto {
+			since = p.Step(step.Previous).Previous
+		}
+	}
+	told.steps = traceSteps(p, p.Last(), max(since, h.Trail))
+	if since == 0 && len(told.steps) > 1 {
+		told.steps = told.steps[len(told.steps)-1:]
+	}
+	return told
+}
+
+// fates is what all the paths do with what one call acquires.
+type fates struct {
+	// release is one that is made on the way to a success, if any is.
+	release *state.Holding
+	// onSuccess says that there is such a release, and handedOn that some path gives it away.
+	onSuccess, handedOn bool
+	// harmless are the loans after which it is still released, so that they cannot have been final.
+	harmless uint64
+	// outcomes are the results of the locking call with which the lock is released.
+	outcomes term.ValueSet
+	// releasedAt and heldAt are the returns that some path comes to in that way; endBlocks hold the releases.
+	releasedAt, heldAt, endBlocks []ir.BlockID
+}
+
+func (r *returns) fatesOf(p *event.Path, of *state.Holding) (f fates) {
+	for _, path := range r.paths {
+		for i := range path.holdings {
+			switch h := &path.holdings[i]; {
+			case h.Call != of.Call || h.Key != of.Key || (h.Resource == life.Lock) != (of.Resource == life.Lock):
+			case h.Fate == life.GivenBack:
+				f.noteRelease(h, !path.results.Within(p.Failures))
+				f.releasedAt = appendNew(f.releasedAt, path.block)
+			case h.Fate != life.Held, h.Loans&state.Surrendered != 0, h.Loans != 0 && !path.results.Within(p.Failures):
+				f.handedOn = true
+			default:
+				f.heldAt = appendNew(f.heldAt, path.block)
+			}
+		}
+	}
+	f.harmless &^= state.Surrendered
+	return f
+}
+
+func (f *fates) noteRelease(h *state.Holding, succeeds bool) {
+	if f.release == nil {
+		f.outcomes = h.Outcomes
+	}
+	if f.release == nil || succeeds && !f.onSuccess {
+		f.release = h
+	}
+	f.onSuccess, f.outcomes, f.endBlocks = f.onSuccess || succeeds, f.outcomes.Union(h.Outcomes), appendNew(f.endBlocks, h.EndBlock)
+	if f.harmless |= h.Loans &^ h.LastLoan; succeeds {
+		f.harmless |= h.Loans
+	}
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// eachHeld visits what each path still holds at its return, with the fates of the same on all paths.
+func (r *returns) eachHeld(p *event.Path, locks bool, visit func(path *homecoming, index int, f *fates)) {
+	if p.Code.Function.Name == mainName {
+		return
+	}
+	type acquisition struct {
+		call ir.ExprID
+		key  uint64
+	}
+	var known map[acquisition]*fates
+	for i := range r.paths {
+		path := &r.paths[i]
+		for index := range path.holdings {
+			h := &path.holdings[index]
+			if h.Fate != life.Held || (h.Resource == life.Lock) != locks || h.Loans&state.Surrendered != 0 {
+				continue
+			}
+			key := acquisition{h.Call, h.Key}
+			if known[key] == nil {
+				if known == nil {
+					known = map[acquisition]*fates{}
+				}
+				f := r.fatesOf(p, h)
+				known[key] = &f
+			}
+			visit(path, index, known[key])
+		}
+	}
+}
+
+// fails reports whether the path returns a failure. Until it is watched, it may stand for one that does.
+func (path *homecoming) fails(p *event.Path, h *state.Holding) bool {
+	if p.Failures == (term.ValueSet{}) {
+		return false
+	}
+	return path.results.Within(p.Failures) || !h.Watched && !path.results.Excludes(p.Failures)
+}
+
+// isEarly reports whether the return is not the function's last, and no path releases anything of the call on its way there.
+func (path *homecoming) isEarly(p *event.Path, f *fates) bool {
+	blocks := p.Graph.Body.Blocks
+	return !slices.Contains(f.releasedAt, path.block) && slices.ContainsFunc(f.releasedAt, func(other ir.BlockID) bool {
+		return blocks[other].Span.Start > blocks[path.block].Span.Start
+	})
+}
+
+// jumpsPast reports whether a function with no result to tell by has jumped over the release.
+func (path *homecoming) jumpsPast(p *event.Path, f *fates) bool {
+	return p.Failures == (term.ValueSet{}) && path.erred && slices.Contains(f.releasedAt, path.block)
+}
+
+// accuse records what a path leaves behind, or that it may.
+func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, leak evidence.Leak) {
+	h := &path.holdings[index]
+	if !h.Watched {
+		r.suspects = appendNew(r.suspects, h.Call)
+		return
+	}
+	told := &path.stories[index]
+	leak.Resource, leak.Return, leak.Steps = h.Resource, p.Graph.Body.Blocks[path.block].Span, told.steps
+	leak.Acquired = p.Place(trace.Site{Expr: h.Call, Subject: h.Home})
+	if h.Declared != 0 {
+		leak.Acquired.Subject = p.Place(trace.Site{Local: h.Declared}).Subject
+	}
+	if f.release != nil {
+		leak.Released, leak.Label = p.Place(trace.Site{Expr: f.release.End}), labelBefore(p, f.release.EndBlock)
+	}
+	leak.Everywhere = !slices.ContainsFunc(r.paths, func(other homecoming) bool {
+		return other.block == path.block && !slices.ContainsFunc(other.holdings, func(o state.Holding) bool {
+			return o.Call == h.Call && o.Fate == life.Held && o.Loans&^f.harmless == 0
+		})
+	})
+	leak.Doubts = leak.Doubts.Union(told.doubts)
+	leak.Doubts.AddIf(doubt.CSkippedOnPurpose, skipsOnPurpose(p, told, f, path.block))
+	leak.Doubts = leak.Doubts.Without(r.doubts.Off)
+	same := slices.IndexFunc(r.log.Leaks, func(old evidence.Leak) bool {
+		return old.Return == leak.Return && old.Acquired.Span == leak.Acquired.Span
+	})
+	if same < 0 {
+		r.log.Leaks = append(r.log.Leaks, leak)
+	} else if doubt.Decide(leak.Doubts, r.doubts.Off) < doubt.Decide(r.log.Leaks[same].Doubts, r.doubts.Off) {
+		r.log.Leaks[same] = leak
+	}
+}
+
+// labelBefore returns the label by which a goto reaches the block, or 0.
+func labelBefore(p *event.Path, id ir.BlockID) ir.Name {
+	for _, from := range p.Graph.Predecessors(id) {
+		if block := &p.Graph.Body.Blocks[from]; block.Exit == ir.Goto {
+			return block.Label
+		}
+	}
+	return 0
+}
+
+// skipsOnPurpose reports whether the path passed a condition that is there only to choose whether to release.
+func skipsOnPurpose(p *event.Path, told *story, f *fates, end ir.BlockID) bool {
+	blocks := p.Graph.Body.Blocks
+	var releases func(id ir.BlockID, depth int) bool
+	releases = func(id ir.BlockID, depth int) bool {
+		block := &blocks[id]
+		if slices.Contains(f.endBlocks, id) {
+			return block.Exit != ir.Return && block.Exit != ir.Goto && len(p.Graph.Predecessors(id)) <= depth+1 && labelBefore(p, id) == 0
+		}
+		const longestCondition = 3
+		return depth < longestCondition && block.Exit == ir.Branch && len(p.Graph.Statements(id)) == 0 && (releases(block.Then, depth+1) || releases(block.Else, depth+1))
+	}
+	return slices.ContainsFunc(told.branches, func(step state.TrailStep) bool {
+		block := &blocks[step.Block]
+		other, own := block.Then, block.Else
+		if step.Taken {
+			other, own = own, other
+		}
+		return block.Exit == ir.Branch && blocks[own].Exit != ir.Goto && !p.Graph.LeavesLoop(step.Block) && releases(other, 0) &&
+			!p.Graph.Decides(step.Block, step.Taken, end)
+	})
+}

@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+// minPairings is how many functions must release what a function out of sight returns, before it counts as one that acquires.
+const minPairings = 2
+
+// leaks returns the drafts of the preview rules: one for each return and rule. They are merged with no other rule's.
+func (r *reporter) leaks() []*draft {
+	if len(r.Preview) == 0 {
+		return nil
+	}
+	pairings := map[ir.Name]int{}
+	for _, function := range r.Notable {
+		for _, creator := range r.Outcome(function).Creators {
+			pairings[creator]++
+		}
+	}
+	own := &reporter{Input: r.Input, Sources: r.Sources}
+	type place struct {
+		at   ir.Span
+		rule string
+	}
+	first := map[place]int{}
+	for _, function := range r.Notable {
+		found := slices.Clone(r.Outcome(function).Leaks)
+		slices.SortStableFunc(found, func(x, y evidence.Leak) int { return cmp.Compare(r.verdictOf(&x), r.verdictOf(&y)) })
+		for i := range found {
+			l, key := &found[i], place{found[i].Return, rules.CLeak}
+			if l.Resource == life.Lock {
+				key.rule = rules.CHeldLock
+			}
+			switch at, known := first[key]; {
+			case !slices.Contains(r.Preview, key.rule), !r.Doubts.Shows(r.verdictOf(l)), l.Unpaired && (l.Acquired.Callee == 0 || pairings[l.Acquired.Callee] < minPairings):
+			case !known:
+				first[key] = len(own.drafts)
+				own.add(r.draftLeak(function, l, key.rule), l.Doubts)
+			case own.drafts[at].verdict == r.verdictOf(l):
+				r.addLeak(&own.drafts[at], l)
+			}
+		}
+	}
+	drafts := make([]*draft, len(own.drafts))
+	for i := range drafts {
+		drafts[i] = &own.drafts[i]
+	}
+	return drafts
+}
+
+func (r *reporter) verdictOf(l *evidence.Leak) doubt.Verdict {
+	return doubt.Decide(l.Doubts, r.Doubts.Off)
+}
+
+// leaked returns how to speak of the resource.
+func (r *reporter) leaked(l *evidence.Leak) string {
+	acquired := chain{{Place: l.Acquired}}
+	subject := r.subject(l.Resource, acquired)
+	if l.Acquired.Subject.File == 0 && l.Acquired.Callee != 0 {
+		subject += " from " + r.calledAs(l.Acquired.Span, l.Acquired.Callee)
+	}
+	return subject
+}
+
+var leadingName = regexp.MustCompile(`^\w+\(`)
+
+// calledAs names a call as the source does, which may be by a macro.
+func (r *reporter) calledAs(call ir.Span, callee ir.Name) string {
+	if written := leadingName.FindString(r.text(call)); written != "" {
+		return code(written[:len(written)-1])
+	}
+	return code(callee.String())
+}
+
+func (r *reporter) draftLeak(function *link.Function, l *evidence.Leak, rule string) draft {
+	subject, acquired, released := r.leaked(l), "acquired", pastTense(l.Resource)
+	message := fmt.Sprintf("%s is leaked: this return leaves it neither %s nor handed on", subject, released)
+	switch {
+	case l.Resource == life.Lock:
+		acquired, released = "locked", "unlocked"
+		message = fmt.Sprintf("%s is still held at this return, though other returns of %s release it", subject, nameOf(function))
+	case l.Resized:
+		acquired = "resized"
+		message = fmt.Sprintf("%s is leaked: when %s fails, its result overwrites the only pointer to the old block", subject, code(l.Acquired.Callee.String()))
+	case l.Container.Span.File != 0:
+		message = fmt.Sprintf("%s is leaked: this path releases the object that holds it, but not it", subject)
+	}
+	start := r.step(l.Acquired.Span, fmt.Sprintf("%s is %s here", subject, acquired))
+	d := draft{opener: function, joiner: function, Finding: finding.Finding{
+		Rule: rule, Message: message, Location: r.Locate(l.Return), Function: function.Name.String(),
+		Causes: []finding.Location{start.Location}, Related: []finding.Step{start}, Trace: append([]finding.Step{start}, r.branches(l.Steps)...),
+		Advice: fmt.Sprintf("Release %s before this return.", subject),
+	}}
+	if n := len(l.Steps); n > 0 && l.Steps[n-1].Label != 0 && l.Steps[n-1].Span != l.Return {
+		d.Related = append(d.Related, d.Trace[len(d.Trace)-1])
+	}
+	if l.Container.Span.File != 0 {
+		d.Trace = append(d.Trace, r.step(l.Container.Span, "the object that holds it is released"))
+	}
+	d.Trace = append(d.Trace, r.step(l.Return, fmt.Sprintf("%s returns, and it has not been %s", r.writtenName(function), released)))
+	switch {
+	case l.Resized:
+		d.Advice = "Keep the result in another variable until it is known not to be null."
+	case l.Released.Span.File != 0:
+		right := r.step(l.Released.Span, fmt.Sprintf("on another path it is %s here", released))
+		d.Related = append(d.Related, right)
+		d.Advice = fmt.Sprintf("Release it before this return, as line %d does.", right.Location.Line)
+		if l.Label != 0 {
+			d.Advice = fmt.Sprintf("Release it before this return, or leave by way of %s, which does.", code(l.Label.String()))
+		}
+	}
+	return d
+}
+
+// addLeak notes one more thing that the same return leaves behind.
+func (r *reporter) addLeak(d *draft, l *evidence.Leak) {
+	if start := r.step(l.Acquired.Span, r.leaked(l)+" is acquired here, and left behind too"); !slices.Contains(d.Causes, start.Location) {
+		d.Causes, d.Related, d.Fix = append(d.Causes, start.Location), append(d.Related, start), nil
+	}
+}

@@ -1,0 +1,138 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+)
+
+// Custody is what a path has acquired, and what it has done with its arguments.
+type Custody struct {
+	// Holdings are shared with clones of the path, so they are replaced and never changed.
+	Holdings []Holding
+	// Kept and Released are the parameters, one bit each, that the path may have done that to.
+	Kept, Released uint32
+}
+
+// Holding is a resource or a lock that a call on the path acquired.
+type Holding struct {
+	Call ir.ExprID
+	// Value is 0 for a lock, and for what was left in a variable that has not been read since.
+	Value    term.ID
+	Resource life.Resource
+	Origin   life.Origin
+	Fate     life.Fate
+	// Proven says that the path has used it, or found it not to be null, so the call did not fail.
+	Proven bool
+	// Watched says that paths stay apart while they differ in it.
+	Watched bool
+	Trail   TrailID
+	Tick    int32
+
+	// Home is the expression that it was first stored in, or else Declared is index+1 of that local.
+	Home     ir.ExprID
+	Declared int32
+	// Names are the atoms of the places that it was stored in, by which it is recognized once their values are forgotten.
+	Names uint64
+	// Owner is the new object or the local record that holds it, or the out-parameter. Field is the atom of the place there.
+	Owner term.ID
+	Field uint64
+
+	// Loans are the calls, one bit each, that may have kept it. LastLoan is the latest.
+	Loans, LastLoan uint64
+	// Result is that of the call which made the latest loan, or which took the lock. The loan is void if it is
+	// among Outcomes; of a lock, Outcomes are the values that it was last known to have.
+	Result   term.ID
+	Outcomes term.ValueSet
+
+	// Key and Stem tell a lock by its place, and by the name of the function that took it.
+	Key, Stem uint64
+	// End is the call that released it, in the block EndBlock.
+	End      ir.ExprID
+	EndBlock ir.BlockID
+}
+
+// Surrendered is the loan to code that is known to take over what it is given.
+const Surrendered uint64 = 1 << 63
+
+// Holdings returns what the path has acquired. The list never changes.
+func (v View) Holdings() []Holding { return v.s.Holdings }
+
+// IsBaseless reports whether the path may have contradicted a condition that a bound made it forget.
+func (v View) IsBaseless() bool { return v.s.Baseless }
+
+func (h *Holding) isSame(other *Holding) bool {
+	return h.Call == other.Call && h.Value == other.Value && h.Fate == other.Fate && h.End == other.End && h.Key == other.Key
+}
+
+func findHolding(all []Holding, h *Holding) int {
+	for i := range all {
+		if all[i].isSame(h) {
+			return i
+		}
+	}
+	return -1
+}
+
+// holdsAllOf reports whether the path holds every watched thing that the other does.
+func (s *State) holdsAllOf(other *State) bool {
+	for i := range other.Holdings {
+		if h := &other.Holdings[i]; h.Watched && h.Fate == life.Held && h.Loans&Surrendered == 0 {
+			at := findHolding(s.Holdings, h)
+			if at < 0 || s.Holdings[at].Loans&Surrendered != 0 || (s.Holdings[at].Loans == 0) != (h.Loans == 0) ||
+				s.Holdings[at].Proven != h.Proven || h.Resource == life.Lock && s.Holdings[at].Outcomes != h.Outcomes {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (j *Joiner) differInHoldings(x, y *State) bool {
+	return len(x.Holdings)+len(y.Holdings) > 0 && j.space.Watching && (!x.holdsAllOf(y) || !y.holdsAllOf(x))
+}
+
+// join keeps all that either path may hold, but of what is watched only that which both do.
+func (c *Custody) join(other *Custody) {
+	c.Kept, c.Released = c.Kept|other.Kept, c.Released|other.Released
+	if slices.Equal(c.Holdings, other.Holdings) {
+		return
+	}
+	joined := make([]Holding, 0, max(len(c.Holdings), len(other.Holdings))+1)
+	for _, h := range c.Holdings {
+		if at := findHolding(other.Holdings, &h); at >= 0 {
+			h.join(&other.Holdings[at])
+		} else if h.Watched && h.Fate == life.Held {
+			continue
+		}
+		joined = append(joined, h)
+	}
+	for _, h := range other.Holdings {
+		if findHolding(c.Holdings, &h) < 0 && (!h.Watched || h.Fate != life.Held) {
+			joined = append(joined, h)
+		}
+	}
+	c.Holdings = joined
+}
+
+func (h *Holding) join(other *Holding) {
+	h.Names, h.Field = h.Names|other.Names, h.Field|other.Field
+	if h.Resource == life.Lock {
+		h.Outcomes = h.Outcomes.Union(other.Outcomes)
+	} else if h.Result != other.Result {
+		h.Result = 0
+	}
+	if h.Watched || h.Fate != life.Held {
+		h.Loans, h.LastLoan, h.Proven = h.Loans|other.Loans, h.LastLoan|other.LastLoan, h.Proven && other.Proven
+	} else {
+		h.Loans, h.Proven = h.Loans&other.Loans, h.Proven || other.Proven
+	}
+	switch {
+	case h.Owner == 0:
+		h.Owner = other.Owner
+	case other.Owner != 0 && other.Owner != h.Owner && h.Watched:
+		h.Loans |= Surrendered
+	}
+}
