@@ -14,24 +14,18 @@ func (*heldLock) Wants() []event.Kind { return []event.Kind{event.Done} }
 func (l *heldLock) On(p *event.Path, _ *event.Event) event.Ruling {
 	l.eachHeld(p, true, func(path *homecoming, index int, f *fates) {
 		h := &path.holdings[index]
-		// The results of the locking call with which other paths unlock are those that mean success.
-		if !f.onSuccess || h.Watched && !h.Outcomes.Within(f.outcomes) || h.Outcomes.Excludes(f.outcomes) || h.Watched && mayHaveFailed(h.Outcomes, f.outcomes) {
+		if !f.onSuccess || !f.showsSuccess(h) {
 			return
 		}
 		// A function that answers 1 may be saying that it has the lock.
 		fails := path.fails(p, h) && path.results != term.Exactly(1)
 		// A lone slip stands against several returns that agree, or against one that says the same.
 		agreed := len(f.releasedAt) > len(f.heldAt) || p.Failures == (term.ValueSet{}) || l.releasesWith(path.results, f)
-		if fails || agreed && (path.isEarly(p, f) || path.jumpsPast(p, f)) {
+		if fails || path.gaveUp(h) && path.results != term.Nonzero || agreed && path.isEarly(p, f) {
 			l.accuse(p, path, index, f, evidence.Leak{})
 		}
 	})
 	return event.Ruling{}
-}
-
-// mayHaveFailed reports whether the path has asked how the locking call went, and others unlock whatever the answer.
-func mayHaveFailed(own, unlocking term.ValueSet) bool {
-	return own != term.AnyValue && unlocking == term.AnyValue && !own.Has(0)
 }
 
 func (l *heldLock) releasesWith(results term.ValueSet, f *fates) bool {

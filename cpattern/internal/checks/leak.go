@@ -8,12 +8,13 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
-	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 )
 
-// leak finds a resource that a failing path leaves behind, where the function's other paths release it or hand it on.
+// leak finds a resource that a path neither releases nor hands on. The less is known of where it
+// came from, the more the function's other paths must show that it was meant to be released.
 type leak struct{ *returns }
 
 func (*leak) Wants() []event.Kind { return []event.Kind{event.Done} }
@@ -22,27 +23,70 @@ func (l *leak) On(p *event.Path, _ *event.Event) event.Ruling {
 	l.eachHeld(p, false, func(path *homecoming, index int, f *fates) {
 		h := &path.holdings[index]
 		owner := ownerOf(path, h)
-		temporary := f.onSuccess && !f.handedOn
-		switch {
-		case h.Loans&^f.harmless != 0, !wasAcquired(p, h), owner != nil && owner.Fate == life.Held:
-		case f.release == nil && !f.handedOn, h.Origin == life.Opaque && !temporary:
-		case f.release == nil && h.Origin == life.Named && hasParent(p, h.Call):
-		case path.fails(p, h), temporary && (path.isEarly(p, f) || path.jumpsPast(p, f)), f.handedOn && isVoidFailure(p, path):
-			found := evidence.Leak{Resized: h.Key == custody.Resized, Unpaired: f.release == nil && h.Origin == life.Named}
-			if owner != nil && h.Watched {
-				found.Container = p.Place(trace.Site{Expr: owner.End})
-			}
-			l.accuse(p, path, index, f, found)
+		if !wasAcquired(p, h, f) || owner != nil && owner.Fate == life.Held || !wasMeantToGo(p, path, h, f) {
+			return
 		}
+		found := evidence.Leak{Resized: h.Key == custody.Resized, Unpaired: f.release == nil && h.Origin == life.Named, Never: f.release == nil && !f.givenAway}
+		if found.Lent = borrowers(p, h.Loans&^f.harmless); slices.Contains(found.Lent, 0) || len(found.Lent) > maxLoans {
+			return
+		}
+		if owner != nil && h.Watched {
+			found.Container = p.Place(trace.Site{Expr: owner.End})
+		}
+		l.accuse(p, path, index, f, found)
 	})
+	l.noteCustoms(p)
+	return event.Ruling{}
+}
+
+// maxLoans is to how many parameters a resource may have gone that only other functions can show not to keep it.
+const maxLoans = 6
+
+func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) bool {
+	temporary := f.onSuccess && !f.handedOn
+	mayFail := p.Failures == (term.ValueSet{}) || !path.results.Excludes(p.Failures)
+	switch {
+	case h.Origin == life.Opaque:
+		return temporary && h.Loans&^f.harmless == 0 && (path.fails(p, h) || path.isEarly(p, f) || path.gaveUp(h))
+	case f.release == nil && h.Origin == life.Named && custody.HasParent(p.Code, h.Call):
+		return false
+	case f.release == nil && (h.Resource == life.Library || h.Resource == life.Mapping && !f.givenAway):
+		return false // those are often meant to stay
+	case f.release == nil && !f.givenAway:
+		return mayFail && (h.Resource != life.Descriptor || p.Failures != (term.ValueSet{}))
+	}
+	return temporary || path.fails(p, h) || mayFail && (h.Origin == life.Owned || h.Loans == 0 && f.release != nil || path.gaveUp(h))
+}
+
+// borrowers returns who got the loans.
+func borrowers(p *event.Path, loans uint64) (found []ir.Name) {
+	for i, loan := range p.Loans {
+		if loans>>i&1 != 0 {
+			found = appendNew(found, loan.Borrower)
+		}
+	}
+	return found
+}
+
+// noteCustoms records what the function shows of code out of sight: whose results it releases, and who only borrows.
+func (l *leak) noteCustoms(p *event.Path) {
+	var returned, kept uint64
 	for _, path := range l.paths {
 		for i := range path.holdings {
-			if h := &path.holdings[i]; h.Fate == life.GivenBack && h.Origin == life.Named {
+			h := &path.holdings[i]
+			if h.Fate == life.GivenBack && h.Origin == life.Named {
 				l.log.Creators = appendNew(l.log.Creators, p.Place(trace.Site{Expr: h.Call}).Callee)
+			}
+			switch {
+			case path.results.Within(p.Failures) || h.Origin == life.Opaque:
+			case h.Fate == life.GivenBack:
+				returned |= h.Loans
+			case h.Fate == life.Held && h.Loans&state.Surrendered == 0:
+				kept |= h.LastLoan
 			}
 		}
 	}
-	return event.Ruling{}
+	l.log.Borrowers, l.log.Keepers = borrowers(p, returned&^kept&^state.Surrendered), borrowers(p, kept&^returned)
 }
 
 func ownerOf(path *homecoming, h *state.Holding) *state.Holding {
@@ -52,27 +96,13 @@ func ownerOf(path *homecoming, h *state.Holding) *state.Holding {
 	return nil
 }
 
-// isVoidFailure reports whether a function with no result gives up before its end.
-func isVoidFailure(p *event.Path, path *homecoming) bool {
-	result := p.Code.Expand(p.Code.Function.Result)
-	return result.Kind == ir.Void && result.Shape == 0 && slices.ContainsFunc(p.Graph.Body.Blocks, func(other ir.Block) bool {
-		return other.Exit == ir.Return && other.Span.Start > p.Graph.Body.Blocks[path.block].Span.Start
-	})
-}
-
 // wasAcquired reports whether the call can be trusted to have succeeded on the path.
-func wasAcquired(p *event.Path, h *state.Holding) bool {
-	return h.Proven || h.Origin == life.Owned || h.Origin == life.Named && h.Value != 0 && h.Resource == life.Memory && link.IsAddress(p.Code.TypeOf(h.Call))
-}
-
-// hasParent reports whether a call is given a pointer to anything but text or a global, which may be a pool that owns what it makes.
-func hasParent(p *event.Path, call ir.ExprID) bool {
-	return slices.ContainsFunc(p.Code.Code.List(p.Code.Expr(call)), func(arg ir.ExprID) bool {
-		root := p.Code.Expr(p.Code.Uncast(arg))
-		for root.Op >= ir.OpMember && root.Op <= ir.OpCast {
-			root = p.Code.Expr(root.X)
-		}
-		t := p.Code.TypeOf(arg)
-		return root.Op == ir.OpLocal && !link.IsNumber(t) && !link.IsNumber(link.Pointee(t)) && !t.Const
-	})
+func wasAcquired(p *event.Path, h *state.Holding, f *fates) bool {
+	switch {
+	case h.Result == 0:
+		return h.Proven || h.Origin == life.Owned
+	case f.outcomes.Empty():
+		return h.Proven && h.Origin == life.Owned
+	}
+	return f.showsSuccess(h) && (h.Proven || h.Origin == life.Owned && h.Outcomes != term.AnyValue && p.Terms.Is(h.Value, term.Acquired))
 }

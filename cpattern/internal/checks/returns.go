@@ -28,8 +28,8 @@ type homecoming struct {
 	holdings []state.Holding
 	// stories are as holdings, and set for those that are watched and held.
 	stories []story
-	// erred says that the path took a goto, or found that a call had failed.
-	erred bool
+	// failure is the last step at which the path took a goto, or found that a call had failed.
+	failure state.TrailID
 }
 
 // story is how a path came to its return, since it acquired something.
@@ -42,7 +42,7 @@ type story struct {
 // WatchCustody adds the checks for leaks and held locks, which need a walker that keeps custody.
 func (s *Suite) WatchCustody() {
 	s.returns = &returns{recorder: &s.recorder}
-	s.checks = append(s.checks, s.returns, &leak{s.returns}, &heldLock{s.returns})
+	s.checks = append(s.checks, s.returns, &leak{s.returns}, &heldLock{s.returns}, &fields{&s.recorder})
 }
 
 // Suspects returns the calls whose resource or lock the function that was walked last may leave behind.
@@ -60,7 +60,7 @@ func (r *returns) On(p *event.Path, e *event.Event) event.Ruling {
 		r.paths, r.suspects = r.paths[:0], r.suspects[:0]
 		return event.Ruling{}
 	}
-	path := homecoming{block: p.Block, results: p.ResultValues(), holdings: p.Holdings(), erred: p.Failure() != 0}
+	path := homecoming{block: p.Block, results: p.ResultValues(), holdings: p.Holdings(), failure: p.Failure()}
 	for i := range path.holdings {
 		if h := &path.holdings[i]; h.Watched && h.Fate == life.Held {
 			if p.IsBaseless() {
@@ -99,17 +99,20 @@ func tell(p *event.Path, e *event.Event, h *state.Holding) story {
 type fates struct {
 	// release is one that is made on the way to a success, if any is.
 	release *state.Holding
-	// onSuccess says that there is such a release, and handedOn that some path gives it away.
-	onSuccess, handedOn bool
+	// onSuccess says that there is such a release, givenAway that some path hands it on, and handedOn that one may.
+	onSuccess, givenAway, handedOn bool
 	// harmless are the loans after which it is still released, so that they cannot have been final.
 	harmless uint64
-	// outcomes are the results of the locking call with which the lock is released.
+	// kept are the loans after which some success does not release it.
+	kept uint64
+	// outcomes are the results of the acquiring call with which the function goes on to succeed, and so those of its success.
 	outcomes term.ValueSet
 	// releasedAt and heldAt are the returns that some path comes to in that way; endBlocks hold the releases.
 	releasedAt, heldAt, endBlocks []ir.BlockID
 }
 
-func (r *returns) fatesOf(p *event.Path, of *state.Holding) (f fates) {
+func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
+	f := fates{outcomes: term.Between(1, 0)}
 	for _, path := range r.paths {
 		for i := range path.holdings {
 			switch h := &path.holdings[i]; {
@@ -117,28 +120,48 @@ func (r *returns) fatesOf(p *event.Path, of *state.Holding) (f fates) {
 			case h.Fate == life.GivenBack:
 				f.noteRelease(h, !path.results.Within(p.Failures))
 				f.releasedAt = appendNew(f.releasedAt, path.block)
-			case h.Fate != life.Held, h.Loans&state.Surrendered != 0, h.Loans != 0 && !path.results.Within(p.Failures):
-				f.handedOn = true
+			case h.Fate != life.Held, h.Loans&state.Surrendered != 0:
+				f.givenAway = true
+				f.noteOutcomes(h, !path.results.Within(p.Failures))
 			default:
+				if !path.results.Within(p.Failures) {
+					f.kept |= h.Loans
+				}
 				f.heldAt = appendNew(f.heldAt, path.block)
 			}
 		}
 	}
 	f.harmless &^= state.Surrendered
+	f.handedOn = f.givenAway || f.kept&^f.harmless != 0
 	return f
 }
 
 func (f *fates) noteRelease(h *state.Holding, succeeds bool) {
-	if f.release == nil {
-		f.outcomes = h.Outcomes
-	}
+	f.noteOutcomes(h, succeeds)
 	if f.release == nil || succeeds && !f.onSuccess {
 		f.release = h
 	}
-	f.onSuccess, f.outcomes, f.endBlocks = f.onSuccess || succeeds, f.outcomes.Union(h.Outcomes), appendNew(f.endBlocks, h.EndBlock)
+	f.onSuccess, f.endBlocks = f.onSuccess || succeeds, appendNew(f.endBlocks, h.EndBlock)
 	if f.harmless |= h.Loans &^ h.LastLoan; succeeds {
 		f.harmless |= h.Loans
 	}
+}
+
+func (f *fates) noteOutcomes(h *state.Holding, succeeds bool) {
+	if succeeds && f.outcomes.Empty() {
+		f.outcomes = h.Outcomes
+	} else if succeeds {
+		f.outcomes = f.outcomes.Union(h.Outcomes)
+	}
+}
+
+// showsSuccess reports whether the acquiring call went on this path as it does on those that succeed.
+func (f *fates) showsSuccess(h *state.Holding) bool {
+	if !h.Watched {
+		return !h.Outcomes.Excludes(f.outcomes)
+	}
+	// A path that has asked how it went, where others go on whatever the answer, may have been told of a failure.
+	return h.Outcomes.Within(f.outcomes) && (f.outcomes != term.AnyValue || h.Outcomes.Has(0))
 }
 
 func appendNew[T comparable](list []T, item T) []T {
@@ -194,9 +217,9 @@ func (path *homecoming) isEarly(p *event.Path, f *fates) bool {
 	})
 }
 
-// jumpsPast reports whether a function with no result to tell by has jumped over the release.
-func (path *homecoming) jumpsPast(p *event.Path, f *fates) bool {
-	return p.Failures == (term.ValueSet{}) && path.erred && slices.Contains(f.releasedAt, path.block)
+// gaveUp reports whether the path has taken a goto or met a failure since it acquired, and returns nothing that says all is well.
+func (path *homecoming) gaveUp(h *state.Holding) bool {
+	return (path.failure > h.Trail || !h.Watched) && path.results.Low <= 0
 }
 
 // accuse records what a path leaves behind, or that it may.
@@ -217,11 +240,11 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 	}
 	leak.Everywhere = !slices.ContainsFunc(r.paths, func(other homecoming) bool {
 		return other.block == path.block && !slices.ContainsFunc(other.holdings, func(o state.Holding) bool {
-			return o.Call == h.Call && o.Fate == life.Held && o.Loans&^f.harmless == 0
+			return o.Call == h.Call && o.Key == h.Key && o.Fate == life.Held && o.Loans == 0 && (o.Proven || o.Resource == life.Lock || o.Resource == life.Descriptor)
 		})
 	})
 	leak.Doubts = leak.Doubts.Union(told.doubts)
-	leak.Doubts.AddIf(doubt.CSkippedOnPurpose, skipsOnPurpose(p, told, f, path.block))
+	leak.Doubts.AddIf(doubt.CSkippedOnPurpose, skipsOnPurpose(p, told, f, h, path.block))
 	leak.Doubts = leak.Doubts.Without(r.doubts.Off)
 	same := slices.IndexFunc(r.log.Leaks, func(old evidence.Leak) bool {
 		return old.Return == leak.Return && old.Acquired.Span == leak.Acquired.Span
@@ -244,7 +267,7 @@ func labelBefore(p *event.Path, id ir.BlockID) ir.Name {
 }
 
 // skipsOnPurpose reports whether the path passed a condition that is there only to choose whether to release.
-func skipsOnPurpose(p *event.Path, told *story, f *fates, end ir.BlockID) bool {
+func skipsOnPurpose(p *event.Path, told *story, f *fates, h *state.Holding, end ir.BlockID) bool {
 	blocks := p.Graph.Body.Blocks
 	var releases func(id ir.BlockID, depth int) bool
 	releases = func(id ir.BlockID, depth int) bool {
@@ -257,11 +280,25 @@ func skipsOnPurpose(p *event.Path, told *story, f *fates, end ir.BlockID) bool {
 	}
 	return slices.ContainsFunc(told.branches, func(step state.TrailStep) bool {
 		block := &blocks[step.Block]
+		if h.Owner != 0 && leavesCleanupLoop(p, step.Block, f, told) {
+			return true
+		}
 		other, own := block.Then, block.Else
 		if step.Taken {
 			other, own = own, other
 		}
-		return block.Exit == ir.Branch && blocks[own].Exit != ir.Goto && !p.Graph.LeavesLoop(step.Block) && releases(other, 0) &&
+		return block.Exit == ir.Branch && (step.Tested != h.Value || h.Value == 0) && blocks[own].Exit != ir.Goto && !p.Graph.LeavesLoop(step.Block) && releases(other, 0) &&
 			!p.Graph.Decides(step.Block, step.Taken, end)
 	})
+}
+
+// leavesCleanupLoop reports whether the block is in a loop that releases such things, and that began after this one was acquired.
+func leavesCleanupLoop(p *event.Path, block ir.BlockID, f *fates, told *story) bool {
+	for loop := range p.Graph.Loops {
+		holds := func(id ir.BlockID) bool { return p.Graph.LoopHolds(loop, id) }
+		if holds(block) && !holds(told.branches[len(told.branches)-1].Block) && slices.ContainsFunc(f.endBlocks, holds) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,8 +1,6 @@
 package custody
 
 import (
-	"slices"
-
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -29,8 +27,11 @@ type Call struct {
 	Format int
 	// Ignored says that nobody looks at the result, and Asked that only a condition does.
 	Ignored, Asked bool
+	// Named says that it goes to a function by its name, and not through a pointer.
+	Named bool
 
-	role names.CRole
+	deeds names.CDeeds
+	index int // of the argument that is being passed
 }
 
 // Called notes what a call has taken, and what it has given.
@@ -39,7 +40,7 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 		return
 	}
 	k.enter(s)
-	if c.role = k.roleOf(k.calleeName(c.ID)); c.Callee != nil {
+	if c.deeds = k.deedsIn(k.calleeName(c.ID)); c.Callee != nil {
 		c.Failures = c.Callee.Failures
 	}
 	k.noteResize(c)
@@ -47,8 +48,10 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 		if k.terms.KindOf(c.Values[i]) == term.Const || k.terms.KindOf(c.Values[i]) == term.String {
 			continue
 		}
+		c.index = i
 		taking := k.takingOf(c, i)
-		k.report.pass(s, c, i, &taking.Taking)
+		k.report.pass(s, c, k.sourceOf(c.Args[i], c.Values[i]), &taking.Taking)
+		k.noteFields(c, &taking)
 		if len(s.Holdings) > 0 {
 			k.pass(c, i, &taking)
 		}
@@ -56,7 +59,7 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	for i := range s.Holdings {
 		if h := &s.Holdings[i]; h.Fate == life.Held && h.Value != 0 && len(s.Marks) > 0 {
 			if m := s.Mark(h.Value); m != nil && m.Status.Ended() && m.Status != life.Destroyed && m.Tick == k.terms.Tick+1 {
-				k.release(i, c)
+				k.releaseIf(m.Certainty <= life.Pending, i, c)
 			}
 		}
 	}
@@ -85,22 +88,34 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 		t.Taking = c.Callee.Params[i]
 	case c.Format >= 0 && i >= c.Format:
 		return taking{}
+	case i == 0 && k.isMethod(c):
+		return taking{Taking: summary.Taking{KeptFields: allFields}}
 	}
 	// What became of it is out of sight, and the name tells.
 	switch hidden := t.Keeps || t.KeptFields == allFields; {
 	case !hidden:
-	case c.role.Has(names.RoleResizes) && link.IsAddress(k.code.TypeOf(c.Args[i])):
+	case c.deeds.Has(names.DeedResizes) && link.IsAddress(k.code.TypeOf(c.Args[i])):
 		t.Taking, t.final, c.Failures = summary.Taking{Keeps: true}, true, term.Zero
-	case c.role.Has(names.RoleReleases):
+	case c.deeds.Has(names.DeedReleases):
 		t.Releases, t.ReleasesOnFailure, t.ReleasedFields = t.Releases || t.Keeps, t.Releases || t.Keeps, allFields
 		t.Keeps, t.KeepsOnFailure = false, false
 	}
 	return t
 }
 
+// isMethod reports whether an unknown function only works on its first argument, as it is from the library that made it.
+func (k *Keeper) isMethod(c *Call) bool {
+	i := k.holding(c.Values[0])
+	return i >= 0 && c.Named && !c.deeds.Has(names.DeedReleases|names.DeedResizes|names.DeedEnlists|names.DeedCreates) &&
+		names.ShareCLibrary(k.calleeName(c.ID).String(), k.calleeName(k.path.Holdings[i].Call).String())
+}
+
 func (k *Keeper) takingByModel(c *Call, i int) (t taking) {
 	m := c.Model
+	t.Returns = i == m.Borrows.Index()
 	switch {
+	case m.Kind == model.Descriptor && m.Keeps.Has(i) && m.Writes.Has(i): // an ioctl seldom keeps its buffer
+		t.KeptFields = allFields
 	case i == m.Releases.Index() && m.Acquires.IsSet():
 		t.Keeps, t.KeepsOnFailure, t.final = true, m.On != model.OnSuccess, true
 		t.Releases = !k.path.ValuesOf(c.Result).Within(c.Failures)
@@ -145,7 +160,7 @@ func (k *Keeper) pass(c *Call, index int, t *taking) {
 		case field&t.ReleasedFields != 0 && (t.ReleasedFields == allFields && !t.Releases && i >= 0 && value != k.path.Holdings[i].Value):
 			k.lend(j, c, &taking{final: true}) // a destructor of a part that it may not be in
 		case field&t.ReleasedFields != 0:
-			k.release(j, c)
+			k.releaseIf(k.path.IsEnded(h.Value), j, c)
 		case t.Keeps:
 			k.lend(j, c, t)
 		case field&t.KeptFields != 0:
@@ -169,18 +184,29 @@ func (k *Keeper) passHolding(c *Call, i int, value term.ID, t *taking) {
 	case t.Releases && value != h.Value && c.Model == nil:
 		k.lend(i, c, &taking{Taking: summary.Taking{KeepsOnFailure: true}})
 	case t.ReleasesOnFailure:
-		k.release(i, c)
+		k.releaseIf(k.path.IsEnded(h.Value), i, c)
 	case t.Releases:
 		k.lend(i, c, &taking{Taking: t.Taking, final: true})
-	case c.Asked && len(c.Values) == 1 && c.Model == nil && !h.Proven && h.Origin != life.Owned:
+	case c.Asked && len(c.Values) == 1 && c.Model == nil && !h.Proven && !k.terms.Is(h.Value, term.Acquired) && h.Resource != life.Descriptor:
 		k.forget(i) // it may be a test of whether the call failed
-	case t.Keeps:
+	case t.Keeps, t.Returns && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && k.terms.KindOf(c.Result) != term.Const:
 		k.lend(i, c, t)
 		fallthrough
 	default:
 		if h := &k.path.Holdings[i]; !h.Proven && h.Call != 0 && c.Format < 0 {
 			k.edit(i).Proven = true
 		}
+	}
+}
+
+// releaseIf is for a call that may release a holding. Unless that is sure, or is what the callee is for, it only takes it over.
+func (k *Keeper) releaseIf(sure bool, i int, c *Call) {
+	if sure || c.Model != nil || c.deeds.Has(names.DeedReleases) {
+		k.release(i, c)
+		return
+	}
+	for _, j := range append(k.below(k.path.Holdings[i].Value), i) {
+		k.lend(j, c, &taking{final: true})
 	}
 }
 
@@ -191,129 +217,26 @@ func (k *Keeper) release(i int, c *Call) {
 		return
 	}
 	h.Fate, h.End, h.EndBlock = life.GivenBack, c.ID, c.Block
+	if c.Model == nil {
+		k.path.Kept |= h.Carries
+	}
 }
 
 // lend notes that a call may have kept a holding. If the callee keeps nothing when it fails, its result can void that.
 func (k *Keeper) lend(i int, c *Call, t *taking) {
 	loan := state.Surrendered
 	if !t.final {
-		loan = k.loanTo(c.ID)
+		loan = k.loanTo(c)
+	}
+	if t.Stores {
+		k.noteEscape(i)
 	}
 	if k.path.Holdings[i].Loans&loan != 0 {
 		return
 	}
 	h := k.edit(i)
-	h.Loans, h.LastLoan, h.Result = h.Loans|loan, loan, 0
+	h.Loans, h.LastLoan, h.Answer, k.path.Kept = h.Loans|loan, loan, 0, k.path.Kept|h.Carries
 	if !t.KeepsOnFailure && (t.Keeps || t.Releases) && !c.Ignored && c.Failures != (term.ValueSet{}) {
-		h.Result, h.Outcomes = c.Result, c.Failures
+		h.Answer, h.Refusals = c.Result, c.Failures
 	}
-}
-
-// noteResize takes on a block that is resized over its only pointer, though the function did not allocate it.
-func (k *Keeper) noteResize(c *Call) {
-	if c.Model == nil || !c.Model.Acquires.Result || c.Model.On != model.OnSuccess || c.Model.Releases.Index() != 0 || len(c.Args) == 0 {
-		return
-	}
-	old := c.Values[0]
-	if k.terms.KindOf(old) != term.Load || k.holding(old) >= 0 || k.code.Expr(k.code.Uncast(c.Args[0])).Op == ir.OpLocal {
-		return
-	}
-	if slices.ContainsFunc(k.code.Code.Exprs, func(e ir.Expr) bool {
-		return e.Op == ir.OpAssign && k.code.Uncast(e.Y) == c.ID && k.code.SameExpr(e.X, c.Args[0])
-	}) {
-		k.acquire(state.Holding{Call: c.ID, Value: old, Resource: life.Memory, Origin: life.Owned, Home: k.code.Uncast(c.Args[0]), Key: Resized})
-	}
-}
-
-// Resized is the Key of a holding that its call does not make, but was given to resize.
-const Resized = 1
-
-// receive takes on what the call returns, and what it leaves in out-parameters.
-func (k *Keeper) receive(c *Call) {
-	object := k.terms.ObjectOf(c.Result)
-	if t := k.terms.At(object); !c.Ignored && !c.Asked && t.Kind == term.Fresh && !t.Is(term.Failure) && k.holding(object) < 0 {
-		if gift := k.giftOf(c, -1); gift.Origin != life.Borrowed {
-			if gift.Origin == life.Owned && !t.Is(term.Acquired) && gift.Resource != life.Descriptor {
-				gift.Origin = life.Named
-			}
-			k.acquire(state.Holding{Call: c.ID, Value: object, Resource: gift.Resource, Origin: gift.Origin})
-		}
-	}
-	for i, address := range c.Values {
-		arg := k.code.Expr(k.code.Uncast(c.Args[i]))
-		if arg.Op == ir.OpAddr || k.terms.KindOf(address) == term.Param && (c.Model != nil || c.Callee != nil) {
-			if gift := k.giftOf(c, i); gift.Origin != life.Borrowed {
-				k.receiveThrough(c, i, gift)
-			}
-		}
-	}
-}
-
-func (k *Keeper) receiveThrough(c *Call, index int, gift summary.Gift) {
-	store := Store{Address: c.Values[index], Value: k.path.Cell(c.Values[index])}
-	if arg := k.code.Expr(k.code.Uncast(c.Args[index])); arg.Op == ir.OpAddr {
-		store.Target = arg.X
-	}
-	h := state.Holding{Call: c.ID, Value: store.Value, Resource: gift.Resource, Origin: gift.Origin}
-	switch t := k.terms.At(store.Value); {
-	case t.Is(term.Acquired) && k.path.View().Site(t.Site).Expr == c.ID && k.holding(store.Value) < 0:
-		h.Proven = !k.path.ValuesOf(store.Value).Has(0)
-		if c.Ignored && !h.Proven {
-			h.Origin = min(h.Origin, life.Named)
-		}
-	case c.Model != nil, store.Value != 0 && !k.isOpaque(store.Value), k.terms.KindOf(store.Address) > term.Local, c.Callee != nil && k.path.ValuesOf(c.Result).Within(c.Failures) && !c.Ignored:
-		return
-	default:
-		h.Value, h.Origin = 0, min(h.Origin, life.Named)
-		for i := range k.path.Holdings {
-			if old := &k.path.Holdings[i]; old.Fate == life.Held && old.Resource != life.Lock && old.Names&k.nameAt(store.Address) != 0 {
-				k.forget(i)
-			}
-		}
-	}
-	if i := k.acquire(h); i >= 0 {
-		k.place(i, store)
-	}
-}
-
-// giftOf returns what a call leaves where an argument points, or with -1 what it returns.
-func (k *Keeper) giftOf(c *Call, index int) summary.Gift {
-	switch m := c.Model; {
-	case m != nil:
-		// A thread is made with an argument that it keeps, and need never be joined.
-		if m.Acquires.IsSet() && m.Acquires.Index() == index && (index < 0 || m.Keeps == 0) && m.Kind != model.Library {
-			value := c.Result
-			if index >= 0 {
-				value = k.path.Cell(c.Values[index])
-			}
-			return summary.Gift{Origin: life.Owned, Resource: k.terms.At(value).Resource}
-		}
-		return summary.Gift{}
-	case c.Callee != nil && index < 0:
-		return c.named(c.Callee.Result)
-	case c.Callee != nil && index < len(c.Callee.Params):
-		return c.named(c.Callee.Params[index].Out)
-	case c.Callee != nil, c.Format >= 0 && index > c.Format:
-		return summary.Gift{}
-	case index < 0:
-		if t := k.code.TypeOf(c.ID); t.Shape == 0 && t.Kind == ir.Void || link.IsNumber(t) && !c.role.Has(names.RoleOpens) {
-			return summary.Gift{}
-		}
-	default:
-		if t := k.code.TypeOf(k.code.Expr(k.code.Uncast(c.Args[index])).X); link.IsNumber(t) || isAggregate(t) {
-			return summary.Gift{}
-		}
-	}
-	if c.role.Has(names.RoleAccesses) && !c.role.Has(names.RoleCreates) {
-		return summary.Gift{}
-	}
-	return c.named(summary.Gift{Origin: life.Opaque})
-}
-
-// named lets the callee's name speak for a gift that comes from code out of sight.
-func (c *Call) named(gift summary.Gift) summary.Gift {
-	if gift.Origin == life.Opaque && c.role.Has(names.RoleCreates) {
-		gift.Origin = life.Named
-	}
-	return gift
 }

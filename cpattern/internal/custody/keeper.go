@@ -21,16 +21,16 @@ const maxHoldings = 48
 // Keeper serves one walker, for one function at a time. A nil Keeper ignores all that it is told.
 type Keeper struct {
 	ledger
-	roles map[ir.Name]names.CRole
+	deeds map[ir.Name]names.CDeeds
 	// watched are the acquiring calls for whose sake paths stay apart.
 	watched []ir.ExprID
-	loans   []ir.ExprID // the call that each bit stands for
+	account Account
 	report  report
 }
 
 // New returns a keeper for the function that the scope has entered at each Start.
 func New(code *link.Scope, terms *term.Table) *Keeper {
-	return &Keeper{ledger: ledger{code: code, terms: terms}, roles: map[ir.Name]names.CRole{}}
+	return &Keeper{ledger: ledger{code: code, terms: terms}, deeds: map[ir.Name]names.CDeeds{}}
 }
 
 // Watch names the acquiring calls of the next function whose holdings must be exact.
@@ -41,25 +41,29 @@ func (k *Keeper) Start() bool {
 	if k == nil {
 		return false
 	}
-	k.loans, k.escaped = k.loans[:0], k.escaped[:0]
+	k.account, k.escaped, k.shared = Account{Loans: k.account.Loans[:0]}, k.escaped[:0], k.shared[:0]
 	k.report.reset(k.code)
 	return len(k.watched) > 0
 }
 
-func (k *Keeper) roleOf(name ir.Name) names.CRole {
-	role, known := k.roles[name]
+func (k *Keeper) deedsIn(name ir.Name) names.CDeeds {
+	deeds, known := k.deeds[name]
 	if !known && name != 0 {
-		role = names.CRoleOf(name.String())
-		k.roles[name] = role
+		deeds = names.CDeedsIn(name.String())
+		k.deeds[name] = deeds
 	}
-	return role
+	return deeds
 }
 
-// loanTo returns the bit of a call.
-func (k *Keeper) loanTo(call ir.ExprID) uint64 {
-	index := slices.Index(k.loans, call)
+// loanTo returns the bit of the argument that is being passed.
+func (k *Keeper) loanTo(c *Call) uint64 {
+	loan := Loan{Call: c.ID}
+	if c.Named {
+		loan.Borrower = link.Combine(k.calleeName(c.ID), ir.Name(c.index))
+	}
+	index := slices.Index(k.account.Loans, loan)
 	if index < 0 {
-		index, k.loans = len(k.loans), append(k.loans, call)
+		index, k.account.Loans = len(k.account.Loans), append(k.account.Loans, loan)
 	}
 	return 1 << min(index, bits.Len64(state.Surrendered)-1)
 }
@@ -67,6 +71,9 @@ func (k *Keeper) loanTo(call ir.ExprID) uint64 {
 func (k *Keeper) acquire(h state.Holding) int {
 	if len(k.path.Holdings) >= maxHoldings {
 		return -1
+	}
+	if h.Outcomes = term.AnyValue; h.Result != 0 {
+		h.Outcomes = k.path.ValuesOf(h.Result)
 	}
 	h.Trail, h.Tick, h.Watched = k.path.Trail, k.terms.Tick+1, slices.Contains(k.watched, h.Call)
 	k.path.Holdings, k.copied = append(slices.Clip(k.path.Holdings), h), true
@@ -86,11 +93,8 @@ func (k *Keeper) Stored(s *state.State, store Store) {
 		return
 	}
 	k.enter(s)
-	if object := k.terms.At(k.terms.ObjectOf(store.Address)); object.Kind == term.Local && store.Address != 0 {
-		k.report.copyTo(ir.ExprID(object.Value), store.Source)
-	} else {
-		k.report.take(s, k.report.sourceOf(store.Source), keeping)
-	}
+	k.noteTaken(store.Source)
+	k.storeArgument(store)
 	if len(s.Holdings) == 0 {
 		return
 	}
@@ -102,12 +106,42 @@ func (k *Keeper) Stored(s *state.State, store Store) {
 	k.settle()
 }
 
+// storeArgument is for a value that may have come from the caller.
+func (k *Keeper) storeArgument(store Store) {
+	from, object := k.sourceOf(store.Source, store.Value), k.terms.ObjectOf(store.Address)
+	if from == (source{}) {
+		return
+	}
+	switch t, holder := k.terms.At(object), k.holding(object); {
+	case t.Kind == term.Local:
+		k.report.sources[t.Value] = k.report.sources[t.Value].or(from)
+		return
+	case t.Kind == term.Param && t.Value < maxParams && k.terms.ObjectOf(store.Value) == object:
+		return // it points into itself, as an empty list does
+	case holder >= 0 && k.path.Holdings[holder].Fate == life.Held && k.path.Holdings[holder].Loans == 0:
+		k.edit(holder).Carries |= from.direct
+		k.report.stored |= from.direct
+		from.direct = 0
+	}
+	k.report.stored |= from.direct
+	k.report.take(k.path, from, keeping)
+}
+
+// sourceOf says where among the arguments a value may have come from.
+func (k *Keeper) sourceOf(id ir.ExprID, value term.ID) source {
+	from := k.report.sourceOf(id)
+	if t := k.terms.At(k.terms.ObjectOf(value)); t.Kind == term.Param && int(t.Value) < len(k.report.params) {
+		from.direct |= 1 << t.Value
+	}
+	return from
+}
+
 func (k *Keeper) place(i int, store Store) {
 	h, address := k.edit(i), k.terms.At(store.Address)
 	object := address.Object
 	variable := address.Kind == term.Local && !isAggregate(k.code.Expand(k.code.Locals[address.Value].Type))
 	if variable && h.Origin != life.Owned && h.Resource != life.Descriptor && link.IsNumber(k.code.Expand(k.code.Locals[address.Value].Type)) {
-		if h.Resource = life.Descriptor; h.Home != 0 || h.Declared != 0 || !k.roleOf(k.calleeName(h.Call)).Has(names.RoleOpens) {
+		if h.Resource = life.Descriptor; h.Home != 0 || h.Declared != 0 || !k.deedsIn(k.calleeName(h.Call)).Has(names.DeedOpens) {
 			k.forget(i)
 			return
 		}
@@ -118,12 +152,14 @@ func (k *Keeper) place(i int, store Store) {
 		}
 	}
 	h.Names |= k.nameOf(store.Target) | k.nameAt(store.Address)
+	k.noteFill(h, store)
 	switch owner := k.holding(object); {
 	case variable, store.Address != 0 && k.liesIn(object, h.Value):
 	case address.Kind == term.Param && h.Fate == life.Held:
 		h.Fate, h.Owner = life.Delivered, store.Address
 		k.eachInside(h.Value, k.passAlong)
 	case store.Address == 0, h.Owner != 0 && h.Owner != object:
+		k.shared = append(k.shared, h.Call)
 		k.handOn(i)
 	case owner >= 0 && k.path.Holdings[owner].Fate == life.Held:
 		h.Owner, h.Field, h.Loans = object, h.Field|fieldAt(address), h.Loans|k.path.Holdings[owner].Loans
@@ -170,7 +206,7 @@ func (k *Keeper) isSpecial(h *state.Holding, condition term.ID) bool {
 	if t.Op == ir.OpEq {
 		return !k.path.ValuesOf(condition).Has(0)
 	}
-	return h.Resource != life.Descriptor && h.Origin != life.Owned && (k.terms.IsMask(t.A) || k.terms.IsMask(t.B))
+	return h.Resource != life.Descriptor && !k.terms.Is(h.Value, term.Acquired) && (k.terms.IsMask(t.A) || k.terms.IsMask(t.B))
 }
 
 // lastStandardDescriptor is that of stderr.
@@ -181,17 +217,21 @@ func (k *Keeper) review() {
 	s := k.path
 	for i := range s.Holdings {
 		h := &s.Holdings[i]
-		switch {
-		case h.Fate != life.Held && h.Fate != life.Delivered:
-		case h.Resource == life.Lock:
-			if values := s.ValuesOf(h.Result).Intersect(h.Outcomes); h.Result != 0 && values != h.Outcomes && !values.Empty() {
-				k.edit(i).Outcomes = values
+		if h.Fate != life.Held && h.Fate != life.Delivered {
+			continue
+		}
+		if h.Result != 0 {
+			if values := s.ValuesOf(h.Result).Intersect(h.Outcomes); values != h.Outcomes && !values.Empty() {
+				h = k.edit(i)
+				h.Outcomes = values
 			}
+		}
+		switch {
 		case h.Value != 0 && (s.IsAbsent(h.Value, h.Resource) || s.ValuesOf(h.Value).High <= lastStandardDescriptor):
 			k.forget(i)
-		case h.Result != 0 && s.ValuesOf(h.Result).Within(h.Outcomes):
+		case h.Answer != 0 && s.ValuesOf(h.Answer).Within(h.Refusals):
 			h = k.edit(i)
-			h.Loans, h.LastLoan, h.Result = h.Loans&^h.LastLoan, 0, 0
+			h.Loans, h.LastLoan, h.Answer = h.Loans&^h.LastLoan, 0, 0
 		}
 	}
 }
@@ -204,7 +244,8 @@ func (k *Keeper) Returning(s *state.State, source ir.ExprID, value term.ID) {
 	k.enter(s)
 	given := -1
 	if source != 0 && k.terms.KindOf(value) != term.Const {
-		k.report.take(s, k.report.sourceOf(source), keeping)
+		k.report.noteReturned(s, k.sourceOf(source, value))
+		k.noteTaken(source)
 		k.noteResult(source, value)
 		if given = k.find(source, value); given < 0 {
 			k.eachExposed(source, value, k.handOn)

@@ -20,6 +20,8 @@ type ledger struct {
 	copied, holed bool
 	// escaped are the calls whose results some path has stored out of sight.
 	escaped []ir.ExprID
+	// shared are those whose results were stored in an object, and then somewhere else too.
+	shared []ir.ExprID
 }
 
 func (l *ledger) enter(s *state.State) { l.path, l.copied = s, false }
@@ -35,6 +37,7 @@ func (l *ledger) edit(i int) *state.Holding {
 func (l *ledger) forget(i int) {
 	h := l.edit(i)
 	value := h.Value
+	l.path.Kept |= h.Carries
 	*h, l.holed = state.Holding{Fate: life.HandedOn}, true
 	l.eachInside(value, l.forget)
 }
@@ -47,10 +50,14 @@ func (l *ledger) settle() {
 
 // handOn is for a holding that others can now find.
 func (l *ledger) handOn(i int) {
+	l.noteEscape(i)
+	l.passAlong(i)
+}
+
+func (l *ledger) noteEscape(i int) {
 	if call := l.path.Holdings[i].Call; !slices.Contains(l.escaped, call) {
 		l.escaped = append(l.escaped, call)
 	}
-	l.passAlong(i)
 }
 
 // passAlong is for a holding that goes to the caller.
@@ -61,7 +68,7 @@ func (l *ledger) passAlong(i int) {
 	}
 	h := l.edit(i)
 	value := h.Value
-	h.Fate, h.Value = life.HandedOn, 0
+	h.Fate, h.Value, l.path.Kept = life.HandedOn, 0, l.path.Kept|h.Carries
 	l.eachInside(value, l.passAlong)
 }
 

@@ -24,8 +24,8 @@ func (k *Keeper) moveLocks(c *Call) {
 	if c.Callee != nil {
 		locks, unlocks = c.Callee.Locks, c.Callee.Unlocks
 	}
-	if len(locks)+len(unlocks) == 0 && c.role.Has(names.RoleLocks|names.RoleUnlocks) {
-		if locks = []summary.Lock{{Param: 1}}; c.role.Has(names.RoleUnlocks) {
+	if len(locks)+len(unlocks) == 0 && c.deeds.Has(names.DeedLocks|names.DeedUnlocks) {
+		if locks = []summary.Lock{{Param: 1}}; c.deeds.Has(names.DeedUnlocks) {
 			locks, unlocks = nil, locks
 		}
 	}
@@ -33,7 +33,7 @@ func (k *Keeper) moveLocks(c *Call) {
 		k.unlock(c, k.lockAt(c.ID, lock))
 	}
 	for _, lock := range locks {
-		h := state.Holding{Call: c.ID, Resource: life.Lock, Origin: life.Owned, Key: k.lockAt(c.ID, lock).Key, Stem: k.stemOf(c), Outcomes: term.AnyValue}
+		h := state.Holding{Call: c.ID, Resource: life.Lock, Origin: life.Owned, Key: k.lockAt(c.ID, lock).Key, Stem: k.stemOf(c)}
 		if !c.Ignored {
 			h.Result = c.Result
 		}
@@ -46,7 +46,7 @@ func (k *Keeper) moveLocks(c *Call) {
 		k.acquire(h)
 	}
 	// Nobody waits for the lock of an object that is gone.
-	if c.role.Has(names.RoleReleases) && len(locks)+len(unlocks) == 0 && len(c.Args) > 0 {
+	if c.deeds.Has(names.DeedReleases) && len(locks)+len(unlocks) == 0 && len(c.Args) > 0 {
 		for i := range k.path.Holdings {
 			if h := &k.path.Holdings[i]; h.Resource == life.Lock && h.Fate == life.Held && h.Names&k.nameOf(k.pointerIn(c.Args[0])) != 0 {
 				k.forget(i)
@@ -56,7 +56,7 @@ func (k *Keeper) moveLocks(c *Call) {
 }
 
 func (k *Keeper) stemOf(c *Call) uint64 {
-	if c.Model != nil || !c.role.Has(names.RoleLocks|names.RoleUnlocks) {
+	if c.Model != nil || !c.deeds.Has(names.DeedLocks|names.DeedUnlocks) {
 		return 0
 	}
 	return uint64(ir.Hash(names.CLockStem(k.calleeName(c.ID).String())))
@@ -121,7 +121,7 @@ func (k *Keeper) unlock(c *Call, lock summary.Lock) {
 	for i := range k.path.Holdings {
 		h := &k.path.Holdings[i]
 		ownsOne = ownsOne || h.Resource == life.Lock && h.Key == lock.Key
-		if h.Resource == life.Lock && h.Fate == life.Held && (h.Key == anonymous || lock.Key == anonymous || c.role.Has(names.RoleUnlocks)) {
+		if h.Resource == life.Lock && h.Fate == life.Held && (h.Key == anonymous || lock.Key == anonymous || c.deeds.Has(names.DeedUnlocks)) {
 			k.forget(i)
 		}
 	}

@@ -18,10 +18,13 @@ const maxParams = 32
 // values, since what a join or unknown code makes the walker forget must still count as taken.
 type report struct {
 	code    *link.Scope
-	sources []source // as the locals
+	sources []source             // as the locals
+	results map[ir.ExprID]source // of the calls that return a part of an argument
 	params  []summary.Taking
-	exits   []exit
-	offers  []offer
+	// stored and returned are the parameters, one bit each, that some path does that to.
+	stored, returned uint32
+	exits            []exit
+	offers           []offer
 	// lendsResult says that some path returns what the function did not acquire.
 	lendsResult bool
 	unlocks     []summary.Lock
@@ -75,6 +78,8 @@ func (r *report) sourceOf(id ir.ExprID) source {
 		return r.sources[e.X]
 	case ir.OpCast, ir.OpPostfix, ir.OpUpdate:
 		return r.sourceOf(e.X)
+	case ir.OpCall:
+		return r.results[id]
 	case ir.OpAssign:
 		return r.sourceOf(e.Y)
 	case ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr:
@@ -127,8 +132,10 @@ func (r *report) isInLocal(place ir.ExprID) bool {
 	return e.Op == ir.OpLocal || (e.Op == ir.OpMember || e.Op == ir.OpIndex && r.code.TypeOf(e.X).Outer() == ir.Array) && r.isInLocal(e.X)
 }
 
-func (r *report) copyTo(local, value ir.ExprID) {
-	r.sources[local] = r.sources[local].or(r.sourceOf(value))
+func (r *report) noteReturned(s *state.State, from source) {
+	r.returned |= from.direct
+	from.direct = 0
+	r.take(s, from, keeping)
 }
 
 // mayLeadOut reports whether a local is a record that came from the caller.
@@ -159,20 +166,29 @@ func (r *report) take(s *state.State, from source, how deed) {
 }
 
 // pass notes what a callee does with what came from this function's own arguments.
-func (r *report) pass(s *state.State, c *Call, index int, t *summary.Taking) {
-	from := r.sourceOf(c.Args[index])
+func (r *report) pass(s *state.State, c *Call, from source, t *summary.Taking) {
 	if from == (source{}) {
 		return
 	}
+	if t.Returns {
+		if r.results == nil {
+			r.results = map[ir.ExprID]source{}
+		}
+		r.results[c.ID] = r.results[c.ID].or(from)
+	}
+	if t.Stores {
+		r.stored |= from.direct
+	}
 	kept, released := from.below(t.KeptFields), from.below(t.ReleasedFields)
-	arg := r.code.Uncast(c.Args[index])
+	arg := r.code.Uncast(c.Args[c.index])
 	e := r.code.Expr(arg)
 	wraps := e.Op == ir.OpAddr && r.isInLocal(e.X) || r.isInLocal(arg) && isAggregate(r.code.TypeOf(arg))
+	variable := wraps && e.Op == ir.OpAddr && !isAggregate(r.code.TypeOf(e.X))
 	failed := c.Failures != (term.ValueSet{}) && !c.Ignored && s.ValuesOf(c.Result).Within(c.Failures)
-	if t.KeepsOnFailure || t.Keeps && !failed || wraps && t.KeptFields != 0 {
+	if t.KeepsOnFailure || t.Keeps && !failed || wraps && t.KeptFields|t.ReleasedFields != 0 && !variable || variable && t.KeptFields&pointeeField != 0 {
 		kept = kept.or(from)
 	}
-	if t.ReleasesOnFailure || t.Releases && !failed || wraps && t.ReleasedFields != 0 {
+	if t.ReleasesOnFailure || t.Releases && !failed || variable && t.ReleasedFields&pointeeField != 0 {
 		released = released.or(from)
 	}
 	// The address of a field lets the callee take what is in it.
@@ -220,12 +236,14 @@ func (k *Keeper) Summary(failures term.ValueSet) summary.Custody {
 		}
 	}
 	for i := range own.Params {
-		own.Params[i].Out = k.giftIn(i)
+		p := &own.Params[i]
+		p.Out, p.Stores, p.Returns = k.giftIn(i), p.Keeps && r.stored>>i&1 != 0, r.returned>>i&1 != 0
 	}
 	if !r.lendsResult {
 		own.Result = k.giftIn(resultSlot)
 	}
 	k.summarizeLocks(&own)
+	k.closeAccount(&own)
 	return own
 }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/teardownlint/teardown/cpattern/internal/cfg"
+	"github.com/teardownlint/teardown/cpattern/internal/custody"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
@@ -21,8 +22,8 @@ type Path struct {
 	// Block is being run, and InCondition says that it has come to its branch.
 	Block       ir.BlockID
 	InCondition bool
-	// Failures are the results by which the function fails. They are known at Done, to a walker that keeps custody.
-	Failures term.ValueSet
+	// Account is known at Done, to a walker that keeps custody.
+	*custody.Account
 }
 
 // Walk is what only the walker can answer.

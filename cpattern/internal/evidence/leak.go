@@ -3,6 +3,7 @@ package evidence
 import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
 )
@@ -12,9 +13,27 @@ type Custody struct {
 	Leaks []Leak
 	// Creators are the functions out of sight whose results it releases.
 	Creators []ir.Name
+	// Borrowers are the parameters of functions that may keep what they get, where it still releases what it gave
+	// them. Keepers are those where it succeeds without.
+	Borrowers, Keepers []ir.Name
+
+	// Fills are the fields that it gives a new resource, and Taken those whose value it may release or copy.
+	Fills []Fill
+	Taken []link.Slot
+	// Destructions are the records that it frees, if it is their destructor.
+	Destructions []Fill
 }
 
-func (c *Custody) isEmpty() bool { return len(c.Leaks)+len(c.Creators) == 0 }
+func (c *Custody) isEmpty() bool {
+	return len(c.Leaks)+len(c.Creators)+len(c.Borrowers)+len(c.Keepers)+len(c.Fills)+len(c.Taken)+len(c.Destructions) == 0
+}
+
+// Fill is a call that acquires what a field holds, or that frees a record.
+type Fill struct {
+	Slot     link.Slot
+	Resource life.Resource
+	At       trace.Place
+}
 
 // Leak is a return that leaves a resource or a lock behind.
 type Leak struct {
@@ -32,7 +51,11 @@ type Leak struct {
 	Resized bool
 	// Unpaired says that only other functions can show the call to be one that acquires.
 	Unpaired bool
-	// Everywhere says that every path to the return holds it.
+	// Lent are the parameters that it was given as, which only other functions can show not to keep it.
+	Lent []ir.Name
+	// Never says that no path releases it or hands it on.
+	Never bool
+	// Everywhere says that every path to the return is sure to hold it, and has shown it to nobody.
 	Everywhere bool
 	Doubts     doubt.Set
 }

@@ -12,19 +12,26 @@ import (
 func (w *Walker) Watch(calls []ir.ExprID) { w.keeper.Watch(calls) }
 
 func (fr *frame) noteCall(s *state.State, c *call, result term.ID) {
-	if fr.keeper == nil || c.hint || c.id == 0 {
+	if fr.keeper == nil || c.hint || c.id == 0 || len(c.args) != len(c.values) {
 		return
 	}
 	made := custody.Call{
 		ID: c.id, Block: fr.current, Args: c.args, Values: c.values, Result: result, Model: c.model, Format: c.format, Ignored: c.ignored, Asked: c.asked,
+		Named: c.symbol != nil,
 	}
 	var target *link.Function
 	switch {
-	case c.model != nil && c.model.Fails != "":
-		made.Failures, _ = resultsOf(c.model)
 	case c.model != nil:
 	case c.symbol != nil:
 		target = c.symbol.Function
+	case !c.class.IsFollowed() || len(c.class.Functions)+len(c.class.Models) != 1:
+	case len(c.class.Models) == 1:
+		made.Model = c.class.Models[0]
+	default:
+		target = c.class.Functions[0]
+	}
+	if made.Model != nil && made.Model.Fails != "" {
+		made.Failures, _ = resultsOf(made.Model)
 	}
 	if callee := fr.summaryOf(target); callee != nil {
 		made.Callee = &callee.Custody
@@ -42,6 +49,6 @@ func (fr *frame) noteStore(s *state.State, target ir.ExprID, address term.ID, so
 func (w *Walker) summarizeCustody() {
 	if w.keeper != nil {
 		w.result.Custody = w.keeper.Summary(w.outcomes.failureValues(w.outcomes.exits))
-		w.path.Failures = w.result.Custody.Failures
+		w.path.Account = w.keeper.Account()
 	}
 }

@@ -15,7 +15,7 @@ func codeCustody(c *codec, s *summary.Custody) {
 	codeValues(c, &s.Failures)
 	codeGift(c, &s.Result)
 	list(c, &s.Params, func(c *codec, t *summary.Taking) {
-		flags(c, &t.Keeps, &t.Releases, &t.KeepsOnFailure, &t.ReleasesOnFailure)
+		flags(c, &t.Keeps, &t.Releases, &t.KeepsOnFailure, &t.ReleasesOnFailure, &t.Stores, &t.Returns)
 		numbers(c, &t.KeptFields, &t.ReleasedFields)
 		codeGift(c, &t.Out)
 	})
@@ -42,8 +42,20 @@ func codeCustodyLog(c *codec, log *evidence.Custody) {
 		codeSpans(c, &l.Return)
 		list(c, &l.Steps, codeStep)
 		number(c, &l.Label)
-		flags(c, &l.Resized, &l.Unpaired, &l.Everywhere)
+		flags(c, &l.Resized, &l.Unpaired, &l.Never, &l.Everywhere)
+		list(c, &l.Lent, name)
 		codeDoubts(c, &l.Doubts)
 	})
 	list(c, &log.Creators, name)
+	list(c, &log.Borrowers, name)
+	list(c, &log.Keepers, name)
+	list(c, &log.Fills, codeFill)
+	list(c, &log.Taken, codeSlot)
+	list(c, &log.Destructions, codeFill)
+}
+
+func codeFill(c *codec, f *evidence.Fill) {
+	codeSlot(c, &f.Slot)
+	number(c, &f.Resource)
+	codePlace(c, &f.At)
 }

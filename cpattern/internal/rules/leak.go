@@ -10,48 +10,79 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/remedy"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
-// minPairings is how many functions must release what a function out of sight returns, before it counts as one that acquires.
-const minPairings = 2
+// customs counts the functions that show, of code that is out of sight, what it gives and what it only borrows.
+type customs struct{ creators, borrowers, keepers map[ir.Name]int }
+
+func (r *reporter) customs() customs {
+	c := customs{map[ir.Name]int{}, map[ir.Name]int{}, map[ir.Name]int{}}
+	count := func(counts map[ir.Name]int, seen []ir.Name) {
+		for _, name := range seen {
+			counts[name]++
+		}
+	}
+	for _, function := range r.Notable {
+		log := &r.Outcome(function).Log
+		count(c.creators, log.Creators)
+		count(c.borrowers, log.Borrowers)
+		count(c.keepers, log.Keepers)
+	}
+	return c
+}
+
+// minWitnesses is how many functions must agree before it counts as a custom.
+const minWitnesses = 2
+
+// bearOut reports whether the rest of the project shows what the leak's own function could not.
+func (c customs) bearOut(l *evidence.Leak) bool {
+	return (!l.Unpaired || l.Acquired.Callee != 0 && c.creators[l.Acquired.Callee] >= minWitnesses) &&
+		!slices.ContainsFunc(l.Lent, func(borrower ir.Name) bool { return c.borrowers[borrower] < minWitnesses*max(1, c.keepers[borrower]) })
+}
 
 // leaks returns the drafts of the preview rules: one for each return and rule. They are merged with no other rule's.
 func (r *reporter) leaks() []*draft {
 	if len(r.Preview) == 0 {
 		return nil
 	}
-	pairings := map[ir.Name]int{}
-	for _, function := range r.Notable {
-		for _, creator := range r.Outcome(function).Creators {
-			pairings[creator]++
-		}
-	}
+	customs := r.customs()
 	own := &reporter{Input: r.Input, Sources: r.Sources}
 	type place struct {
 		at   ir.Span
 		rule string
 	}
-	first := map[place]int{}
+	// What no path releases is one fault, however many returns there are.
+	first, once := map[place]int{}, map[place]int{}
 	for _, function := range r.Notable {
 		found := slices.Clone(r.Outcome(function).Leaks)
-		slices.SortStableFunc(found, func(x, y evidence.Leak) int { return cmp.Compare(r.verdictOf(&x), r.verdictOf(&y)) })
+		slices.SortStableFunc(found, func(x, y evidence.Leak) int {
+			return cmp.Or(cmp.Compare(r.verdictOf(&x), r.verdictOf(&y)), cmp.Compare(y.Return.Start, x.Return.Start))
+		})
 		for i := range found {
 			l, key := &found[i], place{found[i].Return, rules.CLeak}
 			if l.Resource == life.Lock {
 				key.rule = rules.CHeldLock
 			}
+			whole := place{l.Acquired.Span, key.rule}
 			switch at, known := first[key]; {
-			case !slices.Contains(r.Preview, key.rule), !r.Doubts.Shows(r.verdictOf(l)), l.Unpaired && (l.Acquired.Callee == 0 || pairings[l.Acquired.Callee] < minPairings):
+			case !slices.Contains(r.Preview, key.rule), !r.Doubts.Shows(r.verdictOf(l)), !customs.bearOut(l):
+			case l.Never && once[whole] != 0:
+				d := &own.drafts[once[whole]-1]
+				d.Related = append(d.Related, r.step(l.Return, "this return leaves it behind too"))
 			case !known:
-				first[key] = len(own.drafts)
+				first[key], once[whole] = len(own.drafts), len(own.drafts)+1
 				own.add(r.draftLeak(function, l, key.rule), l.Doubts)
 			case own.drafts[at].verdict == r.verdictOf(l):
 				r.addLeak(&own.drafts[at], l)
 			}
 		}
+	}
+	if slices.Contains(r.Preview, rules.CLeak) {
+		own.reportForgottenFields()
 	}
 	drafts := make([]*draft, len(own.drafts))
 	for i := range drafts {
@@ -94,6 +125,8 @@ func (r *reporter) draftLeak(function *link.Function, l *evidence.Leak, rule str
 	case l.Resized:
 		acquired = "resized"
 		message = fmt.Sprintf("%s is leaked: when %s fails, its result overwrites the only pointer to the old block", subject, code(l.Acquired.Callee.String()))
+	case l.Never:
+		message = fmt.Sprintf("%s is leaked: no path of %s releases it or hands it on", subject, nameOf(function))
 	case l.Container.Span.File != 0:
 		message = fmt.Sprintf("%s is leaked: this path releases the object that holds it, but not it", subject)
 	}
@@ -117,6 +150,7 @@ func (r *reporter) draftLeak(function *link.Function, l *evidence.Leak, rule str
 		right := r.step(l.Released.Span, fmt.Sprintf("on another path it is %s here", released))
 		d.Related = append(d.Related, right)
 		d.Advice = fmt.Sprintf("Release it before this return, as line %d does.", right.Location.Line)
+		d.Fix = r.releaseBefore(function, l)
 		if l.Label != 0 {
 			d.Advice = fmt.Sprintf("Release it before this return, or leave by way of %s, which does.", code(l.Label.String()))
 		}
@@ -128,5 +162,20 @@ func (r *reporter) draftLeak(function *link.Function, l *evidence.Leak, rule str
 func (r *reporter) addLeak(d *draft, l *evidence.Leak) {
 	if start := r.step(l.Acquired.Span, r.leaked(l)+" is acquired here, and left behind too"); !slices.Contains(d.Causes, start.Location) {
 		d.Causes, d.Related, d.Fix = append(d.Causes, start.Location), append(d.Related, start), nil
+	}
+}
+
+// releaseBefore copies another path's release to the line before the return, where that is sure to be right.
+func (r *reporter) releaseBefore(function *link.Function, l *evidence.Leak) *finding.Fix {
+	if !l.Everywhere || !l.Released.Statement || l.Container.Span.File != 0 ||
+		!r.judge().CanCopyRelease(remedy.Omission{Function: function, Acquisition: l.Acquired.Span, Release: l.Released.Span, Return: l.Return}) {
+		return nil
+	}
+	at, release := r.Locate(l.Return), r.text(l.Released.Span)
+	indent := r.file(l.Return).Line(at.Line)[:at.Column-1]
+	line := finding.Location{File: at.File, Line: at.Line, Column: 1, EndLine: at.Line, EndColumn: 1}
+	return &finding.Fix{
+		Message: fmt.Sprintf("Add %s before the return", code(release)),
+		Edits:   []finding.Edit{{Location: line, NewText: fmt.Sprintf("%s%s;\n", indent, release)}},
 	}
 }

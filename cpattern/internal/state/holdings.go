@@ -42,12 +42,16 @@ type Holding struct {
 
 	// Loans are the calls, one bit each, that may have kept it. LastLoan is the latest.
 	Loans, LastLoan uint64
-	// Result is that of the call which made the latest loan, or which took the lock. The loan is void if it is
-	// among Outcomes; of a lock, Outcomes are the values that it was last known to have.
+	// Answer is the result of the call that got the latest loan, which is void if that is among Refusals.
+	Answer   term.ID
+	Refusals term.ValueSet
+	// Result is that of the call which took a lock or filled an out-parameter, and Outcomes the values that it was last known to have.
 	Result   term.ID
 	Outcomes term.ValueSet
+	// Carries are the parameters that were stored in it, and so are kept if it is.
+	Carries uint32
 
-	// Key and Stem tell a lock by its place, and by the name of the function that took it.
+	// Key tells apart what one call acquires: a lock by its place. Stem is from the name of the function that took the lock.
 	Key, Stem uint64
 	// End is the call that released it, in the block EndBlock.
 	End      ir.ExprID
@@ -82,7 +86,7 @@ func (s *State) holdsAllOf(other *State) bool {
 		if h := &other.Holdings[i]; h.Watched && h.Fate == life.Held && h.Loans&Surrendered == 0 {
 			at := findHolding(s.Holdings, h)
 			if at < 0 || s.Holdings[at].Loans&Surrendered != 0 || (s.Holdings[at].Loans == 0) != (h.Loans == 0) ||
-				s.Holdings[at].Proven != h.Proven || h.Resource == life.Lock && s.Holdings[at].Outcomes != h.Outcomes {
+				s.Holdings[at].Proven != h.Proven || s.Holdings[at].Outcomes != h.Outcomes {
 				return false
 			}
 		}
@@ -119,10 +123,9 @@ func (c *Custody) join(other *Custody) {
 
 func (h *Holding) join(other *Holding) {
 	h.Names, h.Field = h.Names|other.Names, h.Field|other.Field
-	if h.Resource == life.Lock {
-		h.Outcomes = h.Outcomes.Union(other.Outcomes)
-	} else if h.Result != other.Result {
-		h.Result = 0
+	h.Outcomes, h.Carries = h.Outcomes.Union(other.Outcomes), h.Carries|other.Carries
+	if h.Answer != other.Answer {
+		h.Answer = 0
 	}
 	if h.Watched || h.Fate != life.Held {
 		h.Loans, h.LastLoan, h.Proven = h.Loans|other.Loans, h.LastLoan|other.LastLoan, h.Proven && other.Proven

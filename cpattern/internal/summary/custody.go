@@ -26,6 +26,8 @@ type Gift struct {
 type Taking struct {
 	// Keeps and Releases hold on any path, and the two OnFailure on one that may fail.
 	Keeps, Releases, KeepsOnFailure, ReleasesOnFailure bool
+	// Stores says that it is seen to keep it, and Returns that its result may point into it.
+	Stores, Returns bool
 	// KeptFields and ReleasedFields are the atoms of the places, at any depth below the argument, whose values it may take.
 	KeptFields, ReleasedFields uint64
 	// Out is what it leaves where the argument points.

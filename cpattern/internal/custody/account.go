@@ -1,0 +1,106 @@
+package custody
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// Account is what holds for a function as a whole, once it has been walked.
+type Account struct {
+	// Failures are the results by which it fails. A function with no result has the zero ValueSet.
+	Failures term.ValueSet
+	// Loans are as the bits of a holding's.
+	Loans []Loan
+	// Fills are the fields that it gives a new resource, of which nothing else knows.
+	Fills []Fill
+	// Taken are the fields whose value it may release or copy.
+	Taken []link.Slot
+	// Destructions are the records that it is given and frees, if it is named as a destructor. Their slots have no Name.
+	Destructions []Fill
+}
+
+// Loan is the passing of a holding to a function that may keep it.
+type Loan struct {
+	Call ir.ExprID
+	// Borrower stands for the function and the parameter. It is 0 for a call through a pointer.
+	Borrower ir.Name
+}
+
+// Fill is a call, and the field or record that it acquires or frees.
+type Fill struct {
+	Slot          link.Slot
+	Resource      life.Resource
+	Call, Subject ir.ExprID
+	param         int64
+}
+
+// Account returns that of the function whose Summary was taken last.
+func (k *Keeper) Account() *Account { return &k.account }
+
+func (k *Keeper) noteFill(h *state.Holding, store Store) {
+	if h.Origin != life.Owned || h.Owner != 0 || h.Loans != 0 || k.holding(k.terms.ObjectOf(store.Address)) < 0 || k.code.Expr(store.Target).Op != ir.OpArrow {
+		return
+	}
+	if slot, named := k.code.Slot(store.Target); named && !k.code.IsOverlaid(store.Target) && h.Resource != life.Library {
+		if fill := (Fill{Slot: slot, Resource: h.Resource, Call: h.Call, Subject: store.Target}); !slices.Contains(k.account.Fills, fill) {
+			k.account.Fills = append(k.account.Fills, fill)
+		}
+	}
+}
+
+// noteTaken is for an expression whose value goes somewhere.
+func (k *Keeper) noteTaken(id ir.ExprID) {
+	id = k.code.Uncast(id)
+	if e := k.code.Expr(id); e.Op == ir.OpAddr && (k.code.Expr(e.X).Op == ir.OpArrow || k.code.Expr(e.X).Op == ir.OpMember) {
+		k.noteTaken(e.X)
+	}
+	id = k.pointerIn(id)
+	if e := k.code.Expr(id); e.Op == ir.OpArrow || e.Op == ir.OpMember {
+		slot := link.Slot{Record: k.code.Owner(id).Base, Name: e.Name()}
+		if t := k.code.TypeOf(id); (!link.IsNumber(t) || t.Base == intName) && !slices.Contains(k.account.Taken, slot) {
+			k.account.Taken = append(k.account.Taken, slot)
+		}
+	}
+}
+
+func (k *Keeper) noteFields(c *Call, t *taking) {
+	arg := c.Args[c.index]
+	if t.Keeps || t.Releases || t.Returns && !c.Ignored || c.deeds.Has(names.DeedReleases) ||
+		k.code.Expr(k.code.Uncast(arg)).Op == ir.OpAddr && t.KeptFields|t.ReleasedFields != 0 {
+		k.noteTaken(arg)
+	}
+	// A general allocator frees the record alone. Its destructor, called here, would have been the one to blame.
+	shallow := t.Releases && (t.ReleasedFields == 0 && c.Model != nil || c.Callee != nil && t.ReleasedFields == 0 && t.KeptFields == 0 && k.takesAnyPointer(c))
+	record, value := k.code.TypeOf(k.code.Uncast(arg)), k.terms.At(c.Values[c.index])
+	if shallow && value.Kind == term.Param && record.Kind == ir.Struct && link.Depth(record) == 1 && k.deedsIn(k.code.Function.Name).Has(names.DeedReleases) {
+		if freed := (Fill{Slot: link.Slot{Record: record.Base}, Call: c.ID, Subject: arg, param: value.Value}); !slices.Contains(k.account.Destructions, freed) {
+			k.account.Destructions = append(k.account.Destructions, freed)
+		}
+	}
+}
+
+func (k *Keeper) takesAnyPointer(c *Call) bool {
+	symbol := k.code.Symbol(k.code.Callee(k.code.Expr(c.ID)))
+	return symbol != nil && symbol.Signature != nil && c.index < len(symbol.Signature.Params) && symbol.Signature.Params[c.index].Kind == ir.Void
+}
+
+func (k *Keeper) closeAccount(own *summary.Custody) {
+	k.account.Failures = own.Failures
+	k.account.Fills = slices.DeleteFunc(k.account.Fills, func(fill Fill) bool {
+		return slices.Contains(k.shared, fill.Call) || slices.ContainsFunc(k.report.exits, func(e exit) bool {
+			return slices.ContainsFunc(e.Holdings, func(h state.Holding) bool {
+				return h.Call == fill.Call && (h.Loans != 0 || h.Fate == life.GivenBack && !e.results.Within(own.Failures))
+			})
+		})
+	})
+	k.account.Destructions = slices.DeleteFunc(k.account.Destructions, func(freed Fill) bool {
+		return int(freed.param) >= len(own.Params) || own.Params[freed.param].KeptFields == allFields || own.Params[freed.param].ReleasedFields == allFields
+	})
+}

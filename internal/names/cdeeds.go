@@ -1,0 +1,88 @@
+package names
+
+import (
+	"slices"
+	"strings"
+)
+
+// CDeeds are what a function's name says that it does with resources and locks.
+type CDeeds uint16
+
+// The deeds.
+const (
+	DeedCreates   CDeeds = 1 << iota
+	DeedOpens            // a number that it returns may be a descriptor
+	DeedAllocates        // as malloc does
+	DeedAccesses
+	DeedEnlists // it may put its first argument where others find it
+	DeedResizes
+	DeedReleases
+	DeedLocks
+	DeedUnlocks
+)
+
+// Has reports whether any of the deeds is among r.
+func (r CDeeds) Has(deeds CDeeds) bool { return r&deeds != 0 }
+
+var (
+	cLockNouns   = strings.Fields("lock rwlock spinlock mutex mtx futex critical")
+	cLockVerbs   = strings.Fields("lock rdlock wrlock rlock wlock trylock tryrdlock trywrlock timedlock timedrdlock timedwrlock clocklock")
+	cUnlockVerbs = strings.Fields("unlock rdunlock wrunlock runlock wunlock")
+	cTakeVerbs   = strings.Fields("get acquire take enter obtain grab")
+	cGiveVerbs   = strings.Fields("release leave put give exit drop")
+	cLockModes   = strings.Fields("read write reader writer shared exclusive try")
+	// cLockChores are done to a lock without taking or releasing it.
+	cLockChores  = strings.Fields("init initialize new create alloc free destroy dealloc delete clear is has held assert check no without with unlocked locked")
+	cEnlistVerbs = strings.Fields(`add insert push append prepend enqueue queue register attach submit start schedule send post link
+		take steal own sink ref run dispatch default current global final finish end done commit to into wrap`)
+	cEndVerbs = strings.Fields("free destroy release close fini cleanup delete dispose unref decref deinit dealloc")
+)
+
+// CDeedsIn returns what the name says.
+func CDeedsIn(name string) (deeds CDeeds) {
+	words := SplitC(name)
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	}
+	switch {
+	case has(cLockChores...):
+	case has(cUnlockVerbs...), has(cLockNouns...) && has(cGiveVerbs...):
+		return DeedUnlocks
+	case has(cLockVerbs...), has(cLockNouns...) && has(cTakeVerbs...):
+		return DeedLocks
+	}
+	if hasCWordEnding(name, "realloc", "reallocarray") {
+		return DeedResizes | DeedCreates
+	}
+	if has(cEndVerbs...) || hasCWordEnding(name, "free") || len(words) > 0 && words[len(words)-1] == "put" {
+		return DeedReleases
+	}
+	if has("open", "socket", "accept") {
+		deeds |= DeedOpens | DeedCreates
+	}
+	if IsCCreator(words) || has("allocate", "clone", "asprintf") {
+		deeds |= DeedCreates
+	}
+	if hasCWordEnding(name, "malloc", "calloc", "strdup", "strndup") {
+		deeds |= DeedAllocates | DeedCreates
+	}
+	if has(cEnlistVerbs...) {
+		deeds |= DeedEnlists
+	}
+	if IsCAccessor(words) || has("get0", "search", "peek", "top", "head", "tail", "last", "entry", "at", "data", "value") {
+		deeds |= DeedAccesses
+	}
+	return deeds
+}
+
+// CLockStem returns what the names of a function that locks and of the one that unlocks have in common.
+func CLockStem(name string) string {
+	ofLocking := slices.Concat(cLockNouns, cLockVerbs, cUnlockVerbs, cTakeVerbs, cGiveVerbs, cLockModes)
+	return strings.Join(slices.DeleteFunc(SplitC(name), func(word string) bool { return slices.Contains(ofLocking, word) }), "_")
+}
+
+// ShareCLibrary reports whether two names of several words start with the same one.
+func ShareCLibrary(x, y string) bool {
+	first, second := SplitC(x), SplitC(y)
+	return len(first) > 1 && len(second) > 1 && first[0] == second[0]
+}

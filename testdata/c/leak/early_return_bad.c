@@ -1,0 +1,18 @@
+#include <stdio.h>
+
+int count_lines(const char *path)
+{
+    char line[80];
+    int count = 0;
+    FILE *file = fopen(path, "r");
+
+    if (!file)
+        return -1;
+    if (!fgets(line, sizeof(line), file)) {
+        return -1; // want c-leak "`file` is leaked"
+    }
+    while (fgets(line, sizeof(line), file))
+        count++;
+    fclose(file);
+    return count;
+}

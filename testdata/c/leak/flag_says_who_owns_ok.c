@@ -1,0 +1,18 @@
+#include <stdlib.h>
+#include <string.h>
+
+int check(const char *);
+int owns(void);
+
+int verify(const char *text)
+{
+    char *copy = strdup(text);
+    int status;
+
+    if (!copy)
+        return -1;
+    status = strlen(copy) > 8 ? -1 : 0;
+    if (owns())
+        free(copy);
+    return status; // held back by c-skipped-on-purpose
+}
