@@ -43,7 +43,7 @@ func linesHeldBack(t *testing.T) map[string][]heldBack {
 // reported returns the finding at the line, or nil.
 func (h heldBack) reported(t *testing.T, cacheDir string, switches doubt.Switches) *finding.Finding {
 	t.Helper()
-	report, err := cpattern.Analyze(t.Context(), cpattern.Options{Root: h.root, Files: h.files, CacheDir: cacheDir, Doubts: switches})
+	report, err := cpattern.Analyze(t.Context(), cpattern.Options{Root: h.root, Files: h.files, CacheDir: cacheDir, Doubts: switches, Preview: h.preview()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -149,9 +149,9 @@ func TestResetsAreAddedOnlyWhenCertain(t *testing.T) {
 	}
 }
 
-func checkFix(t *testing.T, code, fixed string) {
+func checkFix(t *testing.T, code, fixed string, preview ...string) {
 	t.Parallel()
-	options := cpattern.Options{Root: t.TempDir(), Files: []string{"a.c"}}
+	options := cpattern.Options{Root: t.TempDir(), Files: []string{"a.c"}, Preview: preview}
 	path := filepath.Join(options.Root, "a.c")
 	if err := os.WriteFile(path, []byte(code), 0o644); err != nil {
 		t.Fatal(err)

@@ -99,7 +99,7 @@ func TestFixturesGiveTheFindingsTheyWant(t *testing.T) {
 			if f.isBuggy() != (len(wanted) > 0) {
 				t.Fatal("a buggy twin must want a finding, and a correct one none")
 			}
-			for _, got := range confident(t, cpattern.Options{Root: f.root, Files: f.files}) {
+			for _, got := range confident(t, cpattern.Options{Root: f.root, Files: f.files, Preview: f.preview()}) {
 				place := fmt.Sprintf("%s:%d", got.Location.File, got.Location.Line)
 				if want := wanted[place]; want == nil || want[0] != got.Rule || !strings.Contains(got.Message, want[1]) {
 					t.Errorf("%s: got %s %q, want %q", place, got.Rule, got.Message, want)

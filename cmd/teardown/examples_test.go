@@ -44,7 +44,7 @@ func checkExample(t *testing.T, rule rules.Rule, example, cacheDir string) (foun
 		build.Dir, target = dir, "libanswer.so"
 		must(t, build.Run())
 	}
-	result := runIn(t, dir, cacheDir, "--strict", "--format", "json", target)
+	result := runIn(t, dir, cacheDir, "--strict", "--enable", "preview", "--format", "json", target)
 	var report struct{ Findings []struct{ Rule string } }
 	if err := json.Unmarshal([]byte(result.stdout), &report); err != nil || result.status == exitTrouble {
 		t.Fatal(result)

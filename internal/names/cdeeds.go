@@ -13,6 +13,8 @@ const (
 	DeedCreates   CDeeds = 1 << iota
 	DeedOpens            // a number that it returns may be a descriptor
 	DeedAllocates        // as malloc does
+	DeedPrepares         // it sets up what it is given
+	DeedTransfers        // it reads, writes or works on bytes
 	DeedAccesses
 	DeedEnlists // it may put its first argument where others find it
 	DeedResizes
@@ -34,7 +36,9 @@ var (
 	// cLockChores are done to a lock without taking or releasing it.
 	cLockChores  = strings.Fields("init initialize new create alloc free destroy dealloc delete clear is has held assert check no without with unlocked locked")
 	cEnlistVerbs = strings.Fields(`add insert push append prepend enqueue queue register attach submit start schedule send post link
-		take steal own sink ref run dispatch default current global final finish end done commit to into wrap`)
+		take steal own sink ref run dispatch default current global finish end done commit into wrap async`)
+	cTransferVerbs = strings.Fields(`read write recv print log dump compare equal len length size encode decode encrypt decrypt
+		digest sign verify check convert copy stat seek find search lookup get is has`)
 	cEndVerbs = strings.Fields("free destroy release close fini cleanup delete dispose unref decref deinit dealloc")
 )
 
@@ -65,6 +69,12 @@ func CDeedsIn(name string) (deeds CDeeds) {
 	}
 	if hasCWordEnding(name, "malloc", "calloc", "strdup", "strndup") {
 		deeds |= DeedAllocates | DeedCreates
+	}
+	if has("init") {
+		deeds |= DeedPrepares
+	}
+	if has(cTransferVerbs...) || hasCWordEnding(name, "printf", "scanf", "cmp") {
+		deeds |= DeedTransfers
 	}
 	if has(cEnlistVerbs...) {
 		deeds |= DeedEnlists

@@ -30,6 +30,7 @@ func (l *leak) On(p *event.Path, _ *event.Event) event.Ruling {
 		if found.Lent = borrowers(p, h.Loans&^f.harmless); slices.Contains(found.Lent, 0) || len(found.Lent) > maxLoans {
 			return
 		}
+		found.Parented = found.Unpaired && custody.HasParent(p.Code, h.Call)
 		if owner != nil && h.Watched {
 			found.Container = p.Place(trace.Site{Expr: owner.End})
 		}
@@ -48,8 +49,6 @@ func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) b
 	switch {
 	case h.Origin == life.Opaque:
 		return temporary && h.Loans&^f.harmless == 0 && (path.fails(p, h) || path.isEarly(p, f) || path.gaveUp(h))
-	case f.release == nil && h.Origin == life.Named && custody.HasParent(p.Code, h.Call):
-		return false
 	case f.release == nil && (h.Resource == life.Library || h.Resource == life.Mapping && !f.givenAway):
 		return false // those are often meant to stay
 	case f.release == nil && !f.givenAway:
@@ -77,6 +76,9 @@ func (l *leak) noteCustoms(p *event.Path) {
 			if h.Fate == life.GivenBack && h.Origin == life.Named {
 				l.log.Creators = appendNew(l.log.Creators, p.Place(trace.Site{Expr: h.Call}).Callee)
 			}
+			if h.Fate == life.Held && h.Origin == life.Named && h.Loans == 0 && !path.results.Within(p.Failures) {
+				l.log.Pools = appendNew(l.log.Pools, p.Place(trace.Site{Expr: h.Call}).Callee)
+			}
 			switch {
 			case path.results.Within(p.Failures) || h.Origin == life.Opaque:
 			case h.Fate == life.GivenBack:
@@ -86,6 +88,7 @@ func (l *leak) noteCustoms(p *event.Path) {
 			}
 		}
 	}
+	l.log.Pools = slices.DeleteFunc(l.log.Pools, func(creator ir.Name) bool { return slices.Contains(l.log.Creators, creator) })
 	l.log.Borrowers, l.log.Keepers = borrowers(p, returned&^kept&^state.Surrendered), borrowers(p, kept&^returned)
 }
 

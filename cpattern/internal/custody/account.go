@@ -29,7 +29,7 @@ type Account struct {
 // Loan is the passing of a holding to a function that may keep it.
 type Loan struct {
 	Call ir.ExprID
-	// Borrower stands for the function and the parameter. It is 0 for a call through a pointer.
+	// Borrower stands for the function and the parameter. It is 0 for a call through a pointer, and for one that is seen to keep.
 	Borrower ir.Name
 }
 
@@ -45,7 +45,7 @@ type Fill struct {
 func (k *Keeper) Account() *Account { return &k.account }
 
 func (k *Keeper) noteFill(h *state.Holding, store Store) {
-	if h.Origin != life.Owned || h.Owner != 0 || h.Loans != 0 || k.holding(k.terms.ObjectOf(store.Address)) < 0 || k.code.Expr(store.Target).Op != ir.OpArrow {
+	if h.Origin != life.Owned || h.Owner != 0 || h.Loans != 0 || store.Value != h.Value || k.holding(k.terms.ObjectOf(store.Address)) < 0 || k.code.Expr(store.Target).Op != ir.OpArrow {
 		return
 	}
 	if slot, named := k.code.Slot(store.Target); named && !k.code.IsOverlaid(store.Target) && h.Resource != life.Library {

@@ -1,6 +1,8 @@
 package custody
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -59,7 +61,7 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	for i := range s.Holdings {
 		if h := &s.Holdings[i]; h.Fate == life.Held && h.Value != 0 && len(s.Marks) > 0 {
 			if m := s.Mark(h.Value); m != nil && m.Status.Ended() && m.Status != life.Destroyed && m.Tick == k.terms.Tick+1 {
-				k.releaseIf(m.Certainty <= life.Pending, i, c)
+				k.releaseMarked(i, c, m)
 			}
 		}
 	}
@@ -88,7 +90,7 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 		t.Taking = c.Callee.Params[i]
 	case c.Format >= 0 && i >= c.Format:
 		return taking{}
-	case i == 0 && k.isMethod(c):
+	case i == 0 && k.isMethod(c), k.isOnlyData(c, i):
 		return taking{Taking: summary.Taking{KeptFields: allFields}}
 	}
 	// What became of it is out of sight, and the name tells.
@@ -106,8 +108,21 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 // isMethod reports whether an unknown function only works on its first argument, as it is from the library that made it.
 func (k *Keeper) isMethod(c *Call) bool {
 	i := k.holding(c.Values[0])
-	return i >= 0 && c.Named && !c.deeds.Has(names.DeedReleases|names.DeedResizes|names.DeedEnlists|names.DeedCreates) &&
+	return i >= 0 && c.Named && !c.mayAdopt() &&
 		names.ShareCLibrary(k.calleeName(c.ID).String(), k.calleeName(k.path.Holdings[i].Call).String())
+}
+
+// isOnlyData reports whether an unknown function is named as one that reads or writes, and is given bytes or a file to do it with.
+func (k *Keeper) isOnlyData(c *Call, index int) bool {
+	if !c.deeds.Has(names.DeedTransfers) || c.mayAdopt() {
+		return false
+	}
+	t, i := k.code.TypeOf(k.code.Uncast(c.Args[index])), k.holding(c.Values[index])
+	return link.IsNumber(t) || k.isText(c.Args[index]) || i >= 0 && k.path.Holdings[i].Resource == life.Stream
+}
+
+func (c *Call) mayAdopt() bool {
+	return c.deeds.Has(names.DeedReleases|names.DeedResizes|names.DeedEnlists) || c.deeds.Has(names.DeedCreates) && !c.deeds.Has(names.DeedPrepares)
 }
 
 func (k *Keeper) takingByModel(c *Call, i int) (t taking) {
@@ -199,6 +214,15 @@ func (k *Keeper) passHolding(c *Call, i int, value term.ID, t *taking) {
 	}
 }
 
+// releaseMarked is for a release that no argument led to. If the holding was lent, the borrower did keep it.
+func (k *Keeper) releaseMarked(i int, c *Call, m *state.Mark) {
+	if k.path.Holdings[i].Loans != 0 {
+		k.lend(i, c, &taking{final: true})
+	} else {
+		k.releaseIf(m.Certainty <= life.Pending, i, c)
+	}
+}
+
 // releaseIf is for a call that may release a holding. Unless that is sure, or is what the callee is for, it only takes it over.
 func (k *Keeper) releaseIf(sure bool, i int, c *Call) {
 	if sure || c.Model != nil || c.deeds.Has(names.DeedReleases) {
@@ -220,13 +244,26 @@ func (k *Keeper) release(i int, c *Call) {
 	if c.Model == nil {
 		k.path.Kept |= h.Carries
 	}
+	// The turns of a loop that the walker skips release the other elements.
+	if h.Field&pointeeField != 0 && slices.ContainsFunc(c.Args, k.isAnyElement) {
+		k.eachInside(h.Owner, func(j int) {
+			if k.path.Holdings[j].Field&pointeeField != 0 {
+				k.release(j, c)
+			}
+		})
+	}
+}
+
+func (k *Keeper) isAnyElement(arg ir.ExprID) bool {
+	e := k.code.Expr(k.code.Uncast(arg))
+	return e.Op == ir.OpDeref || e.Op == ir.OpIndex && k.code.Expr(e.Y).Op != ir.OpInt
 }
 
 // lend notes that a call may have kept a holding. If the callee keeps nothing when it fails, its result can void that.
 func (k *Keeper) lend(i int, c *Call, t *taking) {
 	loan := state.Surrendered
 	if !t.final {
-		loan = k.loanTo(c)
+		loan = k.loanTo(c, t.Stores)
 	}
 	if t.Stores {
 		k.noteEscape(i)

@@ -56,9 +56,9 @@ func (k *Keeper) deedsIn(name ir.Name) names.CDeeds {
 }
 
 // loanTo returns the bit of the argument that is being passed.
-func (k *Keeper) loanTo(c *Call) uint64 {
+func (k *Keeper) loanTo(c *Call, stored bool) uint64 {
 	loan := Loan{Call: c.ID}
-	if c.Named {
+	if c.Named && !stored {
 		loan.Borrower = link.Combine(k.calleeName(c.ID), ir.Name(c.index))
 	}
 	index := slices.Index(k.account.Loans, loan)
@@ -154,7 +154,7 @@ func (k *Keeper) place(i int, store Store) {
 	h.Names |= k.nameOf(store.Target) | k.nameAt(store.Address)
 	k.noteFill(h, store)
 	switch owner := k.holding(object); {
-	case variable, store.Address != 0 && k.liesIn(object, h.Value):
+	case variable, store.Address != 0 && object == h.Value:
 	case address.Kind == term.Param && h.Fate == life.Held:
 		h.Fate, h.Owner = life.Delivered, store.Address
 		k.eachInside(h.Value, k.passAlong)

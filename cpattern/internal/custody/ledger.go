@@ -94,11 +94,6 @@ func (l *ledger) below(owner term.ID) (found []int) {
 	return found
 }
 
-// liesIn reports whether an object is the other, or is held in it.
-func (l *ledger) liesIn(object, outer term.ID) bool {
-	return object == outer || slices.Contains(l.below(outer), l.holding(object))
-}
-
 // holding returns the index of the live holding with that value, or -1.
 func (l *ledger) holding(value term.ID) int {
 	for i := range l.path.Holdings {

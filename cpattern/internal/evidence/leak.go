@@ -11,8 +11,8 @@ import (
 // Custody is what the checks for leaks and held locks record about one function.
 type Custody struct {
 	Leaks []Leak
-	// Creators are the functions out of sight whose results it releases.
-	Creators []ir.Name
+	// Creators are the functions out of sight whose results it releases, and Pools those whose results it succeeds without releasing.
+	Creators, Pools []ir.Name
 	// Borrowers are the parameters of functions that may keep what they get, where it still releases what it gave
 	// them. Keepers are those where it succeeds without.
 	Borrowers, Keepers []ir.Name
@@ -25,7 +25,7 @@ type Custody struct {
 }
 
 func (c *Custody) isEmpty() bool {
-	return len(c.Leaks)+len(c.Creators)+len(c.Borrowers)+len(c.Keepers)+len(c.Fills)+len(c.Taken)+len(c.Destructions) == 0
+	return len(c.Leaks)+len(c.Creators)+len(c.Pools)+len(c.Borrowers)+len(c.Keepers)+len(c.Fills)+len(c.Taken)+len(c.Destructions) == 0
 }
 
 // Fill is a call that acquires what a field holds, or that frees a record.
@@ -49,8 +49,9 @@ type Leak struct {
 	Container trace.Place
 	// Resized says that the call was to resize it, and put its failure over the only pointer.
 	Resized bool
-	// Unpaired says that only other functions can show the call to be one that acquires.
-	Unpaired bool
+	// Unpaired says that only other functions can show the call to be one that acquires. Parented
+	// says that it is also given an object, which may be a pool that owns what it makes.
+	Unpaired, Parented bool
 	// Lent are the parameters that it was given as, which only other functions can show not to keep it.
 	Lent []ir.Name
 	// Never says that no path releases it or hands it on.

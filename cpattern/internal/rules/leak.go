@@ -13,14 +13,15 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/remedy"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
+	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
 // customs counts the functions that show, of code that is out of sight, what it gives and what it only borrows.
-type customs struct{ creators, borrowers, keepers map[ir.Name]int }
+type customs struct{ creators, pools, borrowers, keepers map[ir.Name]int }
 
 func (r *reporter) customs() customs {
-	c := customs{map[ir.Name]int{}, map[ir.Name]int{}, map[ir.Name]int{}}
+	c := customs{map[ir.Name]int{}, map[ir.Name]int{}, map[ir.Name]int{}, map[ir.Name]int{}}
 	count := func(counts map[ir.Name]int, seen []ir.Name) {
 		for _, name := range seen {
 			counts[name]++
@@ -29,6 +30,7 @@ func (r *reporter) customs() customs {
 	for _, function := range r.Notable {
 		log := &r.Outcome(function).Log
 		count(c.creators, log.Creators)
+		count(c.pools, log.Pools)
 		count(c.borrowers, log.Borrowers)
 		count(c.keepers, log.Keepers)
 	}
@@ -40,7 +42,11 @@ const minWitnesses = 2
 
 // bearOut reports whether the rest of the project shows what the leak's own function could not.
 func (c customs) bearOut(l *evidence.Leak) bool {
-	return (!l.Unpaired || l.Acquired.Callee != 0 && c.creators[l.Acquired.Callee] >= minWitnesses) &&
+	needed := minWitnesses * max(1, c.pools[l.Acquired.Callee])
+	if l.Parented {
+		needed *= minWitnesses
+	}
+	return (!l.Unpaired || l.Acquired.Callee != 0 && c.creators[l.Acquired.Callee] >= needed) &&
 		!slices.ContainsFunc(l.Lent, func(borrower ir.Name) bool { return c.borrowers[borrower] < minWitnesses*max(1, c.keepers[borrower]) })
 }
 
@@ -70,6 +76,7 @@ func (r *reporter) leaks() []*draft {
 			whole := place{l.Acquired.Span, key.rule}
 			switch at, known := first[key]; {
 			case !slices.Contains(r.Preview, key.rule), !r.Doubts.Shows(r.verdictOf(l)), !customs.bearOut(l):
+			case l.Never && r.spellsRelease(function, l):
 			case l.Never && once[whole] != 0:
 				d := &own.drafts[once[whole]-1]
 				d.Related = append(d.Related, r.step(l.Return, "this return leaves it behind too"))
@@ -89,6 +96,16 @@ func (r *reporter) leaks() []*draft {
 		drafts[i] = &own.drafts[i]
 	}
 	return drafts
+}
+
+var callOfOne = regexp.MustCompile(`(\w+) ?\(&?([^(),]+)\)`)
+
+// spellsRelease reports whether the function's text releases what none of its paths does. That is
+// then a macro which does nothing in the definition that was taken, or code of another build.
+func (r *reporter) spellsRelease(function *link.Function, l *evidence.Leak) bool {
+	return slices.ContainsFunc(callOfOne.FindAllStringSubmatch(r.text(function.Extent), -1), func(call []string) bool {
+		return call[2] == r.text(l.Acquired.Subject) && names.CDeedsIn(call[1]).Has(names.DeedReleases)
+	})
 }
 
 func (r *reporter) verdictOf(l *evidence.Leak) doubt.Verdict {
