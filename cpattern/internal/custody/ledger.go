@@ -177,10 +177,10 @@ func isAggregate(t ir.Type) bool { return t.Outer() == ir.Array || t.Shape == 0 
 // pointerIn returns the part of an expression that is the pointer which it is an offset of.
 func (l *ledger) pointerIn(id ir.ExprID) ir.ExprID {
 	id = l.code.Uncast(id)
-	switch e := l.code.Expr(id); {
-	case e.Op == ir.OpAdd, e.Op == ir.OpSub, e.Op == ir.OpAssign, e.Op == ir.OpPostfix, e.Op == ir.OpUpdate:
+	switch e := l.code.Expr(id); e.Op {
+	case ir.OpAdd, ir.OpSub, ir.OpAssign, ir.OpPostfix, ir.OpUpdate:
 		return l.pointerIn(e.X)
-	case e.Op == ir.OpAddr:
+	case ir.OpAddr:
 		place := l.code.Expr(e.X)
 		for place.Op == ir.OpMember {
 			place = l.code.Expr(place.X)

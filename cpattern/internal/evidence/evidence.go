@@ -23,7 +23,7 @@ type Log struct {
 
 // IsEmpty reports whether the rules have nothing to read in the log.
 func (l *Log) IsEmpty() bool {
-	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Handlers) == 0 && l.Custody.isEmpty()
+	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Handlers) == 0 && l.hasNoCustody()
 }
 
 // MisuseKind says what is wrong.

@@ -24,7 +24,7 @@ type Custody struct {
 	Destructions []Fill
 }
 
-func (c *Custody) isEmpty() bool {
+func (c *Custody) hasNoCustody() bool {
 	return len(c.Leaks)+len(c.Creators)+len(c.Pools)+len(c.Borrowers)+len(c.Keepers)+len(c.Fills)+len(c.Taken)+len(c.Destructions) == 0
 }
 

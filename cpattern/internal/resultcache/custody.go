@@ -33,7 +33,7 @@ func codeLock(c *codec, l *summary.Lock) {
 	number(c, &l.Param)
 }
 
-func codeCustodyLog(c *codec, log *evidence.Custody) {
+func codeCustodyLog(c *codec, log *evidence.Log) {
 	list(c, &log.Leaks, func(c *codec, l *evidence.Leak) {
 		number(c, &l.Resource)
 		codePlace(c, &l.Acquired)

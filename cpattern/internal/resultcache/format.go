@@ -119,7 +119,7 @@ func codeRecords(c *codec, o *rules.Outcome) {
 		list(c, &h.After, name)
 	})
 	list(c, &o.Mistakes, codeMistake)
-	codeCustodyLog(c, &o.Log.Custody)
+	codeCustodyLog(c, &o.Log)
 }
 
 func codeSpans(c *codec, spans ...*ir.Span) {

@@ -98,8 +98,8 @@ func (j *Joiner) differInHoldings(x, y *State) bool {
 	return len(x.Holdings)+len(y.Holdings) > 0 && j.space.Watching && (!x.holdsAllOf(y) || !y.holdsAllOf(x))
 }
 
-// join keeps all that either path may hold, but of what is watched only that which both do.
-func (c *Custody) join(other *Custody) {
+// joinCustody keeps all that either path may hold, but of what is watched only that which both do.
+func (c *Custody) joinCustody(other *Custody) {
 	c.Kept, c.Released = c.Kept|other.Kept, c.Released|other.Released
 	if slices.Equal(c.Holdings, other.Holdings) {
 		return

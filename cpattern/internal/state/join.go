@@ -42,7 +42,7 @@ func (j *Joiner) Join(x, y *State) {
 			c.Value = j.terms.Fresh(term.CaseKey(int64(c.Expr)), term.Blurred)
 		}
 	}
-	x.Custody.join(&y.Custody)
+	x.joinCustody(&y.Custody)
 	x.Writers |= y.Writers
 	x.Blurred |= y.Blurred
 	x.LostFacts, x.LostMarks = x.LostFacts || y.LostFacts, x.LostMarks || y.LostMarks
