@@ -17,18 +17,20 @@ var (
 	GoBestEffort   = declare(rules.Go, Drop, "go-best-effort", "The call tidies up and its error is ignored, so it may be meant to fail.")
 	GoMayNotReturn = declare(rules.Go, Drop, "go-may-not-return", "A call between the error and the cleanup may not return.")
 	GoDying        = declare(rules.Go, Drop, "go-dying", "After an error, the path calls a function that is named as if it ends the program.")
-	GoRecovers     = declare(rules.Go, Drop, "go-recovers", "The function recovers from panics, so it may expect this one.")
+	GoRecovers     = declare(rules.Go, Drop, "go-recovers", "The function recovers in silence, or does little else that could panic, so it may expect this one.")
 )
 
 // The release or the use may not be what it seems.
 var (
-	GoRounds         = declare(rules.Go, Lower, "go-rounds", "The value is closed again later and is known only by its interface, so Close may just end a round.")
+	GoRounds         = declare(rules.Go, Lower, "go-rounds", "A writer, or a reader in a loop, is closed again later and is known only by its interface, so Close may just end a round.")
+	GoCalledOnce     = declare(rules.Go, Drop, "go-called-once", "Nothing shows that this Close is ever called twice, and io.Closer leaves a second call undefined.")
 	GoTwoStepFree    = declare(rules.Go, Drop, "go-two-step-free", "Two different C functions may be two steps of one release.")
 	GoExclusiveTests = declare(rules.Go, Drop, "go-exclusive-tests", "Each release is under a test of state that is not followed, and the two may exclude each other.")
 	GoForgottenFlag  = declare(rules.Go, Drop, "go-forgotten-flag", "It is under a flag that unknown code may have set, to say that the handle is closed.")
 	GoDrained        = declare(rules.Go, Drop, "go-drained", "The stream was read to its end, so it may be returned for what else it knows.")
 	GoScopedStore    = declare(rules.Go, Drop, "go-scoped-store", "Another path puts the stored handle to work before it returns, so it may be stored only for this call.")
 	GoStreamed       = declare(rules.Go, Drop, "go-streamed", "The function loops, so it may flush and read a stream piece by piece.")
+	GoLastOneOut     = declare(rules.Go, Drop, "go-last-one-out", "The close is under a test of shared state, such as a count of the senders that are left.")
 	GoWakesGoroutine = declare(rules.Go, Drop, "go-wakes-goroutine", "Closing a connection, a pipe or a descriptor is a way to stop the goroutine that waits on it.")
 )
 
@@ -45,12 +47,12 @@ var (
 
 // These steer the walker.
 var (
-	GoFatalName       = declare(rules.Go, Steer, "go-fatal-name", "A function that is named Fatal, Panic or Exit is taken not to return.")
+	GoFatalName       = declare(rules.Go, Steer, "go-fatal-name", "A function that is named Fatal, Panic or Exit, and gives no answer, is taken not to return.")
 	GoCountedLoop     = declare(rules.Go, Steer, "go-counted-loop", "What one turn of a loop closes under a test may not be closed, or reached, on the next.")
 	GoExtraReference  = declare(rules.Go, Steer, "go-extra-reference", "After a reference was taken, a C release may drop only that one.")
 	GoLoopJoins       = declare(rules.Go, Steer, "go-loop-joins", "A loop is taken to collect the goroutines that were started before it.")
 	GoOwnershipFlag   = declare(rules.Go, Steer, "go-ownership-flag", "A flag that is named as if it says who owns a handle may never have been set.")
-	GoReopenName      = declare(rules.Go, Steer, "go-reopen-name", "A method of an interface that is named like Reset or Open is taken to revive a closed value.")
+	GoReopenName      = declare(rules.Go, Steer, "go-reopen-name", "A method of an interface that is named like Reset or Open, and is no getter, is taken to revive a closed value.")
 	GoReadingWorker   = declare(rules.Go, Steer, "go-reading-worker", "Closing what a goroutine only reads from is taken for the way to stop it.")
 	GoDiscard         = declare(rules.Go, Steer, "go-discard", "Copying a closed stream to io.Discard is taken for a best effort.")
 	GoToleratesClosed = declare(rules.Go, Steer, "go-tolerates-closed", "A function that tests for the error of a closed handle is taken to expect it.")

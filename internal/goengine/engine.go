@@ -18,6 +18,7 @@ import (
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/goengine/catalog"
+	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/checks"
 	"github.com/teardownlint/teardown/internal/goengine/flow"
 	"github.com/teardownlint/teardown/internal/goengine/library"
@@ -96,6 +97,13 @@ func analyzePart(in Input, tests bool, out *Output) {
 	}
 	pkg, functions, failures := build(in, chosen)
 	program := shape.NewPackage(pkg, functions, testCode(in))
+	sources := sources{read: in.ReadFile, files: map[string]*sourceFile{}}
+	if in.ReadFile == nil {
+		sources.read = os.ReadFile
+	}
+	if !tests && !in.FactsOnly {
+		program.TakeCensus = func() *census.Census { return takeCensus(in, program, sources) }
+	}
 	rulings, problems := flow.Analyze(flow.Config{
 		Shape:   program,
 		Catalog: catalog.New(in.Pkg, out.Facts, in.Facts),
@@ -106,10 +114,6 @@ func analyzePart(in Input, tests bool, out *Output) {
 	})
 	if in.FactsOnly {
 		return
-	}
-	sources := sources{read: in.ReadFile, files: map[string]*sourceFile{}}
-	if in.ReadFile == nil {
-		sources.read = os.ReadFile
 	}
 	out.Findings = append(out.Findings, sources.findings(program, rulings)...)
 	for _, problem := range problems {

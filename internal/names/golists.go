@@ -28,6 +28,8 @@ var (
 	GoRoutineDefer = goWords("unlock done")
 	// may end the program
 	GoDying = goWords("exit fatal fatalf die")
+	// does its work only if it is given an error
+	GoConditional = goWords("if on err error")
 	// makes an error that is not nil
 	GoErrorMaker = goWords("errorf error new wrap wrapf stack trace")
 	// is about an error

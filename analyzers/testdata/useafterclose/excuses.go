@@ -104,9 +104,16 @@ func RoundsBad(from io.ReadCloser, wants, haves []byte) {
 	from.Read(haves) // want "after it was closed"
 }
 
-func RoundsOK(from io.ReadCloser, wants, haves []byte) {
+func ReaderHasNoRoundsBad(from io.ReadCloser, wants, haves []byte) {
 	from.Read(wants)
 	from.Close()
-	from.Read(haves)
+	from.Read(haves) // want "after it was closed"
 	from.Close()
+}
+
+func RoundsOK(to io.WriteCloser, wants, haves []byte) {
+	to.Write(wants)
+	to.Close()
+	to.Write(haves)
+	to.Close()
 }

@@ -25,6 +25,10 @@ func All() []event.Check {
 		armedHook,
 		unkeptOwner,
 		staleGuard,
+		unrepeatableClose,
+		workAfterClose,
+		channelLeftBehind,
+		closedBeforeMade,
 		orphanedFinalizer,
 	}
 }

@@ -80,8 +80,8 @@ func (d *descriptors) checkClosedByNumber(p event.Path, closed *state.Closing) {
 		return
 	}
 	takerFailed := t.Life.Taken && p.Now().Failing // so it may not have got as far
-	_, key, inField := state.FieldOf(t)
-	if inField && t.Path != "" && closed.Inner.Line == 0 && !takerFailed {
+	holder, key, inField := state.FieldOf(t)
+	if inField && t.Path != "" && closed.Inner.Line == 0 && !takerFailed && !lacksFile(holder) {
 		d.closedFields[key] = p.Site(p.Now().Pos)
 	}
 	file := cmp.Or(t.Life.File, t.Life.RawOf)
@@ -101,6 +101,13 @@ func (d *descriptors) checkClosedByNumber(p event.Path, closed *state.Closing) {
 	found.Doubts.AddIf(doubt.GoFailingPath, takerFailed)
 	found.Doubts.AddIf(doubt.GoTestMisuse, p.InTest() && t.Life.File == nil)
 	p.Report(found)
+}
+
+// lacksFile reports whether this path has found a field for an os.File empty, so that none has been made yet.
+func lacksFile(holder *state.Term) bool {
+	return slices.ContainsFunc(holder.Parts, func(cell *state.Term) bool {
+		return cell.Kind == state.Member && state.IsFile(cell.Initial) && cell.Initial.IsZero()
+	})
 }
 
 // checkOutlived reports a descriptor that lives on after the file that owns it was dropped or closed.

@@ -2,11 +2,13 @@ package checks
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
@@ -19,7 +21,7 @@ import (
 
 // expectsPanic reports whether the misuse of a channel happens in a function that recovers.
 func expectsPanic(p event.Path, kind model.Kind) bool {
-	return kind == state.Channel && p.Shape().Recovers(p.Function())
+	return kind == state.Channel && p.Shape().ExpectsPanic(p.Function())
 }
 
 // mayBeGuarded reports whether a misuse is under a flag that was read after the release, and that unknown code could have set.
@@ -51,4 +53,48 @@ func receiverKey(function *ssa.Function) string {
 		return shape.TypeKey(receiver.Type())
 	}
 	return ""
+}
+
+// enders returns the exported methods by which a type's users end it.
+func enders(p event.Package) []*census.Body {
+	return slices.DeleteFunc(slices.Clone(p.Shape().Census().Bodies), func(body *census.Body) bool {
+		name := body.Func.Name()
+		return body.IsLiteral() || body.Func.Signature().Recv() == nil || !body.Func.Exported() || !names.IsGoEnd(name) || len(names.SplitGo(name)) > 1
+	})
+}
+
+// changesBut returns the fields that a body changes, without one.
+func changesBut(body *census.Body, field *types.Var) census.Changes {
+	changes := body.Changes()
+	delete(changes, field)
+	return changes
+}
+
+// belongsTo reports whether a function is a method of a type, or makes one.
+func belongsTo(function *types.Func, typ types.Type) bool {
+	if receiver := function.Signature().Recv(); receiver != nil {
+		return shape.NamedOf(receiver.Type()) == shape.NamedOf(typ)
+	}
+	made := shape.FirstResult(function.Signature())
+	if made != nil && shape.IsInterface(made) && !shape.IsError(made) && !shape.IsGeneric(typ) {
+		return types.Implements(typ, made.Underlying().(*types.Interface))
+	}
+	return made != nil && shape.NamedOf(made) == shape.NamedOf(typ)
+}
+
+// panicsOnNil reports whether a step that goes through a field is known to panic if that is nil.
+func panicsOnNil(p event.Package, s census.Step) bool {
+	if s.Method == nil || shape.IsInterface(s.Field.Type()) || shape.Pointee(s.Method.Signature().Recv().Type()) == nil {
+		return true
+	}
+	if body := p.Shape().Census().Of(s.Method); body != nil {
+		return !body.Tolerant && slices.ContainsFunc(body.Steps, func(inner *census.Step) bool { return inner.Self && inner.Field != nil && len(inner.Tests) == 0 })
+	}
+	if effects := p.SummaryOf(s.Method); effects != nil {
+		return slices.ContainsFunc(effects.Needs, func(need summary.Need) bool {
+			return need.Panics && need.Guard == summary.Guard{Path: "p0", Equal: true}
+		})
+	}
+	path := s.Method.Pkg().Path()
+	return summary.LooksStandard(path) && path != "os" && path != "log/slog"
 }

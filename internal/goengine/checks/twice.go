@@ -51,15 +51,3 @@ func checkRepeat(p event.Path, e event.Release) {
 	found.Doubts.AddIf(doubt.GoTwoStepFree, earlier.Kind == model.Memory && earlier.By != how.By && earlier.By != "C.free" && !earlier.Whole)
 	p.Report(found)
 }
-
-func consequenceOfRepeat(kind model.Kind) string {
-	switch kind {
-	case state.Channel:
-		return ", which panics"
-	case model.Descriptor:
-		return ", by when its number may belong to another file"
-	case model.Memory:
-		return ", which corrupts the C heap"
-	}
-	return ", and that cannot safely be repeated"
-}

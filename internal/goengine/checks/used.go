@@ -6,6 +6,7 @@ import (
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
@@ -81,6 +82,9 @@ func doubtRounds(p event.Path, e event.Release) {
 	earlier := e.Earlier
 	if earlier == nil || earlier.Owner || !earlier.Dynamic || !e.How.Dynamic || earlier.Deferred || p.Now().Deferring || earlier.Pos == p.Now().Pos {
 		return
+	}
+	if typ := earlier.Term.Type; shape.HasMethod(typ, "Read") && !shape.HasMethod(typ, "Write") && !shape.IsInLoop(p.Now().Block) {
+		return // a reader has rounds only in a loop
 	}
 	for _, found := range p.Reported() {
 		found.Doubts.AddIf(doubt.GoRounds, found.Rule == rules.UseAfterClose && found.Cause == earlier.Pos)

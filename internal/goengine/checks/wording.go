@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"strings"
 
+	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
@@ -94,4 +95,21 @@ func noun(h *state.Hooking) string {
 		return "cleanup"
 	}
 	return "finalizer"
+}
+
+// lifeCandidate makes a candidate in a body of the census.
+func lifeCandidate(p event.Package, in *census.Body, pos token.Pos, rule, message, advice string, related ...docket.Step) *docket.Candidate {
+	return &docket.Candidate{Rule: rule, Message: message, Advice: advice, Pos: pos, Function: p.Shape().SSA.Prog.FuncValue(in.Func), Related: related}
+}
+
+func consequenceOfRepeat(kind model.Kind) string {
+	switch kind {
+	case state.Channel:
+		return ", which panics"
+	case model.Descriptor:
+		return ", by when its number may belong to another file"
+	case model.Memory:
+		return ", which corrupts the C heap"
+	}
+	return ", and that cannot safely be repeated"
 }

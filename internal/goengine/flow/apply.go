@@ -68,7 +68,7 @@ func (w *Walker) apply(c *Call, callee *summary.Function, next Then) {
 	if callee.Retains {
 		w.Effects.Retains, w.Now.Retained = true, true
 	}
-	if callee.NoReturn || w.endsByName(c) {
+	if callee.NoReturn || endsByName(w, c) {
 		return
 	}
 	if callee.Blocks && !names.IsGoLog(c.Name) {
@@ -168,7 +168,11 @@ func (a *application) applyUses() {
 		if v.Refuted {
 			continue
 		}
-		handle := a.Resolve(use.Path)
+		var poisoned *state.Closing
+		handle := a.ResolveNoting(use.Path, func(address, _ *state.Term) { poisoned = address.Life.Poisoned })
+		if poisoned != nil && handle.IsZero() && len(v.Open) == 0 && use.Method != "" && !use.Racy && !use.Flushes && !names.IsGoClose(a.call.Name) {
+			a.refuse(summary.Need{Site: use.Site}, poisoned) // a nil handle that does not panic
+		}
 		if closed := handle.Unbox().Life.Closed; closed != nil && closed.Callee == a.callee && closed.Kind == "" && names.IsGoClose(a.call.Name) {
 			continue // a repeated Close, which is judged as such
 		}
@@ -193,6 +197,9 @@ func (a *application) finish(outcome summary.Outcome) {
 	// Paths mean what they meant on entry, so all are resolved before anything changes.
 	var changes []func()
 	var route []func()
+	for _, path := range a.callee.Revives {
+		a.w.Revive(a.Resolve(path))
+	}
 	for _, release := range a.callee.Releases {
 		handle := a.ResolveNoting(release.Path, func(address, value *state.Term) {
 			route = append(route, func() { a.w.State.Change(address).Content = value })
@@ -233,6 +240,12 @@ func (a *application) finish(outcome summary.Outcome) {
 	}
 	for _, change := range changes {
 		change()
+	}
+	if a.callee.Awaits && !names.IsGoLog(a.call.Name) {
+		a.w.Block()
+	}
+	if outcome != summary.Failure {
+		a.inherit()
 	}
 	a.markOwner()
 }
@@ -338,6 +351,7 @@ func (a *application) prepareStore(store summary.Store) func() {
 		default:
 			a.w.State.Wipe(address, true)
 			a.w.Effects.Overwrote(address)
+			a.w.Effects.Renewed(address)
 			if closed := address.Object().Life.Closed; closed != nil && closed.Owner {
 				a.w.State.ChangeLife(address.Object()).Closed = nil
 			}

@@ -12,7 +12,6 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
-	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/names"
 )
 
@@ -76,11 +75,6 @@ func (w *Walker) toleratesClosed() bool {
 	return w.Now.Frame.Info.Excuses && w.Doubts.On(doubt.GoToleratesClosed)
 }
 
-// endsByName reports whether a call is taken not to return, whatever is known of its callee.
-func (w *Walker) endsByName(c *Call) bool {
-	return names.IsGoFatal(c.Name) && w.Doubts.On(doubt.GoFatalName)
-}
-
 // fateOf says what becomes of the error of a call.
 func fateOf(f *state.Frame, site ssa.CallInstruction) summary.Fate {
 	result := site.Value()
@@ -118,7 +112,7 @@ func (w *Walker) call(c *Call, next Then) {
 		w.builtin(c, next)
 		return
 	}
-	w.Now.Actor = c.actor()
+	w.Now.Actor, c.Inner = c.actor(), innerSite(w, c)
 	w.Now.IgnoresError = shape.ReturnsError(c.Signature) && (c.Site.Value() == nil || len(*c.Site.Value().Referrers()) == 0)
 	w.State.Clock++
 	for _, arg := range c.Args {
@@ -138,9 +132,8 @@ func (w *Walker) call(c *Call, next Then) {
 		}
 	case c.Target.Function == nil:
 		w.Effects.Signals = w.Effects.Signals || strings.HasPrefix(shape.TypeKey(c.Target.Type), "context.Cancel")
-		w.State.Escape(c.Target)
-		w.CallUnknown(c, next)
-	case w.CanInline(c.Target.Function):
+		callValue(w, c, next)
+	case w.CanInline(c.Target.Function) || follows(w, c, c.Target.Function):
 		w.Inline(c, next)
 	default:
 		function := shape.Origin(c.Target.Function)
@@ -152,6 +145,23 @@ func (w *Walker) call(c *Call, next Then) {
 		}
 		w.callNamed(c, object.Origin(), next)
 	}
+}
+
+// callValue calls a function value whose target is unknown.
+func callValue(w *Walker, c *Call, next Then) {
+	if _, field, ok := state.FieldOf(c.Target); ok && c.Signature.Params().Len() == 0 {
+		if owner := w.Catalog.Owner(field.Type); owner != nil && owner.Cleanup && owner.Stopper == "" {
+			w.Effects.Stops, w.Now.Stopped = true, true // it may be the Stop of the cleanup
+		}
+	}
+	w.State.Escape(c.Target)
+	unjoined := unjoinedBy(w, c)
+	w.CallUnknown(c, func(results []*state.Term) {
+		if len(unjoined) > 0 {
+			w.Now.Loans = unjoined
+		}
+		next(results)
+	})
 }
 
 // noteActivity records that the function is still at work. Any call but a setter may write to the log.
@@ -173,18 +183,15 @@ func (w *Walker) CanInline(function *ssa.Function) bool {
 	if function.Parent() == nil && !isWrapper || function.Blocks == nil || w.Now.Frame.Depth >= w.State.Bounds.Inlining {
 		return false
 	}
-	for f := w.Now.Frame; f != nil; f = f.Caller {
-		if f.Function == function {
-			return false
-		}
-	}
-	return true
+	return !w.Now.Frame.Runs(function)
 }
 
 // Inline makes a call by following the paths of its target.
 func (w *Walker) Inline(c *Call, next Then) {
 	f, block, function := w.Now.Frame, w.Now.Block, c.Target.Function
-	w.Program.inlined[function] = true
+	if shape.Outermost(function) == shape.Outermost(w.State.Function) {
+		w.Program.inlined[function] = true
+	}
 	args := slices.Concat(c.Args, c.Target.Items)
 	w.start(function, args, c.Site, c.Fate, func(results []*state.Term) {
 		w.Now.Frame, w.Now.Block = f, block
@@ -209,7 +216,7 @@ func (w *Walker) callNamed(c *Call, callee *types.Func, next Then) {
 
 // CallUnknown assumes the least of a call: it uses the streams that it is given, and may change all that it can reach.
 func (w *Walker) CallUnknown(c *Call, next Then) {
-	if w.endsByName(c) {
+	if endsByName(w, c) {
 		return
 	}
 	for i, arg := range c.Args {
@@ -246,7 +253,7 @@ func (c *Call) hasErrorArgument() bool {
 
 // Block notes that another goroutine may have done its work by now.
 func (w *Walker) Block() {
-	w.Effects.Blocks = true
+	w.Effects.Blocks, w.Effects.Awaits = true, w.Effects.Awaits || w.Now.Shared
 	w.Now.Loans, w.Now.Handed = nil, nil
 	if !w.Now.Deferring {
 		w.State.Clock++
@@ -268,6 +275,7 @@ func (w *Walker) Results(c *Call, conventional bool) []*state.Term {
 	}
 	if len(results) == 1 && c.Site != nil {
 		c.correlate(results[0])
+		results[0].Stale = mayTellClosed(w, c, results[0])
 	}
 	if conventional && shape.ReturnsError(c.Signature) {
 		for _, result := range results[:len(results)-1] {
@@ -298,14 +306,14 @@ func (w *Walker) builtin(c *Call, next Then) {
 	result := w.State.Unknown()
 	switch c.Name {
 	case "close":
-		w.Effects.Signals = true
-		w.Now.Actor = c.actor()
-		w.Release(c.Args[0], state.Releasing{Kind: state.Channel, Repeat: model.RepeatHarmful, By: "close"})
+		if !closeChannel(w, c) {
+			return
+		}
 	case "len":
 		if result = w.State.Derive(state.Length, c.Args[0], nil); !shape.Is[*types.Slice](c.TypeOf(0)) && !shape.IsBasic(c.TypeOf(0), types.IsString) {
 			result = w.State.FromState()
-		} else if array, ok := types.Unalias(shape.Pointee(c.Args[0].Type)).(*types.Array); ok {
-			result = w.State.Constant(array.Len())
+		} else if count := state.KnownLength(c.Args[0]); count >= 0 {
+			result = w.State.Constant(int64(count))
 		} else if c.Args[0].IsZero() {
 			result = w.State.Constant(0)
 		}
@@ -317,6 +325,7 @@ func (w *Walker) builtin(c *Call, next Then) {
 				w.State.Keep(result, c.Args[0])
 			}
 			w.State.Keep(result, c.Args[len(c.Args)-1])
+			extend(w, result, c)
 		}
 	case "copy":
 		w.Access(c.Args[0])
@@ -355,7 +364,7 @@ func (w *Walker) postpone(f *state.Frame, instruction *ssa.Defer) bool {
 func (w *Walker) runDefers(f *state.Frame, block *ssa.BasicBlock, done func()) {
 	wasDeferring := w.Now.Deferring
 	returnsAt := w.Now.Pos
-	if last := block.Instrs[len(block.Instrs)-1].Pos(); last.IsValid() {
+	if last := block.Instrs[len(block.Instrs)-1].Pos(); last.IsValid() && !f.StandsAt.IsValid() {
 		returnsAt = last
 	}
 	if f.Caller == nil {
@@ -371,7 +380,7 @@ func (w *Walker) runDefers(f *state.Frame, block *ssa.BasicBlock, done func()) {
 		}
 		top := w.Now.Defers[count-1]
 		// The guards of a deferred call are those of its defer statement.
-		w.Now.Defers, w.Now.Deferring, w.Now.Block = w.Now.Defers[:count-1], true, top.Instruction.Block()
+		w.Now.Defers, w.Now.Deferring, w.Now.Block = w.Now.Defers[:count-1], wasDeferring || !f.StandsAt.IsValid(), top.Instruction.Block()
 		w.State.Touch(top.Target)
 		for _, arg := range top.Args {
 			w.State.Touch(arg)

@@ -24,6 +24,9 @@ func (w *Walker) dispatch(c *Call, next Then) bool {
 			return false
 		}
 	}
+	if sole := w.Shape.SealedImplementation(typ); sole != nil && !w.inTest {
+		typ = sole
+	}
 	if typ == nil || w.dispatches >= w.State.Bounds.Dispatch {
 		return false
 	}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 
@@ -22,7 +23,9 @@ func (w *Walker) execute(f *state.Frame, block *ssa.BasicBlock, from int) {
 			return
 		}
 		instruction := block.Instrs[i]
-		if f.Info.StandsAt.IsValid() {
+		if f.StandsAt.IsValid() {
+			w.Now.Pos = f.StandsAt
+		} else if f.Info.StandsAt.IsValid() {
 			w.Now.Pos = f.Info.StandsAt
 		} else if pos := instruction.Pos(); pos.IsValid() && (f.Function.Synthetic == "" || f.Function.Parent() != nil) {
 			w.Now.Pos = pos
@@ -48,7 +51,9 @@ func (w *Walker) execute(f *state.Frame, block *ssa.BasicBlock, from int) {
 			w.enter(f, block, block.Succs[0])
 			return
 		case *ssa.Return:
-			w.Now.Pos = max(instruction.Pos(), w.Now.Pos)
+			if !f.StandsAt.IsValid() {
+				w.Now.Pos = max(instruction.Pos(), w.Now.Pos)
+			}
 			f.Resume(w.State.Values(f, instruction.Results))
 			return
 		case *ssa.Panic:
@@ -81,6 +86,9 @@ func (w *Walker) evaluate(f *state.Frame, instruction ssa.Value) *state.Term {
 	case *ssa.MakeClosure:
 		t := w.State.NonNil(state.Closure, v.Type())
 		t.Function, t.Items = v.Fn.(*ssa.Function), w.State.Values(f, v.Bindings)
+		if t.Function.Synthetic != "" && t.Function.Parent() != nil { // the body of a range loop, whose call has no position
+			w.Now.Pos = cmp.Or(f.StandsAt, t.Function.Pos(), w.Now.Pos)
+		}
 		return t
 	case *ssa.MakeInterface:
 		return w.box(w.State.Value(f, v.X), v.X.Type(), v.Type())
@@ -288,7 +296,7 @@ func (w *Walker) unary(f *state.Frame, v *ssa.UnOp) *state.Term {
 			w.Wait(operand)
 		}
 		w.Block()
-		return w.State.FromChannel()
+		return receive(w, operand, v)
 	}
 	return w.State.Unknown()
 }
@@ -296,11 +304,11 @@ func (w *Walker) unary(f *state.Frame, v *ssa.UnOp) *state.Term {
 func (w *Walker) choose(f *state.Frame, v *ssa.Select) *state.Term {
 	for _, option := range v.States {
 		if option.Send != nil {
-			w.Now.Pos = option.Pos
+			w.Now.Pos = cmp.Or(f.StandsAt, option.Pos)
 			w.send(w.State.Value(f, option.Chan), w.State.Value(f, option.Send))
 		}
 	}
-	chosen, loans := w.State.FromChannel(), w.Now.Loans
+	chosen, loans := cmp.Or(poll(w, f, v), w.State.FromChannel()), w.Now.Loans
 	if w.Now.Loans = nil; v.Blocking {
 		w.Block()
 		w.abandon(loans, v, chosen)

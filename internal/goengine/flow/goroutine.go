@@ -49,7 +49,7 @@ func (w *Walker) Spawn(c *Call, group *state.Term) {
 		for i, handle := range handles {
 			w.Now.Actor = state.Actor{Kind: state.Goroutine}
 			if !handle.Life.Closed.Certain() {
-				w.Now.Loans = state.Appended(w.Now.Loans, state.Loan{Handle: handle, Pos: w.Now.Pos, Use: uses[i], At: w.State.Clock, Block: w.Now.Block})
+				w.Now.Loans = state.Appended(w.Now.Loans, state.Loan{Handle: handle, Pos: w.Now.Pos, Use: uses[i], At: w.State.Clock, Block: w.Now.Block, Silent: !effects.Signals && len(effects.Dones) == 0 && group == nil})
 			} else if len(uses[i].Guards) == 0 && !uses[i].Racy {
 				w.tellUse(handle, state.Using{Inner: uses[i].Site})
 			}
@@ -77,6 +77,33 @@ func (w *Walker) Spawn(c *Call, group *state.Term) {
 		w.State.GiveAway(t)
 		w.State.Escape(t)
 	}
+}
+
+// inherit takes over the goroutines that a callee leaves running. One that signals may stop those of an earlier one.
+func (a *application) inherit() {
+	now := a.w.Now
+	if a.callee.Signals || names.IsGoClose(a.call.Name) {
+		now.Loans = slices.DeleteFunc(slices.Clone(now.Loans), func(lent state.Loan) bool { return lent.Inherited })
+	}
+	for _, use := range a.callee.Running {
+		for t, hops := a.Resolve(use.Path), 0; t != nil && t.Kind != state.Constant && hops < state.MaxWrappers; t, hops = t.Unbox().Life.Wraps, hops+1 {
+			now.Loans = state.Appended(now.Loans, state.Loan{Handle: t.Unbox(), Pos: a.call.Pos, Use: use, At: a.State.Clock, Block: now.Block, Inherited: true})
+		}
+	}
+}
+
+// unjoinedBy returns the loans that outlast the call of a function value. It is a notice if it is given plain
+// data and returns nothing, and it cannot wait for a goroutine that tells nobody of its end.
+func unjoinedBy(w *Walker, c *Call) []state.Loan {
+	if len(c.Args) == 0 || c.Signature.Results().Len() > 0 {
+		return nil
+	}
+	for i := range c.Args {
+		if shape.IsReference(c.TypeOf(i)) {
+			return nil
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(w.Now.Loans), func(lent state.Loan) bool { return !lent.Silent })
 }
 
 // leaveLoop takes a loop to have collected the goroutines that were started before it, even on a path that skips it.

@@ -88,6 +88,9 @@ func (w *Walker) enter(f *state.Frame, from, block *ssa.BasicBlock) {
 		w.execute(f, block, 0)
 		return
 	}
+	if enterCounted(w, f, from, block) {
+		return
+	}
 	if f.Entries[block.Index] >= w.State.Bounds.Entries {
 		return
 	}
@@ -99,6 +102,15 @@ func (w *Walker) enter(f *state.Frame, from, block *ssa.BasicBlock) {
 			w.endIteration(block)
 		}
 	}
+	if phis := w.bindPhis(f, from, block); w.State.IsNewAtBlock(f, block, repeats) {
+		f.Entries[block.Index]++
+		w.execute(f, block, phis)
+		f.Entries[block.Index]--
+	}
+}
+
+// bindPhis gives the phis of a block their values on an edge, and returns how many there are.
+func (w *Walker) bindPhis(f *state.Frame, from, block *ssa.BasicBlock) int {
 	edge := slices.Index(block.Preds, from)
 	var incoming []*state.Term
 	for _, instruction := range block.Instrs {
@@ -111,11 +123,7 @@ func (w *Walker) enter(f *state.Frame, from, block *ssa.BasicBlock) {
 	for i, t := range incoming {
 		w.State.Bind(f, block.Instrs[i].(*ssa.Phi), t)
 	}
-	if w.State.IsNewAtBlock(f, block, repeats) {
-		f.Entries[block.Index]++
-		w.execute(f, block, len(incoming))
-		f.Entries[block.Index]--
-	}
+	return len(incoming)
 }
 
 func (w *Walker) branch(f *state.Frame, block *ssa.BasicBlock, test *ssa.If) {
@@ -162,7 +170,7 @@ func (w *Walker) noteNeed(condition *state.Term, block *ssa.BasicBlock) {
 func (w *Walker) endIteration(header *ssa.BasicBlock) {
 	w.Now.Picked = false
 	for _, closed := range w.Now.Closings {
-		if closed.Term.Life.Closed != closed || closed.Perhaps {
+		if closed.Term.Life.Closed != closed || closed.Perhaps || slices.Contains(w.Now.Listed, closed) {
 			continue
 		}
 		if closed.Picked {

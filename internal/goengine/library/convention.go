@@ -47,7 +47,7 @@ func (l *Library) Invoke(w *flow.Walker, c *flow.Call, next flow.Then) {
 		})
 		return
 	default:
-		if names.GoReviving.In(c.Name) && w.Doubts.On(doubt.GoReopenName) {
+		if isGetter := c.Signature.Results().Len() > 0 && !shape.ReturnsError(c.Signature) && len(c.Args) == 1 && !names.GoReviving.Ends(c.Name); !isGetter && names.GoReviving.In(c.Name) && w.Doubts.On(doubt.GoReopenName) {
 			w.Revive(receiver)
 		}
 		w.CallUnknown(c, next)
@@ -68,9 +68,16 @@ func releasesInterface(method *types.Func, typ types.Type) bool {
 	case slices.Contains(names.GoEndingMethods, name):
 		return !shape.HasMethod(typ, names.GoRetainingMethods...)
 	case name == "Commit" || name == "Rollback":
-		return shape.HasMethod(typ, "Commit") && shape.HasMethod(typ, "Rollback") && !shape.HasMethod(typ, "Begin")
+		return shape.HasMethod(typ, "Commit") && shape.HasMethod(typ, "Rollback") && !beginsInPlace(typ)
 	}
 	return false
+}
+
+// beginsInPlace reports whether a type is a session, whose Begin starts its next transaction and returns no new one.
+func beginsInPlace(typ types.Type) bool {
+	begin, _, _ := types.LookupFieldOrMethod(typ, true, nil, "Begin")
+	method, ok := begin.(*types.Func)
+	return ok && (method.Signature().Results().Len() != 2 || !types.Identical(shape.FirstResult(method.Signature()), typ))
 }
 
 // Infer treats the writers of other libraries, such as compressors, like those of the table.

@@ -202,6 +202,9 @@ func connect(w *flow.Walker, c *flow.Call, key string, next flow.Then) bool {
 			break
 		}
 		return false
+	case "net/http.ServeMux.Handle", "net/http.ServeMux.HandleFunc":
+		w.State.Escape(c.Args[2])
+		w.State.Keep(c.Args[0], c.Args[2])
 	case "sync.NewCond":
 		results = []*state.Term{w.State.NonNil(state.Opaque, shape.FirstResult(c.Signature))}
 		w.State.Keep(results[0], c.Args[0])

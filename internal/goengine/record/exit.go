@@ -21,6 +21,7 @@ type exit struct {
 	filled   []summary.Path
 	stores   []exitStore
 	lending
+	running []summary.Use
 }
 
 // exitStore is an entry value that is left at an address inside holder.
@@ -36,7 +37,7 @@ func (e exit) gives(path summary.Path) bool {
 
 // Exit notes what a path leaves behind. err is its last result, if that is an error.
 func (r *Recorder) Exit(results []*state.Term, err *state.Term, outcome summary.Outcome) {
-	e := exit{outcome: outcome, assumed: r.state.Now.Assumed}
+	e := exit{outcome: outcome, assumed: r.state.Now.Assumed, running: r.running()}
 	for _, closed := range r.state.Now.Closings {
 		t := closed.Term
 		if t.Path == "" || !t.Life.Closed.Is(closed) || closed.Perhaps || closed.Async {
@@ -125,7 +126,7 @@ func (s *survey) all(results []*state.Term) {
 	for _, t := range s.order {
 		name := s.names[t]
 		s.noteLeases(t, name)
-		if inner := t.Life.Wraps; inner != nil {
+		if inner := t.Life.Wraps; inner != nil && !s.r.mayBeRenewed(inner.Unbox()) {
 			if held := s.nameOf(inner); held != "" {
 				link := summary.Link{Holder: name, Held: held, Wraps: true}
 				if !t.Life.Inferred {

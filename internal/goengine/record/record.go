@@ -28,13 +28,15 @@ type Recorder struct {
 	writes      []summary.Path
 	opened      []*state.Term // fields that are given a handle
 	exits       []exit
+	renewals    []renewal
+	usePaths    map[summary.Site]usePath
 	blamedHooks []summary.Site
 	overflowed  bool // some list has lost an effect
 }
 
 // New returns a recorder for the function that s is the state of.
 func New(s *state.State, pkg *shape.Package, known *catalog.Catalog, switches doubt.Switches) *Recorder {
-	return &Recorder{state: s, shape: pkg, catalog: known, switches: switches}
+	return &Recorder{state: s, shape: pkg, catalog: known, switches: switches, usePaths: map[summary.Site]usePath{}}
 }
 
 // candidate is an effect that is certain if every exit without it has an excuse.
@@ -91,6 +93,7 @@ func (r *Recorder) Escaped(t *state.Term) {
 func (r *Recorder) Revived(t *state.Term) {
 	if t.Path != "" {
 		t.Stale = true
+		Add(r, &r.Revives, t.Path)
 	}
 }
 
@@ -123,6 +126,9 @@ func (r *Recorder) Use(t *state.Term, how state.Using) {
 		return
 	}
 	use := summary.Use{Path: t.Path, Method: how.Method, Dynamic: how.Dynamic, Flushes: how.Flushes, Guards: guards, Site: r.SiteOr(how.Inner)}
+	if _, known := r.usePaths[use.Site]; !known {
+		r.usePaths[use.Site] = usePath{r.state.Now.Pos, r.state.Now.Assumed}
+	}
 	use.Racy = (how.Racy || here.OfState) && !how.Flushes
 	switch {
 	case how.Flushes && (here.Hidden || t.Stale):
@@ -209,6 +215,12 @@ func (r *Recorder) Poison(address *state.Term, inner []summary.Guard) {
 func (r *Recorder) Stored(address, value *state.Term) {
 	r.Overwrote(address)
 	r.noteOpened(address, value)
+	if value.Kind != state.Constant {
+		r.Renewed(address)
+	}
+	if address.Anchor() != nil && value.Unbox().Path != "" {
+		r.state.Now.Shared = true
+	}
 }
 
 // noteOpened remembers a field of an entry value that is given a handle.

@@ -14,7 +14,9 @@ func (r *Recorder) Summarize() *summary.Function {
 	for i := range r.Hooks {
 		r.Hooks[i].Blamed = r.Hooks[i].Blamed || slices.Contains(r.blamedHooks, r.Hooks[i].Site)
 	}
+	r.guardRenewed()
 	result := r.Function
+	result.Running = r.leavesRunning()
 	if len(r.releases) == 0 && !r.CallsC {
 		result.Locks = nil // they matter only in what a hook may call
 	}

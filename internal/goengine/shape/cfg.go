@@ -25,8 +25,10 @@ type Function struct {
 	Writes   []bool      // by captured variable
 	Excuses  bool        // tests errors for being a particular one
 	Recovers bool
+	Reports  bool      // what it recovers is passed on, as to a log
 	StandsAt token.Pos // for a closure that cgo wrote around a call, the start of that call
 	blocks   []Block
+	helper   *Helper
 }
 
 // Block is what can be read off one block.
@@ -114,6 +116,10 @@ func (info *Function) note(instruction ssa.Instruction) {
 		switch callee := instruction.Call.Value.(type) {
 		case *ssa.Builtin:
 			info.Recovers = info.Recovers || callee.Name() == "recover"
+			info.Reports = info.Reports || callee.Name() == "recover" && slices.ContainsFunc(*instruction.Referrers(), func(user ssa.Instruction) bool {
+				_, compares := user.(*ssa.BinOp)
+				return !compares
+			})
 		case *ssa.Function:
 			tests := callee.Signature.Results().Len() == 1 && IsBasic(instruction.Type(), types.IsBoolean)
 			info.Excuses = info.Excuses || tests && (callee.Name() == "Contains" || names.GoClosed.In(callee.Name()))
@@ -192,6 +198,18 @@ func (info *Function) Of(block *ssa.BasicBlock) *Block {
 		result.Controls = append(slices.Clip(result.Controls), Control{test, taken, EndingOf(other) != GoesOn})
 	}
 	return result
+}
+
+// IsInLoop reports whether a block lies between the head of a loop and its end.
+func IsInLoop(block *ssa.BasicBlock) bool {
+	for head := block; head != nil; head = head.Idom() {
+		if LeavesLoop(head) {
+			head = head.Idom() // that loop is over
+		} else if slices.ContainsFunc(head.Preds, head.Dominates) {
+			return true
+		}
+	}
+	return false
 }
 
 // LeavesLoop reports whether a block is the one that follows a loop.

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/names"
 )
@@ -20,13 +21,18 @@ type Package struct {
 	Functions []*ssa.Function
 	// Positions maps each site that was named back to where it came from.
 	Positions map[summary.Site]token.Pos
+	// TakeCensus, if set, reads what the functions do with fields.
+	TakeCensus func() *census.Census
 
+	census  *census.Census
 	isTest  func(token.Pos) bool
 	infos   map[*ssa.Function]*Function
 	reused  map[string][]string
 	callers map[*ssa.Function]*callers
 	keys    map[*types.Func]string
 	sealed  map[types.Type]bool
+
+	implementations map[*types.TypeName]types.Type
 }
 
 // NewPackage describes functions. isTest says whether the code at a position is a test, or helps one.
@@ -34,6 +40,7 @@ func NewPackage(pkg *ssa.Package, functions []*ssa.Function, isTest func(token.P
 	return &Package{
 		SSA: pkg, Types: pkg.Pkg, Functions: functions, Positions: map[summary.Site]token.Pos{}, isTest: isTest,
 		infos: map[*ssa.Function]*Function{}, keys: map[*types.Func]string{}, sealed: map[types.Type]bool{},
+		implementations: map[*types.TypeName]types.Type{},
 	}
 }
 
@@ -90,6 +97,24 @@ func (p *Package) Site(pos token.Pos) summary.Site {
 // Recovers reports whether a function has a closure that recovers from a panic.
 func (p *Package) Recovers(function *ssa.Function) bool {
 	return slices.ContainsFunc(function.AnonFuncs, func(inner *ssa.Function) bool { return p.Info(inner).Recovers })
+}
+
+// ExpectsPanic reports whether a function recovers in order to get past a closed channel: it says nothing of the
+// panic, or does little else that could panic. One that logs whatever goes wrong in its work expects nothing.
+func (p *Package) ExpectsPanic(function *ssa.Function) bool {
+	if !p.Recovers(function) {
+		return false
+	}
+	works := false
+	for _, block := range function.Blocks {
+		for _, instruction := range block.Instrs {
+			if call, ok := instruction.(*ssa.Call); ok {
+				_, builtin := call.Call.Value.(*ssa.Builtin)
+				works = works || !builtin && call.Call.StaticCallee() == nil && !call.Call.IsInvoke() || !builtin && ReturnsError(call.Call.Signature())
+			}
+		}
+	}
+	return !works || slices.ContainsFunc(function.AnonFuncs, func(inner *ssa.Function) bool { return p.Info(inner).Recovers && !p.Info(inner).Reports })
 }
 
 // IsEverCleared reports whether any function stores a constant in a field.

@@ -38,7 +38,7 @@ func (p *Package) SoleImplementation(method *types.Func) types.Type {
 	}
 	var found []types.Type
 	for _, name := range p.Types.Scope().Names() {
-		if declared, ok := p.Types.Scope().Lookup(name).(*types.TypeName); ok && !declared.IsAlias() && !IsInterface(declared.Type()) && !IsGeneric(declared.Type()) {
+		if declared, ok := p.Types.Scope().Lookup(name).(*types.TypeName); ok && !p.isTest(declared.Pos()) && !declared.IsAlias() && !IsInterface(declared.Type()) && !IsGeneric(declared.Type()) {
 			found = append(found, types.NewPointer(declared.Type()))
 		}
 	}

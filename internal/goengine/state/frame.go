@@ -2,6 +2,7 @@ package state
 
 import (
 	exact "go/constant"
+	"go/token"
 	"go/types"
 	"hash/fnv"
 	"math"
@@ -24,7 +25,8 @@ type Frame struct {
 	Site     ssa.Instruction
 	context  int
 	Depth    int
-	outer    uint64 // the hash of the callers' values
+	StandsAt token.Pos // for the code of another function, the call that has led to it
+	outer    uint64    // the hash of the callers' values
 	Fate     summary.Fate
 	Resume   func(results []*Term)
 }
@@ -42,6 +44,9 @@ func (s *State) Push(function *ssa.Function, args []*Term, site ssa.Instruction)
 			s.contexts[point] = len(s.contexts) + 1
 		}
 		f.context, f.Depth, f.outer = s.contexts[point], f.Caller.Depth+1, hashFrame(f.Caller, f.From)
+		if outer := shape.Outermost(function); outer.Synthetic == "" && outer != shape.Outermost(s.Function) || function.Parent() == nil && f.Caller.StandsAt.IsValid() {
+			f.StandsAt = s.Now.Pos
+		}
 	}
 	for i, parameter := range function.Params {
 		s.Bind(f, parameter, args[i])
@@ -50,6 +55,11 @@ func (s *State) Push(function *ssa.Function, args []*Term, site ssa.Instruction)
 		s.Bind(f, variable, args[len(function.Params)+i])
 	}
 	return f
+}
+
+// Runs reports whether a function is that of the frame, or of one of its callers.
+func (f *Frame) Runs(function *ssa.Function) bool {
+	return f != nil && (f.Function == function || f.Caller.Runs(function))
 }
 
 // Bind gives an SSA value its term.

@@ -84,12 +84,14 @@ type Using struct {
 
 // Loan is a handle that a goroutine uses, which nothing has waited for yet.
 type Loan struct {
-	Handle *Term
-	Pos    token.Pos
-	Use    summary.Use
-	At     int32
-	Block  *ssa.BasicBlock
-	GaveUp *Term // if set, the loan stands only where this is true
+	Handle    *Term
+	Pos       token.Pos
+	Use       summary.Use
+	At        int32
+	Block     *ssa.BasicBlock
+	Silent    bool  // the goroutine tells nobody of its end
+	Inherited bool  // a callee has started it
+	GaveUp    *Term // if set, the loan stands only where this is true
 }
 
 // Hooking is a call of SetFinalizer or AddCleanup, direct or through a wrapper.

@@ -31,7 +31,7 @@ func (s *State) IsNewAfter(f *Frame, block *ssa.BasicBlock, site ssa.Instruction
 // isNew records the state at a point where paths meet. Two paths are the same there
 // if they agree on the handles, and on the values that later tests look at.
 func (s *State) isNew(f *Frame, block *ssa.BasicBlock, at ssa.Instruction, hash uint64) bool {
-	hash = mix(hash, f.outer)
+	hash = mix(hash, f.outer+uint64(s.Now.Turns))
 	var events uint64
 	for _, closed := range s.Now.Closings {
 		t := closed.Term

@@ -32,17 +32,21 @@ type Path struct {
 	Files        []Sharing
 	Locks        []string
 	Waited       []*Term
-	Claims       []int // tickets for what is to be decided later on this path
-	Apart        int   // how many of them keep it apart from a path without them
-	CalledAt     int32 // when it last made a call that is no logging and not deferred
-	BlockedAt    int32 // when it last may have waited for another goroutine
-	IgnoresError bool  // the current call returns an error that is dropped
-	Picked       bool  // an integer was found equal to a constant on this turn of a loop
-	Failing      bool  // some error has been found set
-	Unsure       bool  // since then, a call that might not return
-	Doomed       bool  // and one that is named as if it does not
+	Polled       []*Term    // channels that may be closed, and that a select has tested
+	Listed       []*Closing // of channels that were put in a list afterwards
+	Turns        int        // of loops over known elements
+	Claims       []int      // tickets for what is to be decided later on this path
+	Apart        int        // how many of them keep it apart from a path without them
+	CalledAt     int32      // when it last made a call that is no logging and not deferred
+	BlockedAt    int32      // when it last may have waited for another goroutine
+	IgnoresError bool       // the current call returns an error that is dropped
+	Picked       bool       // an integer was found equal to a constant on this turn of a loop
+	Failing      bool       // some error has been found set
+	Unsure       bool       // since then, a call that might not return
+	Doomed       bool       // and one that is named as if it does not
 	Deferring    bool
 	InOnce       bool
+	Shared       bool // an entry value has been stored in another
 	Stopped      bool // a cleanup has been stopped
 	Retained     bool // a reference has been taken
 }

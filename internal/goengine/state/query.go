@@ -167,7 +167,7 @@ func (t *Term) HoldsBack() bool { return t.Life.Dirty || t.Life.Unended && t.Lif
 
 // OwningFile returns the file, other than a global one, of which a number is the descriptor, or nil.
 func OwningFile(descriptor *Term) *Term {
-	if file := descriptor.Life.RawOf; IsFile(file) && file.Root().Kind != Global {
+	if file := descriptor.Life.RawOf; IsFile(file) && !file.IsZero() && file.Root().Kind != Global {
 		return file
 	}
 	return nil

@@ -42,6 +42,7 @@ type Term struct {
 	FromC       bool // returned by a C function
 	Sealed      bool // a box through which nothing can be closed or flushed
 	Appended    bool // returned by append
+	Count       int8 // the length of a slice that was made from known elements
 	Index       int32
 	LastUse     int32 // the last block, in reverse postorder, that can name it
 	BornAt      int32 // when a call returned it, or it was first read

@@ -56,6 +56,12 @@ func (f *Function) Describe() []string {
 			add("returns nil as result %d %s", i+1, result.Nil.describe())
 		}
 	}
+	for _, use := range f.Running {
+		add("leaves a goroutine that uses %s", use.Path.describe())
+	}
+	for _, path := range f.Revives {
+		add("may open %s again", path.describe())
+	}
 	for _, path := range f.Escapes {
 		add("gives %s to unknown code", path.describe())
 	}

@@ -19,3 +19,9 @@ func DirectField(path Path) string {
 	}
 	return field
 }
+
+// Fields returns the fields on a path, as they are written after its root.
+func (p Path) Fields() string {
+	_, steps := p.Split()
+	return strings.TrimPrefix(strings.ReplaceAll(strings.ReplaceAll(steps, "*", ""), ".[", "["), ".")
+}

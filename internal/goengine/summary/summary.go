@@ -172,6 +172,10 @@ type Function struct {
 	Results  []Result  `json:"results,omitempty"`
 	Ends     []End     `json:"ends,omitempty"`
 	Scopes   []Scope   `json:"scopes,omitempty"`
+	// Running are the uses by goroutines that it starts and does not wait for.
+	Running []Use `json:"running,omitempty"`
+	// Revives are handles that it may make usable again.
+	Revives []Path `json:"revives,omitempty"`
 	// Escapes reach unknown code, which may change or close them.
 	Escapes []Path `json:"escapes,omitempty"`
 	// Pins are held afterwards by a global map or a cgo.Handle, and Lent by a goroutine that waits.
@@ -190,6 +194,7 @@ type Function struct {
 
 	NoReturn bool `json:"noreturn,omitempty"`
 	Blocks   bool `json:"blocks,omitempty"` // may wait for another goroutine
+	Awaits   bool `json:"awaits,omitempty"` // and does so after it has stored what it was given
 	CallsC   bool `json:"c,omitempty"`
 	Stops    bool `json:"stops,omitempty"`   // a cleanup
 	Signals  bool `json:"signals,omitempty"` // cancels a context, or closes or sends on a channel

@@ -1,0 +1,208 @@
+// Package census lists what each function of a package does with the fields of structs, and under which tests.
+// A type's users are out of sight, so its life cycle is judged by setting its methods side by side. That rests on
+// what no function does, so the census reads the syntax of all of them, where SSA is built only for some.
+// It tells fields apart by their declarations, and follows no values.
+package census
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// Op is what a step does.
+type Op uint8
+
+// The operations.
+const (
+	Read   Op = iota
+	Deref     // goes through the field, or writes to the map in it
+	Touch     // may change what the field is or leads to
+	Init      // sets it in a composite literal
+	Assign    // something other than nil
+	Clear     // assigns nil
+	Remove    // deletes or replaces elements
+	Close     // of a channel
+	Send
+	Wait // for another goroutine, in any way
+	Lock
+	Once
+	Call  // of a function of this package
+	Start // of a goroutine or a timer
+)
+
+// Place is a field, an element of the map or slice in a field, or a field of such an element.
+type Place struct {
+	Field     *types.Var
+	Container *types.Var
+}
+
+// Step is one thing that a body does.
+type Step struct {
+	Op Op
+	Place
+	Pos      token.Pos
+	In       *Body
+	Self     bool        // the place is reached from the receiver, or from what a goroutine captures
+	Direct   bool        // and is that very object, or one of its own fields
+	Method   *types.Func // that a Deref or a Touch calls
+	Target   *Body       // of a Call or a Start
+	Local    *types.Var  // the channel of a Close, if it is a variable
+	Tests    []*Test     // that stand before it
+	Beside   *Test       // for a Send, the other cases of its select
+	Loop     ast.Node    // the innermost around it
+	InOnce   bool
+	Deferred bool
+
+	// These are set in the steps that Flatten returns.
+	Waited, Locked bool // something of the kind comes before it
+}
+
+// Test is a condition, or the choice of a select.
+type Test struct {
+	Pos     token.Pos
+	Fields  []*types.Var
+	Calls   []*Body
+	NilOf   *types.Var // the field that it compares with nil
+	Exits   bool       // it stands before the step, and not around it
+	Refuses bool       // one arm says that something is closed
+	Selects bool
+	Polls   bool // a select with a default
+	Context bool // it asks a context
+	Plain   bool // it is only about an error, or about whether a map has an entry
+}
+
+// Body is a declared function, or a literal that runs apart from the function around it.
+type Body struct {
+	Func     *types.Func // that is, or contains, it
+	Syntax   ast.Node
+	Steps    []*Step // deferred ones last
+	Callers  []*Step
+	Starts   []*Step
+	Recovers bool
+	Tolerant bool // it compares its receiver with nil
+
+	flat []Step
+	busy bool
+}
+
+// IsLiteral reports whether the body is a function literal.
+func (b *Body) IsLiteral() bool {
+	_, literal := b.Syntax.(*ast.FuncLit)
+	return literal
+}
+
+// Census holds the bodies of a package, without its tests.
+type Census struct {
+	Bodies []*Body
+	// Doc returns the comment on the function or the interface method that is declared at a position.
+	Doc func(token.Pos) string
+
+	declared map[*types.Func]*Body
+	byField  map[*types.Var][]*Step
+}
+
+// Take reads the files of a package.
+func Take(files []*ast.File, info *types.Info, doc func(token.Pos) string) *Census {
+	c := &Census{Doc: doc, declared: map[*types.Func]*Body{}, byField: map[*types.Var][]*Step{}}
+	for _, file := range files {
+		for _, declaration := range file.Decls {
+			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
+				if object, ok := info.Defs[function.Name].(*types.Func); ok {
+					c.declared[object] = &Body{Func: object, Syntax: function}
+					c.Bodies = append(c.Bodies, c.declared[object])
+				}
+			}
+		}
+	}
+	for _, body := range slices.Clone(c.Bodies) {
+		readFunction(c, info, body)
+	}
+	return c
+}
+
+// Of returns the body of a function of this package, or nil.
+func (c *Census) Of(function *types.Func) *Body { return c.declared[function] }
+
+// On returns the steps that do one of the operations to a field, anywhere in the package.
+func (c *Census) On(field *types.Var, ops ...Op) []*Step {
+	return slices.DeleteFunc(slices.Clone(c.byField[field]), func(step *Step) bool { return !slices.Contains(ops, step.Op) })
+}
+
+// maxSteps bounds what a body takes over from its callees.
+const maxSteps = 600
+
+// Flatten returns the steps of a body and of what it calls, in order. Of a callee that is too large, or that closes
+// a cycle, only the call remains, and it may wait.
+func (b *Body) Flatten() []Step {
+	if b.flat != nil || b.busy {
+		return b.flat
+	}
+	b.busy = true
+	flat := make([]Step, 0, len(b.Steps))
+	waited, locked := false, false
+	add := func(step Step) {
+		step.Waited, step.Locked = waited, locked
+		waited, locked = waited || step.Op == Wait, locked || step.Op == Lock
+		flat = append(flat, step)
+	}
+	for _, step := range b.Steps {
+		add(*step)
+		if step.Op != Call {
+			continue
+		}
+		inner := step.Target.Flatten()
+		if step.Target.busy || len(flat)+len(inner) > maxSteps {
+			waited = true
+			continue
+		}
+		for _, taken := range inner {
+			taken.Self, taken.Direct = taken.Self && step.Self, taken.Direct && step.Direct
+			if taken.Self || taken.Op == Wait || taken.Op == Lock || taken.Container != nil {
+				taken.Tests, taken.InOnce = slices.Concat(step.Tests, taken.Tests), taken.InOnce || step.InOnce
+				add(taken)
+			}
+		}
+	}
+	b.flat, b.busy = flat, false
+	return flat
+}
+
+// Does reports whether the body, or what it calls, has a step for which match is true.
+func (b *Body) Does(match func(Step) bool) bool { return slices.ContainsFunc(b.Flatten(), match) }
+
+// Changes is a set of fields.
+type Changes map[*types.Var]bool
+
+// Changes returns the fields by which other code could tell that the body has run.
+func (b *Body) Changes() Changes {
+	changes := Changes{}
+	for _, step := range b.Flatten() {
+		if step.Field != nil && slices.Contains([]Op{Touch, Assign, Clear, Remove, Close, Send}, step.Op) {
+			changes[step.Field] = true
+		}
+	}
+	return changes
+}
+
+// Sees reports whether a test may come out otherwise once the fields have changed.
+func (t *Test) Sees(changes Changes) bool {
+	return t.Context || slices.ContainsFunc(t.Fields, func(field *types.Var) bool { return changes[field] }) ||
+		slices.ContainsFunc(t.Calls, func(callee *Body) bool {
+			return callee.Does(func(step Step) bool { return changes[step.Field] })
+		})
+}
+
+// Guarded reports whether a test before the step sees the changes. A select that waits does not count,
+// since it takes any case that is ready.
+func (s *Step) Guarded(changes Changes) bool {
+	return slices.ContainsFunc(s.Tests, func(test *Test) bool { return (!test.Selects || test.Polls) && test.Sees(changes) })
+}
+
+// AnyCaller reports whether match is true of a call that leads to the body, up to three calls away.
+func (b *Body) AnyCaller(match func(*Step) bool) bool { return b.anyCaller(match, 3) }
+
+func (b *Body) anyCaller(match func(*Step) bool, depth int) bool {
+	return depth > 0 && slices.ContainsFunc(b.Callers, func(call *Step) bool { return match(call) || call.In.anyCaller(match, depth-1) })
+}

@@ -1,0 +1,91 @@
+package census
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// test describes a condition by all that it is computed from.
+func (r reader) test(condition ast.Node) *Test {
+	t := &Test{Pos: condition.Pos()}
+	r.mention(t, condition, maxAliases)
+	e, _ := condition.(ast.Expr)
+	if not, ok := e.(*ast.UnaryExpr); ok && not.Op == token.NOT {
+		e = not.X
+	}
+	switch e := e.(type) {
+	case *ast.BinaryExpr:
+		if r.info.Types[e.Y].IsNil() {
+			t.NilOf, t.Plain = r.locate(e.X).Field, types.Identical(r.info.TypeOf(e.X), types.Universe.Lookup("error").Type()) && !isSelector(e.X)
+		}
+	case *ast.Ident:
+		if sources := r.sources[r.info.Uses[e]]; len(sources) == 1 && sources[0].second {
+			_, t.Plain = sources[0].value.(*ast.IndexExpr)
+		}
+	}
+	return t
+}
+
+func (r reader) switchTest(s *ast.SwitchStmt) *Test {
+	t := new(Test)
+	if s.Tag != nil {
+		r.mention(t, s.Tag, maxAliases)
+	}
+	for _, clause := range s.Body.List {
+		for _, value := range clause.(*ast.CaseClause).List {
+			r.mention(t, value, maxAliases)
+		}
+	}
+	return t
+}
+
+// selectTest describes what a select receives from.
+func (r reader) selectTest(s *ast.SelectStmt) *Test {
+	t := &Test{Selects: true}
+	for _, clause := range s.Body.List {
+		switch communication := clause.(*ast.CommClause).Comm.(type) {
+		case nil:
+			t.Polls = true
+		case *ast.AssignStmt:
+			r.mention(t, communication.Rhs[0], maxAliases)
+		case *ast.ExprStmt:
+			r.mention(t, communication.X, maxAliases)
+		}
+	}
+	return t
+}
+
+func (r reader) mention(t *Test, e ast.Node, aliases int) {
+	for node := range ast.Preorder(e) {
+		name, ok := node.(*ast.Ident)
+		if !ok {
+			continue
+		}
+		switch object := r.info.Uses[name].(type) {
+		case *types.Func:
+			t.Context = t.Context || object.FullName() == "(context.Context).Err" || object.FullName() == "(context.Context).Done"
+			if callee := r.census.declared[object.Origin()]; callee != nil && !slices.Contains(t.Calls, callee) {
+				t.Calls = append(t.Calls, callee)
+			}
+		case *types.Var:
+			if object.IsField() && !slices.Contains(t.Fields, object.Origin()) {
+				t.Fields = append(t.Fields, object.Origin())
+			}
+			if from := lastBefore(r.sources[object], name.Pos()); from != nil && aliases > 0 {
+				r.mention(t, from, aliases-1)
+			}
+		}
+	}
+}
+
+// lastBefore returns what a variable was last given before a position, or nil.
+func lastBefore(sources []source, pos token.Pos) ast.Expr {
+	for _, from := range slices.Backward(sources) {
+		if from.value.End() <= pos {
+			return from.value
+		}
+	}
+	return nil
+}

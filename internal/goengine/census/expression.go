@@ -1,0 +1,255 @@
+package census
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// located is the place that an expression names.
+type located struct {
+	Place
+	self  bool
+	depth int // how many fields lie on the way
+}
+
+// maxAliases is how many local variables are looked through.
+const maxAliases = 4
+
+func is[T types.Type](t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	_, ok := t.Underlying().(T)
+	return ok
+}
+
+func isSelector(e ast.Expr) bool {
+	_, ok := ast.Unparen(e).(*ast.SelectorExpr)
+	return ok
+}
+
+func lastName(e ast.Expr) string {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return e.Name
+	case *ast.SelectorExpr:
+		return e.Sel.Name
+	}
+	return ""
+}
+
+func (r reader) field(e *ast.SelectorExpr) *types.Var {
+	if field, ok := r.info.Uses[e.Sel].(*types.Var); ok && field.IsField() {
+		return field.Origin()
+	}
+	return nil
+}
+
+func (r reader) callee(function ast.Expr) *types.Func {
+	name, _ := ast.Unparen(function).(*ast.Ident)
+	if selector, ok := ast.Unparen(function).(*ast.SelectorExpr); ok {
+		name = selector.Sel
+	}
+	if callee, ok := r.info.Uses[name].(*types.Func); ok {
+		return callee.Origin()
+	}
+	return nil
+}
+
+func (r reader) locate(e ast.Expr) located { return r.locateThrough(e, maxAliases) }
+
+func (r reader) locateThrough(e ast.Expr, aliases int) located {
+	elementOf := func(list located) located {
+		return located{Place{Container: list.Field}, list.self, list.depth}
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		if field := r.field(e); field != nil {
+			base := r.locateThrough(e.X, aliases)
+			return located{Place{field, base.Container}, base.self, base.depth + 1}
+		}
+	case *ast.IndexExpr:
+		return elementOf(r.locateThrough(e.X, aliases))
+	case *ast.StarExpr:
+		return r.locateThrough(e.X, aliases)
+	case *ast.UnaryExpr:
+		if e.Op == token.AND {
+			return r.locateThrough(e.X, aliases)
+		}
+	case *ast.Ident:
+		variable := r.info.ObjectOf(e)
+		if variable == nil {
+			break
+		}
+		var found located
+		if sources := r.sources[variable]; len(sources) == 1 && aliases > 0 && !sources[0].second {
+			if found = r.locateThrough(sources[0].value, aliases-1); sources[0].elements {
+				found = elementOf(found)
+			}
+		}
+		// The object that a constructor makes is to its goroutines what the receiver is to those of a method.
+		captured := r.receiver == nil && r.body.IsLiteral() && variable.Pos() < r.body.Syntax.Pos() && found.Place == Place{}
+		found.self = found.self || variable == r.receiver || captured
+		return found
+	}
+	return located{}
+}
+
+func (r reader) children(parent ast.Node) {
+	ast.Inspect(parent, func(node ast.Node) bool {
+		if e, ok := node.(ast.Expr); ok && node != parent {
+			r.expression(e)
+			return false
+		}
+		return true
+	})
+}
+
+func (r reader) expression(e ast.Expr) {
+	switch e := e.(type) {
+	case nil, *ast.Ident, *ast.BasicLit:
+	case *ast.FuncLit:
+		r.apart(e)
+	case *ast.CallExpr:
+		r.call(e)
+	case *ast.SelectorExpr:
+		if r.field(e) == nil {
+			r.expression(e.X)
+			break
+		}
+		r.through(e.X, nil)
+		r.add(Read, r.locate(e), e.Sel.Pos())
+	case *ast.CompositeLit:
+		r.literal(e)
+	case *ast.UnaryExpr:
+		r.expression(e.X)
+		if e.Op == token.ARROW {
+			r.add(Wait, r.locate(e.X), e.Pos())
+		} else if e.Op == token.AND && isSelector(e.X) {
+			r.add(Touch, r.locate(e.X), e.Pos())
+		}
+	case *ast.BinaryExpr:
+		r.expression(e.X)
+		if name, ok := e.X.(*ast.Ident); ok && r.receiver != nil && r.info.Uses[name] == r.receiver {
+			r.body.Tolerant = true
+		}
+		if e.Op == token.LAND || e.Op == token.LOR {
+			r = r.under(r.test(e.X))
+		}
+		r.expression(e.Y)
+	default:
+		r.children(e)
+	}
+}
+
+// through reads an operand whose field is selected, or whose method is called.
+func (r reader) through(operand ast.Expr, method *types.Func) {
+	r.expression(operand)
+	if typ := r.info.TypeOf(operand); isSelector(operand) && (is[*types.Pointer](typ) || is[*types.Interface](typ)) {
+		r.add(Deref, r.locate(operand), operand.End()-1).Method = method
+	}
+}
+
+func (r reader) literal(e *ast.CompositeLit) {
+	typ := r.info.TypeOf(e)
+	if pointer, ok := typ.(*types.Pointer); ok {
+		typ = pointer.Elem()
+	}
+	for i, element := range e.Elts {
+		var field *types.Var
+		if pair, keyed := element.(*ast.KeyValueExpr); keyed {
+			name, _ := pair.Key.(*ast.Ident)
+			field, _ = r.info.Uses[name].(*types.Var)
+			element = pair.Value
+		} else if is[*types.Struct](typ) {
+			field = typ.Underlying().(*types.Struct).Field(i)
+		}
+		if r.expression(element); field != nil && field.IsField() && !r.info.Types[element].IsNil() {
+			r.add(Init, located{Place: Place{Field: field.Origin()}}, element.Pos())
+		}
+	}
+}
+
+func (r reader) call(e *ast.CallExpr) {
+	function, callee := ast.Unparen(e.Fun), r.callee(e.Fun)
+	if name, ok := function.(*ast.Ident); ok {
+		if _, builtin := r.info.Uses[name].(*types.Builtin); builtin {
+			r.builtin(name.Name, e)
+			return
+		}
+	}
+	var on located
+	switch function := function.(type) {
+	case *ast.FuncLit:
+		r.function(function.Body)
+	case *ast.SelectorExpr:
+		if on = r.locate(function.X); callee != nil {
+			r.through(function.X, callee)
+		} else {
+			r.expression(function)
+			r.add(Touch, r.locate(function), e.Lparen)
+		}
+	}
+	if callee != nil && r.synchronizes(callee, on, e) {
+		return
+	}
+	for _, argument := range e.Args {
+		if literal, ok := argument.(*ast.FuncLit); ok {
+			r.apart(literal)
+		} else {
+			r.expression(argument)
+		}
+	}
+	if target := r.census.declared[callee]; target != nil {
+		step := r.add(Call, located{self: on.self, depth: on.depth + 1}, e.Lparen)
+		step.Target, target.Callers = target, append(target.Callers, step)
+		r.body.Recovers = r.body.Recovers || names.GoRecovering.In(callee.Name())
+	} else if names.GoWaiting.In(lastName(function)) {
+		r.add(Wait, on, e.Lparen)
+	}
+	if on.Field != nil && callee != nil && !names.IsGoLog(callee.Name()) {
+		r.add(Touch, on, e.Lparen).Method = callee
+	}
+}
+
+// synchronizes reads a call that locks, runs something once or starts it, and reports whether it is one.
+func (r reader) synchronizes(callee *types.Func, on located, e *ast.CallExpr) bool {
+	switch callee.FullName() {
+	case "(*sync.Mutex).Lock", "(*sync.RWMutex).Lock", "(*sync.RWMutex).RLock", "(sync.Locker).Lock":
+		r.add(Lock, on, e.Lparen)
+	case "(*sync.Mutex).Unlock", "(*sync.RWMutex).Unlock", "(*sync.RWMutex).RUnlock", "(sync.Locker).Unlock":
+	case "(*sync.Once).Do":
+		r.add(Once, on, e.Lparen)
+		r.inOnce = true
+		r.call(&ast.CallExpr{Fun: e.Args[0], Lparen: e.Lparen})
+	case "time.AfterFunc", "(*sync.WaitGroup).Go", "(*golang.org/x/sync/errgroup.Group).Go":
+		r.start(e.Args[len(e.Args)-1], e.Lparen)
+	default:
+		if name := callee.Name(); name == "Lock" || name == "RLock" {
+			r.add(Lock, on, e.Lparen)
+			return true
+		}
+		return false
+	}
+	return true
+}
+
+func (r reader) builtin(name string, e *ast.CallExpr) {
+	for _, argument := range e.Args {
+		r.expression(argument)
+	}
+	switch name {
+	case "close":
+		step := r.add(Close, r.locate(e.Args[0]), e.Lparen)
+		if variable, ok := ast.Unparen(e.Args[0]).(*ast.Ident); ok {
+			step.Local, _ = r.info.Uses[variable].(*types.Var)
+		}
+	case "delete", "clear", "copy":
+		r.add(Remove, r.locate(e.Args[0]), e.Lparen)
+	case "recover":
+		r.body.Recovers = true
+	}
+}

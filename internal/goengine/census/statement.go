@@ -1,0 +1,316 @@
+package census
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// reader turns the syntax of one body into steps. It is copied for each nested part, which has its own context.
+type reader struct {
+	census   *Census
+	info     *types.Info
+	receiver types.Object
+	sources  map[types.Object][]source // of the local variables
+	body     *Body
+	deferred *[]*Step // of the innermost function
+
+	tests  []*Test
+	loop   ast.Node
+	inOnce bool
+}
+
+// source is an expression that a variable is given, or whose elements it is given.
+type source struct {
+	value    ast.Expr
+	elements bool
+	second   bool // it is the ok beside the value
+}
+
+func readFunction(c *Census, info *types.Info, body *Body) {
+	function := body.Syntax.(*ast.FuncDecl)
+	r := reader{census: c, info: info, body: body, sources: map[types.Object][]source{}}
+	if function.Recv != nil && len(function.Recv.List[0].Names) > 0 {
+		r.receiver = info.Defs[function.Recv.List[0].Names[0]]
+	}
+	give := func(target ast.Expr, from source) {
+		if name, ok := target.(*ast.Ident); ok && info.ObjectOf(name) != nil {
+			r.sources[info.ObjectOf(name)] = append(r.sources[info.ObjectOf(name)], from)
+		}
+	}
+	for node := range ast.Preorder(function.Body) {
+		switch node := node.(type) {
+		case *ast.AssignStmt:
+			for i, target := range node.Lhs {
+				give(target, source{value: node.Rhs[min(i, len(node.Rhs)-1)], second: i >= len(node.Rhs)})
+			}
+		case *ast.ValueSpec:
+			for i, value := range node.Values {
+				give(node.Names[i], source{value: value})
+			}
+		case *ast.RangeStmt:
+			give(node.Key, source{value: node.X, elements: true})
+			give(node.Value, source{value: node.X, elements: true})
+		}
+	}
+	r.function(function.Body)
+}
+
+// function reads the statements of a function, and puts those that it defers last.
+func (r reader) function(block *ast.BlockStmt) {
+	r.deferred = new([]*Step)
+	r.statements(block.List)
+	r.body.Steps = append(r.body.Steps, *r.deferred...)
+}
+
+// apart reads a literal that runs at some other time as a body of its own.
+func (r reader) apart(literal *ast.FuncLit) *Body {
+	r.body, r.tests, r.loop, r.inOnce = &Body{Func: r.body.Func, Syntax: literal}, nil, nil, false
+	r.census.Bodies = append(r.census.Bodies, r.body)
+	r.function(literal.Body)
+	return r.body
+}
+
+func (r reader) add(op Op, at located, pos token.Pos) *Step {
+	step := &Step{Op: op, Place: at.Place, Self: at.self, Direct: at.self && at.depth <= 1, Pos: pos, In: r.body, Tests: r.tests, Loop: r.loop, InOnce: r.inOnce}
+	r.body.Steps = append(r.body.Steps, step)
+	if at.Field != nil {
+		r.census.byField[at.Field] = append(r.census.byField[at.Field], step)
+	}
+	return step
+}
+
+func (r reader) under(test *Test) reader {
+	r.tests = append(slices.Clip(r.tests), test)
+	return r
+}
+
+func (r reader) statements(list []ast.Stmt) {
+	for _, statement := range list {
+		for _, test := range r.statement(statement) {
+			exit := *test
+			exit.Exits = true
+			r = r.under(&exit)
+		}
+	}
+}
+
+// statement reads one, and returns the tests by which it may keep those after it from running.
+func (r reader) statement(statement ast.Stmt) []*Test {
+	switch s := statement.(type) {
+	case *ast.BlockStmt:
+		r.statements(s.List)
+		return r.exitsIn(s)
+	case *ast.LabeledStmt:
+		return r.statement(s.Stmt)
+	case *ast.IfStmt:
+		r.statement(s.Init)
+		r.expression(s.Cond)
+		inner := r.under(r.test(s.Cond))
+		inner.statements(s.Body.List)
+		inner.statement(s.Else)
+		return r.exitsIn(s)
+	case *ast.SwitchStmt:
+		r.statement(s.Init)
+		r.expression(s.Tag)
+		r.under(r.switchTest(s)).cases(s.Body)
+		return r.exitsIn(s)
+	case *ast.TypeSwitchStmt:
+		r.statement(s.Assign)
+		r.under(r.test(s.Assign)).cases(s.Body)
+	case *ast.SelectStmt:
+		r.choice(s)
+		return r.exitsIn(s)
+	case *ast.ForStmt:
+		r.statement(s.Init)
+		if r.loop = s; s.Cond != nil {
+			r.expression(s.Cond)
+			r = r.under(r.test(s.Cond))
+		}
+		r.statements(s.Body.List)
+		r.statement(s.Post)
+		return r.exitsIn(s.Body)
+	case *ast.RangeStmt:
+		if r.expression(s.X); is[*types.Chan](r.info.TypeOf(s.X)) {
+			r.add(Wait, r.locate(s.X), s.Pos())
+		}
+		r.loop = s
+		r.statements(s.Body.List)
+	default:
+		r.simple(statement)
+	}
+	return nil
+}
+
+func (r reader) simple(statement ast.Stmt) {
+	switch s := statement.(type) {
+	case nil:
+	case *ast.AssignStmt:
+		for _, value := range s.Rhs {
+			r.expression(value)
+		}
+		for i, target := range s.Lhs {
+			r.assign(target, len(s.Lhs) == len(s.Rhs) && r.info.Types[s.Rhs[i]].IsNil())
+		}
+	case *ast.IncDecStmt:
+		r.assign(s.X, false)
+	case *ast.SendStmt:
+		r.send(s)
+		r.add(Wait, located{}, s.Pos())
+	case *ast.GoStmt:
+		r.start(s.Call.Fun, s.Pos())
+		for _, argument := range s.Call.Args {
+			if literal, ok := argument.(*ast.FuncLit); ok && r.callee(s.Call.Fun) == nil {
+				r.start(literal, s.Pos()) // what it is given to runs it
+			} else {
+				r.expression(argument)
+			}
+		}
+	case *ast.DeferStmt:
+		before := len(r.body.Steps)
+		r.expression(s.Call)
+		for _, step := range r.body.Steps[before:] {
+			step.Deferred = true
+		}
+		*r.deferred = slices.Concat(r.body.Steps[before:], *r.deferred)
+		r.body.Steps = r.body.Steps[:before]
+	default:
+		r.children(s)
+	}
+}
+
+func (r reader) cases(body *ast.BlockStmt) {
+	for _, clause := range body.List {
+		for _, value := range clause.(*ast.CaseClause).List {
+			r.expression(value)
+		}
+		r.statements(clause.(*ast.CaseClause).Body)
+	}
+}
+
+func (r reader) choice(s *ast.SelectStmt) {
+	test := r.selectTest(s)
+	for _, clause := range s.Body.List {
+		if send, ok := clause.(*ast.CommClause).Comm.(*ast.SendStmt); ok {
+			r.send(send).Beside = test
+		}
+	}
+	for _, field := range test.Fields {
+		r.add(Read, located{Place: Place{Field: field}, self: true}, s.Pos())
+	}
+	if !test.Polls {
+		r.add(Wait, located{}, s.Pos())
+	}
+	for _, clause := range s.Body.List {
+		r.under(test).statements(clause.(*ast.CommClause).Body)
+	}
+}
+
+func (r reader) send(s *ast.SendStmt) *Step {
+	r.expression(s.Chan)
+	r.expression(s.Value)
+	return r.add(Send, r.locate(s.Chan), s.Arrow)
+}
+
+func (r reader) assign(target ast.Expr, clears bool) {
+	switch target := ast.Unparen(target).(type) {
+	case *ast.SelectorExpr:
+		r.through(target.X, nil)
+		if clears {
+			r.add(Clear, r.locate(target), target.Pos())
+		} else {
+			r.add(Assign, r.locate(target), target.Pos())
+		}
+	case *ast.IndexExpr:
+		r.expression(target.Index)
+		if r.expression(target.X); is[*types.Map](r.info.TypeOf(target.X)) && isSelector(target.X) {
+			r.add(Deref, r.locate(target.X), target.Pos())
+		}
+		r.add(Remove, r.locate(target.X), target.Pos())
+	case *ast.StarExpr:
+		// All the fields of a struct are assigned at once.
+		if fields, ok := r.info.TypeOf(target).Underlying().(*types.Struct); ok {
+			for field := range fields.Fields() {
+				r.add(Assign, located{Place: Place{Field: field.Origin()}, self: r.locate(target.X).self}, target.Pos())
+			}
+		}
+	}
+}
+
+// start notes that a function runs beside this one.
+func (r reader) start(function ast.Expr, pos token.Pos) {
+	target, on := r.census.declared[r.callee(function)], located{}
+	switch function := ast.Unparen(function).(type) {
+	case *ast.FuncLit:
+		target, on.self = r.apart(function), true
+	case *ast.SelectorExpr:
+		on = r.locate(function.X)
+	}
+	if target != nil {
+		step := r.add(Start, located{self: on.self, depth: on.depth + 1}, pos)
+		step.Target, target.Starts = target, append(target.Starts, step)
+	}
+}
+
+// exitsIn returns the tests in a statement under which it leaves.
+func (r reader) exitsIn(statement ast.Stmt) (tests []*Test) {
+	ast.Inspect(statement, func(node ast.Node) bool {
+		var test *Test
+		switch node := node.(type) {
+		case ast.Expr:
+			return false
+		case *ast.IfStmt:
+			if leaves(node) {
+				test = r.test(node.Cond)
+			}
+		case *ast.SwitchStmt:
+			if leaves(node) {
+				test = r.switchTest(node)
+			}
+		case *ast.SelectStmt:
+			if leaves(node) {
+				test = r.selectTest(node)
+			}
+		}
+		if test != nil {
+			test.Refuses, tests = saysClosed(node), append(tests, test)
+		}
+		return true
+	})
+	return tests
+}
+
+// leaves reports whether a statement has a way out other than its end.
+func leaves(statement ast.Node) (found bool) {
+	ast.Inspect(statement, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.ReturnStmt, *ast.BranchStmt:
+			found = true
+		case *ast.CallExpr:
+			name := lastName(node.Fun)
+			found = found || name == "panic" || names.IsGoFatal(name)
+			return false
+		}
+		return !found
+	})
+	return found
+}
+
+// saysClosed reports whether a statement returns an error whose name or text says that something is closed.
+func saysClosed(statement ast.Node) bool {
+	for node := range ast.Preorder(statement) {
+		if exit, ok := node.(*ast.ReturnStmt); ok && len(exit.Results) > 0 {
+			for part := range ast.Preorder(exit.Results[len(exit.Results)-1]) {
+				text, isText := part.(*ast.BasicLit)
+				name, isName := part.(*ast.Ident)
+				if isText && names.GoClosedMessage.In(text.Value) || isName && names.GoClosedMessage.In(name.Name) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,217 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"slices"
+
+	"github.com/teardownlint/teardown/internal/goengine/census"
+	"github.com/teardownlint/teardown/internal/goengine/docket"
+	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/names"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+// workAfterClose reports what a type's Close takes away from code that is evidently meant to run beside or after it:
+// the type's goroutines and timers, and methods that expect to find it closed.
+func workAfterClose(on *event.Bus) {
+	on.End = append(on.End, func(p event.Package) (candidates []*docket.Candidate) {
+		for _, closer := range enders(p) {
+			e := &shutdown{p: p, closer: closer, typ: closer.Func.Signature().Recv().Type(), changes: closer.Changes()}
+			for _, s := range closer.Flatten() {
+				var found *docket.Candidate
+				switch {
+				case !s.Direct || s.Field == nil || s.Container != nil:
+				case s.Op == census.Close:
+					found = cmp.Or(e.checkChannel(s), e.checkOtherClose(s))
+				case s.Op == census.Clear:
+					found = e.checkCleared(s)
+				}
+				if found != nil {
+					found.Cause = s.Pos
+					candidates = append(candidates, found)
+				}
+			}
+		}
+		return candidates
+	})
+}
+
+// shutdown is one Close of a type.
+type shutdown struct {
+	p       event.Package
+	closer  *census.Body
+	typ     types.Type
+	changes census.Changes
+}
+
+// unjoined returns the goroutines of the type that may be running at a step of its Close.
+func (e *shutdown) unjoined(at census.Step) (bodies []*census.Body) {
+	if at.Waited || e.closer.AnyCaller(func(call *census.Step) bool { return call.Direct && waitsBefore(call) }) {
+		return nil
+	}
+	for _, body := range e.p.Shape().Census().Bodies {
+		if belongsTo(body.Func, e.typ) && !body.Recovers && slices.ContainsFunc(body.Starts, e.outlasts) && !e.isStoppedBefore(body, at) &&
+			!body.Does(func(s census.Step) bool { return s.Pos == at.Pos }) {
+			bodies = append(bodies, body)
+		}
+	}
+	return bodies
+}
+
+// outlasts reports whether a goroutine goes on after the function that starts it, which is not the Close itself.
+func (e *shutdown) outlasts(start *census.Step) bool {
+	return belongsTo(start.In.Func, e.typ) && !e.closer.Does(func(s census.Step) bool { return s.Pos == start.Pos }) &&
+		!slices.ContainsFunc(start.In.Steps, func(s *census.Step) bool { return s.Op == census.Wait && s.Pos > start.Pos })
+}
+
+// isStoppedBefore reports whether the Close first stops something foreign that the goroutine reports to, which may wait for it.
+func (e *shutdown) isStoppedBefore(body *census.Body, at census.Step) bool {
+	for _, s := range e.closer.Flatten() {
+		if s.Pos == at.Pos {
+			break
+		}
+		if s.Op == census.Touch && s.Method != nil && names.IsGoEnd(s.Method.Name()) &&
+			body.Does(func(told census.Step) bool {
+				return told.Field == s.Field && told.Method != nil && told.Method.Name() == "Done"
+			}) {
+			return true
+		}
+	}
+	return false
+}
+
+func waitsBefore(call *census.Step) bool {
+	return call.In.Does(func(s census.Step) bool { return s.Pos == call.Pos && s.Waited })
+}
+
+// methods returns the other exported methods of the type.
+func (e *shutdown) methods() []*census.Body {
+	return slices.DeleteFunc(slices.Clone(e.p.Shape().Census().Bodies), func(body *census.Body) bool {
+		receiver := body.Func.Signature().Recv()
+		return body.IsLiteral() || receiver == nil || shape.NamedOf(receiver.Type()) != shape.NamedOf(e.typ) || !body.Func.Exported() ||
+			names.IsGoEnd(body.Func.Name()) || body.Recovers
+	})
+}
+
+// checkChannel reports a send that may come after the Close has closed a channel.
+func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
+	name, by := closed.Field.Name(), e.closer.Func.Name()
+	others := changesBut(e.closer, closed.Field)
+	sends := func(s census.Step) bool {
+		return s.Op == census.Send && s.Self && s.Place == closed.Place && !s.In.Recovers && (!s.Locked || !closed.Locked || !s.Guarded(e.changes))
+	}
+	for _, body := range e.unjoined(closed) {
+		if at := slices.IndexFunc(body.Flatten(), sends); at >= 0 {
+			return lifeCandidate(e.p, closed.In, closed.Pos, rules.UseAfterClose,
+				fmt.Sprintf("`%s` closes `%s` without waiting for the goroutine that sends on it, which then panics", by, name),
+				"Leave the channel open, let the sender close it, or wait for the sender first.",
+				step(e.p.Site(body.Starts[0].Pos), "the goroutine starts here"), step(e.p.Site(body.Flatten()[at].Pos), "it sends here"))
+		}
+	}
+	for _, method := range e.methods() {
+		at := slices.IndexFunc(method.Flatten(), func(s census.Step) bool {
+			// A method that passes a test and then counts itself in is waited for.
+			return sends(s) && s.Beside != nil && slices.ContainsFunc(s.Beside.Fields, func(field *types.Var) bool { return others[field] && isSignal(field) }) &&
+				(!closed.Waited || !s.Guarded(e.changes))
+		})
+		if at >= 0 && !e.closer.Does(func(s census.Step) bool { return s.Op == census.Clear && s.Place == closed.Place }) {
+			return lifeCandidate(e.p, closed.In, closed.Pos, rules.UseAfterClose,
+				fmt.Sprintf("`%s` closes `%s`, on which `%s` may still send, which panics: a select takes any case that is ready", by, name, method.Func.Name()),
+				"Leave the channel open, and let its receiver watch the signal too.",
+				step(e.p.Site(method.Flatten()[at].Pos), "it sends here, beside a case that expects the close"))
+		}
+	}
+	return e.checkCareless(closed, "closes `"+name+"`", func(method *census.Body) *census.Step {
+		if at := slices.IndexFunc(method.Flatten(), func(s census.Step) bool { return sends(s) && !s.Guarded(e.changes) }); at >= 0 {
+			return &method.Flatten()[at]
+		}
+		return nil
+	})
+}
+
+// checkOtherClose reports a channel that a goroutine of the type closes too, where neither can tell that the other has.
+func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
+	all := e.p.Shape().Census()
+	if len(all.On(closed.Field, census.Init, census.Assign, census.Clear)) != 1 ||
+		slices.ContainsFunc(closed.Tests, func(test *census.Test) bool { return !test.Plain && !test.Sees(changesBut(e.closer, closed.Field)) }) {
+		return nil
+	}
+	for _, body := range all.Bodies {
+		if !belongsTo(body.Func, e.typ) || body.Recovers || !slices.ContainsFunc(body.Starts, e.outlasts) || closed.Guarded(body.Changes()) {
+			continue
+		}
+		for _, s := range body.Flatten() {
+			if s.Op == census.Close && s.Self && s.Place == closed.Place && s.Pos != closed.Pos && (!s.InOnce || !closed.InOnce) {
+				return lifeCandidate(e.p, closed.In, closed.Pos, rules.DoubleClose,
+					fmt.Sprintf("`%s` closes `%s`, which a goroutine of the type may have closed already, and then panics", e.closer.Func.Name(), closed.Field.Name()),
+					"Close it in one place, or through one `sync.Once`.",
+					step(e.p.Site(body.Starts[0].Pos), "the goroutine starts here"), step(e.p.Site(s.Pos), "it closes the channel here"))
+			}
+		}
+	}
+	return nil
+}
+
+// isSignal reports whether a field can tell a select that its owner is closed.
+func isSignal(field *types.Var) bool { return shape.Is[*types.Chan](field.Type()) }
+
+// checkCleared reports code that goes through a field after the Close has set it to nil.
+func (e *shutdown) checkCleared(cleared census.Step) *docket.Candidate {
+	name, by := cleared.Field.Name(), e.closer.Func.Name()
+	if e.closer.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Place == cleared.Place }) {
+		return nil
+	}
+	for _, body := range e.unjoined(cleared) {
+		if use := e.unguardedUse(body, cleared); use != nil {
+			return lifeCandidate(e.p, use.In, use.Pos, rules.UseAfterClose,
+				fmt.Sprintf("a goroutine or timer that `%s` does not wait for uses `%s` after it was set to nil, which panics", by, name),
+				"Test it for nil under the lock, or wait for the goroutine before clearing it.",
+				step(e.p.Site(body.Starts[0].Pos), "it is started here"), step(e.p.Site(cleared.Pos), "`"+name+"` is set to nil here"))
+		}
+	}
+	return e.checkCareless(cleared, "sets `"+name+"` to nil", func(method *census.Body) *census.Step { return e.unguardedUse(method, cleared) })
+}
+
+// checkCareless reports a method that panics after a step of the Close, where most of its siblings return an error.
+func (e *shutdown) checkCareless(taken census.Step, what string, panicsAt func(*census.Body) *census.Step) *docket.Candidate {
+	var refusing []*census.Body
+	var careless []*docket.Candidate
+	for _, method := range e.methods() {
+		if e.refuses(method) {
+			refusing = append(refusing, method)
+		} else if use := panicsAt(method); use != nil && shape.ReturnsError(method.Func.Signature()) {
+			careless = append(careless, lifeCandidate(e.p, use.In, use.Pos, rules.UseAfterClose,
+				fmt.Sprintf("`%s` panics after `%s`, which %s, where the type's other methods return an error", method.Func.Name(), e.closer.Func.Name(), what),
+				"Test whether it is closed first, as they do.", step(e.p.Site(taken.Pos), "it "+what+" here")))
+		}
+	}
+	if len(careless) == 0 || len(refusing) < max(2, len(careless)) {
+		return nil
+	}
+	careless[0].Related = append(careless[0].Related, step(e.p.Site(refusing[0].Func.Pos()), "`"+refusing[0].Func.Name()+"` tests for it"))
+	return careless[0]
+}
+
+// refuses reports whether a method returns an error that says so once the type is closed.
+func (e *shutdown) refuses(method *census.Body) bool {
+	return method.Does(func(s census.Step) bool {
+		return slices.ContainsFunc(s.Tests, func(test *census.Test) bool { return test.Refuses && !test.Plain && test.Sees(e.changes) })
+	})
+}
+
+// unguardedUse returns the first step of a body that panics if a field is nil, unless something may keep it from that.
+func (e *shutdown) unguardedUse(body *census.Body, cleared census.Step) *census.Step {
+	for _, s := range body.Flatten() {
+		switch {
+		case s.Place != cleared.Place || !s.Self:
+		case s.Op == census.Assign:
+			return nil
+		case s.Op == census.Deref && !s.Guarded(e.changes) && !s.In.Recovers && panicsOnNil(e.p, s):
+			return &s
+		}
+	}
+	return nil
+}

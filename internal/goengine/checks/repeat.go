@@ -1,0 +1,145 @@
+package checks
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/goengine/census"
+	"github.com/teardownlint/teardown/internal/goengine/docket"
+	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/goengine/state"
+	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+// unrepeatableClose reports a Close whose second call does harm. Many are meant to be called once,
+// so it looks for a sign that this one is not.
+func unrepeatableClose(on *event.Bus) {
+	on.End = append(on.End, func(p event.Package) (candidates []*docket.Candidate) {
+		for _, closer := range enders(p) {
+			function := p.Shape().SSA.Prog.FuncValue(closer.Func)
+			if function == nil || function.Blocks == nil || p.Shape().Recovers(function) {
+				continue
+			}
+			if effects := p.SummaryOfBody(function); effects != nil {
+				candidates = append(candidates, checkSecondCall(p, closer, function, effects)...)
+			}
+		}
+		return candidates
+	})
+}
+
+func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Function, effects *summary.Function) (candidates []*docket.Candidate) {
+	for _, release := range effects.Releases {
+		if !repeatsItself(release, effects) {
+			continue
+		}
+		at := slices.IndexFunc(closer.Flatten(), func(s census.Step) bool { return s.Op == census.Close && p.Site(s.Pos) == release.Site })
+		if at >= 0 && (closer.Flatten()[at].InOnce || closer.Flatten()[at].Guarded(changesBut(closer, closer.Flatten()[at].Field))) {
+			continue
+		}
+		found := &docket.Candidate{
+			Rule: rules.DoubleClose, Pos: function.Pos(), Function: function, Inner: release.Site,
+			Message: fmt.Sprintf("a second call of `%s` releases `%s` again%s", closer.Func.Name(), release.Path.Fields(), consequenceOfRepeat(release.Kind)),
+			Advice:  "Guard the release with `sync.Once`, or with a field that it tests and then sets.",
+		}
+		if pos, own := p.Shape().Positions[release.Site]; own && function.Syntax().Pos() <= pos && pos < function.Syntax().End() {
+			found.Pos = pos
+		}
+		sign := signOfRepeat(p, closer, release)
+		if found.Doubts.AddIf(doubt.GoCalledOnce, sign == nil); sign != nil {
+			found.Related = []docket.Step{*sign}
+			return []*docket.Candidate{found}
+		}
+		if candidates == nil && found.Pos != function.Pos() && release.Kind == state.Channel {
+			candidates = append(candidates, found)
+		}
+	}
+	return candidates
+}
+
+// repeatsItself reports whether a harmful release of a field leaves all as it was that decides on it.
+func repeatsItself(release summary.Release, effects *summary.Function) bool {
+	if release.Repeat != model.RepeatHarmful || release.On&summary.Success == 0 || release.Owner ||
+		!summary.Within(release.Path, "p0") || summary.LoadCount(release.Path) == 0 {
+		return false
+	}
+	isStored := func(path summary.Path) bool {
+		return slices.ContainsFunc(effects.Stores, func(store summary.Store) bool { return summary.Within(path, store.Path) })
+	}
+	return !isStored(release.Path) && !slices.ContainsFunc(release.Guards, func(guard summary.Guard) bool {
+		return isStored(guard.Path) || !summary.Within(release.Path, guard.Path) &&
+			slices.ContainsFunc(effects.Escapes, func(path summary.Path) bool { return summary.Within(guard.Path, path) })
+	})
+}
+
+// signOfRepeat returns what shows that a Close may be called again, or nil.
+func signOfRepeat(p event.Package, closer *census.Body, release summary.Release) *docket.Step {
+	name, receiver := closer.Func.Name(), closer.Func.Signature().Recv().Type()
+	for _, method := range append([]*types.Func{closer.Func}, p.Shape().InterfaceMethods(receiver, name)...) {
+		if names.PromisesRepeat(p.Shape().Census().Doc(method.Pos())) {
+			return new(step(p.Site(method.Pos()), "its comment says that it may be called again"))
+		}
+	}
+	for _, s := range closer.Flatten() {
+		if s.Op == census.Once && s.Direct && s.In == closer {
+			return new(step(p.Site(s.Pos), "only this part of it is guarded against a second call"))
+		}
+		if s.Op == census.Read && s.Direct && isIdleGuard(p, s.Field, release) {
+			return new(step(p.Site(s.Pos), fmt.Sprintf("it tests `%s`, but never changes it", s.Field.Name())))
+		}
+	}
+	for _, call := range closer.Callers {
+		if call.Direct && !call.InOnce && !asksFirst(call, closer) && runsBeside(call.In, receiver) {
+			return new(step(p.Site(call.Pos), "a goroutine of the type calls it too, whether or not its user has"))
+		}
+	}
+	if name == "Close" && release.Kind == state.Channel && shape.IsNetworkEnd(receiver) {
+		return new(step(p.Site(closer.Func.Pos()), "the type is a `net.Conn` or a `net.Listener`, which the standard library closes more than once"))
+	}
+	return nil
+}
+
+// asksFirst reports whether a call of a Close is under a test that may tell of an earlier one.
+// That a read has failed tells nothing: closing the connection is what makes it fail.
+func asksFirst(call *census.Step, closer *census.Body) bool {
+	return slices.ContainsFunc(call.Tests, func(test *census.Test) bool {
+		return !test.Plain && (!test.Selects || test.Polls) && (test.Sees(closer.Changes()) || test.Polls || test.Context || setsFlag(call.In, test))
+	})
+}
+
+// setsFlag reports whether a body changes a flag or a number that it tests.
+func setsFlag(body *census.Body, test *census.Test) bool {
+	changes := body.Changes()
+	return slices.ContainsFunc(test.Fields, func(field *types.Var) bool {
+		return changes[field] && (shape.Is[*types.Basic](field.Type()) || strings.HasPrefix(shape.TypeKey(field.Type()), "sync/atomic."))
+	})
+}
+
+// isIdleGuard reports whether a release is under a test of a field that could only be meant for a second call.
+func isIdleGuard(p event.Package, field *types.Var, release summary.Release) bool {
+	if field == nil || !slices.ContainsFunc(release.Guards, func(guard summary.Guard) bool { return summary.DirectField(guard.Path) == field.Name() }) {
+		return false
+	}
+	all := p.Shape().Census()
+	if summary.DirectField(release.Path) != field.Name() {
+		return names.GoClosed.In(field.Name()) && len(all.On(field, census.Assign, census.Init)) == 0 &&
+			!slices.ContainsFunc(all.On(field, census.Touch), func(s *census.Step) bool { return s.Method == nil || s.Method.Name() != "Load" })
+	}
+	// A field that is filled later may be tested because it has not been yet.
+	return len(all.On(field, census.Init)) > 0 && len(all.On(field, census.Assign, census.Clear)) == 0 && release.Kind != state.Channel
+}
+
+// runsBeside reports whether a body is run by a goroutine that a type's own method or constructor starts.
+func runsBeside(body *census.Body, typ types.Type) bool {
+	isOwn := func(start *census.Step) bool { return belongsTo(start.In.Func, typ) }
+	return slices.ContainsFunc(body.Starts, isOwn) && belongsTo(body.Func, typ)
+}

@@ -1,0 +1,43 @@
+package shape
+
+import (
+	"go/types"
+
+	"github.com/teardownlint/teardown/internal/goengine/census"
+)
+
+// Census returns what the functions of the package do with fields. It is empty where nothing is to be reported of types.
+func (p *Package) Census() *census.Census {
+	if p.census == nil {
+		if p.census = new(census.Census); p.TakeCensus != nil {
+			p.census = p.TakeCensus()
+		}
+	}
+	return p.census
+}
+
+// InterfaceMethods returns the methods of a name in those interfaces of this package that a type implements.
+func (p *Package) InterfaceMethods(typ types.Type, name string) (methods []*types.Func) {
+	for _, declared := range p.Types.Scope().Names() {
+		other, ok := p.Types.Scope().Lookup(declared).(*types.TypeName)
+		if !ok || !IsInterface(other.Type()) || IsGeneric(other.Type()) || IsGeneric(typ) || p.isTest(other.Pos()) {
+			continue
+		}
+		contract := other.Type().Underlying().(*types.Interface)
+		for method := range contract.ExplicitMethods() {
+			if method.Name() == name && contract.NumMethods() > 1 && types.Implements(typ, contract) {
+				methods = append(methods, method)
+			}
+		}
+	}
+	return methods
+}
+
+// IsNetworkEnd reports whether a type has the methods of a net.Conn or of a net.Listener.
+func IsNetworkEnd(typ types.Type) bool {
+	if accept, _, _ := types.LookupFieldOrMethod(typ, true, nil, "Accept"); accept != nil && HasMethod(typ, "Addr") {
+		signature, ok := accept.Type().(*types.Signature)
+		return ok && TypeKey(FirstResult(signature)) == "net.Conn"
+	}
+	return HasMethod(typ, "LocalAddr") && HasMethod(typ, "SetDeadline") && HasMethod(typ, "Read")
+}

@@ -1,0 +1,40 @@
+package names
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Go functions and methods. One with such a word in its name...
+var (
+	// waits for another goroutine
+	GoWaiting = goWords("wait join await drain acquire sleep")
+	// recovers from a panic when it is deferred
+	GoRecovering = goWords("recover recovery panic crash")
+)
+
+// IsGoEnd reports whether a method is named like one that ends its receiver for good.
+func IsGoEnd(name string) bool {
+	return goWords("close stop shutdown release free destroy dispose drop").Starts(name)
+}
+
+// AllGoClosed reports whether there are fields, and each is named as if it says that its owner has been ended.
+func AllGoClosed(fields []string) bool {
+	return len(fields) > 0 && !slices.ContainsFunc(fields, func(name string) bool { return !goWords("closed stopped").In(name) })
+}
+
+var (
+	repeatPromise = regexp.MustCompile(`idempotent|\b(safe|safely|may|can|ok|okay|fine)\b.{0,40}\b(call|called|calling|invoked?)\b.{0,40}` +
+		`(multiple times|many times|several times|more than once|repeatedly|twice)|` +
+		`(subsequent|further|repeated|later|additional|multiple) calls.{0,40}(no-?op|no effect|ignored|nothing|safe)`)
+	repeatDenial = regexp.MustCompile(`\b(not|never|unsafe|cannot|panics?)\b|n't`)
+)
+
+// PromisesRepeat reports whether a comment says that its function may be called again.
+func PromisesRepeat(comment string) bool {
+	sentences := strings.Split(strings.ToLower(strings.Join(strings.Fields(comment), " ")), ". ")
+	return slices.ContainsFunc(sentences, func(sentence string) bool {
+		return repeatPromise.MatchString(sentence) && !repeatDenial.MatchString(sentence)
+	})
+}
