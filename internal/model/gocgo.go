@@ -14,6 +14,11 @@ type CBody struct {
 	// Holds are the fields in which it leaves an argument, Reads those whose pointers it goes through, and Sets all that it writes.
 	Holds       []CHold
 	Reads, Sets []CField
+	// Frees are what it always frees besides Releases: fields, what an argument points to, and further arguments.
+	Frees []CField
+	// Returns is the field whose value it returns, or with Inside its address.
+	Returns *CField
+	Inside  bool
 }
 
 // CPlace is a place in C source, by its absolute path.
@@ -25,7 +30,10 @@ type CPlace struct {
 // CResult is the CField.Argument that stands for the result.
 const CResult = -1
 
-// CField is a field of the struct that an argument points to. With no name, it is all of them.
+// CPointee is the CField.Name of a pointer that an argument points to.
+const CPointee = "*"
+
+// CField is a field of the struct that an argument points to. With no name, it is the whole.
 type CField struct {
 	Argument int
 	Name     string

@@ -127,3 +127,6 @@ var (
 
 // GoCgoCopies are the functions of cgo that only copy their argument.
 var GoCgoCopies = []string{"GoString", "GoStringN", "GoBytes", "CString", "CBytes"}
+
+// GoContextUsers are the standard packages whose functions fail at once on a context that has been cancelled.
+var GoContextUsers = []string{"database/sql", "net", "crypto/tls"}

@@ -91,3 +91,9 @@ func NeverRunsBad(fd int) *immortal {
 }
 
 func (i *immortal) NeverRunsOK() error { return syscall.Fsync(i.fd) }
+
+func ElementsBad(spills []spill) {
+	for i := range spills {
+		runtime.SetFinalizer(&spills[i], func(*spill) {}) // want "in the middle of an allocation"
+	}
+}

@@ -296,3 +296,92 @@ func BothPipesBad(cmd *exec.Cmd) ([]byte, error) {
 	cmd.Wait()
 	return io.ReadAll(out) // want "`ReadAll` uses `out` after it was closed"
 }
+
+func UndrainedBad(cmd *exec.Cmd) error {
+	out, _ := cmd.StdoutPipe()
+	cmd.Start()
+	done := make(chan bool)
+	go func() { io.Copy(os.Stdout, out); close(done) }()
+	err := cmd.Wait() // want "`Wait` closes `out` while a goroutine"
+	<-done
+	return err
+}
+
+func UndrainedOK(cmd *exec.Cmd) error {
+	out, _ := cmd.StdoutPipe()
+	cmd.Start()
+	done := make(chan bool)
+	go func() { io.Copy(os.Stdout, out); close(done) }()
+	<-done
+	return cmd.Wait()
+}
+
+func CompactedOK(b *bytes.Buffer, n int) {
+	rest := b.Bytes()[n:]
+	b.Reset()
+	b.Write(rest)
+}
+
+func lendBuffer() (*bytes.Buffer, func()) {
+	b := borrowBuffer()
+	return b, func() { pool.Put(b) }
+}
+
+func PooledByClosureBad() []byte {
+	b, giveBack := lendBuffer()
+	defer giveBack() // want "has gone back to its pool"
+	return b.Bytes()
+}
+
+func CancelledProcessBad() (*exec.Cmd, error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel() // want "`cmd` is returned, but by then its context has been cancelled"
+	cmd := exec.CommandContext(ctx, "sleep")
+	return cmd, cmd.Start()
+}
+
+func CancelledProcessOK() (*exec.Cmd, error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "sleep")
+	return cmd, cmd.Run()
+}
+
+func CancelledTooSoonBad(db *sql.DB) error {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return db.PingContext(ctx) // want "`PingContext` uses `ctx` after it has been cancelled"
+}
+
+func headOK(url string) (*http.Response, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	return request(ctx, url)
+}
+
+func StatusOK(url string) int {
+	response, err := headOK(url)
+	if err != nil {
+		return 0
+	}
+	defer response.Body.Close()
+	return response.StatusCode
+}
+
+func RawBytesBad(rows *sql.Rows) (all [][]byte) {
+	for rows.Next() { // want "`Next` has reused its memory"
+		var raw sql.RawBytes
+		rows.Scan(&raw)
+		all = append(all, raw)
+	}
+	return all
+}
+
+func RawBytesOK(rows *sql.Rows) (all [][]byte) {
+	for rows.Next() {
+		var copied []byte
+		rows.Scan(&copied)
+		all = append(all, copied)
+	}
+	return all
+}

@@ -19,6 +19,7 @@ func BodyOf(name string, s *summary.Summary, parameters int, returnsPointer bool
 		k := &s.Cases[i]
 		for _, e := range k.Effects {
 			switch t := s.Terms[e.Target]; {
+			case e.Status == life.Released && e.Resource != life.Descriptor && n.readFree(&body, e, locate):
 			case t.Kind != term.Param || e.Status > life.Dropped:
 			case !releases || int(t.Value) != released:
 				body.MayRelease = with(body.MayRelease, int(t.Value))
@@ -41,7 +42,56 @@ func BodyOf(name string, s *summary.Summary, parameters int, returnsPointer bool
 			body.Reads = append(body.Reads, field)
 		}
 	}
+	n.readResult(&body)
 	return body
+}
+
+// readFree reports whether an effect is a release that always happens, other than the one that the model has.
+func (n *inference) readFree(body *model.CBody, e summary.Effect, locate func(place int32) model.CPlace) bool {
+	t := n.Terms[e.Target]
+	field, ok := n.fieldOf(t.A, 0)
+	switch {
+	case t.Kind == term.Param:
+		field, ok = model.CField{Argument: int(t.Value)}, argument(int(t.Value)) != body.Releases
+	case t.Kind != term.Load || t.B != 0:
+		return false
+	case n.Terms[t.A].Kind == term.Param:
+		field, ok = model.CField{Argument: int(n.Terms[t.A].Value), Name: model.CPointee}, true
+	}
+	if !ok || !n.holdsOn("", field.Argument, func(k *summary.Case) bool {
+		return slices.ContainsFunc(k.Effects, func(other summary.Effect) bool {
+			return other.Target == e.Target && other.Status == life.Released && n.isSure(other, field.Argument)
+		})
+	}) {
+		return false
+	}
+	if !slices.ContainsFunc(body.Frees, func(known model.CField) bool { return known.Argument == field.Argument && known.Name == field.Name }) {
+		field.At = locate(e.Place)
+		body.Frees = append(body.Frees, field)
+	}
+	return true
+}
+
+// readResult finds out whether all results but null are one field of an argument, or its address.
+func (n *inference) readResult(body *model.CBody) {
+	var result term.ID
+	for i := range n.Cases {
+		switch k := &n.Cases[i]; {
+		case returnsZero(k):
+		case k.Result == 0 || result != 0 && k.Result != result:
+			return
+		default:
+			result = k.Result
+		}
+	}
+	address := result
+	if t := n.Terms[result]; t.Kind == term.Load && t.B == 0 {
+		address = t.A
+	}
+	// One that also writes the field hands over what was there.
+	if field, ok := n.fieldOf(address, 0); ok && field.Argument >= 0 && !slices.Contains(body.Sets, field) {
+		body.Returns, body.Inside = &field, address == result
+	}
 }
 
 func (n *inference) readStore(body *model.CBody, k *summary.Case, store summary.Store) {

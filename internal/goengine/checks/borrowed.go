@@ -48,6 +48,9 @@ func ending(p event.Path, e state.Expiry) string {
 	case state.Scope:
 		return "the callback of `" + e.By.By + "` has returned"
 	case state.Cancel:
+		if shape.TypeKey(e.Value.Type) == "context.Context" {
+			return "it has been cancelled"
+		}
 		return "its context has been cancelled"
 	}
 	return lender + ", which it is borrowed from, has been " + verb(e.By)
@@ -141,7 +144,7 @@ func isWasted(e *state.Expiry, at state.Place) bool {
 	switch {
 	case state.IsMemory(t):
 		return at.Cell == nil || at.Holder.ActiveAt <= at.Cell.StoredAt
-	case t.Life.Closed != nil || t.Drained || !shape.IsReference(t.Type) || shape.TypeKey(t.Type) == "context.Context":
+	case t.Life.Closed != nil || t.Drained || e.By.Kind == state.Cancel && t.Clobbered || !shape.IsReference(t.Type) || shape.TypeKey(t.Type) == "context.Context":
 		return false
 	}
 	return at.Depth == 0 || !t.Used && !t.Clobbered && shape.TypeKey(t.Type) != "net/http.Request" && (at.Cell == nil || at.Holder.ActiveAt <= at.Cell.StoredAt)
@@ -159,7 +162,8 @@ func checkExpiredResults(p event.Path, results []*state.Term) {
 			}
 			// An iterator's wrapper may leave the last value in a field, where nothing looks once it has moved on.
 			if !isWasted(e, at) || e.By.Kind == state.Step && at.Depth > 0 && !at.Listed && !at.Keyed && shape.HasMethod(at.Holder.Type, "Next") ||
-				!state.IsMemory(t) && !p.Shape().CallersUse(p.Function(), i) {
+				!state.IsMemory(t) && !p.Shape().CallersUse(p.Function(), i) ||
+				shape.TypeKey(result.Type) == "net/http.Response" && !p.Shape().CallersRead(p.Function(), i, "Body") {
 				return false, false
 			}
 			c := handedOnExpired(p, *e, "is returned")
@@ -178,7 +182,7 @@ func checkExpiredStores(p event.Path) {
 			}
 			e, collected := state.ExpiryOf(t, false), at.Listed || at.Keyed
 			// A field may be scratch space for the length of the call.
-			if e == nil || e.Lease == nil || !collected && (e.By.Kind == state.Step || e.By.Kind == model.Pooled && !e.By.Deferred) ||
+			if e == nil || e.Lease == nil || !collected && e.By.Kind == state.Step ||
 				at.Cell != nil && (!at.Cell.Written || max(object.ActiveAt, at.Holder.ActiveAt) > at.Cell.StoredAt) {
 				return false, false
 			}

@@ -47,7 +47,12 @@ func checkLoan(p event.Path, closed *state.Closing, lent state.Loan) bool {
 			fmt.Sprintf("%s is %s while a goroutine that nothing has waited for still uses it", name, verb(closed)),
 			"Wait for the goroutine first, or let it do the closing.")
 		found.Related, found.When = []docket.Step{started, step(lent.Use.Site, "it uses "+name+" here")}, docket.IfSucceeds
-		found.Doubts.AddIf(doubt.GoWakesGoroutine, wakes(closed) || closed.Kind == model.Descriptor || names.GoReading.In(lent.Use.Method))
+		if closed.By == "Wait" { // of a process, which stops no reader but throws away what it has yet to read
+			found.Message = fmt.Sprintf("`Wait` closes %s while a goroutine that nothing has waited for still reads it, so output is lost", name)
+			found.Advice = "Wait for the goroutine first, and then for the process."
+		} else {
+			found.Doubts.AddIf(doubt.GoWakesGoroutine, wakes(closed) || closed.Kind == model.Descriptor || names.GoReading.In(lent.Use.Method))
+		}
 		found.Doubts.AddIf(doubt.GoFailingPath, p.Now().Failing)
 	default:
 		return false

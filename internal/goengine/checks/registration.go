@@ -77,8 +77,11 @@ func checkSecondFinalizer(p event.Path, e event.Hooked) {
 // isFirstField reports whether an address may be that of the whole allocation.
 func isFirstField(address *state.Term) bool {
 	for ; address.Kind == state.Member; address = address.Base {
-		if address.Name == "[0]" || address.Name == "[i]" {
+		if address.Name == "[0]" {
 			continue
+		}
+		if address.Name[0] == '[' {
+			return false // even an index that varies is not always 0
 		}
 		fields, ok := shape.StructAt(address.Base.Type)
 		if !ok {

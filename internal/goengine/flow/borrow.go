@@ -22,7 +22,7 @@ type Lending struct{ *Walker }
 func (w Lending) Lend(value, lender *state.Term, steps bool) {
 	typ := value.Unbox().Type
 	key := shape.TypeKey(typ)
-	passive := key == "context.Context" || key == "net/http.Request" || shape.HasMethod(typ, "CloseSend") ||
+	passive := key == "context.Context" || key == "net/http.Request" || key == "os/exec.Cmd" || shape.HasMethod(typ, "CloseSend") ||
 		!shape.IsReference(typ) && !state.IsMemory(value.Unbox())
 	w.State.Lend(value, state.Lease{Lender: lender, Steps: steps, Passive: passive, Site: w.Effects.Site(), By: w.Now.Actor.Name})
 }
@@ -185,17 +185,22 @@ func (w Lending) noteBorrowing(c *Call) {
 		return
 	}
 	receives := c.Method != nil || c.Signature.Recv() != nil
+	if w.Now.MayHaveExpired() {
+		for i := range c.Args {
+			w.passBorrowed(c, i, receives && i == 0)
+		}
+	}
 	for i, arg := range c.Args {
 		t := arg.Unbox()
 		if t.Life.Rewound && (arg.Kind == state.Box && shape.HasMethod(c.TypeOf(i), "Write") || i == 0 && receives && names.GoWrite.In(c.Name)) {
 			w.State.ChangeLife(t).Rewound = false
-			w.End(t, state.Releasing{Kind: state.Step, By: c.Name})
+			// A buffer can be given a part of itself, to move that to its start.
+			if !slices.ContainsFunc(c.Args[i+1:], state.IsBorrowed) {
+				w.End(t, state.Releasing{Kind: state.Step, By: c.Name})
+			}
 		}
 		if len(w.Now.Handed) > 0 && state.IsMemory(t) && readsInto(c) {
 			w.End(t, state.Releasing{Kind: state.Refill, By: c.Name})
-		}
-		if w.Now.MayHaveExpired() {
-			w.passBorrowed(c, i, receives && i == 0)
 		}
 	}
 }
@@ -224,6 +229,11 @@ func (w Lending) passBorrowed(c *Call, i int, isReceiver bool) {
 			known == nil && effects != nil && slices.ContainsFunc(effects.Ends, func(end summary.End) bool { return end.Kind == model.Pooled }) ||
 			callee.Pkg() != nil && (callee.Pkg().Path() == "sync" || callee.Pkg().Path() == "runtime") {
 			return
+		}
+		// Other functions may want a context only for its values.
+		if shape.TypeKey(c.TypeOf(i)) == "context.Context" && shape.ReturnsError(c.Signature) && !names.IsGoClose(c.Name) &&
+			(known != nil && known.Library != "" || callee.Pkg() != nil && slices.Contains(names.GoContextUsers, callee.Pkg().Path())) {
+			raise(w.view, w.bus.Expired, state.Expiry{Value: e.Value, By: e.By})
 		}
 	}
 	// A handle may be passed on only to be closed, so beyond its own methods only the uses that are known count.

@@ -116,7 +116,7 @@ func (w *Walker) call(c *Call, next Then) {
 	w.Now.IgnoresError = shape.ReturnsError(c.Signature) && (c.Site.Value() == nil || len(*c.Site.Value().Referrers()) == 0)
 	w.State.Clock++
 	for _, arg := range c.Args {
-		if object := arg.Object(); object.Kind != state.Constant && shape.IsReference(object.Type) && !w.Now.Deferring && !names.IsGoPreparation(c.Name) {
+		if object := arg.Object(); object.Kind != state.Constant && shape.IsReference(object.Type) && !w.Now.Deferring && !names.IsGoPreparation(c.Name) && c.Name != "KeepAlive" {
 			w.State.Change(object).ActiveAt = w.State.Clock
 		}
 	}

@@ -69,7 +69,7 @@ func touchesHandles(w *Walker, closure *ssa.Function) bool {
 		return shape.CapturesHandle(closure) // it has no summary unless it escapes
 	}
 	effects := w.Program.SummaryOfBody(closure)
-	return effects != nil && len(effects.Uses)+len(effects.Releases) > 0 || shape.YieldsHandle(closure.Signature)
+	return effects != nil && len(effects.Uses)+len(effects.Releases)+len(effects.Ends) > 0 || shape.YieldsHandle(closure.Signature)
 }
 
 // innerSite returns where a call is, if that is inside a helper which is being followed.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/teardownlint/teardown/internal/goengine/flow"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
@@ -60,12 +62,33 @@ func (l *Library) callLending(w *flow.Walker, c *flow.Call, callee *types.Func, 
 	return true
 }
 
-// noteAppended treats functions such as strconv.AppendInt as append.
-func noteAppended(c *flow.Call, callee *types.Func, results []*state.Term) {
-	if i := receivers(callee); strings.HasPrefix(c.Name, "Append") && len(results) > 0 && i < len(c.Args) &&
-		shape.IsBytes(results[0].Type) && c.Args[i].Kind != state.Constant && state.IsMemory(c.Args[i]) {
-		results[0].Extends = c.Args[i]
+// noteViews finds the views that are too many for a table: what functions such as strconv.AppendInt return,
+// the parts of a string that is itself a view, and the sql.RawBytes that rows are scanned into.
+func noteViews(w *flow.Walker, c *flow.Call, callee *types.Func, results []*state.Term) {
+	i := receivers(callee)
+	if len(results) == 0 || i >= len(c.Args) || c.Args[i].Kind == state.Constant || callee.Pkg() == nil {
+		return
 	}
+	switch first := c.Args[i]; {
+	case strings.HasPrefix(c.Name, "Append") && shape.IsBytes(results[0].Type) && state.IsMemory(first):
+		results[0].Extends = first
+	case callee.Pkg().Path() == "strings" && first.Life.Wraps != nil && (strings.HasPrefix(c.Name, "Trim") || strings.HasPrefix(c.Name, "Cut")):
+		borrow(w, results, first, false)
+	case c.Name == "Scan" && i == 1 && shape.TypeKey(callee.Signature().Recv().Type()) == "database/sql.Rows":
+		for _, cell := range first.Parts {
+			if target := state.HeldAt(cell); target != nil && shape.TypeKey(target.Type) == "database/sql.RawBytes" {
+				raw := w.State.NewTerm(state.Opaque, shape.Pointee(target.Type))
+				w.Lending.Lend(raw, c.Args[0], true)
+				w.State.Store(target, raw)
+			}
+		}
+	}
+}
+
+// isHead reports whether a call of http.NewRequestWithContext is for the method HEAD.
+func isHead(c *flow.Call) bool {
+	method, ok := c.Site.Common().Args[1].(*ssa.Const)
+	return ok && method.Value != nil && method.Value.ExactString() == `"HEAD"`
 }
 
 // streamOfContext returns next, extended to make a gRPC client stream die with the context that it is opened with.

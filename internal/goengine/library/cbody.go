@@ -18,8 +18,11 @@ func (l *Library) WithBodies(bodies []model.CBody) *Library {
 	l.cBodies, l.cFollowed = map[string]*model.CBody{}, map[string]bool{}
 	for i, body := range bodies {
 		l.cBodies[body.Names[0]] = &bodies[i]
-		for _, field := range body.Reads {
+		for _, field := range slices.Concat(body.Reads, body.Frees) {
 			l.cFollowed[field.Name] = true
+		}
+		if body.Returns != nil {
+			l.cFollowed[body.Returns.Name] = true
 		}
 	}
 	return l
@@ -44,60 +47,113 @@ func releaseInBody(body *model.CBody, parameters int) (released cRelease, releas
 	return cRelease{}, false, len(body.Unknown) == 0 && body.Destroys == ""
 }
 
-// fieldInGo returns the address of a field of a C struct, by the name that cgo gives it.
-func fieldInGo(w *flow.Walker, object *state.Term, name string) *state.Term {
-	if token.IsKeyword(name) {
-		name = "_" + name
-	}
-	return w.State.Member(object, name)
+// bodyCall is a call of a C function whose body is known.
+type bodyCall struct {
+	w       *flow.Walker
+	call    *flow.Call
+	body    *model.CBody
+	results []*state.Term
 }
 
-// enterBody uses the pointers that a body finds in its arguments. It returns a function that is to be called once C has
-// been let write through them, and that puts back what the body has left alone and adds what it stores.
-func (l *Library) enterBody(w *flow.Walker, c *flow.Call, body *model.CBody, results []*state.Term) func() {
+// cell returns the address of a field, by the name that cgo gives it, or nil.
+func (b bodyCall) cell(field model.CField) *state.Term {
+	var holder *state.Term
+	switch {
+	case field.Argument == model.CResult && len(b.results) > 0:
+		holder = b.results[0]
+	case 0 <= field.Argument && field.Argument < len(b.call.Args):
+		holder = b.call.Args[field.Argument]
+	}
+	switch {
+	case holder == nil || holder.Kind == state.Constant:
+		return nil
+	case field.Name == model.CPointee || field.Name == "":
+		return holder
+	case token.IsKeyword(field.Name):
+		return b.w.State.Member(holder, "_"+field.Name)
+	}
+	return b.w.State.Member(holder, field.Name)
+}
+
+// held returns what a field holds, if this function has put it there or has been given it by C.
+func (b bodyCall) held(field model.CField) *state.Term {
+	cell := b.cell(field)
+	if cell == nil || field.Name == "" {
+		return cell
+	}
+	return cell.Content
+}
+
+// enterBody uses and frees the pointers that a body finds in its arguments. It returns a function that is to be called
+// once C has been let write through them, and that puts back what the body has left alone and adds what it stores.
+func (l *Library) enterBody(w *flow.Walker, c *flow.Call, name string, results []*state.Term) func() {
+	body := l.cBodies[name]
 	if body == nil {
 		return func() {}
 	}
+	b := bodyCall{w, c, body, results}
 	for _, field := range body.Reads {
-		if field.Argument < len(c.Args) && c.Args[field.Argument].Kind != state.Constant {
-			if cell := fieldInGo(w, c.Args[field.Argument], field.Name); cell.Written && cell.Content != nil {
-				w.Use(cell.Content, state.Using{Inner: siteInC(field.At)})
-			}
+		if pointer := b.held(field); pointer != nil {
+			w.Use(pointer, state.Using{Inner: siteInC(field.At)})
 		}
 	}
-	type held struct{ cell, value *state.Term }
-	var stores []held
-	for i, arg := range c.Args {
+	for _, field := range body.Frees {
+		if pointer := b.held(field); pointer != nil {
+			w.Release(pointer, state.Releasing{Kind: model.Memory, Repeat: model.RepeatHarmful, By: "C." + name, Whole: true, Inner: siteInC(field.At)})
+		}
+	}
+	restore := b.saveUnwritten()
+	return func() {
+		restore()
+		for _, hold := range body.Holds {
+			// A pointer that no call goes through again may be left behind without harm, as may one that unknown code has been at work with.
+			if cell := b.cell(hold.CField); cell != nil && hold.Value < len(c.Args) && shape.IsNative(c.TypeOf(hold.Value)) &&
+				l.cFollowed[hold.Name] && !slices.Contains(body.Unknown, hold.Argument) {
+				w.State.Store(cell, c.Args[hold.Value])
+			}
+		}
+		b.tieResult()
+	}
+}
+
+// saveUnwritten returns a function that puts back the pointers in the fields that the body does not write.
+func (b bodyCall) saveUnwritten() func() {
+	type saved struct {
+		cell, value *state.Term
+		written     bool
+	}
+	var all []saved
+	for _, arg := range b.call.Args {
 		for _, cell := range arg.Unbox().Parts {
-			if cell.Kind == state.Member && cell.Written && cell.Content != nil && shape.IsNative(cell.Content.Type) &&
-				!slices.ContainsFunc(body.Sets, func(set model.CField) bool {
-					return set.Argument == i && (set.Name == "" || fieldInGo(w, arg, set.Name) == cell)
-				}) {
-				stores = append(stores, held{cell, cell.Content})
+			if cell.Kind == state.Member && cell.Content != nil && shape.IsNative(cell.Content.Type) && !slices.ContainsFunc(b.body.Sets, func(set model.CField) bool {
+				return b.cell(set) == cell || b.cell(set) == cell.Base
+			}) {
+				all = append(all, saved{cell, cell.Content, cell.Written})
 			}
-		}
-	}
-	for _, hold := range body.Holds {
-		holders := c.Args
-		if hold.Argument == model.CResult {
-			holders, hold.Argument = results, 0
-		}
-		// A pointer that no call goes through again may be left behind without harm.
-		if hold.Argument < len(holders) && hold.Value < len(c.Args) && l.cFollowed[hold.Name] && !followsItself(body, hold) &&
-			holders[hold.Argument].Kind != state.Constant && shape.IsNative(c.TypeOf(hold.Value)) {
-			stores = append(stores, held{fieldInGo(w, holders[hold.Argument], hold.Name), c.Args[hold.Value]})
 		}
 	}
 	return func() {
-		for _, store := range stores {
-			w.State.Store(store.cell, store.value)
+		for _, one := range all {
+			facts := b.w.State.Change(one.cell)
+			facts.Content, facts.Written = one.value, one.written
 		}
 	}
 }
 
-// followsItself reports whether a body sets much besides a field, so that it may be at work with it and not just keep it.
-func followsItself(body *model.CBody, hold model.CHold) bool {
-	return slices.Contains(body.Sets, model.CField{Argument: hold.Argument}) && body.Acquires != model.Result
+// tieResult makes the result of an accessor a part of its argument, or what is in one of its fields.
+func (b bodyCall) tieResult() {
+	if b.body.Returns == nil || len(b.results) == 0 || !shape.IsNative(b.results[0].Type) {
+		return
+	}
+	switch cell := b.cell(*b.body.Returns); {
+	case cell == nil:
+	case b.body.Inside:
+		b.w.Wrap(b.results[0], cell.Base, "")
+	case cell.Content == nil:
+		b.w.State.Change(cell).Content = b.results[0]
+	case shape.IsNative(cell.Content.Type):
+		b.w.Wrap(b.results[0], cell.Content, "")
+	}
 }
 
 // releaseC ends the call of a C function that releases. If its body says with which result, the path forks on that.

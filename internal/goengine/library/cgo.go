@@ -152,7 +152,7 @@ func (l *Library) callC(w *flow.Walker, c *flow.Call, wrapper string, next flow.
 	if names.GoCRetains.In(name) {
 		w.Effects.Retains, w.Now.Retained = true, true
 	}
-	leaveBody := l.enterBody(w, c, l.cBodies[name], results)
+	leaveBody := l.enterBody(w, c, name, results)
 	for i, arg := range c.Args {
 		if !copies && shape.IsReference(c.TypeOf(i)) && (!releases || i != released.argument) {
 			escapeToC(w, arg)

@@ -57,6 +57,11 @@ func intrinsic(w *flow.Walker, c *flow.Call, key string, next flow.Then) bool {
 		results = w.Results(c, false)
 		w.Lending.Lend(results[0], results[1], false)
 		w.Lending.Lend(results[0], c.Args[0], false)
+	case "net/http.NewRequestWithContext":
+		if !isHead(c) {
+			return false
+		}
+		results = w.Results(c, true) // no body will come, so nothing of the response dies with the context
 	case "bytes.Buffer.Reset":
 		if buffer := c.Args[0].Unbox(); buffer.Life.Lends {
 			w.State.ChangeLife(buffer).Rewound = true
@@ -248,6 +253,9 @@ func command(w *flow.Walker, c *flow.Call, operation string, next flow.Then) boo
 		results := w.Results(c, true)
 		life := w.State.ChangeLife(cmd)
 		life.Pipes = state.Appended(life.Pipes, results[0])
+		for _, lease := range cmd.Life.Leases {
+			w.State.Lend(results[0], lease)
+		}
 		next(results)
 		return true
 	case "Start", "Run", "Output", "CombinedOutput":
@@ -256,6 +264,9 @@ func command(w *flow.Walker, c *flow.Call, operation string, next flow.Then) boo
 				w.Use(handle, state.Using{})
 			}
 		}
+	}
+	if cmd.Life.Leases != nil && (operation == "Wait" || operation == "Run" || strings.HasSuffix(operation, "Output")) {
+		w.State.ChangeLife(cmd).Leases = nil // the process has ended, and there is nothing left to cancel
 	}
 	if operation == "Wait" || operation == "Run" {
 		for _, pipe := range cmd.Life.Pipes {

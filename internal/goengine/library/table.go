@@ -62,7 +62,7 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 	if i := index(known.Borrows); i >= 0 {
 		borrow(w, results, c.Args[i], known.Until == model.UntilNext)
 	}
-	noteAppended(c, callee, results)
+	noteViews(w, c, callee, results)
 	if i := index(known.Adopts); i > 0 {
 		w.Adopt(c.Args[0], c.Args[i])
 	}

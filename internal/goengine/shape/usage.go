@@ -175,3 +175,28 @@ func isMadeAt(value ast.Expr, pos token.Pos) bool {
 	}
 	return false
 }
+
+// CallersRead reports whether some caller may do more with a field of result i than close it.
+func (p *Package) CallersRead(function *ssa.Function, i int, field string) bool {
+	var reads func(value ssa.Value, inField bool) bool
+	reads = func(value ssa.Value, inField bool) bool {
+		return slices.ContainsFunc(*value.Referrers(), func(user ssa.Instruction) bool {
+			switch user := user.(type) {
+			case *ssa.Extract:
+				return user.Index == i && reads(user, false)
+			case *ssa.FieldAddr:
+				fields, ok := StructAt(user.X.Type())
+				return !ok || fields.Field(user.Field).Name() == field && reads(user, true)
+			case *ssa.UnOp:
+				return !inField || reads(user, true)
+			case ssa.CallInstruction:
+				return !inField || CalleeName(user.Common()) != "Close"
+			case *ssa.BinOp:
+				return false
+			}
+			return true
+		})
+	}
+	sites, complete := p.CallSites(function)
+	return !complete || slices.ContainsFunc(sites, func(site ssa.CallInstruction) bool { return site.Value() != nil && reads(site.Value(), false) })
+}

@@ -42,7 +42,7 @@ models:
 - {names: [net/textproto.Writer.DotWriter], wraps: receiver}
 - {names: [net/http/httptest.Server.Close], releases: receiver}
 - {names: [net/http/httptest.Server.Client, net/http/httptest.Server.Certificate, net/http/httptest.Server.CloseClientConnections], ignores: [receiver]}
-- {names: [context.WithValue], borrows: arg1}
+- {names: [context.WithValue, os/exec.CommandContext], borrows: arg1}
 - {names: [net/rpc.Client.Close], releases: receiver, repeat: fails}
 - {names: [net/smtp.Client.Close, net/textproto.Conn.Close], releases: receiver, repeat: fails}
 
@@ -65,6 +65,7 @@ models:
 - names: [database/sql.DB.BeginTx, database/sql.DB.QueryContext, database/sql.DB.QueryRowContext,
     database/sql.Stmt.QueryContext, database/sql.Stmt.QueryRowContext]
   borrows: arg1
+- {names: [database/sql.Rows.Next], advances: receiver}
 - {names: [database/sql.Conn.Raw], lends-to: arg1}
 
 # Pools
