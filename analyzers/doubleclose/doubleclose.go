@@ -4,6 +4,9 @@
 // Its checks are in internal/goengine/checks:
 //   - twice.go: a second release that does harm
 //   - descriptor.go: a descriptor with two owners
+//   - repeat.go: a Close that is meant to be called again, and cannot be
+//   - leftover.go: a closed channel that is left where other code closes it
+//   - late.go: a channel that both a Close and a goroutine of its type close
 package doubleclose
 
 import (

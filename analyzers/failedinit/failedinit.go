@@ -4,6 +4,7 @@
 // Its checks are in internal/goengine/checks:
 //   - failedinit.go: the cleanup of something that is nil because making it failed
 //   - twice.go: a release by the caller of what a failed callee has released
+//   - unset.go: a Close of a field that has not been made yet
 package failedinit
 
 import (

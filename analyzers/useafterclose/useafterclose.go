@@ -7,6 +7,7 @@
 //   - goroutine.go: a release while a goroutine still uses the handle
 //   - descriptor.go: a descriptor that is returned after its file is closed
 //   - staleguard.go: a Close that leaves set the field which other methods test
+//   - late.go: what a Close takes from the goroutines and methods of its type
 package useafterclose
 
 import (

@@ -80,6 +80,60 @@ func (s *SelfClosingBad) Close() {
 	close(s.done) // want "a second call of `Close`"
 }
 
+type RacingBad struct{ done chan struct{} }
+
+func (r *RacingBad) Watch(lost chan int) {
+	go func() {
+		<-lost
+		r.Close()
+	}()
+}
+
+func (r *RacingBad) Close() {
+	select {
+	case <-r.done:
+	default:
+		close(r.done) // want "two calls of `Close` at once"
+	}
+}
+
+type RacingOK struct {
+	lock sync.Mutex
+	done chan struct{}
+}
+
+func (r *RacingOK) Watch(lost chan int) {
+	go func() {
+		<-lost
+		r.Close()
+	}()
+}
+
+func (r *RacingOK) Close() {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	select {
+	case <-r.done:
+	default:
+		close(r.done)
+	}
+}
+
+type GivesUpBad struct {
+	conn net.Conn
+	done chan struct{}
+}
+
+func (g *GivesUpBad) Send(p []byte) {
+	if _, err := g.conn.Write(p); err != nil {
+		g.Close()
+	}
+}
+
+func (g *GivesUpBad) Close() {
+	close(g.done) // want "a second call of `Close`"
+}
+
 type TwoClosersBad struct{ done chan struct{} }
 
 func NewTwoClosersBad(work func() error) *TwoClosersBad {

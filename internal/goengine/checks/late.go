@@ -23,7 +23,7 @@ func workAfterClose(on *event.Bus) {
 			for _, s := range closer.Flatten() {
 				var found *docket.Candidate
 				switch {
-				case !s.Direct || s.Field == nil || s.Container != nil:
+				case !s.Direct || isLeftToCallers(closer) || s.Field == nil || s.Container != nil:
 				case s.Op == census.Close:
 					found = cmp.Or(e.checkChannel(s), e.checkOtherClose(s))
 				case s.Op == census.Clear:
@@ -39,6 +39,11 @@ func workAfterClose(on *event.Bus) {
 	})
 }
 
+// isLeftToCallers reports whether a Close is only a part of the type's other methods, which have their own tests and locks.
+func isLeftToCallers(closer *census.Body) bool {
+	return !closer.Func.Exported() && !slices.ContainsFunc(closer.Callers, func(call *census.Step) bool { return !call.Direct })
+}
+
 // shutdown is one Close of a type.
 type shutdown struct {
 	p       event.Package
@@ -49,7 +54,7 @@ type shutdown struct {
 
 // unjoined returns the goroutines of the type that may be running at a step of its Close.
 func (e *shutdown) unjoined(at census.Step) (bodies []*census.Body) {
-	if at.Waited || e.closer.AnyCaller(func(call *census.Step) bool { return call.Direct && waitsBefore(call) }) {
+	if at.Waited || e.closer.AnyCaller(func(call *census.Step) bool { return (call.Direct || !e.closer.Func.Exported()) && waitsBefore(call) }) {
 		return nil
 	}
 	for _, body := range e.p.Shape().Census().Bodies {

@@ -55,11 +55,11 @@ func receiverKey(function *ssa.Function) string {
 	return ""
 }
 
-// enders returns the exported methods by which a type's users end it.
+// enders returns the methods by which a type's users end it.
 func enders(p event.Package) []*census.Body {
 	return slices.DeleteFunc(slices.Clone(p.Shape().Census().Bodies), func(body *census.Body) bool {
 		name := body.Func.Name()
-		return body.IsLiteral() || body.Func.Signature().Recv() == nil || !body.Func.Exported() || !names.IsGoEnd(name) || len(names.SplitGo(name)) > 1
+		return body.IsLiteral() || body.Func.Signature().Recv() == nil || !names.IsGoEnd(name) || len(names.SplitGo(name)) > 1
 	})
 }
 

@@ -29,7 +29,9 @@ func unrepeatableClose(on *event.Bus) {
 			if function == nil || function.Blocks == nil || p.Shape().Recovers(function) {
 				continue
 			}
-			if effects := p.SummaryOfBody(function); effects != nil {
+			if found := checkRacingGuard(p, closer); found != nil {
+				candidates = append(candidates, found)
+			} else if effects := p.SummaryOfBody(function); effects != nil {
 				candidates = append(candidates, checkSecondCall(p, closer, function, effects)...)
 			}
 		}
@@ -54,6 +56,7 @@ func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Functio
 		if pos, own := p.Shape().Positions[release.Site]; own && function.Syntax().Pos() <= pos && pos < function.Syntax().End() {
 			found.Pos = pos
 		}
+		found.Cause = p.Shape().Positions[release.Site]
 		sign := signOfRepeat(p, closer, release)
 		if found.Doubts.AddIf(doubt.GoCalledOnce, sign == nil); sign != nil {
 			found.Related = []docket.Step{*sign}
@@ -93,17 +96,21 @@ func signOfRepeat(p event.Package, closer *census.Body, release summary.Release)
 		if s.Op == census.Once && s.Direct && s.In == closer {
 			return new(step(p.Site(s.Pos), "only this part of it is guarded against a second call"))
 		}
+		if (s.Op == census.Assign || s.Op == census.Clear) && s.Direct && s.In == closer && marksFirstCall(s) {
+			return new(step(p.Site(s.Pos), "only this part of it is guarded against a second call"))
+		}
 		if s.Op == census.Read && s.Direct && isIdleGuard(p, s.Field, release) {
 			return new(step(p.Site(s.Pos), fmt.Sprintf("it tests `%s`, but never changes it", s.Field.Name())))
 		}
 	}
-	for _, call := range closer.Callers {
-		if call.Direct && !call.InOnce && !asksFirst(call, closer) && runsBeside(call.In, receiver) {
-			return new(step(p.Site(call.Pos), "a goroutine of the type calls it too, whether or not its user has"))
-		}
+	if call := ownCall(closer, runsBeside); call != nil {
+		return new(step(p.Site(call.Pos), "a goroutine of the type calls it too, whether or not its user has"))
 	}
-	if name == "Close" && release.Kind == state.Channel && shape.IsNetworkEnd(receiver) {
-		return new(step(p.Site(closer.Func.Pos()), "the type is a `net.Conn` or a `net.Listener`, which the standard library closes more than once"))
+	if call := ownCall(closer, givesUp); call != nil {
+		return new(step(p.Site(call.Pos), "`"+call.In.Func.Name()+"` calls it on an error, and its user then does too"))
+	}
+	if name == "Close" && release.Kind == state.Channel && shape.IsConnection(receiver) {
+		return new(step(p.Site(closer.Func.Pos()), "the type is a `net.Conn`, which the standard library closes more than once"))
 	}
 	return nil
 }
@@ -138,8 +145,58 @@ func isIdleGuard(p event.Package, field *types.Var, release summary.Release) boo
 	return len(all.On(field, census.Init)) > 0 && len(all.On(field, census.Assign, census.Clear)) == 0 && release.Kind != state.Channel
 }
 
-// runsBeside reports whether a body is run by a goroutine that a type's own method or constructor starts.
-func runsBeside(body *census.Body, typ types.Type) bool {
-	isOwn := func(start *census.Step) bool { return belongsTo(start.In.Func, typ) }
-	return slices.ContainsFunc(body.Starts, isOwn) && belongsTo(body.Func, typ)
+// marksFirstCall reports whether a store is one by which a Close skips something the next time.
+func marksFirstCall(store census.Step) bool {
+	return store.Field != nil && slices.ContainsFunc(store.Tests, func(test *census.Test) bool {
+		return store.Op == census.Clear && test.Exits && test.NilOf == store.Field ||
+			names.GoClosed.In(store.Field.Name()) && slices.Contains(test.Fields, store.Field)
+	})
+}
+
+// ownCall returns a call of a sort that a type makes of its own Close, beside the one that is left to its user.
+func ownCall(closer *census.Body, sort func(*census.Step, types.Type) bool) *census.Step {
+	for _, call := range closer.Callers {
+		leftToUser := closer.Func.Exported() || slices.ContainsFunc(closer.Callers, func(other *census.Step) bool {
+			return other.In.Func != call.In.Func && other.In.Func.Exported() && names.IsGoEnd(other.In.Func.Name()) && len(other.Tests) == 0 && !other.InOnce
+		})
+		if leftToUser && call.Direct && !call.InOnce && !asksFirst(call, closer) && sort(call, closer.Func.Signature().Recv().Type()) {
+			return call
+		}
+	}
+	return nil
+}
+
+// runsBeside reports whether a call is made by a goroutine that a type's own method or constructor starts.
+func runsBeside(call *census.Step, typ types.Type) bool {
+	return belongsTo(call.In.Func, typ) && slices.ContainsFunc(call.In.Starts, func(start *census.Step) bool {
+		return belongsTo(start.In.Func, typ) && !names.IsGoEnd(start.In.Func.Name())
+	})
+}
+
+// givesUp reports whether a call is made on an error, by a method that works with an open value.
+func givesUp(call *census.Step, typ types.Type) bool {
+	method := call.In.Func
+	return !call.In.IsLiteral() && method.Exported() && method.Signature().Recv() != nil && belongsTo(method, typ) && names.GoStreamVerbs.Starts(method.Name()) &&
+		slices.ContainsFunc(call.Tests, func(test *census.Test) bool { return test.Plain && !test.Exits })
+}
+
+// checkRacingGuard reports a Close that tests and then closes without a lock, although a goroutine of the type calls it too.
+func checkRacingGuard(p event.Package, closer *census.Body) *docket.Candidate {
+	call := ownCall(closer, runsBeside)
+	if call == nil || call.In.Does(func(s census.Step) bool { return s.Pos == call.Pos && s.Locked }) {
+		return nil
+	}
+	for _, s := range closer.Flatten() {
+		if s.Op != census.Close || !s.Direct || s.Field == nil || s.Locked || s.InOnce || s.Waited || len(s.Tests) != 1 {
+			continue
+		}
+		test := s.Tests[0]
+		if len(test.Calls) == 0 && len(test.Fields) == 1 && (test.Polls && test.Fields[0] == s.Field || test.Sees(closer.Changes()) && shape.IsBasic(test.Fields[0].Type(), types.IsBoolean)) {
+			return lifeCandidate(p, s.In, s.Pos, rules.DoubleClose,
+				fmt.Sprintf("two calls of `%s` at once can both pass its test and close `%s`, which panics", closer.Func.Name(), s.Field.Name()),
+				"Close it through a `sync.Once`, or hold a lock from the test to the close.",
+				step(p.Site(call.Pos), "a goroutine of the type calls it, beside its user"))
+		}
+	}
+	return nil
 }

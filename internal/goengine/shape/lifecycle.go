@@ -33,11 +33,7 @@ func (p *Package) InterfaceMethods(typ types.Type, name string) (methods []*type
 	return methods
 }
 
-// IsNetworkEnd reports whether a type has the methods of a net.Conn or of a net.Listener.
-func IsNetworkEnd(typ types.Type) bool {
-	if accept, _, _ := types.LookupFieldOrMethod(typ, true, nil, "Accept"); accept != nil && HasMethod(typ, "Addr") {
-		signature, ok := accept.Type().(*types.Signature)
-		return ok && TypeKey(FirstResult(signature)) == "net.Conn"
-	}
+// IsConnection reports whether a type has the methods of a net.Conn.
+func IsConnection(typ types.Type) bool {
 	return HasMethod(typ, "LocalAddr") && HasMethod(typ, "SetDeadline") && HasMethod(typ, "Read")
 }
