@@ -100,3 +100,13 @@ func (l *LazyFileOK) Close() error {
 	}
 	return syscall.Close(l.fd)
 }
+
+func OnlyOnPanicOK(done chan int) {
+	defer func() {
+		if r := recover(); r != nil {
+			close(done)
+			panic(r)
+		}
+	}()
+	close(done)
+}

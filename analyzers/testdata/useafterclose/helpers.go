@@ -147,3 +147,19 @@ func NestableBad(tx nestable) {
 	tx.Commit()
 	tx.Exec() // want "after it was committed"
 }
+
+type pipeline struct {
+	pending map[*os.File]bool
+	turn    chan int
+}
+
+func (p *pipeline) apply(f *os.File) {
+	p.pending[f] = true
+	<-p.turn
+}
+
+func QueuedAndAwaitedOK(p *pipeline) {
+	f, _ := os.Open("in")
+	defer f.Close()
+	p.apply(f)
+}

@@ -241,7 +241,9 @@ func (a *application) finish(outcome summary.Outcome) {
 	for _, change := range changes {
 		change()
 	}
-	if a.callee.Awaits && !names.IsGoLog(a.call.Name) {
+	// A link does not say when it was made, so it may be for the length of a wait, as in a queue of commits.
+	queues := a.callee.Blocks && slices.ContainsFunc(a.callee.Links, func(link summary.Link) bool { return link.Holder[0] == 'p' && link.Held[0] == 'p' })
+	if (a.callee.Awaits || queues) && !names.IsGoLog(a.call.Name) {
 		a.w.Block()
 	}
 	if outcome != summary.Failure {

@@ -337,6 +337,10 @@ func (w *Walker) builtin(c *Call, next Then) {
 			life.Wraps, life.RawOf = c.Args[0].Object(), w.Catalog.OwnerOf(c.Args[0])
 			result.Pos = c.Pos
 		}
+	case "recover":
+		if w.Now.Deferring || w.Now.Frame.Caller != nil {
+			result = w.State.Constant(0) // a path that panics is not followed
+		}
 	case "ssa:wrapnilchk":
 		result = c.Args[0]
 	}
