@@ -3,9 +3,11 @@ package main
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
@@ -33,16 +35,33 @@ func runVetTool(arguments []string) {
 		fmt.Printf("teardown version devel buildID=%x\n", sha256.Sum256(fmt.Append(encoded, cache.BinaryID())))
 		os.Exit(exitClean)
 	}
+	flag.String("enable", "", "turn on `rules` that are off, or with preview all the preview rules")
+	sources := project.Settings{Adjust: func(c *config.Config) error { return c.Select(enabledIn(arguments), nil) }}
 	dir, _ := os.Getwd() // vet runs its tool in the package's folder
-	settings, err := hosted.Governing(project.Settings{}, dir)
+	settings, err := hosted.Governing(sources, dir)
 	// A dependency's own config is not the user's to mend.
 	if last == "-flags" || err != nil && isDependency(last) {
 		settings, err = config.Default(), nil
 	}
 	exitOn(err)
-	passes, err := hosted.Analyzers(project.Settings{}, []*config.Config{settings})
+	passes, err := hosted.Analyzers(sources, []*config.Config{settings})
 	exitOn(err)
 	unitchecker.Main(passes...)
+}
+
+// enabledIn reads -enable ahead of the other flags, since it decides which passes, and so which flags, there are.
+func enabledIn(arguments []string) (names []string) {
+	for i, argument := range arguments {
+		name, value, joined := strings.Cut(argument, "=")
+		if name != "-enable" && name != "--enable" {
+			continue
+		}
+		if !joined {
+			value = arguments[i+1] // the last argument is the unit's file
+		}
+		names = append(names, strings.Split(value, ",")...)
+	}
+	return names
 }
 
 func isDependency(unitPath string) bool {

@@ -66,6 +66,9 @@ var repeats = map[model.Repeat]string{
 // OfGo words a model of a Go function.
 func OfGo(f model.GoFunction) []string {
 	var s sentences
+	if f.Acquires != "" {
+		s.say("Its caller has to release the result.")
+	}
 	s.of(one(f.Releases), pick(f.Kind == model.Pooled, "It gives %s back to a pool.", "It closes %s."))
 	if f.Repeat != "" {
 		s.say("A second call %s.", repeats[f.Repeat])

@@ -40,6 +40,9 @@ func testDoubt(t *testing.T, id doubt.ID, text string) {
 		t.Fatal("no fixture with a marked line")
 	}
 	in := load(t, "p.go", text)
+	if name := id.Record().Name; strings.HasPrefix(name, "go-leak-") || strings.HasPrefix(name, "go-lock-") {
+		in.Preview = []string{rules.Leak, rules.HeldLock}
+	}
 	analyze := func(switches doubt.Switches) Output {
 		in.Doubts = switches
 		return Analyze(in)

@@ -20,6 +20,7 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/catalog"
 	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/checks"
+	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/flow"
 	"github.com/teardownlint/teardown/internal/goengine/library"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
@@ -80,6 +81,9 @@ func Analyze(in Input) Output {
 		if tests || in.Base == nil {
 			analyzePart(in, tests, &out)
 		}
+		if !tests && in.Base == nil {
+			analyzeHoldings(in, &out)
+		}
 	}
 	return out
 }
@@ -97,10 +101,7 @@ func analyzePart(in Input, tests bool, out *Output) {
 	}
 	pkg, functions, failures := build(in, chosen)
 	program := shape.NewPackage(pkg, functions, testCode(in))
-	sources := sources{read: in.ReadFile, files: map[string]*sourceFile{}}
-	if in.ReadFile == nil {
-		sources.read = os.ReadFile
-	}
+	sources := in.sources()
 	if !tests && !in.FactsOnly {
 		program.TakeCensus = func() *census.Census { return takeCensus(in, program, sources) }
 	}
@@ -112,9 +113,20 @@ func analyzePart(in Input, tests bool, out *Output) {
 		Doubts:  in.Doubts,
 		Bounds:  cmp.Or(in.bounds, state.DefaultBounds),
 	})
-	if in.FactsOnly {
-		return
+	if !in.FactsOnly {
+		out.add(sources, program, rulings, problems, failures)
 	}
+}
+
+func (in Input) sources() sources {
+	if in.ReadFile == nil {
+		in.ReadFile = os.ReadFile
+	}
+	return sources{read: in.ReadFile, files: map[string]*sourceFile{}}
+}
+
+// add turns what the walker has found into findings and skips.
+func (out *Output) add(sources sources, program *shape.Package, rulings []docket.Ruling, problems []flow.Problem, failures []failure) {
 	out.Findings = append(out.Findings, sources.findings(program, rulings)...)
 	for _, problem := range problems {
 		skip := finding.Skip{Kind: finding.SkippedFunction, Name: functionName(problem.Function), Reason: problem.Reason}
@@ -122,7 +134,9 @@ func analyzePart(in Input, tests bool, out *Output) {
 			skip.Kind = finding.PartialFunction
 		}
 		skip.Location = point(program.Site(problem.Function.Pos()))
-		out.Skips = append(out.Skips, skip)
+		if !slices.Contains(out.Skips, skip) {
+			out.Skips = append(out.Skips, skip)
+		}
 	}
 	for _, failure := range failures {
 		out.Skips = append(out.Skips, finding.Skip{

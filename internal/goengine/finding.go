@@ -124,6 +124,8 @@ var lastSteps = map[string]string{
 	rules.FailedInit:    "the cleanup goes wrong here",
 	rules.Finalizer:     "the hazard arises here",
 	rules.KeepAlive:     "nothing keeps it alive from here",
+	rules.Leak:          "it is left behind here",
+	rules.HeldLock:      "it is still locked here",
 }
 
 func (s sources) findings(program *shape.Package, rulings []docket.Ruling) []finding.Finding {

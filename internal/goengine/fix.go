@@ -40,6 +40,8 @@ func (s sources) fix(pkg *types.Package, report *docket.Candidate, found finding
 		return f.deferKeepAlive()
 	case docket.Disarm:
 		return f.disarm()
+	case docket.ReleaseFirst:
+		return f.releaseFirst()
 	}
 	return nil
 }

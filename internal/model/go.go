@@ -48,6 +48,8 @@ type GoFunction struct {
 	// Names are written "os.Open", "os.File.Close" or "(*os.File).Close", with the full import path.
 	Names []string `yaml:"names" json:"names"`
 
+	// Acquires is "result" if the caller has to release the first result. Only the rule leak reads it.
+	Acquires Operand `yaml:"acquires,omitempty" json:"acquires,omitempty"`
 	// Releases is the handle that is closed afterwards.
 	Releases Operand `yaml:"releases,omitempty" json:"releases,omitempty"`
 	Kind     Kind    `yaml:"kind,omitempty" json:"kind,omitempty"`
@@ -115,6 +117,9 @@ func (f GoFunction) validateFields() error {
 		if _, indirect, ok := operand.Argument(); operand != "" && operand != Receiver && (!ok || indirect) {
 			return fmt.Errorf("%q is not an operand: use receiver, arg1, arg2 and so on", operand)
 		}
+	}
+	if f.Acquires != "" && f.Acquires != Result {
+		return fmt.Errorf("acquires is %q: use result", f.Acquires)
 	}
 	switch f.Kind {
 	case "", Handle, Descriptor, Memory, Mapping, Pooled:

@@ -86,7 +86,7 @@ func (r Rule) Syntax() string {
 	}
 }
 
-var all = slices.Concat(cRules, goRules, otherRules, cPreviewRules)
+var all = slices.Concat(cRules, goRules, otherRules, cPreviewRules, goPreviewRules)
 
 // All returns the rules in the order of the manual.
 func All() []Rule { return slices.Clone(all) }

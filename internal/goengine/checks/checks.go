@@ -32,3 +32,6 @@ func All() []event.Check {
 		orphanedFinalizer,
 	}
 }
+
+// OfHoldings returns the checks that need a custodian.
+func OfHoldings() []event.Check { return []event.Check{leaked, forgottenField, heldLock} }

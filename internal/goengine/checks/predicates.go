@@ -98,3 +98,14 @@ func panicsOnNil(p event.Package, s census.Step) bool {
 	path := s.Method.Pkg().Path()
 	return summary.LooksStandard(path) && path != "os" && path != "log/slog"
 }
+
+// endsSoon reports whether the process is likely to end with the function.
+func endsSoon(p event.Path) bool {
+	function := p.Function()
+	return p.InTest() || function.Name() == "main" && function.Signature.Recv() == nil
+}
+
+// isOnEveryPath reports whether the function itself makes an acquisition, before any way to an exit.
+func isOnEveryPath(h state.Holding, exit *event.Exit) bool {
+	return h.Site.Pos() == h.Pos && h.Site.Block().Dominates(exit.Return.Block())
+}

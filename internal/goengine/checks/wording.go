@@ -2,6 +2,7 @@ package checks
 
 import (
 	"go/token"
+	"go/types"
 	"strings"
 
 	"github.com/teardownlint/teardown/internal/goengine/census"
@@ -112,4 +113,37 @@ func consequenceOfRepeat(kind model.Kind) string {
 		return ", which corrupts the C heap"
 	}
 	return ", and that cannot safely be repeated"
+}
+
+// describeResource names a resource for a message, and says what releasing it is called.
+func describeResource(p event.Path, h state.Holding) (name, ending string) {
+	name = describe(p, h.Term)
+	if !strings.HasPrefix(name, "`") {
+		name = "the result of `" + strings.Replace(h.By, "_Cfunc_", "C.", 1) + "`"
+		if h.By == "" {
+			name = "the result of the call"
+		}
+	}
+	switch typ := h.Term.Type; {
+	case shape.TypeKey(typ) == "net/http.Response":
+		return "the body of " + name, "closed"
+	case shape.HasMethod(typ, "Rollback"):
+		return name, "committed or rolled back"
+	case shape.IsNative(typ):
+		return name, "freed"
+	case shape.Is[*types.Signature](typ):
+		return name, "called"
+	case shape.HasMethod(typ, "Close") || shape.IsBasic(typ, types.IsInteger):
+		return name, "closed"
+	}
+	return name, "released"
+}
+
+// describeMutex names a mutex as the code does, which leaves out an embedded one.
+func describeMutex(p event.Path, mutex *state.Term) string {
+	text := state.Spell(mutex, p.Function())
+	if text == "" {
+		return "the lock"
+	}
+	return "`" + strings.TrimSuffix(strings.TrimSuffix(text, ".Mutex"), ".RWMutex") + "`"
 }

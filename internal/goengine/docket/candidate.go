@@ -34,6 +34,7 @@ const (
 	MoveDefer              // move the defer statement at Pos below the error check that follows it
 	DeferKeepAlive         // defer runtime.KeepAlive of Parameters at the top of their function
 	Disarm                 // stop the cleanup, or clear the finalizer, before the statement at Pos
+	ReleaseFirst           // undo the call at Acquired before each of Returns
 )
 
 // Step is a place and what happens there.
@@ -69,8 +70,12 @@ type Candidate struct {
 	// Parameters are those that the fix names. Stopper is the field of the first that holds its runtime.Cleanup.
 	Parameters []*ssa.Parameter
 	Stopper    string
+
+	// Acquired is the call whose resource or lock the Returns leave behind. One return may do that to several.
+	Acquired token.Pos
+	Returns  []token.Pos
 }
 
 func (c *Candidate) repeats(other *Candidate) bool {
-	return c.Rule == other.Rule && (c.Pos == other.Pos || c.Cause.IsValid() && c.Cause == other.Cause)
+	return c.Rule == other.Rule && (c.Pos == other.Pos && c.Acquired == other.Acquired || c.Cause.IsValid() && c.Cause == other.Cause)
 }

@@ -36,7 +36,10 @@ func (d *Docket) File(c *Candidate) {
 	}
 }
 
-func (d *Docket) doubts(c *Candidate) []string { return c.Doubts.Without(d.switches.Off).Names() }
+// InForce returns those of some doubts that are not switched off.
+func (d *Docket) InForce(doubts doubt.Set) doubt.Set { return doubts.Without(d.switches.Off) }
+
+func (d *Docket) doubts(c *Candidate) []string { return d.InForce(c.Doubts).Names() }
 
 // Candidates returns all that have been filed.
 func (d *Docket) Candidates() []*Candidate { return slices.Concat(d.standing, d.dropped) }

@@ -36,6 +36,7 @@ type Bus struct {
 	Wait        Topic[Wait]
 	Return      Topic[Return]
 	Done        Topic[Done]
+	Account     Topic[*Account]
 
 	// End holds the handlers that run once all functions of the package have been summarized.
 	End []func(Package) []*docket.Candidate

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/goengine/catalog"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
@@ -60,6 +61,8 @@ type Path interface {
 
 	// Report brings a candidate forward, and reports whether it stands, which it does unless a doubt drops it.
 	Report(c *docket.Candidate) bool
+	// InForce returns those of some doubts that are not switched off.
+	InForce(doubts doubt.Set) doubt.Set
 	// HasFindingAt reports whether this function has a confident candidate at a position.
 	HasFindingAt(pos token.Pos) bool
 	// Reported returns the candidates of this function so far, on any path.

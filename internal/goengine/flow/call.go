@@ -108,6 +108,9 @@ func (c *Call) TypeOf(i int) types.Type {
 
 func (w *Walker) call(c *Call, next Then) {
 	w.Now.Pos = c.Pos
+	if w.custodian != nil {
+		next = w.custodian.Call(c, next)
+	}
 	if c.Target == nil && c.Method == nil {
 		w.builtin(c, next)
 		return

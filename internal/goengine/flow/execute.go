@@ -136,6 +136,9 @@ func (w *Walker) evaluate(f *state.Frame, instruction ssa.Value) *state.Term {
 
 // perform runs an instruction that has no value, and reports whether the path goes on.
 func (w *Walker) perform(f *state.Frame, instruction ssa.Instruction) bool {
+	if w.custodian != nil {
+		w.custodian.Perform(f, instruction)
+	}
 	switch v := instruction.(type) {
 	case *ssa.Store:
 		address, value := w.State.Value(f, v.Addr), w.State.Value(f, v.Val)

@@ -18,6 +18,9 @@ import (
 
 // follows reports whether a call of a declared function is better made by following its paths.
 func follows(w *Walker, c *Call, function *ssa.Function) bool {
+	if w.custodian != nil { // it has applied the callee's duties
+		return false
+	}
 	if c.Site == nil || function.Blocks == nil || function.Pkg != w.Shape.SSA || len(c.Args) != len(function.Params) ||
 		w.Now.Frame.Depth >= w.State.Bounds.Inlining/2 || w.Now.Frame.Runs(function) {
 		return false

@@ -30,6 +30,8 @@ type Config struct {
 	Checks  []event.Check
 	Doubts  doubt.Switches
 	Bounds  state.Bounds
+	// Custodian, if set, has the holdings of each function followed.
+	Custodian func(*Walker) Custodian
 }
 
 // Library knows what calls do whose bodies are not read. It acts through the exported methods of Walker.
@@ -77,7 +79,7 @@ func Analyze(config Config) ([]docket.Ruling, []Problem) {
 	}
 	p.round()
 	// What one function teaches about a type bears on the others that touch it.
-	if len(config.Catalog.Learned) > 0 {
+	if len(config.Catalog.Learned) > 0 && config.Custodian == nil {
 		p.forgetAffected()
 		p.round()
 	}
@@ -152,7 +154,11 @@ func (p *Program) SummaryOfBody(function *ssa.Function) *summary.Function {
 		}
 	}()
 	w := newWalker(p, function)
-	w.run()
+	if p.config.Custodian != nil {
+		w.account(p.config.Custodian(w))
+	} else {
+		w.run()
+	}
 	result.summary, result.candidates = w.Effects.Summarize(), w.docket.Candidates()
 	if w.State.Truncated {
 		result.problem = &Problem{Function: function, Partial: true, Reason: "too many paths"}

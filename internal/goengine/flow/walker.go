@@ -27,6 +27,7 @@ type Walker struct {
 	Lending Lending
 
 	library    Library
+	custodian  Custodian // nil unless holdings are followed
 	bus        *event.Bus
 	docket     *docket.Docket
 	view       *pathView
@@ -209,6 +210,9 @@ func (w *Walker) leave(results []*state.Term) {
 		}
 		return true
 	})
+	if w.custodian != nil {
+		w.custodian.Return(results, outcome)
+	}
 	raise(w.view, w.bus.Return, event.Return{Results: results, Outcome: outcome})
 	w.Effects.Exit(results, err, outcome)
 }

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"path/filepath"
@@ -31,6 +32,8 @@ type Package struct {
 	callers map[*ssa.Function]*callers
 	keys    map[*types.Func]string
 	sealed  map[types.Type]bool
+	files   []*ast.File
+	info    *types.Info
 
 	implementations map[*types.TypeName]types.Type
 }

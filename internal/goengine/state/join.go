@@ -32,6 +32,7 @@ func (s *State) IsNewAfter(f *Frame, block *ssa.BasicBlock, site ssa.Instruction
 // if they agree on the handles, and on the values that later tests look at.
 func (s *State) isNew(f *Frame, block *ssa.BasicBlock, at ssa.Instruction, hash uint64) bool {
 	hash = mix(hash, f.outer+uint64(s.Now.Turns))
+	hash += hashHeld(s.Now.Held)
 	var events uint64
 	for _, closed := range s.Now.Closings {
 		t := closed.Term

@@ -31,6 +31,7 @@ type Path struct {
 	Handles      []HandleAddress
 	Files        []Sharing
 	Locks        []string
+	Held         []*Holding
 	Waited       []*Term
 	Polled       []*Term    // channels that may be closed, and that a select has tested
 	Listed       []*Closing // of channels that were put in a list afterwards

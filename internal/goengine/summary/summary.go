@@ -227,11 +227,12 @@ type Owner struct {
 type Package struct {
 	Functions map[string]*Function `json:"functions,omitempty"`
 	Owners    map[string]*Owner    `json:"owners,omitempty"`
+	Duties    map[string]*Duties   `json:"duties,omitempty"` // only while a preview rule is on
 }
 
 // NewPackage returns empty facts.
 func NewPackage() *Package {
-	return &Package{Functions: map[string]*Function{}, Owners: map[string]*Owner{}}
+	return &Package{Functions: map[string]*Function{}, Duties: map[string]*Duties{}, Owners: map[string]*Owner{}}
 }
 
 // Encode returns p in JSON. Equal facts give equal bytes.

@@ -39,6 +39,9 @@ func exportFacts(pass *analysis.Pass, facts *summary.Package) {
 	for key, function := range facts.Functions {
 		partFor(key).Functions[key] = function
 	}
+	for key, duties := range facts.Duties {
+		partFor(key).Duties[key] = duties
+	}
 	for key, owner := range facts.Owners {
 		partFor(key).Owners[key] = owner
 	}

@@ -31,11 +31,19 @@ func New(settings func(*analysis.Pass) goengine.Settings) []*analysis.Analyzer {
 	return passes
 }
 
-var defaultSummaryPass = newSummaryPass(func(*analysis.Pass) goengine.Settings { return goengine.Settings{} })
+// defaultPreviews are the preview rules whose packages the program links. A driver allows one pass for each type
+// of fact, so they share that of the other rules, whose findings they do not change.
+var defaultPreviews []string
+
+var defaultSummaryPass = newSummaryPass(func(*analysis.Pass) goengine.Settings { return goengine.Settings{Preview: defaultPreviews} })
 
 // Default returns the pass for one Go rule, with the built-in models and at high confidence only.
+// It is called only to initialize a package.
 func Default(name string) *analysis.Analyzer {
 	rule, _ := rules.Lookup(name)
+	if rule.Preview {
+		defaultPreviews = append(defaultPreviews, name)
+	}
 	return newRulePass(rule, defaultSummaryPass, finding.High)
 }
 

@@ -1,0 +1,16 @@
+package doubt
+
+import "github.com/teardownlint/teardown/internal/rules"
+
+// What looks like a leak, or a lock left held, may be none.
+var (
+	GoLeakHarmless = declare(rules.Go, Drop, "go-leak-harmless", "The function is main or helps a test, so the process ends soon.")
+	GoLeakLent     = declare(rules.Go, Drop, "go-leak-lent", "It was given to code that may keep it, and no other path shows that it is still this function's to release.")
+	GoLeakUnowned  = declare(rules.Go, Drop, "go-leak-unowned", "Neither a model, a body nor the function's other paths show that the result is the caller's to release.")
+	GoLeakSettled  = declare(rules.Go, Drop, "go-leak-settled", "Another path to the same return releases it or hands it on, under a test that may always hold.")
+	GoLeakSwept    = declare(rules.Go, Drop, "go-leak-swept", "It is in a slice or a map, and the function releases things that it takes from somewhere.")
+	GoLeakParent   = declare(rules.Go, Drop, "go-leak-parent", "What it was made from is released on this path, and may take it along.")
+	GoLockPaired   = declare(rules.Go, Drop, "go-lock-paired", "The lock and its unlocks are under separate tests, which may always agree.")
+	GoLockPassed   = declare(rules.Go, Drop, "go-lock-passed", "A closure, a goroutine or a call that is not followed may unlock it.")
+	GoLockReturned = declare(rules.Go, Drop, "go-lock-returned", "The function may be meant to return with the lock held.")
+)

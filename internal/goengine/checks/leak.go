@@ -1,0 +1,148 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/goengine/docket"
+	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/goengine/state"
+	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/names"
+	"github.com/teardownlint/teardown/internal/rules"
+)
+
+// fate is what one path has done with one acquisition.
+type fate struct {
+	event.Held
+	exit *event.Exit
+}
+
+// leaked reports a resource that a return leaves behind. One finding stands for all the returns that do.
+func leaked(on *event.Bus) {
+	on.Account.Do(func(p event.Path, account *event.Account) {
+		type origin struct {
+			pos   token.Pos
+			index int
+		}
+		var origins []origin
+		fates := map[origin][]fate{}
+		for i, exit := range account.Exits {
+			for _, held := range exit.Held {
+				if key := (origin{held.Pos, held.Index}); held.Mutex == nil {
+					if fates[key] == nil {
+						origins = append(origins, key)
+					}
+					fates[key] = append(fates[key], fate{held, &account.Exits[i]})
+				}
+			}
+		}
+		for _, key := range origins {
+			checkLeak(p, account, fates[key])
+		}
+	})
+}
+
+func checkLeak(p event.Path, account *event.Account, fates []fate) {
+	var leaks []fate
+	var doubts doubt.Set
+	for _, one := range fates {
+		if one.Custody != state.Open {
+			continue
+		}
+		raised := leakDoubts(p, account, one, fates)
+		switch more := len(p.InForce(raised).Names()) - len(p.InForce(doubts).Names()); {
+		case leaks == nil || more < 0:
+			leaks, doubts = []fate{one}, raised
+		case more == 0:
+			leaks = append(leaks, one)
+		}
+	}
+	if leaks == nil {
+		return
+	}
+	slices.SortStableFunc(leaks, func(a, b fate) int { return cmp.Compare(a.exit.Pos, b.exit.Pos) })
+	// A return that leaks it by itself says more than one that merely follows a turn of a loop which did.
+	if plain := slices.DeleteFunc(slices.Clone(leaks), func(leak fate) bool { return leak.Overtaken }); len(plain) > 0 {
+		leaks = plain
+	}
+	leaks = slices.CompactFunc(leaks, func(a, b fate) bool { return a.exit.Pos == b.exit.Pos })
+	found := wordLeak(p, leaks, fates)
+	found.Doubts = doubts
+	p.Report(found)
+}
+
+func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (doubts doubt.Set) {
+	// What the paths that succeed do with it shows whose it is. One that fails may release what it only borrowed.
+	var released, handed, dropped bool
+	for _, other := range fates {
+		sameLoans := !slices.ContainsFunc(leak.Loans, func(loan token.Pos) bool { return !slices.Contains(other.Loans, loan) })
+		if other.exit.Failing {
+			continue
+		}
+		released = released || other.Custody == state.Released && sameLoans
+		handed = handed || other.Custody == state.HandedOn && sameLoans && (!other.Viewed || leak.Claim == summary.Acquired)
+		dropped = dropped || other.Custody == state.Open && !other.Skipped
+	}
+	failing := leak.exit.Failing || leak.Skipped
+	doubts.AddIf(doubt.GoLeakHarmless, endsSoon(p))
+	doubts.AddIf(doubt.GoLeakLent, (len(leak.Loans) > 0 || len(leak.Homes) > 0 && !failing) && !released && (!handed || dropped || leak.Unsure || !failing))
+	doubts.AddIf(doubt.GoLeakUnowned, leak.Claim == summary.Named && (!released && !handed || !failing && (!released || !shape.HasMethod(leak.Term.Type, names.GoSessionMethods...))) ||
+		leak.Claim == summary.Releasable && (!released || !failing || dropped))
+	doubts.AddIf(doubt.GoLeakSettled, !leak.Skipped && slices.ContainsFunc(fates, func(other fate) bool {
+		return other.Custody != state.Open && other.exit.Pos == leak.exit.Pos && other.exit != leak.exit && (other.exit.Failing || !failing) && !isEarlierTurn(leak, other)
+	}) || !failing && slices.ContainsFunc(fates, func(other fate) bool { return other.exit == leak.exit && other.Custody != state.Open }))
+	doubts.AddIf(doubt.GoLeakSwept, leak.Collected && account.Sweeps)
+	doubts.AddIf(doubt.GoLeakParent, leak.Orphaned && (leak.Claim != summary.Acquired || leak.Term.Type != nil && !state.IsFile(leak.Term) && !shape.HasMethod(leak.Term.Type, "LocalAddr")))
+	return doubts
+}
+
+// isEarlierTurn reports whether a path has settled the resource on one turn of a loop, and leaks it on the next.
+func isEarlierTurn(leak, other fate) bool {
+	return slices.ContainsFunc(other.exit.Held, func(held event.Held) bool { return held.Pos == leak.Pos && held.Custody == state.Open })
+}
+
+func wordLeak(p event.Path, leaks, fates []fate) *docket.Candidate {
+	first := leaks[0]
+	name, ending := describeResource(p, first.Holding)
+	path := "this return"
+	if first.exit.Failing {
+		path = "this failing return"
+	}
+	found := candidateAt(p, first.exit.Pos, rules.Leak, fmt.Sprintf("%s is not %s before %s", name, ending, path), "")
+	found.Acquired, found.Subject = first.Pos, first.Term
+	found.Related = []docket.Step{step(p.Site(first.Pos), name+" is acquired here")}
+	if right := slices.IndexFunc(fates, func(other fate) bool { return other.Custody == state.Released && other.EndedAt.IsValid() }); right >= 0 {
+		found.Related = append(found.Related, step(p.Site(fates[right].EndedAt), fmt.Sprintf("on another path it is %s here", ending)))
+	} else if right := slices.IndexFunc(fates, func(other fate) bool { return other.Custody == state.HandedOn }); right >= 0 {
+		found.Related = append(found.Related, step(p.Site(cmp.Or(fates[right].EndedAt, fates[right].exit.Pos)), "on another path it is handed on here"))
+	} else if !slices.ContainsFunc(fates, func(other fate) bool { return len(other.Loans) > 0 }) {
+		found.Message = fmt.Sprintf("%s is never %s, so %s leaks it", name, ending, path)
+	}
+	if first.Overtaken {
+		found.Pos, found.Related = first.Pos, found.Related[1:]
+		found.Message = fmt.Sprintf("%s is not %s before the next turn of the loop", name, ending)
+		return found
+	}
+	certain := first.Claim == summary.Acquired
+	for i, leak := range leaks {
+		if i > 0 {
+			found.Related = append(found.Related, step(p.Site(leak.exit.Pos), "this return leaks it too"))
+		}
+		found.Returns = append(found.Returns, leak.exit.Pos)
+	}
+	// Every path to those returns must own it outright.
+	for _, other := range fates {
+		if slices.Contains(found.Returns, other.exit.Pos) {
+			certain = certain && other.Custody == state.Open && other.exit.Failing && len(other.Loans)+len(other.Homes) == 0 && !other.Collected
+		}
+	}
+	if certain && !slices.ContainsFunc(leaks, func(leak fate) bool { return !isOnEveryPath(leak.Holding, leak.exit) }) {
+		found.Fix = docket.ReleaseFirst
+	}
+	return found
+}

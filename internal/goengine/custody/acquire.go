@@ -1,0 +1,207 @@
+package custody
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/flow"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
+	"github.com/teardownlint/teardown/internal/goengine/state"
+	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// acquire returns next, extended to hold the results of a call that may be resources.
+func (k *custodian) acquire(c *flow.Call, target callee, site ssa.Instruction, next flow.Then) flow.Then {
+	var made []state.Holding
+	for i := range c.Signature.Results().Len() {
+		if claim := k.claimOn(c, target, i); claim > 0 {
+			made = append(made, state.Holding{Pos: c.Pos, Index: i, Site: site, By: c.Name, Claim: claim})
+		}
+	}
+	if made == nil {
+		return next
+	}
+	var sources []*state.Term
+	for i, arg := range c.Args {
+		if k.Types.CanRelease(c.TypeOf(i)) || shape.IsCPointer(c.TypeOf(i)) && !shape.IsCText(c.TypeOf(i)) {
+			sources = append(sources, arg.Unbox())
+		}
+	}
+	return func(results []*state.Term) {
+		for _, h := range made {
+			h.Term, h.Sources = results[h.Index].Unbox(), sources
+			h.If, h.IfFlag = condition(c, results), !shape.ReturnsError(c.Signature)
+			// A summary may have put an argument, or a part of one, in its place.
+			if h.Term.Kind == state.Opaque && h.Term.Pos == c.Pos && int(h.Term.Index) == h.Index {
+				k.hold(&h)
+			}
+		}
+		next(results)
+	}
+}
+
+// hold adds a holding in place of those that earlier turns of a loop have settled.
+func (k *custodian) hold(h *state.Holding) {
+	for i, old := range k.w.Now.Held {
+		if old.Pos == h.Pos && old.Index == h.Index && !old.Collected {
+			earlier := k.w.State.ChangeHolding(i)
+			earlier.Overtaken = true
+			earlier.Skipped = slices.ContainsFunc(old.Errors, func(err *state.Term) bool { return err.NonZero && !err.Matched })
+		}
+	}
+	k.w.Now.Held = append(slices.DeleteFunc(slices.Clone(k.w.Now.Held), func(old *state.Holding) bool {
+		return old.Pos == h.Pos && old.Index == h.Index && old.Mutex == nil && (old.Now() != state.Open || !old.Exists())
+	}), h)
+}
+
+// watchErrors returns next, extended to tell the open resources of the error of a call, which may end a turn of their loop.
+func (k *custodian) watchErrors(c *flow.Call, next flow.Then) flow.Then {
+	if len(k.w.Now.Held) == 0 || !shape.ReturnsError(c.Signature) {
+		return next
+	}
+	return func(results []*state.Term) {
+		for i, h := range k.w.Now.Held {
+			if h.Mutex == nil && h.Pos != c.Pos && h.Now() == state.Open {
+				k.w.State.ChangeHolding(i).Errors = state.Appended(h.Errors, results[len(results)-1])
+			}
+		}
+		next(results)
+	}
+}
+
+// condition returns the result that says whether a call has succeeded, unless the caller ignores it.
+func condition(c *flow.Call, results []*state.Term) *state.Term {
+	last := len(results) - 1
+	if last < 0 || c.Site.Value() == nil {
+		return nil
+	}
+	typ := c.Signature.Results().At(last).Type()
+	if !shape.IsError(typ) && !shape.IsBasic(typ, types.IsBoolean) || results[last].Kind == state.Constant && shape.IsError(typ) {
+		return nil
+	}
+	if last > 0 && c.Site.Parent().Synthetic == "" && !slices.ContainsFunc(*c.Site.Value().Referrers(), func(user ssa.Instruction) bool {
+		part, ok := user.(*ssa.Extract)
+		return ok && part.Index == last && len(*part.Referrers()) > 0
+	}) {
+		return nil
+	}
+	return results[last]
+}
+
+// claimOn says how sure it is that result i of a call is the caller's to release, or returns 0.
+func (k *custodian) claimOn(c *flow.Call, target callee, i int) summary.Claim {
+	result := c.Signature.Results().At(i)
+	typ := result.Type()
+	if name, isC := shape.CName(c.Name); isC {
+		return claimOnC(name, typ)
+	}
+	switch {
+	case shape.IsError(typ) || IsResponse(typ) && shape.Mentions(k.w.Now.Frame.Function, "HEAD"):
+		return 0
+	case target.function != nil && k.Acquires(k.w.Shape.Key(target.function)):
+		if i == 0 || types.Identical(typ, shape.FirstResult(c.Signature)) {
+			return summary.Acquired
+		}
+		return 0
+	case target.duties != nil && i < len(target.duties.Results) && target.duties.Results[i] > 0:
+		return target.duties.Results[i]
+	case target.tabled && !target.dynamic:
+		return 0
+	case IsCleanup(typ):
+		if names.GoCleanupFunction.In(result.Name() + " " + shape.AssignedName(shape.Outermost(k.w.State.Function).Syntax(), c.Pos, i)) {
+			return summary.Releasable
+		}
+		return 0
+	case IsResponse(typ):
+		if target.dynamic && (c.Name == "Do" || c.Name == "RoundTrip") {
+			return summary.Named
+		}
+		return summary.Releasable
+	}
+	return k.claimByType(c, target, typ)
+}
+
+func claimOnC(name string, typ types.Type) summary.Claim {
+	switch {
+	case slices.Contains(names.GoCgoAllocators, name):
+		return summary.Acquired
+	case shape.IsNative(typ):
+		return summary.Releasable
+	}
+	return 0
+}
+
+// claimByType judges a result of which neither a model nor a body says that it is new.
+func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) summary.Claim {
+	releaser := k.Types.Releaser(typ)
+	if releaser == nil || names.GoPipe.In(c.Name) {
+		return 0
+	}
+	// What cannot fail, and is not taken from some object, is only memory.
+	if !shape.ReturnsError(c.Signature) && !target.dynamic && (c.Signature.Recv() == nil || !shape.IsReference(c.TypeOf(0))) {
+		return 0
+	}
+	frees := shape.IsInterface(releaser.Signature().Recv().Type())
+	if !frees && !k.w.Catalog.IsTabled(releaser.Pkg()) {
+		effects := k.w.Program.SummaryOf(releaser.Origin())
+		if effects != nil && len(effects.Releases)+len(effects.Escapes) == 0 && !effects.CallsC && !effects.Signals {
+			return 0
+		}
+		frees = effects != nil && slices.ContainsFunc(effects.Releases, func(release summary.Release) bool { return release.Kind != state.Channel })
+	}
+	wraps := false
+	for i := range c.Args {
+		isReceiver := i == 0 && (c.Method != nil || c.Signature.Recv() != nil)
+		if given := c.TypeOf(i); !isReceiver && (k.Types.CanRelease(given) || shape.StreamMethod(given) != "") {
+			// A wrapper is no more of a resource than the stream in it.
+			if wraps = true; shape.HasMethod(given, names.GoStreamMethods...) {
+				return 0
+			}
+		}
+	}
+	if frees && !wraps && names.GoOpens.In(c.Name) && slices.Contains(names.GoReleasingMethods, releaser.Name()) {
+		return summary.Named
+	}
+	return summary.Releasable
+}
+
+// leave settles a resource at a return, and notes the results that make it the caller's.
+func (k *custodian) leave(held *event.Held, results []*state.Term, exit event.Exit) {
+	if closed := held.Term.Life.Closed; closed != nil && !held.EndedAt.IsValid() {
+		held.EndedAt = closed.Pos
+	}
+	if held.Custody == state.Released {
+		return
+	}
+	held.Orphaned = held.Orphaned || slices.ContainsFunc(held.Sources, k.isReleased)
+	shared := held.Custody == state.HandedOn || k.w.State.Survives(held.Term, nil)
+	if shared {
+		held.Custody = state.HandedOn
+	}
+	for i, result := range results {
+		grip := k.gripOn(result, held.Term)
+		if grip == none {
+			continue
+		}
+		held.Viewed = grip == view && (held.Viewed || held.Custody == state.Open)
+		held.Custody, held.EndedAt = state.HandedOn, exit.Pos
+		isItself, declared := result.Unbox() == held.Term, k.w.State.Function.Signature.Results().At(i).Type()
+		held.Returned = held.Returned || isItself
+		if exit.Failing || grip == view || held.Claim == summary.Releasable {
+			continue
+		}
+		// An object with a finalizer may be left to the collector, and a second result may be the way to release it.
+		k.shares = k.shares || shared || held.Unsure || result.Unbox().Life.Hook != nil || grip == captured
+		if k.Types.CanRelease(declared) || isItself && !shape.IsInterface(declared) && !k.Types.CanRelease(held.Term.Type) {
+			k.claims[i] = max(k.claims[i], held.Claim)
+		}
+	}
+}
+
+func (k *custodian) isReleased(t *state.Term) bool {
+	return t.Life.Closed != nil || slices.ContainsFunc(k.w.Now.Held, func(h *state.Holding) bool { return h.Term == t && h.Custody == state.Released })
+}

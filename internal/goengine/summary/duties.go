@@ -1,0 +1,28 @@
+package summary
+
+// Claim is how sure it is that a result is the caller's to release.
+type Claim uint8
+
+// The claims, from the weakest.
+const (
+	Releasable Claim = iota + 1 // its type has a way to release it
+	Named                       // and the call is named like one that opens something
+	Acquired                    // a model or a body says so
+)
+
+// Mutex is a lock that a function takes or gives back for its caller.
+type Mutex struct {
+	Path Path `json:"p,omitempty"` // if a parameter leads to it
+	// Declared is "path.Type.field", or the name of a variable.
+	Declared string `json:"d,omitempty"`
+	Shared   bool   `json:"s,omitempty"`
+	// IfSucceeds says that it is taken only if the last result is a nil error, or true.
+	IfSucceeds bool `json:"i,omitempty"`
+}
+
+// Duties are what a call leaves for its caller to release, and the locks that it gives back.
+type Duties struct {
+	Results []Claim `json:"results,omitempty"`
+	Locks   []Mutex `json:"locks,omitempty"`
+	Unlocks []Mutex `json:"unlocks,omitempty"` // on some path
+}
