@@ -127,7 +127,7 @@ func typeInto(ctx context.Context, program string, e *editor, edits int, out io.
 			fmt.Fprintf(out, "after %d edits: %s MB resident\n", edit, resident.FindSubmatch(status)[1])
 		}
 	}
-	return waits, errors.Join(errOpen, err)
+	return waits, errors.Join(errOpen, err, server.Shutdown(ctx))
 }
 
 func (e *editor) change(file uri.URI, version int32, statement string) *protocol.DidChangeTextDocumentParams {
