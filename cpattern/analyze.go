@@ -43,7 +43,8 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 		MacrosAt: project.MacrosAt, Reload: project.Reload, Focus: options.Focus, Preview: options.Preview,
 		LinkUnits: units, Timeline: analysis.Timeline(units), Doubts: options.Doubts,
 	})
-	report.Findings = append(report.Findings, search.Findings(analysis.Program, sources, options.inFocus())...)
+	inFocus := options.inFocus()
+	report.Findings = append(report.Findings, search.Findings(analysis.Program, sources, inFocus)...)
 	if options.OnCgo != nil {
 		options.OnCgo(options.cgoBodies(analysis, sources))
 	}
@@ -53,11 +54,13 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	}
 	report.Functions = len(analysis.Program.Functions)
 	for _, gap := range analysis.Gaps() {
-		report.Skips = append(report.Skips, finding.Skip{
-			Kind: gap.Kind, Location: sources.Locate(gap.Function.Span), Name: gap.Function.Name.String(), Reason: gap.Reason,
-		})
 		if gap.Kind == finding.SkippedFunction {
 			report.Functions--
+		}
+		if inFocus(gap.Function.Span.File) { // locating it reads its file
+			report.Skips = append(report.Skips, finding.Skip{
+				Kind: gap.Kind, Location: sources.Locate(gap.Function.Span), Name: gap.Function.Name.String(), Reason: gap.Reason,
+			})
 		}
 	}
 	report.Stages = append(report.Stages, finding.Stage{Name: "rules", Elapsed: time.Since(started)})

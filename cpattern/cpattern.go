@@ -21,7 +21,7 @@ type Options struct {
 	Root string
 	// Files are all the project's files, of any language: whatever C includes is C.
 	Files []string
-	// Focus, if not nil, allows the run to leave out findings on which these files have no bearing.
+	// Focus, if not nil, allows the run to leave out findings and skipped functions on which these files have no bearing.
 	Focus []string
 	// Defines are NAME or NAME=VALUE, as for the compiler's -D.
 	Defines []string
