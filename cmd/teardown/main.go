@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/teardownlint/teardown/internal/input/project"
+	"github.com/teardownlint/teardown/internal/lsp"
 	"github.com/teardownlint/teardown/internal/output/render"
 	"github.com/teardownlint/teardown/internal/support/atomicfile"
 )
@@ -77,7 +78,7 @@ func run(arguments []string) int {
 		warn("interrupted")
 	case err == nil:
 		return exitClean
-	case errors.Is(err, errFindings):
+	case errors.Is(err, errFindings), errors.Is(err, lsp.ErrNoShutdown): // the protocol asks for status 1
 		return exitFindings
 	default:
 		for line := range strings.Lines(err.Error()) {
