@@ -15,6 +15,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/teardownlint/teardown/internal/model"
 )
 
@@ -76,12 +78,16 @@ func TestTablesMatchTheLibraries(t *testing.T) {
 	module := libraries(t)
 	var download struct{ Dir string }
 	dirs := map[string]string{"syscall": filepath.Join(strings.TrimSpace(module.run("go", "env", "GOROOT")), "src", "syscall")}
-	for path := range strings.FieldsSeq(module.run("go", "list", "-m", "-f", "{{if not (or .Main .Indirect)}}{{.Path}}{{end}}", "all")) {
-		output := module.run("go", "mod", "download", "-json", path)
+	requirements, err := modfile.Parse("go.mod", []byte(module.read("go.mod")), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, required := range slices.DeleteFunc(requirements.Require, func(required *modfile.Require) bool { return required.Indirect }) {
+		output := module.run("go", "mod", "download", "-json", required.Mod.String())
 		if err := json.Unmarshal([]byte(output[strings.Index(output, "{"):]), &download); err != nil {
 			t.Fatal(err)
 		}
-		dirs[model.Unversioned(path)] = download.Dir
+		dirs[model.Unversioned(required.Mod.Path)] = download.Dir
 	}
 	declared, seen := map[string]map[string]*ast.FuncType{}, map[string]bool{}
 	for _, function := range model.BuiltinGo() {

@@ -385,3 +385,22 @@ func RawBytesOK(rows *sql.Rows) (all [][]byte) {
 	}
 	return all
 }
+
+type closingWriter struct{ c io.Closer }
+
+func newClosingWriter(w io.Writer) *closingWriter {
+	c, _ := w.(io.Closer)
+	return &closingWriter{c}
+}
+
+func (w *closingWriter) Close() {
+	if w.c != nil {
+		w.c.Close()
+	}
+}
+
+func NothingToCloseOK(out io.Writer) {
+	var b bytes.Buffer
+	newClosingWriter(&b).Close()
+	out.Write(b.Bytes())
+}

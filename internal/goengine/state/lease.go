@@ -149,8 +149,9 @@ func endOf(lease Lease, depth int) *Closing {
 			if t.Life.Ended != nil {
 				return t.Life.Ended
 			}
-			if t.Life.Closed.Certain() {
-				return t.Life.Closed
+			// A callee may close whatever it is given that has a Close.
+			if closed := t.Life.Closed; closed.Certain() && (!closed.Dynamic || t.Type == nil || shape.HasMethod(t.Type, closed.By)) {
+				return closed
 			}
 		}
 		lender = lender.Object()

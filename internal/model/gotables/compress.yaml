@@ -1,11 +1,13 @@
-# The writers behave as those of the standard library. A zstd decoder cannot be reset once it is closed.
+# The writers behave as those of the standard library.
 modules: [github.com/klauspost/compress]
 models:
 - names: [/zstd.NewReader, /gzip.NewReader, /zlib.NewReader, /flate.NewReader, /s2.NewReader, /snappy.NewReader, /zip.NewReader]
   wraps: arg1
 - {names: [/zstd.Decoder.Close], releases: receiver}
 - {names: [/zstd.Decoder.IOReadCloser], wraps: receiver}
-- {names: [/gzip.Reader.Reset, /s2.Reader.Reset], revives: receiver, wraps: arg1}
+- names: [/zstd.Decoder.Reset, /gzip.Reader.Reset, /zlib.Resetter.Reset, /flate.Resetter.Reset, /s2.Reader.Reset]
+  revives: receiver
+  wraps: arg1
 - {names: [/gzip.Reader.Close], ignores: [receiver]}
 - names: [/zstd.NewWriter, /gzip.NewWriter, /gzip.NewWriterLevel, /zlib.NewWriter, /zlib.NewWriterLevel, /flate.NewWriter, /zip.NewWriter]
   wraps: arg1

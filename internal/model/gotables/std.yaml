@@ -86,7 +86,9 @@ models:
     log/slog.NewTextHandler, log/slog.NewJSONHandler, log/slog.New]
   wraps: arg1
 - {names: [encoding/base64.NewDecoder, encoding/base32.NewDecoder], wraps: arg2}
-- {names: [bufio.Reader.Reset, compress/gzip.Reader.Reset], revives: receiver, wraps: arg1}
+- names: [bufio.Reader.Reset, compress/gzip.Reader.Reset, compress/zlib.Resetter.Reset, compress/flate.Resetter.Reset, compress/lzw.Reader.Reset]
+  revives: receiver
+  wraps: arg1
 - names: [bufio.Scanner.Err, bufio.Scanner.Text, bufio.Reader.Buffered, bufio.Reader.Size,
     io.SectionReader.Size, encoding/json.Decoder.InputOffset, encoding/json.Decoder.Buffered]
   ignores: [receiver]
