@@ -18,11 +18,15 @@ var (
 
 // These are about the way from a release to its misuse.
 var (
-	CLaterTurn     = declare(rules.C, Lower, "c-later-turn", "A later turn of a loop may only seem to meet the same object again.")
-	CForkedChild   = declare(rules.C, Lower, "c-forked-child", "The path needs a forked child to come back to its parent's code.")
-	CRetry         = declare(rules.C, Lower, "c-retry", "The call is made again because errno asks for it.")
-	CTwoGuesses    = declare(rules.C, Lower, "c-two-guesses", "The path rests on two guesses about what a join of paths lost.")
-	CChangedAnswer = declare(rules.C, Lower, "c-changed-answer", "The path answers one question in two ways, only because unknown code ran in between.")
+	CLaterTurn         = declare(rules.C, Lower, "c-later-turn", "A later turn of a loop may only seem to meet the same object again.")
+	CForkedChild       = declare(rules.C, Lower, "c-forked-child", "The path needs a forked child to come back to its parent's code.")
+	CRetry             = declare(rules.C, Lower, "c-retry", "The call is made again because errno asks for it.")
+	CDeliberateTest    = declare(rules.C, Lower, "c-deliberate-test", "A test looks at the result of using a closed descriptor, as tests do to see the error.")
+	COtherBuild        = declare(rules.C, Lower, "c-other-build", "The variable is set in another arm of an #if, which every build that gets this far may have.")
+	COverriddenDefault = declare(rules.C, Lower, "c-overridden-default", "The release is built only if a setting that the source makes itself is overridden.")
+	CNoSuchCall        = declare(rules.C, Lower, "c-no-such-call", "The path needs arguments that no call of this static function passes.")
+	CTwoGuesses        = declare(rules.C, Lower, "c-two-guesses", "The path rests on two guesses about what a join of paths lost.")
+	CChangedAnswer     = declare(rules.C, Lower, "c-changed-answer", "The path answers one question in two ways, only because unknown code ran in between.")
 )
 
 // These are about the conditions under which a callee makes the faulty use.
@@ -30,6 +34,8 @@ var (
 	CForgottenCondition = declare(rules.C, Lower, "c-forgotten-condition", "The use waits on a value that unknown code, a join or a bound made the analysis forget.")
 	CCountedCleanup     = declare(rules.C, Lower, "c-counted-cleanup", "The cleanup waits on a count of live elements.")
 	CChosenByFlag       = declare(rules.C, Lower, "c-chosen-by-flag", "The destructor releases it only under a flag, which its caller is taken to know.")
+	COtherState         = declare(rules.C, Lower, "c-other-state", "The use waits on one value of a state or a kind, which its caller is taken to know.")
+	CSetOnSuccess       = declare(rules.C, Lower, "c-set-on-success", "The use waits on a flag that the failing function sets only when it gets further.")
 	CWaryCleanup        = declare(rules.C, Lower, "c-wary-cleanup", "A count or a test by unknown code may keep the cleanup from the null or unset value.")
 )
 

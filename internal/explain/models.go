@@ -30,6 +30,9 @@ func OfC(f model.CFunction, parameter func(index int) string) []string {
 	} else {
 		s.of(one(f.Acquires), "It sets %s to %s.", resource)
 	}
+	if f.LeavesUnset {
+		s.say("When it fails, it leaves that unset.")
+	}
 	s.of(one(f.Initializes), "It initializes %s.")
 	s.of(one(f.Attaches), "It attaches %s.")
 	s.of(f.Parents, "That depends on %s, which must not be released first.")
@@ -37,6 +40,12 @@ func OfC(f model.CFunction, parameter func(index int) string) []string {
 	s.of(one(f.Borrows), "Its result points into %s, and dies with it.")
 	s.of(one(f.Releases), pick(f.Counted, "It drops a reference to %s%s.", "It releases %s%s."), outcomes[f.On])
 	s.of(one(f.Destroys), "It destroys %s%s, and leaves its storage.", outcomes[f.On])
+	if f.Once {
+		s.say("That must not be repeated.")
+	}
+	if f.Lingers {
+		s.say("The library uses the storage until it has run again.")
+	}
 	if len(f.Members) > 0 {
 		s.say("With it goes what `%s` points to.", strings.Join(f.Members, "` and `"))
 	}

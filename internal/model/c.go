@@ -72,6 +72,8 @@ type CFunction struct {
 	Acquires Operand `yaml:"acquires,omitempty" json:"acquires,omitempty"`
 	// Contents of new memory: "zeroed", "uninitialized", or empty when they are filled in.
 	Contents string `yaml:"contents,omitempty" json:"contents,omitempty"`
+	// LeavesUnset says that a failure does not write the out-parameter of Acquires, or leaves it undefined.
+	LeavesUnset bool `yaml:"leaves-unset,omitempty" json:"leaves-unset,omitempty"`
 	// Initializes points to caller's storage that becomes a resource, such as a mutex.
 	Initializes Operand `yaml:"initializes,omitempty" json:"initializes,omitempty"`
 	// Parents must not be released before what is acquired, initialized or attached.
@@ -87,6 +89,10 @@ type CFunction struct {
 	Releases Operand `yaml:"releases,omitempty" json:"releases,omitempty"`
 	// Destroys points to a resource that ends while its storage stays, such as a mutex.
 	Destroys Operand `yaml:"destroys,omitempty" json:"destroys,omitempty"`
+	// Once says that Destroys must not be repeated. That goes without saying for a lock.
+	Once bool `yaml:"once,omitempty" json:"once,omitempty"`
+	// Lingers says that the library goes on using the storage of what it destroys, until it has run again.
+	Lingers bool `yaml:"lingers,omitempty" json:"lingers,omitempty"`
 	// On limits Releases, Destroys or Keeps to some calls.
 	On Outcome `yaml:"on,omitempty" json:"on,omitempty"`
 	// Members are the fields of the released object whose pointees are released with it.

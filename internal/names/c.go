@@ -57,7 +57,7 @@ func IsCTeardown(name string) bool {
 }
 
 // CHints are what a function's name suggests that it does.
-type CHints uint8
+type CHints uint16
 
 // The hints.
 const (
@@ -68,6 +68,10 @@ const (
 	HintMayRetain
 	HintDecrement
 	HintSearches // it may only compare a pointer with those in a container
+	HintTeardown
+	HintFinal // it ends an object, and does not just let go of it
+	HintLogs
+	HintTruth // of a type
 )
 
 // Has reports whether the hint is among h.
@@ -75,9 +79,12 @@ func (h CHints) Has(hint CHints) bool { return h&hint != 0 }
 
 var cHintWords = map[CHints][]string{
 	HintDestructor: {"free", "destroy", "release", "close", "fini", "cleanup", "delete", "dispose", "unref", "put"},
-	HintLeaves:     {"die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "assert", "skip", "oom"},
+	HintLeaves:     {"die", "fatal", "exit", "abort", "panic", "throw", "raise", "longjmp", "usage", "fail", "bail", "return", "goto", "assert", "oom"},
 	HintRetains:    {"addref", "incref", "retain"},
-	HintMayRetain:  {"ref", "addref", "incref", "retain", "hold", "get", "acquire"},
+	HintMayRetain:  {"ref", "addref", "incref", "retain", "hold", "acquire"},
+	HintLogs:       {"log", "warn", "warning", "debug", "dbg", "trace", "info", "notice", "syslog"},
+	HintFinal:      {"free", "destroy", "delete"},
+	HintTruth:      {"bool", "boolean"},
 	HintSearches:   {"remove", "delete", "del", "erase", "find", "lookup", "contains", "steal", "index"},
 	HintDecrement:  {"dec", "dec32", "dec64", "decr", "decref", "decrement", "sub", "sub32", "sub64", "unref", "refcount", "refcnt"},
 }
@@ -88,7 +95,17 @@ func CHintsIn(name string) CHints {
 	if IsMacroLike(name) {
 		hints = HintMacro
 	}
-	for _, word := range SplitC(name) {
+	if IsCTeardown(name) {
+		hints |= HintTeardown
+	}
+	words := SplitC(name)
+	// These two verbs mean something else when an object follows them, as in skip_blanks and item_get_size.
+	if last := len(words) - 1; slices.Contains(words, "skip") && (words[last] == "skip" || hasCWord(name, "test", "if", "unless")) {
+		hints |= HintLeaves
+	} else if last >= 0 && (words[last] == "get" || last == 1 && words[0] == "get") {
+		hints |= HintMayRetain
+	}
+	for _, word := range words {
 		for hint, suggestive := range cHintWords {
 			if slices.Contains(suggestive, word) {
 				hints |= hint
@@ -136,14 +153,21 @@ func ConstantHintIn(name string) ConstantHint {
 	switch last := words[len(words)-1]; {
 	case last == "ok" || last == "success" || last == "false":
 		return ZeroConstant
+	case isNoError(words):
+		return ZeroConstant
 	case last == "true":
 		return OneConstant
-	case hasCWord(name, "err", "error", "fail", "failed", "failure", "invalid", "bad", "nomem", "memory"):
+	case hasCWord(name, "err", "error", "fail", "failed", "failure", "invalid", "bad", "nomem", "memory", "busy", "again", "retry"):
 		return ErrorConstant
 	case len(last) >= 3 && last[0] == 'e':
 		return ErrnoConstant
 	}
 	return AnyConstant
+}
+
+func isNoError(words []string) bool {
+	ending := strings.Join(words[max(0, len(words)-2):], "_")
+	return slices.Contains([]string{"no_error", "no_err", "error_none", "err_none"}, ending) || slices.Contains([]string{"noerror", "noerr"}, words[len(words)-1])
 }
 
 // IsPlural reports whether a C name speaks of several things, where that of their type does not.

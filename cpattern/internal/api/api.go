@@ -52,6 +52,7 @@ type Function struct {
 	Extent                          Extent
 
 	AcceptsNull, Counted, NoReturn bool
+	Once, Lingers, LeavesUnset     bool
 	// NamesResource says that the first argument is a resource in use, even if it is an integer.
 	NamesResource bool
 	// FromUser models win even over a project's static function of the same name.
@@ -89,6 +90,7 @@ func parse(m *model.CFunction) *Function {
 		Parents: set(m.Parents), Keeps: set(m.Keeps), Writes: set(m.Writes), Ignores: set(m.Ignores),
 		Extent:      Extent{Size: set(m.Size)},
 		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn,
+		Once: m.Once, Lingers: m.Lingers, LeavesUnset: m.LeavesUnset,
 		NamesResource: m.Acquires == "" && m.Initializes == "" && (m.Kind == model.Handle || m.Kind != "" && m.Releases == "" && m.Destroys == ""),
 	}
 	for _, buffer := range m.Buffers {

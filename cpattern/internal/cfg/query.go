@@ -79,3 +79,26 @@ func (g *Graph) Decides(branch ir.BlockID, taken bool, reached ir.BlockID) bool 
 	}
 	return !g.leadsTo(other, reached) && !g.Aborts(other)
 }
+
+// Sets reports whether the block assigns the local, or takes its address.
+func (g *Graph) Sets(id ir.BlockID, local ir.ExprID) bool {
+	found := false
+	var scan func(ir.ExprID)
+	scan = func(expr ir.ExprID) {
+		e := g.code.Expr(expr)
+		if e.Op == ir.OpAssign || e.Op == ir.OpAddr {
+			target := g.code.Expr(e.X)
+			found = found || target.Op == ir.OpLocal && target.X == local
+		}
+		found = found || e.Op == ir.OpDeclare && e.X == local && e.Y != 0 && g.code.Expr(g.code.Uncast(e.Y)).Op != ir.OpInt
+		Operands(g.code.Code, e, scan)
+	}
+	for _, statement := range g.Statements(id) {
+		scan(statement)
+	}
+	scan(g.Body.Blocks[id].Value)
+	return found
+}
+
+// InLoop reports whether some loop holds the block.
+func (g *Graph) InLoop(id ir.BlockID) bool { return g.Blocks[id].depth > 0 || g.Blocks[id].Heads != 0 }

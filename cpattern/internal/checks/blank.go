@@ -3,6 +3,7 @@ package checks
 import (
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/doubt"
@@ -24,6 +25,8 @@ func (b *blank) On(p *event.Path, e *event.Event) event.Ruling {
 		ruling = b.onUnset(p, e, object)
 	case (p.Terms.Is(object, term.Acquired|term.Failure) || p.Terms.KindOf(object) == term.Const) && p.ValuesOf(object).IsZero():
 		ruling = b.onNull(p, e, object)
+	case p.Terms.Is(object, term.Failure) && p.ValuesOf(object).High < 0:
+		ruling = b.onErrorCode(p, e, object)
 	}
 	if !ruling.Fault && e.How.Kind == life.Destruction {
 		if held := p.Peek(e.Value); p.Terms.Is(held, term.Unset) && !p.HasCellsIn(e.Value) && p.KnowsItFailed() {
@@ -41,7 +44,8 @@ func (b *blank) onUnset(p *event.Path, e *event.Event, object term.ID) event.Rul
 	output := releasesOutput(p, e, e.Value)
 	c := candidate{kind: evidence.ReleasedUnset, cause: p.Site(t.Site), blank: !output, inCallee: output}
 	c.doubts.AddIf(doubt.CUnsetLink, p.Terms.IsLink(object))
-	c.doubts.AddIf(doubt.CWaryCleanup, e.How.Wary && e.How.Kind == life.Dereference)
+	c.doubts.AddIf(doubt.CWaryCleanup, e.How.Wary && (e.How.Kind == life.Dereference || p.Terms.IsInArray(t.A) || p.Terms.Is(p.Terms.ObjectOf(t.A), term.Acquired) && p.Terms.KindOf(t.A) != term.Field))
+	c.doubts.AddIf(doubt.COtherBuild, isSetInOtherBuild(p, c.cause))
 	return b.report(p, e, c)
 }
 
@@ -68,9 +72,20 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 		return event.Ruling{}
 	}
 	c := candidate{kind: evidence.ReleasedNull, cause: cause, blank: true}
+	c.doubts.AddIf(doubt.COtherBuild, isSetInOtherBuild(p, cause))
 	c.doubts.AddIf(doubt.CAskedOf, t.Is(term.AskedOf))
 	c.doubts.AddIf(doubt.CWaryCleanup, how.Wary)
 	return b.report(p, e, c)
+}
+
+// onErrorCode is for a pointer in which a creator has encoded its failure.
+func (b *blank) onErrorCode(p *event.Path, e *event.Event, object term.ID) event.Ruling {
+	site := p.Terms.Get(object).Site
+	if site == 0 || !p.KnowsItFailed() || !e.How.Teardown && (e.How.Kind != life.Release || e.How.Resource != life.Memory) ||
+		p.Code.TypeOf(p.Site(site).Expr).Outer() != ir.Pointer {
+		return event.Ruling{}
+	}
+	return b.report(p, e, candidate{kind: evidence.ReleasedErrorCode, cause: p.Site(site)})
 }
 
 // releasesOutput reports whether a callee that fails releases what an out-parameter held, which is a variable that nobody set.

@@ -27,6 +27,7 @@ func New(doubts doubt.Switches) *Suite {
 		&order{recorder: r},
 		&early{recorder: r},
 		&dangling{r},
+		&twins{r},
 		&handlers{r},
 	}
 	return s

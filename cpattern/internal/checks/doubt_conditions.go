@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -20,9 +22,38 @@ func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions 
 		}
 		doubts.AddIf(doubt.CForgottenCondition, p.Judge(guard) == state.Forgotten)
 		doubts.AddIf(doubt.CCountedCleanup, release && guard.Values == term.Positive)
+		doubts.AddIf(doubt.COtherState, isOneState(p, guard))
+		doubts.AddIf(doubt.CSetOnSuccess, isSetOnSuccess(p, guard))
 		doubts.AddIf(doubt.CChosenByFlag, release && c.release != nil && isChosenByFlag(p, c.release, e, guard))
 	}
 	return doubts
+}
+
+// isOneState reports whether the guard asks that a field holds one particular enumerator.
+func isOneState(p *event.Path, guard state.Fact) bool {
+	const mostStates = 256
+	value, single := guard.Values.Single()
+	t := p.Terms.Get(guard.Term)
+	return single && value > 0 && value < mostStates && t.Kind == term.Load && t.Slot.Record != 0
+}
+
+// isSetOnSuccess reports whether the guard asks for a flag that the function sets itself, but has not on this error path.
+func isSetOnSuccess(p *event.Path, guard state.Fact) bool {
+	t := p.Terms.Get(guard.Term)
+	if p.Failure() == 0 || guard.Values.Has(0) || t.Kind != term.Load || t.Slot.Name == 0 {
+		return false
+	}
+	return slices.ContainsFunc(p.Graph.Body.Statements, func(id ir.ExprID) bool {
+		store := p.Code.Expr(id)
+		if store.Op != ir.OpAssign {
+			return false
+		}
+		if value := p.Code.Expr(p.Code.Uncast(store.Y)); value.Op != ir.OpInt || value.Value != 1 {
+			return false
+		}
+		slot, named := p.Code.Slot(store.X)
+		return named && slot == t.Slot
+	})
 }
 
 // isChosenByFlag reports whether a function releases something itself, with nothing amiss, and then calls a

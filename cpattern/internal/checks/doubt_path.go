@@ -1,10 +1,15 @@
 package checks
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
 )
 
@@ -19,7 +24,9 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 		since, tick = cause.Trail, cause.Tick
 		doubts.AddIf(doubt.CLaterTurn, cause.Lapped != 0 && p.Graph.LoopHolds(int(cause.Lapped-1), p.Block))
 		doubts.AddIf(doubt.CForkedChild, childRunsOn(p, since))
+		doubts.AddIf(doubt.COverriddenDefault, overridesDefault(p, since))
 		doubts.AddIf(doubt.CRetry, isRetry(p, cause, e))
+		doubts.AddIf(doubt.CDeliberateTest, isDeliberate(p, cause, e))
 	}
 	unsure := p.LatestDoubt()
 	doubts.AddIf(unsure.Why, unsure.Tick > tick)
@@ -41,9 +48,46 @@ func childRunsOn(p *event.Path, since state.TrailID) bool {
 
 // isRetry reports whether a call is made again because errno asked for it.
 func isRetry(p *event.Path, cause *state.Mark, e *event.Event) bool {
-	for id := p.Last(); id > cause.Trail && p.Site(cause.Site).Expr == e.Site.Expr; id = p.Step(id).Previous {
-		if p.Graph.ConditionAtoms[p.Step(id).Block] == ir.Atom(ir.Errno) {
+	again := p.Site(cause.Site).Expr == e.Site.Expr
+	if !again && (cause.Resource != life.Descriptor || e.How.Kind != life.Release) {
+		return false
+	}
+	for id := p.Last(); id > cause.Trail; id = p.Step(id).Previous {
+		step := p.Step(id)
+		test := p.Code.Expr(p.Graph.Body.Blocks[step.Block].Value)
+		if again && p.Graph.ConditionAtoms[step.Block] == ir.Atom(ir.Errno) {
 			return true
+		}
+		// Nothing else comes between the failed call, the test of errno and another way to close.
+		if test.Op == ir.OpEq && step.Taken && p.Code.Expr(test.X).Name() == ir.Errno && step.Previous > cause.Trail && p.Step(step.Previous).Previous == cause.Trail && p.Decides(id) {
+			return true
+		}
+	}
+	return false
+}
+
+// isDeliberate reports whether a test, on its main path, looks at the result of using a descriptor that it has closed.
+func isDeliberate(p *event.Path, cause *state.Mark, e *event.Event) bool {
+	return cause.Resource == life.Descriptor && p.Failure() <= cause.Trail && layout.IsTest(p.Code.Unit.Name) && !slices.Contains(p.Graph.Body.Statements, e.Site.Expr)
+}
+
+// overridesDefault reports whether the release lies in the arm of an #if that the source's own setting turns off, and the use does not.
+func overridesDefault(p *event.Path, release state.TrailID) bool {
+	step := p.Step(release)
+	return release != 0 && !step.Taken && p.Code.Expr(p.Graph.Body.Blocks[step.Block].Value).Flags&ir.Presumed != 0 && !p.Decides(release)
+}
+
+// isSetInOtherBuild reports whether the path has passed by an arm of an #if that sets the variable which is declared at the site.
+func isSetInOtherBuild(p *event.Path, declaration trace.Site) bool {
+	for id := p.Last(); id != 0 && declaration.Local != 0; id = p.Step(id).Previous {
+		step := p.Step(id)
+		if p.Code.Expr(p.Graph.Body.Blocks[step.Block].Value).Op != ir.OpConfig || p.Graph.Body.Blocks[step.Block].Exit != ir.Branch {
+			continue
+		}
+		for _, block := range p.Graph.Order[p.Graph.Blocks[step.Block].Position+1 : max(p.Graph.Blocks[p.Block].Position, p.Graph.Blocks[step.Block].Position+1)] {
+			if p.Graph.Sets(block, ir.ExprID(declaration.Local-1)) && p.Graph.Decides(step.Block, !step.Taken, block) && !p.Graph.Decides(step.Block, step.Taken, block) {
+				return true
+			}
 		}
 	}
 	return false

@@ -27,6 +27,9 @@ func (r *released) On(p *event.Path, e *event.Event) (ruling event.Ruling) {
 		r.loans = append(r.loans, e.Value)
 	case p.HasMarks():
 		for m := range p.Marks() {
+			if m.Closing && m.Grounds() && e.How.Kind == life.Release && !e.InCallee && p.Terms.Inside(m.Term, e.Value) {
+				return r.report(p, e, candidate{kind: evidence.FreedWhileClosing, release: &m})
+			}
 			if !m.Status.Ended() || m.Reported || !p.Terms.Inside(e.Value, m.Term) {
 				continue
 			}
@@ -60,7 +63,7 @@ func misuseOf(e *event.Event, m *state.Mark) (c candidate) {
 	switch m.Status {
 	case life.Released:
 		switch {
-		case (m.Resource == life.Descriptor) != (how.Resource == life.Descriptor):
+		case (m.Resource == life.Descriptor) != (how.Resource == life.Descriptor), m.HeadOnly && (!same || e.InCallee):
 		case same && how.Kind == life.Release:
 			c.kind = evidence.ReleasedTwice
 		default:
@@ -68,7 +71,7 @@ func misuseOf(e *event.Event, m *state.Mark) (c candidate) {
 			c.doubts.AddIf(doubt.CMappingPieces, m.Resource == life.Mapping && how.Kind == life.Release)
 		}
 	case life.Destroyed:
-		if same && how.Kind == life.Destruction && m.Resource == life.Lock {
+		if same && how.Kind == life.Destruction && (m.Resource == life.Lock || how.Once) {
 			c.kind = evidence.ReleasedTwice
 		} else if same && how.Kind == life.LockUse {
 			c.kind = evidence.UsedAfterRelease
@@ -80,7 +83,7 @@ func misuseOf(e *event.Event, m *state.Mark) (c candidate) {
 			c.kind = evidence.ReleasedTwice
 		}
 	case life.Orphaned:
-		if same && how.Kind != life.Dereference {
+		if same && how.Kind != life.Dereference && (!m.InPlace || how.Resource != life.Memory) {
 			c.kind = evidence.ParentReleased
 		}
 	default:

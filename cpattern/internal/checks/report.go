@@ -94,6 +94,9 @@ func describe(p *event.Path, e *event.Event, c *candidate, conditions *event.Con
 	if root := p.Terms.Get(p.Terms.Root(e.Value)); root.Kind == term.Global {
 		misuse.GlobalName = p.Code.Program.GlobalName(ir.Name(root.Value))
 	}
+	if p.Code.Function.Static && !p.Code.Unit.Header {
+		misuse.Arguments = neededArguments(p)
+	}
 	var since state.TrailID
 	if c.release != nil {
 		since, misuse.Resource = c.release.Trail, c.release.Resource
@@ -103,6 +106,16 @@ func describe(p *event.Path, e *event.Event, c *candidate, conditions *event.Con
 		misuse.Before = traceSteps(p, failure, p.Step(p.Step(failure).Previous).Previous)
 	}
 	return misuse
+}
+
+// neededArguments returns what the path has found of the parameters.
+func neededArguments(p *event.Path) (arguments []evidence.Argument) {
+	for f := range p.Facts() {
+		if t := p.Terms.Get(f.Term); t.Kind == term.Param {
+			arguments = append(arguments, evidence.Argument{Index: int32(t.Value), Values: f.Values})
+		}
+	}
+	return arguments
 }
 
 func isCleanup(e *event.Event) bool {

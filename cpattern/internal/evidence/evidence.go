@@ -5,6 +5,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
 )
@@ -17,12 +18,13 @@ type Log struct {
 	Cleanups  []SlotPlace // that it tests and then releases
 	Kinships  []SlotPair  // First must outlive Second
 	Orderings []SlotPair  // First is released, and then Second is used
+	Twins     []SlotPair  // fields of one object that it leaves with the same new resource
 	Handlers  []Handler
 }
 
 // IsEmpty reports whether the rules have nothing to read in the log.
 func (l *Log) IsEmpty() bool {
-	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Handlers) == 0
+	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Twins)+len(l.Handlers) == 0
 }
 
 // MisuseKind says what is wrong.
@@ -34,9 +36,11 @@ const (
 	UsedAfterRelease
 	UsedAfterClearing // released and set to null, then dereferenced
 	ParentReleased
+	FreedWhileClosing
 	ReleasedUnset
 	ReleasedNull
-	ClosedZero // a descriptor that is 0 only because its memory was zeroed
+	ReleasedErrorCode // a pointer that encodes a failure
+	ClosedZero        // a descriptor that is 0 only because its memory was zeroed
 	NeverInitialized
 	PointerWiped
 )
@@ -60,6 +64,14 @@ type Misuse struct {
 	NullSafe      bool // the faulty release would be skipped, or harmless, for a null pointer
 	InCallee      bool // the function that Use calls is wrong for whoever calls it
 	Doubts        doubt.Set
+	// Arguments are what the path needs of a static function's parameters.
+	Arguments []Argument
+}
+
+// Argument says which values a parameter has.
+type Argument struct {
+	Index  int32
+	Values term.ValueSet
 }
 
 // SlotPlace is something done to what a slot holds.

@@ -29,7 +29,9 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 	ap.space.Steps += len(callee.Terms) / 8
 	// What a failed assertion does on its way to abort is beside the point.
 	if !ap.graph.IsAssertion(c.id) {
+		ap.settleAttempts(s, c, in)
 		ap.useNeeds(s, c, in, callee.Needs)
+		ap.useSequels(s, c, in)
 		ap.globals.useGlobals(s, c, in)
 	}
 	ap.extents.passOn(c, callee.Extent)
@@ -41,20 +43,22 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 		}
 	}
 
-	if c.mayRetain && len(c.values) == 1 && s.Mark(c.values[0]) == nil && ap.terms.IsWritable(c.values[0]) {
-		s.SetMark(state.Mark{Term: c.values[0], Status: life.Retained})
+	if c.mayRetain && len(c.values) == 1 {
+		ap.tracker.retain(s, c.values[0])
 	}
 
 	var room [9]*summary.Case
 	feasible := room[:0]
 	for i := range callee.Cases {
-		if k := &callee.Cases[i]; ap.translator.judgeCall(s, in, k.Guards) != state.Fails {
+		if k := ap.narrow(s, in, &callee.Cases[i]); k != nil {
 			feasible = append(feasible, k)
 		}
 	}
 	if c.ignored && len(feasible) > 1 {
 		feasible = append(feasible[:0], callee.BlindCase())
 	}
+	chosen := len(feasible) > 1
+	feasible = ap.splitWays(s, in, feasible)
 	for _, k := range feasible {
 		ap.translator.translateCase(s, in, k)
 	}
@@ -72,7 +76,7 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 			path = s.Clone()
 			states = append(states, path)
 		}
-		ap.applyCase(path, c, in, k, len(feasible) > 1)
+		ap.applyCase(path, c, in, k, chosen)
 		if function.Rivalled && !path.Dead {
 			ap.blurOutputs(path, c)
 		}
@@ -98,6 +102,7 @@ func (ap *applier) useNeeds(s *state.State, c *call, in *instance, needs []summa
 		if n.Kind == life.Release && s.IsEnded(use.target) {
 			use.guards = ap.weakestGuards(s, in, n)
 		}
+		use.Teardown = use.Teardown && (n.Kind != life.Dereference || c.endsSomething || in.ReleasesArgument())
 		ap.tracker.use(s, &use)
 		if n.Kind == life.Destruction && ap.translator.judgeCall(s, in, n.Guards) == state.Holds {
 			ap.raise(s, event.Event{Kind: event.Destroy, Value: use.target, Site: use.site})
@@ -142,6 +147,7 @@ func (ap *applier) applyCase(s *state.State, c *call, in *instance, k *summary.C
 	}
 	if k.Failure && !c.ignored {
 		s.FailUnseen(result)
+		ap.assumeUnready(s, in, k)
 	}
 	ap.applyEffects(s, c, in, k, result, chosen)
 	s.RunWriter(state.Writer{Key: in.key, Paths: in.Writes})
@@ -177,7 +183,7 @@ func (ap *applier) caseResult(s *state.State, c *call, in *instance, k *summary.
 	switch {
 	case in.standsIn && len(in.Cases) == 1 && ap.terms.At(result).Kind == term.Const:
 		return ap.terms.Fresh(term.ExprKey(c.id), term.Blurred)
-	case result != 0 && (len(in.Cases) == 1 || ap.terms.At(result).Kind != term.Const):
+	case result != 0 && !(k.Failure && in.givesPointer && k.Values.High < 0) && (len(in.Cases) == 1 || ap.terms.At(result).Kind != term.Const):
 		return result
 	case len(k.Stores) == 0 && len(k.Effects) == 0 && len(in.Writes) == 0 && c.asked && !k.Failure:
 		return ap.unknownResult(c)
@@ -192,7 +198,7 @@ func (ap *applier) caseResult(s *state.State, c *call, in *instance, k *summary.
 // applyEffects applies what must precede the stores, which can tell a cleared pointer only if it is known to be released.
 func (ap *applier) applyEffects(s *state.State, c *call, in *instance, k *summary.Case, result term.ID, chosen bool) {
 	for _, t := range k.Ties {
-		ap.tracker.addTie(s, state.Tie{Child: in.memo[t.Child], Parent: ap.terms.ReleasedObject(in.memo[t.Parent], life.Handle)}, trace.Site{Expr: c.id})
+		ap.tracker.addTie(s, state.Tie{Child: in.memo[t.Child], Parent: ap.terms.ReleasedObject(in.memo[t.Parent], life.Handle), InPlace: t.InPlace}, trace.Site{Expr: c.id})
 	}
 	for i := range k.Effects {
 		if effect := &k.Effects[i]; effect.Status != life.Destroyed {
@@ -220,6 +226,9 @@ func (ap *applier) applyEffect(s *state.State, c *call, in *instance, k *summary
 	case effect.Status == life.Initialized:
 		ap.tracker.initialize(s, target, at)
 		return
+	case effect.Status == life.Retained:
+		ap.tracker.retain(s, target)
+		return
 	case !effect.Status.Ended():
 		if s.Mark(target) == nil && ap.terms.IsWritable(target) {
 			s.SetMark(state.Mark{Term: target, Status: effect.Status})
@@ -238,6 +247,7 @@ func (ap *applier) applyEffect(s *state.State, c *call, in *instance, k *summary
 	default:
 		m.Certainty, m.Guards = life.Guarded, ap.space.KeepGuards(ap.translator.openBuffer)
 	}
+	m.Attempted = m.Certainty >= life.Guarded && isAttempt(c, in, effect)
 	if chosen && !effect.Shared && m.Certainty == life.Definite {
 		m.Certainty, m.Result = life.Pending, result
 	}

@@ -14,6 +14,7 @@ import (
 
 func (w *Walker) branch(s *state.State, id ir.BlockID, condition term.ID) {
 	w.expectSignOfFailure(s, condition)
+	w.expectPlainSuccess(s, condition)
 	w.terms.At(w.terms.TestedValue(condition)).Flags |= term.Examined
 	values := s.ValuesOf(condition)
 	if !values.Has(0) || values.IsZero() {
@@ -45,6 +46,8 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 		s.Discard()
 		return
 	}
+	w.reviveIfReused(s, condition)
+	w.noteInvalid(s, condition, to)
 	s.ExtendTrail(from, taken)
 	tested := w.terms.TestedValue(condition)
 	w.space.Trail[s.Trail].Guess, w.space.Trail[s.Trail].Tested = guess, tested
@@ -76,6 +79,32 @@ func (w *Walker) expectSignOfFailure(s *state.State, condition term.ID) {
 		s.Assume(t.A, term.Negative)
 	case t.Op == ir.OpEq && bound.Value == -1 && values.Low == term.AnyValue.Low && values.Has(-1):
 		s.Assume(t.A, term.Exactly(-1))
+	}
+}
+
+// expectPlainSuccess is for a library's success, which a model allows many values. A caller that asks whether it is the least knows that it is.
+func (w *Walker) expectPlainSuccess(s *state.State, condition term.ID) {
+	result := w.terms.TestedValue(condition)
+	if !w.terms.Is(result, term.Success) {
+		return
+	}
+	asked := term.ID(0)
+	for t := w.terms.At(condition); condition != result && t.Op == ir.OpEq; t = w.terms.At(condition) {
+		condition, asked = t.A, t.B
+	}
+	if least := s.ValuesOf(result).Low; condition == result && (asked == 0 && least == 0 || w.terms.At(asked).Node == term.Node{Kind: term.Const, Value: least}) {
+		s.Assume(result, term.Exactly(least))
+	}
+}
+
+// reviveIfReused is for a path on which a released pointer equals a new one, as after a realloc that did not move the block.
+func (w *Walker) reviveIfReused(s *state.State, condition term.ID) {
+	for w.terms.At(condition).Op == ir.OpEq && w.terms.IsNull(w.terms.At(condition).B) {
+		condition = w.terms.At(condition).A
+	}
+	if t := w.terms.At(condition).Node; t.Kind == term.Operation && t.Op == ir.OpEq && len(s.Marks) > 0 && !s.ValuesOf(condition).Has(0) &&
+		s.IsEnded(t.A) && w.terms.Is(t.B, term.Acquired) && s.Mark(t.B) == nil {
+		s.Mark(t.A).Certainty = life.Perhaps
 	}
 }
 

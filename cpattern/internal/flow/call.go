@@ -21,6 +21,9 @@ type caller struct {
 	library   *library
 
 	argBuffer []term.ID
+	// recursed says that the function calls itself, and earlierWalk is its summary if it has been walked before.
+	recursed    bool
+	earlierWalk *summary.Summary
 }
 
 // runCalls makes the calls of an expression, inner ones first. A call may split a path into several.
@@ -65,12 +68,16 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 			ca.tracker.useArgument(s, c, i, life.Access{Kind: life.HandOver})
 		}
 	}
+	ca.share(s, c)
 	if c.symbol == nil && c.model != nil {
 		return ca.library.callModel(s, c, c.model, states)
 	}
 	if c.symbol == nil {
 		if c.ignored && c.mayLeave {
 			ca.mayLeave(s, true)
+		}
+		if ca.callHook(s, c) {
+			return states
 		}
 		return ca.callPointer(s, c, states)
 	}
@@ -79,11 +86,17 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 	if c.ignored && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && (c.mayLeave && (callee == nil || callee.CanStop) || callee != nil && callee.MayLeave) {
 		ca.mayLeave(s, !c.macro)
 	}
+	if len(c.values) > 0 && (c.counts || callee != nil && callee.Decrements || c.model != nil && c.model.Counted) {
+		ca.noteDecrement(c.values[0])
+	}
 	switch {
 	case c.model != nil:
 		states = ca.library.callModel(s, c, c.model, states)
 	case callee != nil:
 		states = ca.applier.callSummary(s, c, c.symbol.Function, callee, states)
+	case c.symbol.Function == ca.code.Function:
+		ca.callItself(s, c)
+	case ca.callAtomic(s, c):
 	default:
 		ca.callAny(s, c, c.symbol.Rivals)
 	}
@@ -195,7 +208,7 @@ func (ca *caller) passToUnknown(s *state.State, c *call, index int) {
 	}
 	if op := ca.code.Expr(arg).Op; (c.macro && c.format < 0 || ca.terms.At(value).Is(term.Unset)) && (op == ir.OpLocal || op >= ir.OpMember && op <= ir.OpDeref) {
 		// It may be a macro that assigns its argument.
-		if address := ca.evaluator.address(s, arg); address != value {
+		if address := ca.evaluator.address(s, arg); address != value && !ca.isUntouchedParameter(s, address, value) {
 			s.Store(address, ca.terms.Forgotten(address))
 		}
 	}
@@ -213,12 +226,10 @@ func (ca *caller) passToUnknown(s *state.State, c *call, index int) {
 	if !c.macro && arg == c.args[index] && ca.code.TypeOf(arg).Kind != ir.Void && declared.Kind != ir.Void && !c.mayRetain && (index == 0 || !c.takesKey) {
 		ca.tracker.useArgument(s, c, index, life.Access{Kind: life.HandOver})
 	}
-	if c.mayRetain && s.Mark(value) == nil {
-		s.SetMark(state.Mark{Term: value, Status: life.Retained})
+	if c.mayRetain {
+		ca.tracker.retain(s, value)
 	}
-	if !declared.Const || link.Depth(declared) != 1 {
-		s.Clobber(value)
-	}
+	ca.letWrite(s, c, index, declared)
 }
 
 // noteRecursion is for a call of a project function that has no summary: it may set any global again.

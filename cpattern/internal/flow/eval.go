@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
@@ -34,7 +35,11 @@ func (ev *evaluator) eval(s *state.State, id ir.ExprID) term.ID {
 	case ir.OpLocal, ir.OpMember, ir.OpArrow, ir.OpIndex, ir.OpDeref:
 		return ev.read(s, id)
 	case ir.OpAddr:
-		return ev.address(s, e.X)
+		address := ev.address(s, e.X)
+		if ev.code.TypeOf(e.X).Outer() == ir.Pointer {
+			ev.scheduler.noteFilled(e.X, address)
+		}
+		return address
 	case ir.OpCast:
 		return ev.evalCast(s, id)
 	case ir.OpCall:
@@ -50,9 +55,7 @@ func (ev *evaluator) eval(s *state.State, id ir.ExprID) term.ID {
 			ev.eval(s, ev.code.Expr(item).X)
 		}
 	case ir.OpSizeofExpr, ir.OpSizeofType:
-		size := ev.terms.Fresh(term.ExprKey(id), 0)
-		s.SetFact(size, term.Positive)
-		return size
+		return ev.size(id)
 	case ir.OpUnknown, ir.OpOffsetof, ir.OpInitItem:
 	case ir.OpNot:
 		return ev.terms.Not(ev.eval(s, e.X))
@@ -62,6 +65,15 @@ func (ev *evaluator) eval(s *state.State, id ir.ExprID) term.ID {
 		return ev.arithmetic(s, e.Op, e.X, ev.eval(s, e.X), e.Y, ev.eval(s, e.Y))
 	}
 	return ev.terms.Fresh(term.ExprKey(id), 0)
+}
+
+// size returns a positive constant, which is the same for one type everywhere.
+func (ev *evaluator) size(id ir.ExprID) term.ID {
+	key := link.Combine(ev.code.Function.Key, ir.Name(id))
+	if t := ev.code.Measured(ev.code.Expr(id)); t.Base != 0 && (t.Outer() != ir.Array || t.Length != 0) {
+		key = link.Combine(t.Base, ir.Name(t.Shape)<<32|ir.Name(uint32(t.Length)))
+	}
+	return ev.terms.Intern(term.Node{Kind: term.Symbol, Op: ir.OpSizeofType, Value: int64(key)})
 }
 
 func (ev *evaluator) evalSymbol(s *state.State, id ir.ExprID) term.ID {
@@ -109,8 +121,13 @@ func (ev *evaluator) touch(s *state.State, id ir.ExprID, address term.ID) {
 		pointer = e.X
 	}
 	ev.tracker.use(s, &access{Access: life.Access{Kind: life.Dereference}, target: address, site: trace.Site{Expr: id, Subject: pointer}})
-	if s.ValuesOf(ev.terms.At(address).Object).IsZero() {
+	object, variable := ev.terms.ObjectOf(address), ev.code.Expr(pointer)
+	switch values := s.ValuesOf(object); {
+	case values.IsZero():
 		s.Dead = true
+	case !values.Has(0) || ev.terms.KindOf(object) == term.Param:
+	case ev.terms.Is(object, term.Acquired), variable.Op == ir.OpLocal && ev.graph.Set(ev.current, cfg.TestedLater).Has(int64(variable.X)) && s.Cell(term.LocalAddress(variable.X)) == object:
+		s.SetFact(object, values.Without(0)) // or the program would have ended here
 	}
 }
 
@@ -236,7 +253,13 @@ func (ev *evaluator) arithmetic(s *state.State, op ir.Op, left ir.ExprID, x term
 			}
 			return ev.terms.Element(x, y)
 		}
+		if op == ir.OpAdd && ev.terms.At(x).Node.Kind == term.Fresh && ev.terms.At(x).Flags&^term.Internal == 0 && link.IsUnsigned(ev.code.TypeOf(left)) && ev.terms.KindOf(y) == term.Const {
+			ev.assumeUnsigned(s, x)
+		}
 	case ir.OpLt, ir.OpLe, ir.OpGt, ir.OpGe:
+		if negative := ev.comparesWithErrorCodes(op, left, x, y); negative != 0 {
+			return negative
+		}
 		if link.IsUnsigned(ev.code.TypeOf(left)) {
 			ev.assumeUnsigned(s, x)
 		}
@@ -246,6 +269,20 @@ func (ev *evaluator) arithmetic(s *state.State, op ir.Op, left ir.ExprID, x term
 	default:
 	}
 	return ev.terms.Binary(op, x, y)
+}
+
+// lowestErrorCode is the least that a pointer can encode.
+const lowestErrorCode = -4096
+
+// comparesWithErrorCodes reads `(unsigned long)p >= (unsigned long)-4095` as a test of the sign. It returns 0 for any other comparison.
+func (ev *evaluator) comparesWithErrorCodes(op ir.Op, left ir.ExprID, x, y term.ID) term.ID {
+	if bound, constant := ev.terms.ConstantOf(y); !constant || bound < lowestErrorCode || bound >= term.FirstSmall || !link.IsUnsigned(ev.code.TypeOf(left)) {
+		return 0
+	}
+	if op == ir.OpGt || op == ir.OpGe {
+		return ev.terms.Binary(ir.OpLt, x, ev.terms.Constant(0))
+	}
+	return ev.terms.Binary(ir.OpGe, x, ev.terms.Constant(0))
 }
 
 func (ev *evaluator) assumeUnsigned(s *state.State, value term.ID) {
@@ -263,6 +300,10 @@ func (ev *evaluator) assign(s *state.State, id ir.ExprID) term.ID {
 		ev.initialize(s, address, ev.code.TypeOf(e.X), ev.code.Uncast(e.Y), trace.Site{Expr: id})
 		return value
 	}
+	ev.scheduler.noteFilled(e.X, address)
+	if ev.terms.KindOf(address) == term.Local && ev.code.Expr(ev.code.Uncast(e.Y)).Op != ir.OpLocal {
+		ev.scheduler.noteReload(s, value)
+	}
 	to := ev.code.TypeOf(e.X)
 	if to.Kind == ir.Struct && to.Shape == 0 {
 		s.BlurBlank(address)
@@ -276,6 +317,8 @@ func (ev *evaluator) assigned(value term.ID, to ir.Type, at trace.Site) term.ID 
 	switch t := ev.terms.At(value); {
 	case (t.Is(term.Unset) || t.Kind == term.Const) && to.Kind == ir.Struct && to.Shape == 0:
 		return ev.terms.Forgotten(value) // a record can be set member by member
+	case t.Kind == term.Load && t.Path != 0 && to.Kind == ir.Struct && to.Shape == 0:
+		return ev.terms.Fresh(term.KeyOf(value), 0) // a global record is a template, whose members no two copies own
 	case t.Node == term.Node{Kind: term.Const} && !link.IsNumber(to):
 		return ev.terms.NullFrom(ev.space.Site(at), 0)
 	case t.Kind == term.Field && to.Kind == ir.Struct && link.Depth(to) == 1:
@@ -306,6 +349,9 @@ func (ev *evaluator) update(s *state.State, id ir.ExprID) term.ID {
 		steps := s.ValuesOf(step)
 		rises, falls := op == ir.OpAdd && steps.Low >= 0, op == ir.OpAdd && steps.High < 0 || op == ir.OpSub && steps.Low >= 0
 		ev.scheduler.noteCounter(address, rises, falls)
+		if falls && !ev.graph.InLoop(ev.current) {
+			ev.noteDecrement(address)
+		}
 	}
 	if e.Op == ir.OpPostfix {
 		return old

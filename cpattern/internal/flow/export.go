@@ -16,9 +16,13 @@ import (
 // exporter writes the summary.
 type exporter struct {
 	*frame
-	outcomes *outcomes
-	tracker  *tracker
-	globals  *globals
+	outcomes  *outcomes
+	tracker   *tracker
+	globals   *globals
+	scheduler *scheduler
+
+	// detailing says that the case being written is one of the ways to another.
+	detailing bool
 
 	termBuffer []summary.Term
 	cellBuffer []state.Cell
@@ -26,7 +30,11 @@ type exporter struct {
 
 // summarize turns the states at the function's exits, and the needs met on the way, into its summary.
 func (ex *exporter) summarize() {
-	exits := ex.outcomes.fuseExits(ex.outcomes.withoutFatalFailures(ex.outcomes.exits))
+	exits := ex.outcomes.withoutFatalFailures(ex.outcomes.exits)
+	ex.scheduler.fillArrays(exits)
+	ways := ex.noteWays(exits)
+	defer ex.discardWays(ways)
+	exits = ex.outcomes.fuseExits(exits)
 	failures := ex.outcomes.failureValues(exits)
 	var blind *state.State
 	if len(exits) > 1 {
@@ -51,13 +59,16 @@ func (ex *exporter) summarize() {
 	own.MayLeave = len(exits) > 0 && !slices.ContainsFunc(exits, func(s *state.State) bool { return !s.MayHaveLeft })
 	own.Terms = append(ex.termBuffer[:0], summary.Term{})
 	for _, s := range exits {
-		own.Cases = append(own.Cases, ex.exportCase(s, exits, len(exits) > 1 && s.ResultValues().Within(failures)))
+		k := ex.exportCase(s, exits, len(exits) > 1 && s.ResultValues().Within(failures))
+		k.Ways = ex.exportWays(s, ways, exits, k.Failure)
+		own.Cases = append(own.Cases, k)
 	}
 	if blind != nil {
 		own.Blind = []summary.Case{ex.exportCase(blind, nil, false)}
 		blind.Discard()
 	}
 	ex.exportNeeds()
+	ex.exportSequels()
 	ex.exportGlobals()
 	ex.termBuffer, own.Terms = own.Terms, slices.Clone(own.Terms)
 	ex.space.Discard(exits...)
@@ -112,7 +123,7 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 	ex.exportEffects(s, siblings, &k)
 	k.Stores = ex.exportStores(s)
 	for _, t := range s.Ties {
-		k.Ties = append(k.Ties, summary.Tie{Child: ex.export(t.Child), Parent: ex.export(t.Parent)})
+		k.Ties = append(k.Ties, summary.Tie{Child: ex.export(t.Child), Parent: ex.export(t.Parent), InPlace: t.InPlace})
 	}
 	lost := s.LostFacts
 	for _, f := range s.Facts {
@@ -152,7 +163,7 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 			continue
 		}
 		effect := summary.Effect{Target: ex.export(cmp.Or(m.Pointer, m.Term)), Status: m.Status, Certainty: m.Certainty, Resource: m.Resource}
-		if m.Contested {
+		if m.Contested || m.HeadOnly {
 			effect.Certainty = life.Perhaps
 		} else if m.Certainty == life.Guarded {
 			if guards := ex.space.GuardsOf(m.Guards); slices.ContainsFunc(guards, func(f state.Fact) bool { return !ex.space.IsGuard(f.Term) }) {
@@ -174,6 +185,8 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 			s.SetCell(holder, m.Term)
 			if k.Failure {
 				effect.Holder = ex.export(holder)
+			}
+			if k.Failure && !ex.detailing {
 				ex.raise(s, event.Event{Kind: event.Abandon, Value: m.Term, Other: holder, Site: at})
 			}
 		}

@@ -22,6 +22,8 @@ type library struct {
 	*frame
 	tracker *tracker
 	extents *extents
+
+	lengths map[term.ID]term.ID // of the mappings that the function has made
 }
 
 // callModel makes a call of a function that has a model.
@@ -47,6 +49,9 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		lib.applyModel(failed, c, m, model.OnFailure, code)
 		lib.finish(failed, c, code)
 		states = append(states, failed)
+		if m.On != "" || m.Initializes.IsSet() {
+			lib.terms.At(result).Flags |= term.Success
+		}
 	} else if m.Fails != "" {
 		success = success.Union(failure)
 	}
@@ -56,6 +61,8 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 	case m.Borrows.IsSet() && m.Borrows.Index() < len(c.values) && lib.terms.IsWritable(c.values[m.Borrows.Index()]):
 		result = lib.terms.Element(c.values[m.Borrows.Index()], result)
 		lib.raise(s, event.Event{Kind: event.Borrow, Value: result, Site: trace.Site{Expr: c.id}})
+	case lib.asksForDescriptor(c):
+		result = s.Load(lib.terms.Field(c.values[0], adoptedName))
 	}
 	s.Assume(result, success)
 	var decisive term.ID
@@ -70,7 +77,7 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 func resultsOf(m *api.Function) (failure, success term.ValueSet) {
 	switch m.Fails {
 	case model.FailsNull:
-		return term.Zero, term.Nonzero
+		return term.Zero, term.Positive
 	case model.FailsNegative:
 		if m.Releases.IsSet() || m.Destroys.IsSet() {
 			return term.Negative, term.Zero
@@ -103,12 +110,12 @@ func (lib *library) useArguments(s *state.State, c *call, m *api.Function) {
 				lib.tracker.use(s, &access{Access: life.Access{Kind: life.Release, Resource: life.Descriptor}, target: descriptor, site: trace.Site{Expr: c.id}})
 			}
 		case i == m.Destroys.Index():
-			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.Destruction, Resource: resource, AcceptsNull: m.AcceptsNull})
+			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.Destruction, Resource: resource, AcceptsNull: m.AcceptsNull, Once: m.Once})
 			if !m.Releases.IsSet() {
 				lib.useMembers(s, c, m, c.values[i])
 			}
 			lib.raise(s, event.Event{Kind: event.Destroy, Value: c.values[i], Site: trace.Site{Expr: c.id, Subject: c.args[i]}})
-		case i == m.Initializes.Index():
+		case i == m.Initializes.Index(), i == 0 && c.symbol != nil && fillers[c.symbol.Name] && lib.isOrphan(s, c.values[0]):
 			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.Dereference})
 		case m.Keeps.Has(i) && resource == life.Descriptor && i > 0: // dup2 brings a closed descriptor back
 			s.Marks = slices.DeleteFunc(s.Marks, func(old state.Mark) bool { return old.Term == c.values[i] })
@@ -188,6 +195,7 @@ func (lib *library) acquire(s *state.State, c *call, m *api.Function, key int64)
 		lib.extents.allocated(value, c, m.Extent.Size)
 	}
 	lib.tieToParents(s, c, m, value)
+	lib.noteOrigin(s, c, m, value)
 	if m.Kind == model.Stream && m.Keeps.Has(0) && len(c.values) > 0 && !link.IsAddress(lib.code.TypeOf(c.args[0])) {
 		s.SetCell(lib.terms.Field(value, adoptedName), c.values[0])
 	}
@@ -198,10 +206,10 @@ var adoptedName = ir.Intern("descriptor")
 
 // adoptedBy returns the descriptor that is closed along with a stream, or 0.
 func (lib *library) adoptedBy(s *state.State, stream term.ID, resource life.Resource) term.ID {
-	if resource != life.Stream || !lib.terms.At(stream).Is(term.Acquired) {
+	if resource != life.Stream || !lib.terms.At(stream).Is(term.HasMembers) {
 		return 0
 	}
-	if descriptor := s.Cell(lib.terms.Field(stream, adoptedName)); !lib.terms.At(descriptor).Is(term.Blurred) {
+	if descriptor := s.Peek(lib.terms.Field(stream, adoptedName)); !lib.terms.At(descriptor).Is(term.Blurred) {
 		return descriptor
 	}
 	return 0
@@ -216,7 +224,7 @@ func (lib *library) unsetFrom(at trace.SiteID) term.ID {
 func (lib *library) tieToParents(s *state.State, c *call, m *api.Function, child term.ID) {
 	for i, parent := range c.values {
 		if m.Parents.Has(i) && lib.terms.IsWritable(parent) {
-			lib.tracker.addTie(s, state.Tie{Child: child, Parent: lib.terms.ReleasedObject(parent, life.Handle)}, trace.Site{Expr: c.id})
+			lib.tracker.addTie(s, state.Tie{Child: child, Parent: lib.terms.ReleasedObject(parent, life.Handle), InPlace: m.Initializes.IsSet()}, trace.Site{Expr: c.id})
 		}
 	}
 }
@@ -243,11 +251,14 @@ func (lib *library) applyModel(s *state.State, c *call, m *api.Function, outcome
 			continue
 		case ending == m.Destroys:
 			s.Overwrite(target, lib.terms.Forgotten(target))
-			ended.Status = life.Destroyed
+			ended.Status, ended.Closing = life.Destroyed, m.Lingers
 		case m.Counted:
 			ended.Status = life.Dropped
-		case ended.Resource == life.Mapping && !lib.terms.At(target).Is(term.Acquired) && lib.terms.At(target).Kind != term.Load && lib.steers(doubt.CTrimmedMapping):
-			ended.Certainty = life.Perhaps // it may trim a larger mapping
+		case ended.Resource == life.Mapping && lib.mayTrim(c, target) && lib.steers(doubt.CTrimmedMapping):
+			// It may trim a larger mapping.
+			if _, ended.HeadOnly = lib.lengths[target]; !ended.HeadOnly {
+				ended.Certainty = life.Perhaps
+			}
 		}
 		if m.On == model.OnFailure && result != 0 {
 			ended.Certainty, ended.Result = life.Pending, result
@@ -271,7 +282,7 @@ func (lib *library) applyModel(s *state.State, c *call, m *api.Function, outcome
 			}
 			s.Overwrite(c.values[out], lib.terms.Forgotten(c.values[out]))
 			s.Store(c.values[out], value)
-		} else if old := s.Peek(c.values[out]); lib.terms.At(old).Is(term.Unset) || s.IsEnded(old) {
+		} else if old := s.Peek(c.values[out]); !m.LeavesUnset && (lib.terms.At(old).Is(term.Unset) || s.IsEnded(old)) {
 			s.Store(c.values[out], lib.terms.Forgotten(c.values[out]))
 		}
 	}
@@ -296,11 +307,12 @@ func (lib *library) applyBookkeeping(s *state.State, c *call, m *api.Function) {
 	}
 	if child := lib.operand(s, c, m.Detaches); child != 0 {
 		child = lib.terms.ReleasedObject(child, life.Handle)
+		lib.endLoan(s, child)
 		lib.raise(s, event.Event{Kind: event.Untie, Value: child, Site: trace.Site{Expr: c.id}})
 		s.Ties = slices.DeleteFunc(s.Ties, func(t state.Tie) bool { return t.Child == child })
 	}
-	if value := lib.operand(s, c, m.Retains); value != 0 && s.Mark(value) == nil {
-		s.SetMark(state.Mark{Term: value, Status: life.Retained})
+	if value := lib.operand(s, c, m.Retains); value != 0 {
+		lib.tracker.retain(s, value)
 	}
 	if handler := lib.operand(s, c, m.AtExit); lib.terms.At(handler).Kind == term.Function {
 		lib.tracker.register(s, handler, trace.Site{Expr: c.id, Subject: c.args[m.AtExit.Index()]})
@@ -317,6 +329,7 @@ func (lib *library) applyWrites(s *state.State, c *call, m *api.Function, keeps 
 		case keeps && m.Keeps.Has(i) && lib.mayPoint(c, i):
 			s.Clobber(pointer)
 		case !m.Writes.Has(i) && (!m.Format.IsSet() || i <= m.Format.Index() || lib.code.Expr(c.args[i]).Op != ir.OpAddr):
+		case i == 0 && lib.writeMembers(s, c, m):
 		case i == 0 && c.symbol != nil && fillers[c.symbol.Name] && (len(c.values) == 2 || len(c.values) == 3 && lib.terms.IsNull(c.values[1])):
 			lib.zeroOut(s, c)
 		default:

@@ -15,13 +15,16 @@ import (
 type scheduler struct {
 	*frame
 
-	inboxes  [][]*state.State // the paths that wait at each block
-	reached  []bool           // the blocks that some path has got to
-	rounds   []round          // as the graph's Loops
-	counters []counter
+	inboxes     [][]*state.State // the paths that wait at each block
+	reached     []bool           // the blocks that some path has got to
+	rounds      []round          // as the graph's Loops
+	counters    []counter
+	filled      []filledArray
+	secondTurns []secondTurn
 }
 
 func (sc *scheduler) reset() {
+	sc.filled, sc.secondTurns = sc.filled[:0], sc.secondTurns[:0]
 	sc.rounds, sc.reached, sc.counters = make([]round, len(sc.graph.Loops)), make([]bool, len(sc.graph.Blocks)), nil
 	for len(sc.inboxes) < len(sc.graph.Blocks) {
 		sc.inboxes = append(sc.inboxes, nil)
@@ -39,6 +42,7 @@ type round struct {
 	waiting  []*state.State
 	assigned []term.ID // the locals that it writes
 	scanned  bool
+	releases bool
 }
 
 // counter is an address that was stepped up or down.
@@ -80,7 +84,7 @@ func (sc *scheduler) send(s *state.State, from, to ir.BlockID) {
 		// Whether a loop can run no times at all depends on more than we know.
 		sc.forgetBlanks(s, number)
 		sc.forgetBlankObjects(s, sc.rounds[number].number > 1)
-		if sc.rounds[number].number == 1 {
+		if sc.rounds[number].number == 1 && s.Failure != s.Trail {
 			sc.forgetReplaced(s, number, false)
 		}
 	}
@@ -155,7 +159,9 @@ func (sc *scheduler) widen(s *state.State, number int) {
 		}
 	}
 	sc.forgetBlanks(s, number)
-	sc.forgetBlankObjects(s, true)
+	if !sc.onlyUnwinds(s, number) {
+		sc.forgetBlankObjects(s, true)
+	}
 	sc.forgetReplaced(s, number, true)
 	for i, c := range s.Cells {
 		if t := sc.terms.At(c.Value); t.Kind == term.Const && t.Site != 0 && !t.Is(term.ZeroFill) && sc.terms.At(sc.terms.Root(c.Address)).Kind != term.Local && sc.wasMadeIn(t.Site, number) {
@@ -174,6 +180,34 @@ func (sc *scheduler) widen(s *state.State, number int) {
 		if (tested || !sc.isCarried(s, m, number)) && (m.Lapped == 0 || sc.graph.First(number) < sc.graph.First(int(m.Lapped-1))) {
 			m.Lapped = int32(number) + 1
 		}
+	}
+}
+
+// onlyUnwinds reports whether the loop lies on an error path, and its first turn has released something and made nothing.
+func (sc *scheduler) onlyUnwinds(s *state.State, number int) bool {
+	started := sc.rounds[number].started
+	return s.Failure != 0 && !sc.isInLoop(s.Failure, number) && sc.rounds[number].releases && !slices.ContainsFunc(s.Cells, func(c state.Cell) bool {
+		t := sc.terms.At(c.Value)
+		return t.Kind == term.Fresh && int32(t.B) >= started && sc.terms.KindOf(c.Address) != term.Local
+	})
+}
+
+// noteRelease is for the release of a value, whether or not it is null.
+func (sc *scheduler) noteRelease() {
+	for number := range sc.rounds {
+		sc.rounds[number].releases = sc.rounds[number].releases || sc.graph.LoopHolds(number, sc.current)
+	}
+}
+
+// noteReload is for a variable that is given, at the end of a turn, what a callee released in that turn.
+// The callee has more likely unlinked it in a way that we cannot see.
+func (sc *scheduler) noteReload(s *state.State, value term.ID) {
+	m, block := s.Mark(sc.terms.ObjectOf(value)), &sc.graph.Body.Blocks[sc.current]
+	if m == nil || !m.Grounds() || block.Exit != ir.Jump || sc.space.SiteAt(m.Site).Inner.Function == 0 {
+		return
+	}
+	if number := sc.graph.Blocks[block.Then].Heads; number != 0 && sc.isInLoop(m.Trail, int(number-1)) && sc.graph.LoopHolds(int(number-1), sc.current) {
+		m.Lapped = number
 	}
 }
 
@@ -227,6 +261,9 @@ func (sc *scheduler) laterValue(s *state.State, c counter, old term.ID) term.ID 
 		array := t.A
 		s.BlurBlank(array)
 		return sc.terms.Element(array, later)
+	}
+	if value, constant := sc.terms.ConstantOf(old); constant && value == 1 && c.up && !slices.Contains(sc.secondTurns, secondTurn{later, old}) {
+		sc.secondTurns = append(sc.secondTurns, secondTurn{later, old})
 	}
 	switch values := s.ValuesOf(old); {
 	case c.up:

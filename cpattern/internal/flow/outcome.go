@@ -9,6 +9,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // outcomes holds the paths that have returned.
@@ -40,7 +41,7 @@ func (oc *outcomes) failureValues(exits []*state.State) term.ValueSet {
 	if result.Outer() == ir.Pointer {
 		return term.Negative.Union(term.Zero)
 	}
-	if link.IsBool(result) || link.IsBool(oc.code.Function.Result) {
+	if link.IsBool(result) || link.IsBool(oc.code.Function.Result) || oc.isNamedBool(oc.code.Function.Result) {
 		return term.Zero
 	}
 	// Between 0 and 1, the failure is the one that is returned from error paths alone.
@@ -58,6 +59,10 @@ func (oc *outcomes) failureValues(exits []*state.State) term.ValueSet {
 		return term.Zero
 	}
 	return term.Nonzero
+}
+
+func (oc *outcomes) isNamedBool(t ir.Type) bool {
+	return t.Kind == ir.Typedef && t.Shape == 0 && oc.hintsIn(t.Base).Has(names.HintTruth)
 }
 
 // deliversOnlyIfNonzero reports whether the function hands out a new handle, and never along with a result of 0.
@@ -158,7 +163,7 @@ func (oc *outcomes) fuseBlind(exits []*state.State, failures term.ValueSet) *sta
 	}
 	if successes != nil {
 		for _, m := range successes.Marks {
-			if joined := blind.Mark(m.Term); joined != nil && (joined.Certainty == life.Perhaps || joined.Certainty == life.Definite) && oc.wasRefused(exits) {
+			if joined := blind.Mark(m.Term); joined != nil && (joined.Certainty == life.Perhaps || joined.Certainty == life.Definite) && oc.wasRefused(exits) || joined != nil && oc.onlyRefuses(exits, m.Term) {
 				*joined = oc.guardByFlags(successes, m)
 			}
 		}

@@ -28,6 +28,12 @@ type callPlan struct {
 
 	// tearsDown says that the callee is named as a destructor, which makes any use of a blank argument a cleanup.
 	tearsDown bool
+	// endsSomething says that it is named as any step of a teardown.
+	endsSomething bool
+	// destroys says that it is named as a destructor that ends an object, whoever else may hold it.
+	destroys bool
+	// logs says that it is named as a logger, and takes a format.
+	logs bool
 	// counts says that it looks like the decrement of a reference count.
 	counts bool
 	// These are for a callee that nothing is known of but its name.
@@ -68,12 +74,18 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 		}
 	}
 	fr.planFormat(plan)
+	if plan.symbol == nil {
+		name := fr.code.Expr(plan.callee)
+		plan.endsSomething = name.Op != ir.OpArrow && name.Op != ir.OpMember || fr.hintsIn(name.Name()).Has(names.HintTeardown)
+	}
 	if pointer := fr.code.Expr(plan.callee); plan.symbol == nil && pointer.Op == ir.OpSymbol {
 		plan.mayLeave = fr.hintsIn(pointer.Name()).Has(names.HintLeaves)
 	}
 	if symbol := plan.symbol; symbol != nil && plan.model == nil {
 		hints := fr.hintsIn(symbol.Name)
 		plan.tearsDown, plan.mayLeave = hints.Has(names.HintDestructor), hints.Has(names.HintLeaves)
+		plan.endsSomething, plan.logs = hints.Has(names.HintTeardown), hints.Has(names.HintLogs) && plan.format >= 0
+		plan.destroys = hints.Has(names.HintFinal)
 		plan.counts = hints.Has(names.HintDecrement) || len(plan.args) == 2 && fr.code.Expr(plan.args[1]).Op == ir.OpInt && fr.code.Expr(plan.args[1]).Value == -1
 		plan.mayRetain, plan.takesKey = hints.Has(names.HintRetains), hints.Has(names.HintSearches)
 		if symbol.Function == nil {
@@ -152,7 +164,7 @@ func (fr *frame) unknownResult(c *call) term.ID {
 var forkName = ir.Hash("fork")
 
 func (fr *frame) finish(s *state.State, c *call, result term.ID) {
-	if t := fr.terms.At(result); c.counts && t.Kind == term.Fresh {
+	if t := fr.terms.At(result); c.counts && (t.Kind == term.Fresh || t.Kind == term.Load || t.Kind == term.Offset) {
 		t.Flags |= term.Count
 	} else if c.symbol != nil && c.symbol.Name == forkName {
 		t.Flags |= term.Forked

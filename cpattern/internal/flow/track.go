@@ -17,8 +17,10 @@ import (
 type tracker struct {
 	*frame
 	translator *translator
+	scheduler  *scheduler
 
-	needs []need
+	needs   []need
+	sequels []sequel
 	// raising is the use that the checks are hearing of, on the path raisingOn.
 	raising   access
 	raisingOn *state.State
@@ -49,6 +51,7 @@ type need struct {
 // use tells the checks of an access. If none finds fault with it, it is left for callers to check.
 func (tr *tracker) use(s *state.State, use *access) {
 	if use.Kind == life.Release {
+		tr.scheduler.noteRelease()
 		use.pointer = tr.terms.OuterPointer(use.target)
 		use.target = tr.terms.ReleasedObject(use.target, use.Resource)
 	}
@@ -56,6 +59,8 @@ func (tr *tracker) use(s *state.State, use *access) {
 	fault := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
 	if !fault && use.route == nil {
 		tr.require(s, use)
+		tr.requireApart(s, use)
+		tr.requireOfSecondTurn(s, use)
 	}
 }
 
@@ -78,12 +83,17 @@ func (tr *tracker) conditions() (c event.Conditions) {
 	return c
 }
 
+// neededBy returns the value that has to be live for an access.
+func (tr *tracker) neededBy(use *access) term.ID {
+	if use.Kind == life.Dereference || use.Kind == life.HandOver && use.Resource != life.Descriptor && !tr.isChild(use.target) {
+		return tr.terms.ObjectOf(use.target)
+	}
+	return use.target
+}
+
 // require keeps, for each value and kind of access, the access that has the fewest guards.
 func (tr *tracker) require(s *state.State, use *access) {
-	target := use.target
-	if use.Kind == life.Dereference || use.Kind == life.HandOver && use.Resource != life.Descriptor && !tr.isChild(target) {
-		target = tr.terms.At(target).Object
-	}
+	target := tr.neededBy(use)
 	t := tr.terms.At(target)
 	if !t.FromEntry() || t.Loads > tr.space.Limits.Loads || !t.Is(term.OfParam|term.OfGlobal) || t.Kind == term.Global && use.Kind < life.LockUse ||
 		t.Kind == term.Offset || t.Kind == term.Operation {
@@ -109,7 +119,7 @@ func (tr *tracker) require(s *state.State, use *access) {
 	}
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: s.SaveGuards(tr.translator.openBuffer)}
 	n.Failing = n.Failing || s.KnowsItFailed()
-	n.Wary = n.Wary || n.guards.Size() >= tr.space.Limits.Guards || use.Kind == life.Dereference && len(tr.graph.Loops) > 0 && tr.terms.IsInArray(use.target) ||
+	n.Wary = n.Wary || tr.isWalkedTo(s, target) || n.guards.Size() >= tr.space.Limits.Guards || use.Kind == life.Dereference && len(tr.graph.Loops) > 0 && tr.terms.IsInArray(use.target) ||
 		(tr.terms.At(target).Loads > 0 || tr.terms.At(target).Is(term.AskedOf)) && slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return tr.terms.At(f.Term).Op == ir.OpCall })
 	n.site.Forwarded = tr.terms.At(tr.terms.At(target).Object).Kind == term.Param && use.Kind < life.LockUse || tr.terms.At(tr.terms.ReleasedObject(target, life.Lock)).Kind == term.Param
 	if index != 0 {
@@ -149,15 +159,20 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 	m.Trail, m.Tick = s.Trail, tr.terms.Tick+1
 	// We do not know counts, so a release behind a decrement may be one that never happens.
 	if step := &tr.space.Trail[s.LastReference]; s.LastReference != 0 && tr.steers(doubt.CLastReference) && tr.graph.Decides(step.Block, step.Taken, tr.current) {
-		m.Certainty = life.Perhaps
+		if m.Counted = true; !tr.terms.At(step.Tested).FromEntry() {
+			m.Certainty = life.Perhaps
+		}
+	}
+	if m.Status == life.Dropped && tr.terms.Is(m.Term, term.Sole) {
+		m.Status = life.Released
 	}
 	if s.LostMarks || s.Baseless {
 		m.Certainty = life.Perhaps // a reference may have been among the marks, or the path may not exist
 	}
 	if old := s.Mark(m.Term); old != nil {
 		switch {
-		case old.Status == life.Retained:
-			m.Certainty = life.Perhaps
+		case old.Status == life.Retained, old.Status == life.Dropped && old.Certainty == life.Perhaps && m.Status == life.Dropped:
+			m.Certainty, m.Attempted = life.Perhaps, false
 		case old.Status == life.Released && old.Certainty <= m.Certainty, old.Status == m.Status && old.Certainty < m.Certainty:
 			return
 		}
@@ -169,7 +184,7 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 	for _, t := range s.Ties {
 		if t.Parent == m.Term && s.Mark(t.Child) == nil {
 			orphan := m
-			orphan.Term, orphan.Status, orphan.Holder = t.Child, life.Orphaned, 0
+			orphan.Term, orphan.Status, orphan.Holder, orphan.InPlace = t.Child, life.Orphaned, 0, t.InPlace
 			s.SetMark(orphan)
 		}
 	}
@@ -199,6 +214,9 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 	}
 	if atoms == 0 {
 		return
+	}
+	if origin := tr.terms.At(object).Node; unlinked && origin.Kind == term.Load && tr.terms.KindOf(origin.A) == term.Global {
+		atoms |= tr.terms.At(origin.A).Atoms // the head of a list holds no item that has a neighbour before it
 	}
 	s.ForgetPlaces(object, atoms)
 	// Nor is an item that was taken from between two others the one that a variable for the list's head holds.

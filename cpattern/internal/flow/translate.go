@@ -25,8 +25,9 @@ type instance struct {
 	call   ir.ExprID
 	values []term.ID
 	// standsIn says that other builds have another body, for which this one may be a stub.
-	standsIn bool
-	memo     []term.ID // the caller's term for each of the summary's
+	standsIn     bool
+	givesPointer bool
+	memo         []term.ID // the caller's term for each of the summary's
 }
 
 // translate returns the caller's term for a summary's. Loads read the state, so they must come before any effect.
@@ -94,6 +95,7 @@ func (tl *translator) rebuildFresh(in *instance, id term.ID) term.ID {
 func (tl *translator) instantiate(function *link.Function, callee *summary.Summary, c *call) *instance {
 	tl.memo = append(tl.memo[:0], make([]term.ID, len(callee.Terms))...)
 	tl.instance = instance{Summary: callee, key: function.Key, call: c.id, values: c.values, memo: tl.memo, standsIn: function.Conditional && function.Unit.Header && len(callee.Needs) == 0}
+	tl.instance.givesPointer = function.Result.Outer() == ir.Pointer
 	return &tl.instance
 }
 

@@ -7,8 +7,8 @@
 //	exporter     the summary, from outcomes
 //	caller       which kind of call it is: applier for a summary, library for a model, or unknown code
 //	evaluator    expressions
-//	scheduler    which block runs next, and loops
 //	tracker      uses, needs and releases
+//	scheduler    which block runs next, and loops
 //	translator   a callee's terms, as the caller's
 //	frame        the function, and its terms and paths
 package flow
@@ -60,15 +60,15 @@ const maxPredicateBlocks = 10
 func New(program *link.Program, options Options) *Walker {
 	fr := newFrame(program, options)
 	w := &Walker{frame: fr, translator: &translator{frame: fr}, scheduler: &scheduler{frame: fr}, extents: &extents{frame: fr}, outcomes: &outcomes{frame: fr}}
-	w.tracker = &tracker{frame: fr, translator: w.translator}
+	w.tracker = &tracker{frame: fr, translator: w.translator, scheduler: w.scheduler}
 	w.globals = &globals{frame: fr, translator: w.translator, tracker: w.tracker, searches: map[[2]ir.Name][]distantNeed{}}
 	w.evaluator = &evaluator{frame: fr, scheduler: w.scheduler, tracker: w.tracker}
 	w.applier = &applier{frame: fr, translator: w.translator, tracker: w.tracker, globals: w.globals, extents: w.extents}
 	w.caller = &caller{
 		frame: fr, tracker: w.tracker, evaluator: w.evaluator, applier: w.applier,
-		library: &library{frame: fr, tracker: w.tracker, extents: w.extents},
+		library: &library{frame: fr, tracker: w.tracker, extents: w.extents, lengths: map[term.ID]term.ID{}},
 	}
-	w.exporter = &exporter{frame: fr, outcomes: w.outcomes, tracker: w.tracker, globals: w.globals}
+	w.exporter = &exporter{frame: fr, outcomes: w.outcomes, tracker: w.tracker, globals: w.globals, scheduler: w.scheduler}
 	fr.path.Walk = answers{fr, w.tracker, w.outcomes}
 	return w
 }
@@ -80,13 +80,28 @@ func (w *Walker) start(function *link.Function, body *ir.Body) {
 	w.enter(function, body)
 	w.scheduler.reset()
 	w.globals.reset()
+	w.tracker.sequels = nil
+	clear(w.caller.library.lengths)
 	w.tracker.needs, w.extents.allocations, w.outcomes.exits = w.tracker.needs[:0], nil, nil
 	w.raise(nil, event.Event{Kind: event.Start})
 }
 
 // Analyze runs a function whose Callees all have results.
 func (w *Walker) Analyze(function *link.Function) *summary.Result {
-	w.start(function, function.Load())
+	body := function.Load()
+	w.caller.recursed, w.caller.earlierWalk = false, nil
+	result := w.walk(function, body)
+	for i := range function.Params {
+		if w.caller.recursed && result.ReleaseOfArgument(i) != nil {
+			w.caller.earlierWalk = &result.Summary
+			return w.walk(function, body)
+		}
+	}
+	return result
+}
+
+func (w *Walker) walk(function *link.Function, body *ir.Body) *summary.Result {
+	w.start(function, body)
 	entry := w.space.NewState()
 	for i := range min(len(function.Params), len(w.code.Locals)) {
 		param := w.terms.Intern(term.Node{Kind: term.Param, Value: int64(i)})

@@ -67,6 +67,8 @@ const (
 	FromMacro Flags = 1 << iota
 	// Implicit marks what lowering made up: temporaries, switch tests and the calls of cleanup attributes.
 	Implicit
+	// Presumed says of an OpConfig that the source makes it true, unless a build says otherwise.
+	Presumed
 )
 
 // Expr is one node. Operands come before the nodes that use them.

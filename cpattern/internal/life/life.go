@@ -65,4 +65,6 @@ type Access struct {
 	Failing bool
 	// Wary says that something which Guards cannot express may keep the function from a blank value.
 	Wary bool
+	// Once says of a destruction that it must not be repeated.
+	Once bool
 }

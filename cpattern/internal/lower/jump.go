@@ -98,7 +98,11 @@ func (l *Lowerer) branchOnConfig(f *cond.Formula, then, otherwise ir.BlockID, at
 		l.require(cond.Not(f.A), then, at)
 		l.branchOnConfig(f.B, then, otherwise, at)
 	default:
-		test := l.add(ir.Expr{Span: at, Op: ir.OpConfig, Value: int64(f.Name), Flags: ir.Implicit})
+		flags := ir.Implicit
+		if f.Prior == cond.MaybeYes {
+			flags |= ir.Presumed
+		}
+		test := l.add(ir.Expr{Span: at, Op: ir.OpConfig, Value: int64(f.Name), Flags: flags})
 		l.exit(ir.Block{Exit: ir.Branch, Value: test, Then: then, Else: otherwise, Span: at})
 	}
 }

@@ -17,12 +17,16 @@ import (
 // The format needs no version: the binary's identity is part of every key.
 
 func codeSummary(c *codec, s *summary.Summary) {
-	flags(c, &s.Unknown, &s.MayLeave, &s.CanStop, &s.Extent.Result)
+	flags(c, &s.Unknown, &s.MayLeave, &s.CanStop, &s.Decrements, &s.Extent.Result)
 	numbers(c, &s.Extent.Buffers, &s.Extent.Size)
 	list(c, &s.Terms, codeTerm)
 	list(c, &s.Cases, codeCase)
 	list(c, &s.Blind, codeCase)
 	list(c, &s.Needs, codeNeed)
+	list(c, &s.Sequels, func(c *codec, s *summary.Sequel) {
+		codeNeed(c, &s.Need)
+		list(c, &s.After, codeEffect)
+	})
 	list(c, &s.GlobalNeeds, codeNeed)
 	list(c, &s.Links, codeLink)
 	for i := range s.Reads {
@@ -65,31 +69,37 @@ func codeGuard(c *codec, g *summary.Guard) {
 }
 
 func codeCase(c *codec, k *summary.Case) {
-	flags(c, &k.Failure, &k.Refusal)
+	flags(c, &k.Failure, &k.Refusal, &k.Sketch)
 	number(c, &k.Result)
 	codeValues(c, &k.Values)
 	number(c, &k.Exit)
 	list(c, &k.Guards, codeGuard)
 	list(c, &k.Asserted, codeGuard)
 	list(c, &k.Facts, codeGuard)
-	list(c, &k.Effects, func(c *codec, e *summary.Effect) {
-		numbers(c, &e.Target, &e.Holder)
-		number(c, &e.Status)
-		number(c, &e.Certainty)
-		number(c, &e.Resource)
-		flags(c, &e.Shared)
-		number(c, &e.Place)
-		list(c, &e.Guards, codeGuard)
-	})
+	list(c, &k.Effects, codeEffect)
 	list(c, &k.Stores, func(c *codec, s *summary.Store) { numbers(c, &s.Address, &s.Value) })
-	list(c, &k.Ties, func(c *codec, t *summary.Tie) { numbers(c, &t.Child, &t.Parent) })
+	list(c, &k.Ties, func(c *codec, t *summary.Tie) {
+		numbers(c, &t.Child, &t.Parent)
+		flags(c, &t.InPlace)
+	})
+	list(c, &k.Ways, codeCase)
+}
+
+func codeEffect(c *codec, e *summary.Effect) {
+	numbers(c, &e.Target, &e.Holder)
+	number(c, &e.Status)
+	number(c, &e.Certainty)
+	number(c, &e.Resource)
+	flags(c, &e.Shared)
+	number(c, &e.Place)
+	list(c, &e.Guards, codeGuard)
 }
 
 func codeNeed(c *codec, n *summary.Need) {
 	number(c, &n.Target)
 	number(c, &n.Kind)
 	number(c, &n.Resource)
-	flags(c, &n.AcceptsNull, &n.Teardown, &n.Failing, &n.Wary)
+	flags(c, &n.AcceptsNull, &n.Teardown, &n.Failing, &n.Wary, &n.Once)
 	number(c, &n.Place)
 	list(c, &n.Guards, codeGuard)
 }
@@ -112,6 +122,7 @@ func codeRecords(c *codec, o *rules.Outcome) {
 	list(c, &o.Cleanups, codeSlotPlace)
 	list(c, &o.Kinships, codeSlotPair)
 	list(c, &o.Orderings, codeSlotPair)
+	list(c, &o.Twins, codeSlotPair)
 	list(c, &o.Handlers, func(c *codec, h *evidence.Handler) {
 		name(c, &h.Function)
 		number(c, &h.Place)
@@ -151,6 +162,10 @@ func codeMisuse(c *codec, m *evidence.Misuse) {
 	list(c, &m.Steps, codeStep)
 	flags(c, &m.Release, &m.ErrorPath, &m.Global, &m.Borrowed, &m.NullSafe, &m.InCallee)
 	codeDoubts(c, &m.Doubts)
+	list(c, &m.Arguments, func(c *codec, a *evidence.Argument) {
+		number(c, &a.Index)
+		codeValues(c, &a.Values)
+	})
 }
 
 func codeDoubts(c *codec, doubts *doubt.Set) {

@@ -166,7 +166,23 @@ func (r *reporter) related(s story) []finding.Step {
 	add(s.cause[0].Span, fmt.Sprintf("%s is reached through this call", nameOf(s.cause.last().function)))
 	add(s.use[0].Span, fmt.Sprintf("%s is reached through this call", nameOf(s.use.last().function)))
 	add(s.use.last().Span, s.atUse)
+	if touch := r.firstTouch(s.use); touch != nil {
+		add(touch.last().Span, "it is read here first")
+	}
 	return steps
+}
+
+// firstTouch returns where a callee reads through what it goes on to release, or nil.
+func (r *reporter) firstTouch(release chain) chain {
+	inner := release[0].Inner
+	if inner.Function == 0 || len(release) < 2 {
+		return nil
+	}
+	callee := r.Program.Function(inner.Function)
+	if need := r.Outcome(callee).ReadBefore(inner.Index); need != nil {
+		return r.followPlace(callee, need.Place)
+	}
+	return nil
 }
 
 // story is the parts of a finding that tells of a cause and a later operation.

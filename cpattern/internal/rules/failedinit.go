@@ -47,8 +47,13 @@ func (r *reporter) reportNeverAcquired(s story, m evidence.Misuse) {
 	case evidence.ReleasedNull:
 		s.message = fmt.Sprintf("%s is null on this error path, and its cleanup does not accept null", subject)
 		s.atCause = "it becomes null here"
-		s.atUse = fmt.Sprintf("the null %s is used%s", subject, by(s.use.last()))
+		s.atUse = fmt.Sprintf("%s is used%s while it is null", subject, by(s.use.last()))
 		s.advice = "Skip the cleanup of what was not created: test for null, or jump to a label past it."
+	case evidence.ReleasedErrorCode:
+		s.message = fmt.Sprintf("%s holds an error code on this error path, and its cleanup takes it for an object", subject)
+		s.atCause = "this returns an error code in place of a pointer"
+		s.atUse = fmt.Sprintf("%s is used%s", subject, by(s.use.last()))
+		s.advice = fmt.Sprintf("Set %s to null when its creation fails, or skip its cleanup.", subject)
 	case evidence.ClosedZero:
 		s.message = fmt.Sprintf("%s was never opened on this error path, so descriptor 0 is closed", subject)
 		s.atCause = "it is zeroed here, and 0 is a valid descriptor"

@@ -29,6 +29,16 @@ func (r *reporter) reportParent(s story, resource life.Resource, release bool) *
 	return r.tell(s)
 }
 
+func (r *reporter) reportStillClosing(s story) {
+	handle, storage := r.subject(life.Handle, s.cause), r.subject(life.Memory, s.use)
+	s.rule = rules.CReleaseOrder
+	s.message = fmt.Sprintf("%s is freed while the library is still closing %s", storage, handle)
+	s.atCause = fmt.Sprintf("the closing of %s is only started%s", handle, by(s.cause.last()))
+	s.atUse = fmt.Sprintf("%s is freed%s", storage, by(s.use.last()))
+	s.advice = fmt.Sprintf("Free %s once the library has finished with it, as in the callback of the close.", storage)
+	r.tell(s)
+}
+
 // reportOrderings joins a function that makes one slot's object from another's, and one that releases them in that same order.
 func (r *reporter) reportOrderings() {
 	type kinship struct {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -14,10 +15,13 @@ func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 		cause: r.follow(frame{Place: m.Cause, function: function}), use: r.follow(frame{Place: m.Use, function: function}, m.Via...),
 		before: r.branches(m.Before), between: r.branches(m.Steps), doubts: m.Doubts, inCallee: m.InCallee,
 	}
+	s.doubts.AddIf(doubt.CNoSuchCall, len(m.Arguments) > 0 && r.judge().NeverPassed(function, m.Arguments))
 	_, _, calleeFailed := s.cause.failure()
 	switch {
 	case m.Kind == evidence.PointerWiped:
 		r.reportWipe(s)
+	case m.Kind == evidence.FreedWhileClosing:
+		r.reportStillClosing(s)
 	case m.Kind == evidence.ParentReleased, m.Borrowed:
 		r.reportParent(s, m.Resource, m.Release)
 	case m.Kind >= evidence.ReleasedUnset:

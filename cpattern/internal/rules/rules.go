@@ -73,6 +73,7 @@ func Findings(in Input) []finding.Finding {
 	}
 	r.reportDanglings()
 	r.reportOrderings()
+	r.reportTwins()
 	return r.explainMacros(r.focused(r.distinct()))
 }
 

@@ -22,7 +22,9 @@ func (s *State) ValuesOf(id term.ID) term.ValueSet {
 	case term.Offset:
 		return s.ValuesOf(t.A).Shift(t.Value)
 	case term.Symbol:
-		if t.Op != ir.OpConfig {
+		if t.Op == ir.OpSizeofType {
+			values = term.Positive
+		} else if t.Op != ir.OpConfig {
 			values = s.terms.MacroValues(ir.Name(t.Value))
 		}
 	case term.Operation:

@@ -62,7 +62,7 @@ func (s *State) Collect(live cfg.Bitset) {
 	s.Cells = slices.DeleteFunc(s.Cells, func(c Cell) bool { return !isLive(c.Address) })
 	s.Facts = slices.DeleteFunc(s.Facts, func(f Fact) bool { return !isLive(f.Term) })
 	s.Marks = slices.DeleteFunc(s.Marks, func(m Mark) bool {
-		return !isLive(m.Term) && m.Holder == 0 || m.Certainty == life.Perhaps && !s.terms.At(m.Term).FromEntry()
+		return !isLive(m.Term) && m.Holder == 0 || m.Certainty == life.Perhaps && m.Status != life.Dropped && !m.Attempted && !s.terms.At(m.Term).FromEntry()
 	})
 	s.Ties = slices.DeleteFunc(s.Ties, func(t Tie) bool { return !isLive(t.Child) || !isLive(t.Parent) })
 }

@@ -17,6 +17,7 @@ type Joiner struct {
 	cellBuffer             []Cell
 	factBuffer, madeBuffer []Fact
 	markBuffer             []Mark
+	lostLocals             []term.ID // whose address the join under way forgets
 }
 
 // NewJoiner returns a Joiner for the states of the space.
@@ -25,12 +26,15 @@ func NewJoiner(space *Space) Joiner { return Joiner{space: space, terms: space.t
 // Join makes x stand for the paths of y too, and discards y.
 func (j *Joiner) Join(x, y *State) {
 	j.space.Steps += (len(x.Cells) + len(y.Cells)) / 8
-	j.madeBuffer = j.madeBuffer[:0]
+	j.madeBuffer, j.lostLocals = j.madeBuffer[:0], j.lostLocals[:0]
 	marks, cells, facts := j.joinMarks(x, y), j.joinCells(x, y), j.joinFacts(x, y)
 	j.markBuffer, j.cellBuffer, j.factBuffer = x.Marks, x.Cells, x.Facts
 	x.Marks, x.Cells, x.Facts = marks, cells, facts
 	for _, made := range j.madeBuffer {
 		x.SetFact(made.Term, made.Values)
+	}
+	for _, local := range j.lostLocals {
+		x.BlurBlank(local) // it may be set through the pointer that was forgotten
 	}
 	for _, t := range y.Ties {
 		if !slices.Contains(x.Ties, t) {
@@ -43,6 +47,7 @@ func (j *Joiner) Join(x, y *State) {
 		}
 	}
 	x.Writers |= y.Writers
+	x.Ways |= y.Ways
 	x.Blurred |= y.Blurred
 	x.LostFacts, x.LostMarks = x.LostFacts || y.LostFacts, x.LostMarks || y.LostMarks
 	x.Guessed = cmp.Or(x.Guessed, y.Guessed)
@@ -127,6 +132,11 @@ func (j *Joiner) joinValues(x, y *State, address, left, right term.ID) term.ID {
 		j.madeBuffer = append(j.madeBuffer, Fact{right, term.AnyValue})
 		return right
 	}
+	for _, value := range [...]term.ID{left, right} {
+		if object := j.terms.ObjectOf(value); j.terms.KindOf(object) == term.Local {
+			j.lostLocals = append(j.lostLocals, object)
+		}
+	}
 	joined := j.terms.Forgotten(address)
 	if j.forcing {
 		j.terms.At(joined).MixedAt = j.terms.Tick
@@ -190,13 +200,21 @@ func (j *Joiner) joinMark(left, right Mark, x, y *State) Mark {
 	case left.Certainty != right.Certainty, left.Result != right.Result && left.Certainty == life.Pending:
 		left.Certainty = life.Perhaps
 	}
+	left.Attempted, left.HeadOnly = left.Attempted && right.Attempted, left.HeadOnly || right.HeadOnly
+	left.Counted, left.Closing = left.Counted || right.Counted, left.Closing && right.Closing
 	left.Reported, left.Contested = left.Reported || right.Reported, left.Contested || right.Contested
 	return left
 }
 
 // joinLoneMark weakens a mark that only one side has, to one guarded by what tells that side from the other.
 func (j *Joiner) joinLoneMark(m Mark, with, without *State) Mark {
-	if !m.Status.Ended() || m.Certainty == life.Perhaps || without.IsAbsent(m.Term, m.Resource) {
+	if without.IsAbsent(m.Term, m.Resource) {
+		return m
+	}
+	if m.Attempted = false; m.Status == life.Refused {
+		return Mark{}
+	}
+	if !m.Status.Ended() || m.Certainty == life.Perhaps {
 		return m
 	}
 	if m.Certainty == life.Guarded && without.judgeAll(j.space.GuardsOf(m.Guards)) == Fails {

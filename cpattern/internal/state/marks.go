@@ -16,6 +16,11 @@ type Mark struct {
 	Resource  life.Resource
 	Reported  bool  // a finding rests on it
 	Contested bool  // a finding or a doubtful candidate does
+	Counted   bool  // it rests on the value of a reference count, which only a caller can know
+	InPlace   bool  // an orphan whose storage is its user's
+	Closing   bool  // the library still uses the storage of what it has destroyed
+	Attempted bool  // a destructor was called on it, on all of the path, though that may have left it alone
+	HeadOnly  bool  // only the start of a mapping is gone
 	Lapped    int32 // index+1 of a loop whose later turns may only seem to meet it again
 	Site      trace.SiteID
 	Trail     TrailID
@@ -63,13 +68,16 @@ func (m *Mark) Grounds() bool { return m.Status.Ended() && m.Certainty <= life.P
 func (s *State) WeakenReleases() {
 	for i := range s.Marks {
 		if s.Marks[i].Status.Ended() {
-			s.Marks[i].Certainty = life.Perhaps
+			s.Marks[i].Certainty, s.Marks[i].Attempted = life.Perhaps, false
 		}
 	}
 }
 
 // IsCertain reports whether the status holds on all of the path.
 func (s *State) IsCertain(m *Mark) bool {
+	if m.Counted {
+		return false
+	}
 	if m.Certainty == life.Guarded {
 		return s.judgeAll(s.space.GuardsOf(m.Guards)) == Holds
 	}

@@ -70,10 +70,10 @@ func (s *State) background(address term.ID) term.ID {
 	}
 }
 
-// isUntouchedElement reports whether an element of a local array is, whatever its index, none of those that were written.
+// isUntouchedElement reports whether an element of a local or a new array is, whatever its index, none of those that were written.
 func (s *State) isUntouchedElement(element term.ID) bool {
 	array, indexes := s.terms.At(element).A, s.ValuesOf(s.terms.At(element).B)
-	return s.terms.At(array).Kind == term.Local && indexes.Low > 0 && !slices.ContainsFunc(s.Cells, func(c Cell) bool {
+	return (s.terms.At(array).Kind == term.Local || s.terms.Is(array, term.Acquired) && s.Failure != 0) && indexes.Low > 0 && !slices.ContainsFunc(s.Cells, func(c Cell) bool {
 		return s.terms.At(c.Address).Kind != term.Fill && s.terms.Inside(c.Address, array) && !indexes.Excludes(s.ValuesOf(s.terms.IndexIn(c.Address, array)))
 	})
 }
@@ -119,7 +119,12 @@ func (s *State) Store(address, value term.ID) {
 		s.Erase(address, true)
 	}
 	s.SetCell(address, value)
-	if object := s.terms.At(value).Object; s.terms.At(object).Kind == term.Local && s.terms.At(s.terms.At(address).Object).Kind != term.Local {
+	if t.Kind == term.Local {
+		return
+	}
+	object := s.terms.ObjectOf(value)
+	s.terms.At(object).Flags &^= term.Sole
+	if s.terms.KindOf(object) == term.Local && s.terms.KindOf(s.terms.ObjectOf(address)) != term.Local {
 		s.BlurBlank(object) // whoever finds the pointer may fill it in
 	}
 }
@@ -273,6 +278,22 @@ func (s *State) Clobber(pointer term.ID) {
 		if record := s.terms.ReleasedObject(pointer, life.Handle); record != pointer {
 			s.BlurBlank(record)
 		}
+	}
+}
+
+// ClobberSparing is Clobber for code that cannot reset the object's fields which hold something released.
+func (s *State) ClobberSparing(pointer term.ID, spared func(field term.ID) bool) {
+	var held []Cell
+	for i := range s.Marks {
+		if m := &s.Marks[i]; m.Grounds() {
+			if field := s.HolderOf(m.Term); field != 0 && field != pointer && s.terms.Inside(field, pointer) && spared(field) {
+				held = append(held, Cell{field, m.Term})
+			}
+		}
+	}
+	s.Clobber(pointer)
+	for _, c := range held {
+		s.SetCell(c.Address, c.Value)
 	}
 }
 

@@ -91,7 +91,7 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 	if tolerance == Unalike {
 		return Unalike, view.Atoms
 	}
-	if !j.covers(x, y) || !j.covers(y, x) {
+	if !j.covers(x, y, view) || !j.covers(y, x, view) {
 		return Unalike, 0
 	}
 	var d difference
@@ -110,7 +110,7 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 }
 
 // covers reports whether all that x has released is, in y, released too or not there to release.
-func (j *Joiner) covers(x, y *State) bool {
+func (j *Joiner) covers(x, y *State, view Outlook) bool {
 	for i := range x.Marks {
 		m := &x.Marks[i]
 		if !m.Grounds() && m.Status != life.Initialized {
@@ -119,7 +119,7 @@ func (j *Joiner) covers(x, y *State) bool {
 		other := y.Mark(m.Term)
 		switch {
 		case other != nil && other.Status == m.Status && other.Certainty == m.Certainty && (m.Certainty != life.Pending || other.Result == m.Result):
-		case other != nil && other.Status == life.Refused:
+		case other != nil && other.Status == life.Refused && view.Leaving:
 		case other == nil && y.IsAbsent(m.Term, m.Resource):
 		default:
 			return false
@@ -274,6 +274,10 @@ func (s *State) mustKeep(value, other term.ID) bool {
 		return true
 	case t.Kind == term.Const, t.Is(term.Failure):
 		return t.Site != 0 && o.Is(term.Acquired) && (o.Resource != life.Memory || t.Kind != term.Const)
+	case t.Is(term.Acquired) && o.Is(term.Acquired) && t.Slot.Record != 0 && o.Slot.Record == 0, t.Kind == term.Load && t.Slot.Record != 0 && t.FromEntry() && o.Kind == term.Param && o.Is(term.Examined):
+		return true // whether it is a second name for what a field owns
+	case t.Kind == term.Local && (o.Kind == term.Param || o.Kind == term.Const), t.Kind == term.Field && o.Kind == term.Field && t.A == o.A:
+		return true // which place a store through the pointer goes to
 	case t.IsInterior() && t.Object != o.Object && s.terms.At(t.Object).Is(term.Acquired) && s.terms.At(t.Object).Resource != life.Memory:
 		return true
 	}

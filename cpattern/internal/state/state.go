@@ -44,7 +44,9 @@ type State struct {
 	Baseless bool
 	// LacksArgument says of an exit that it is reached only when some parameter is null or 0.
 	LacksArgument bool
-	Dead          bool
+	// Ways are the exits that this one was joined from, a bit for each.
+	Ways uint32
+	Dead bool
 }
 
 // Cell is a value in memory.
@@ -57,7 +59,10 @@ type Fact struct {
 }
 
 // Tie says that Parent must outlive Child.
-type Tie struct{ Child, Parent term.ID }
+type Tie struct {
+	Child, Parent term.ID
+	InPlace       bool // the child was initialized in storage that stays its user's
+}
 
 // Temporary is the value of a part of the statement being run.
 type Temporary struct {

@@ -129,6 +129,9 @@ func (d *describer) term(id term.ID) string {
 	case term.String:
 		return "a string"
 	case term.Symbol:
+		if t.Op == ir.OpSizeofType {
+			return "sizeof(...)"
+		}
 		return ir.Name(t.Value).String()
 	case term.Load:
 		return d.place(t.A)

@@ -97,3 +97,50 @@ func (s *Summary) PathsOf(address term.ID) []ir.Name {
 func (s *Summary) IsPure() bool {
 	return len(s.Writes) == 0 && !slices.ContainsFunc(s.Cases, func(k Case) bool { return len(k.Stores)+len(k.Effects) > 0 })
 }
+
+// IsParameterField reports whether the address is that of a field in what a parameter points to.
+func (s *Summary) IsParameterField(address term.ID) bool {
+	t := &s.Terms[address]
+	return t.Kind == term.Field && (s.Terms[t.A].Kind == term.Param || s.IsParameterField(t.A))
+}
+
+// ReleasesArgument reports whether some path releases an argument, or the pointer that one is the address of.
+func (s *Summary) ReleasesArgument() bool {
+	return slices.ContainsFunc(s.Needs, func(n Need) bool {
+		t := &s.Terms[n.Target]
+		return n.Kind == life.Release && (s.ParameterOf(n.Target) >= 0 || t.Kind == term.Load && s.Terms[t.A].Kind == term.Param)
+	})
+}
+
+// ReleasesBoth returns the releases of two fields of one record, if the function makes both whenever they are set.
+func (s *Summary) ReleasesBoth(x, y link.Slot) (*Effect, *Need) {
+	fieldOf := func(value term.ID) (record term.ID, slot link.Slot) {
+		if t := &s.Terms[value]; t.Kind == term.Load && s.Terms[t.A].Kind == term.Field {
+			return s.Terms[t.A].A, link.Slot{Record: s.Terms[t.A].Record, Name: ir.Name(s.Terms[t.A].Value)}
+		}
+		return 0, link.Slot{}
+	}
+	for i := range s.Sequels {
+		second := &s.Sequels[i]
+		record, later := fieldOf(second.Target)
+		for j := range second.After {
+			first := &second.After[j]
+			if other, earlier := fieldOf(first.Target); second.Kind == life.Release && other == record && (earlier == x && later == y || earlier == y && later == x) &&
+				!slices.ContainsFunc(second.Guards, func(g Guard) bool { return g.Term != record && g.Term != first.Target && g.Term != second.Target }) {
+				return first, &second.Need
+			}
+		}
+	}
+	return nil, nil
+}
+
+// ReadBefore returns the dereference of the value that is released at a place, or nil.
+func (s *Summary) ReadBefore(place int32) *Need {
+	release := slices.IndexFunc(s.Needs, func(n Need) bool { return n.Kind == life.Release && n.Place == place })
+	for i := range s.Needs {
+		if n := &s.Needs[i]; release >= 0 && n.Kind == life.Dereference && n.Target == s.Needs[release].Target {
+			return n
+		}
+	}
+	return nil
+}

@@ -17,13 +17,17 @@ type Summary struct {
 	MayLeave bool
 	// CanStop says that some path does not return, for another reason than a failed assertion.
 	CanStop bool
-	Terms   []Term // index 0 is unused; operands come first
+	// Decrements says that it may lower a count in what an argument points to.
+	Decrements bool
+	Terms      []Term // index 0 is unused; operands come first
 	// Cases are the ways to return. There are none when it never does.
 	Cases []Case
 	// Blind stands for all of Cases, for a caller that ignores the result. It is empty when there is but one.
 	Blind []Case
 	// Needs are what it does with what its arguments lead to.
 	Needs []Need
+	// Sequels are the needs that follow a release, and so go wrong if the caller passes one object for both.
+	Sequels []Sequel
 
 	// GlobalNeeds are its own uses of globals. Those of its callees are not copied, but found through Links.
 	GlobalNeeds []Need
@@ -67,6 +71,10 @@ type Case struct {
 	Effects  []Effect
 	Stores   []Store // records written as a whole come first
 	Ties     []Tie
+	// Ways are the paths that the case was joined from, for a caller that rules some of them out.
+	Ways []Case
+	// Sketch says of such a way that only its guards are kept.
+	Sketch bool
 }
 
 // Effect is a change of a resource's status.
@@ -86,7 +94,10 @@ type Effect struct {
 type Store struct{ Address, Value term.ID }
 
 // Tie says that Parent must outlive Child.
-type Tie struct{ Child, Parent term.ID }
+type Tie struct {
+	Child, Parent term.ID
+	InPlace       bool
+}
 
 // Need is something that a function does with a value from its entry state.
 type Need struct {
@@ -94,6 +105,12 @@ type Need struct {
 	life.Access
 	Place  int32
 	Guards []Guard
+}
+
+// Sequel is a need, with the releases that come before it. Those have only a target, a resource and a place.
+type Sequel struct {
+	Need
+	After []Effect
 }
 
 // Link is a call of a function that needs globals.

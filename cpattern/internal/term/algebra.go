@@ -117,6 +117,9 @@ func (tb *Table) Binary(op ir.Op, x, y ID) ID {
 	default:
 	}
 	x, y = tb.Plain(x), tb.Plain(y)
+	if op == ir.OpEq || op == ir.OpLt {
+		x, y = tb.positions(x, y)
+	}
 	commutes := op == ir.OpEq || op == ir.OpAdd || op == ir.OpMul || op == ir.OpAnd || op == ir.OpOr || op == ir.OpXor
 	if commutes && tb.sortsAfter(x, y) {
 		x, y = y, x
@@ -128,6 +131,19 @@ func (tb *Table) Binary(op ir.Op, x, y ID) ID {
 		return tb.Fresh(KeyOf(x)+KeyOf(y)<<24, Blurred)
 	}
 	return tb.Intern(Node{Kind: Operation, Op: op, A: x, B: y})
+}
+
+// positions returns the indexes of two addresses in one array, which compare as the addresses do, and else the terms.
+func (tb *Table) positions(x, y ID) (ID, ID) {
+	switch a, b := tb.At(x).Node, tb.At(y).Node; {
+	case a.Kind == Element && b.Kind == Element && a.A == b.A:
+		return a.B, b.B
+	case a.Kind == Element && a.A == y && !tb.IsNull(y):
+		return a.B, tb.Constant(0)
+	case b.Kind == Element && b.A == x && !tb.IsNull(x):
+		return tb.Constant(0), b.B
+	}
+	return x, y
 }
 
 // sortsAfter puts constants, and then macros, on the right.
@@ -172,6 +188,9 @@ func (tb *Table) simplifyMask(x, mask ID) ID {
 	if x == mask {
 		return x
 	}
+	if tb.isFlag(x) && tb.isFlag(mask) {
+		return tb.Constant(0) // a macro has no bit that goes by another name
+	}
 	if inner.Kind != Operation || !tb.IsMask(mask) {
 		return 0
 	}
@@ -189,6 +208,40 @@ func (tb *Table) simplifyMask(x, mask ID) ID {
 		return tb.Constant(0)
 	}
 	return 0
+}
+
+// isFlag reports whether the term is an undefined macro or a single bit.
+func (tb *Table) isFlag(id ID) bool {
+	t := tb.At(id)
+	return t.Kind == Symbol && t.Op == 0 || t.Kind == Const && t.Value > 0 && t.Value&(t.Value-1) == 0
+}
+
+// Replace returns the term with another in the place of a part of it.
+func (tb *Table) Replace(id, part, other ID) ID {
+	if id == part {
+		return other
+	}
+	n := tb.At(id).Node
+	if id < part || n.Kind < Load {
+		return id
+	}
+	a, b := tb.Replace(n.A, part, other), tb.Replace(n.B, part, other)
+	switch {
+	case a == n.A && b == n.B:
+		return id
+	case n.Kind == Element:
+		return tb.Element(a, b)
+	case n.Kind == Offset:
+		return tb.Offset(a, n.Value)
+	case n.Kind == Operation && b != 0:
+		return tb.Binary(n.Op, a, b)
+	}
+	n.A, n.B = a, b
+	made := tb.Intern(n)
+	if t := tb.At(made); n.Kind == Field && t.Slot.Name == 0 {
+		t.Slot, t.Flags = tb.At(id).Slot, t.Flags|tb.At(id).Flags&(NotFirst|Overlaid)
+	}
+	return made
 }
 
 func fold(op ir.Op, m, n int64) (int64, bool) {

@@ -137,7 +137,7 @@ func (r *Reader) Enclosing(address ID, record ir.Name) ID {
 // Distinct reports whether two different terms cannot be equal.
 func (r *Reader) Distinct(x, y ID) bool {
 	if r.at(x).Kind == Symbol && r.at(y).Kind == Symbol {
-		return true
+		return r.at(x).Op != ir.OpSizeofType && r.at(y).Op != ir.OpSizeofType
 	}
 	if r.isPrivate(x) && r.at(y).Kind == Param || r.isPrivate(y) && r.at(x).Kind == Param {
 		return true

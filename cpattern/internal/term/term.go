@@ -22,7 +22,7 @@ const (
 	Local          // the address of the local Value
 	Function       // the address of the function whose key is Value
 	String         // the address of the literal Value
-	Symbol         // an undefined macro, or the truth of an #if
+	Symbol         // an undefined macro or, as Op says, the truth of an #if or a sizeof
 	Fresh          // an unknown value; Value and B tell them apart
 	Load           // what the address A held: at entry, or after it was overwritten as a whole by B
 	Field          // the address of the member Value of the record at A
@@ -69,6 +69,8 @@ const (
 	Tested   // by more than an assertion, which protects nothing
 	ToRecord // it is held as a pointer to a record which is not const
 	OnceNew  // a join forgot it, but on one side it was what a call had made
+	Sole     // a new object with a reference count, that nothing can have taken a reference to
+	Success  // what a library's call returns when it works, if that is more than one number
 
 	inherited = Internal | OfParam | OfGlobal | Blurred
 )

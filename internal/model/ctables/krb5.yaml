@@ -25,7 +25,7 @@
 - {names: [krb5_free_cred_contents], destroys: arg2, accepts-null: true, members: [client, server, addresses, authdata]}
 - {names: [krb5_free_data_contents], destroys: arg2, accepts-null: true, members: [data]}
 - {names: [krb5_free_keyblock_contents, krb5_free_checksum_contents], destroys: arg2, accepts-null: true, members: [contents]}
-- {names: [krb5_free_keytab_entry_contents, krb5_kt_free_entry], destroys: arg2, accepts-null: true, members: [principal]}
+- {names: [krb5_free_keytab_entry_contents, krb5_kt_free_entry], destroys: arg2, once: true, accepts-null: true, members: [principal]}
 
 - {names: [krb5_cc_get_name, krb5_cc_get_type], borrows: arg2}
 - {names: [krb5_cc_initialize, krb5_cc_store_cred, krb5_cc_set_default_name, krb5_set_default_realm], fails: nonzero}

@@ -4,7 +4,7 @@
 - {names: [malloc, __builtin_malloc, valloc, pvalloc], kind: memory, acquires: result, fails: null-pointer, contents: uninitialized, buffers: [result], size: [arg1]}
 - {names: [calloc, __builtin_calloc], kind: memory, acquires: result, fails: null-pointer, contents: zeroed, buffers: [result], size: [arg1, arg2]}
 - {names: [aligned_alloc, __builtin_aligned_alloc, memalign], kind: memory, acquires: result, fails: null-pointer, contents: uninitialized, buffers: [result], size: [arg2]}
-- {names: [posix_memalign], kind: memory, acquires: "*arg1", fails: nonzero, contents: uninitialized, buffers: ["*arg1"], size: [arg3]}
+- {names: [posix_memalign], kind: memory, acquires: "*arg1", fails: nonzero, leaves-unset: true, contents: uninitialized, buffers: ["*arg1"], size: [arg3]}
 - {names: [realloc, __builtin_realloc], kind: memory, acquires: result, fails: null-pointer, releases: arg1, on: success, accepts-null: true, buffers: [result], size: [arg2]}
 - {names: [reallocarray], kind: memory, acquires: result, fails: null-pointer, releases: arg1, on: success, accepts-null: true, buffers: [result], size: [arg2, arg3]}
 - {names: [recallocarray], kind: memory, acquires: result, fails: null-pointer, releases: arg1, on: success, accepts-null: true, buffers: [result], size: [arg3, arg4]}

@@ -11,8 +11,10 @@
     uv_signal_init, uv_fs_event_init, uv_fs_poll_init], initializes: arg2, fails: negative, parents: [arg1], keeps: [arg2], on: success}
 - {names: [uv_tty_init, uv_poll_init, uv_poll_init_socket], initializes: arg2, fails: negative, parents: [arg1], keeps: [arg2, arg3], on: success}
 - {names: [uv_tcp_open, uv_udp_open, uv_pipe_open], fails: negative, keeps: [arg2], on: success}
-- {names: [uv_close], detaches: arg1, keeps: [arg1]}
-- {names: [uv_timer_stop, uv_idle_stop, uv_prepare_stop, uv_check_stop, uv_poll_stop, uv_signal_stop, uv_read_stop, uv_async_send, uv_is_active, uv_is_closing,
+- {names: [uv_close], detaches: arg1, destroys: arg1, once: true, lingers: true, keeps: [arg1]}
+# Whoever asks knows what has become of the handle, so that is forgotten.
+- {names: [uv_is_closing], writes: [arg1]}
+- {names: [uv_timer_stop, uv_idle_stop, uv_prepare_stop, uv_check_stop, uv_poll_stop, uv_signal_stop, uv_read_stop, uv_async_send, uv_is_active,
     uv_ref, uv_unref]}
 
 # Threads

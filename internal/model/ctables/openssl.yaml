@@ -38,8 +38,7 @@
 # One BIO is often given to both, with a reference taken in between.
 - {names: [SSL_set0_rbio, SSL_set0_wbio], keeps: [arg2]}
 
-# Calls that take ownership of, or store, their arguments. Callers test for exactly 1, which `fails` cannot say,
-# so a release on success would seem to precede their handling of a failure.
+# Calls that take ownership of, or store, their arguments.
 - {names: [EVP_PKEY_assign_RSA, EVP_PKEY_assign_DSA, EVP_PKEY_assign_DH, EVP_PKEY_assign_EC_KEY, SSL_CTX_add_extra_chain_cert, SSL_CTX_add0_chain_cert,
     SSL_add0_chain_cert], fails: zero, keeps: [arg2], on: success}
 - {names: [RSA_set0_key, RSA_set0_crt_params, DSA_set0_pqg, DH_set0_pqg], fails: zero, keeps: [arg2, arg3, arg4], on: success}

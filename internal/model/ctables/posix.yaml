@@ -62,7 +62,7 @@
 - {names: [readdir, readdir64], kind: stream, fails: null-pointer, borrows: arg1}
 - {names: [readdir_r], kind: stream, fails: nonzero, writes: [arg2, arg3]}
 - {names: [dirfd, rewinddir, seekdir, telldir], kind: stream}
-- {names: [scandir, scandir64], kind: memory, acquires: "*arg2", fails: negative}
+- {names: [scandir, scandir64], kind: memory, acquires: "*arg2", fails: negative, leaves-unset: true}
 - {names: [fts_open], acquires: result, fails: null-pointer}
 - {names: [fts_read, fts_children], fails: null-pointer, borrows: arg1}
 - {names: [fts_close], releases: arg1, fails: negative}
@@ -80,7 +80,7 @@
 - {names: [msync, mprotect, madvise, mlock, munlock], fails: negative}
 
 # Names and addresses
-- {names: [getaddrinfo], acquires: "*arg4", fails: nonzero}
+- {names: [getaddrinfo], acquires: "*arg4", fails: nonzero, leaves-unset: true}
 - {names: [freeaddrinfo], releases: arg1, accepts-null: true, members: [ai_addr, ai_canonname, ai_next]}
 - {names: [getifaddrs], acquires: "*arg1", fails: negative}
 - {names: [freeifaddrs], releases: arg1, accepts-null: true, members: [ifa_next, ifa_name, ifa_addr, ifa_netmask, ifa_data]}

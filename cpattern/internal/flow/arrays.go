@@ -1,0 +1,93 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+)
+
+// Callers see a loop's first turn. These tell them what they must know of the others.
+
+// filledArray is one that a loop stores to by a computed index.
+type filledArray struct {
+	array term.ID
+	at    int32 // the position of the loop's header
+}
+
+// secondTurn is the value that a counter has in its loop's second turn, and the one that stands for it in any later turn.
+type secondTurn struct{ later, value term.ID }
+
+// noteFilled is for an address that is written, or handed to code that may write it.
+func (sc *scheduler) noteFilled(place ir.ExprID, address term.ID) {
+	e := sc.code.Expr(place)
+	for ; e.Op == ir.OpMember && sc.terms.KindOf(address) == term.Field; e = sc.code.Expr(e.X) {
+		address = sc.terms.At(address).A
+	}
+	if e.Op != ir.OpIndex || sc.code.Expr(e.Y).Op == ir.OpInt {
+		return
+	}
+	if sc.terms.KindOf(address) == term.Element {
+		address = sc.terms.At(address).A
+	}
+	for number := range sc.graph.Loops {
+		if filled := (filledArray{address, sc.graph.First(number)}); sc.graph.LoopHolds(number, sc.current) && sc.terms.At(address).FromEntry() &&
+			sc.terms.Is(address, term.OfParam) && !slices.Contains(sc.filled, filled) {
+			sc.filled = append(sc.filled, filled)
+		}
+	}
+}
+
+// fillArrays has each success that comes after such a loop store to an unknown element.
+func (sc *scheduler) fillArrays(exits []*state.State) {
+	for _, filled := range sc.filled {
+		element := sc.terms.Element(filled.array, sc.terms.Fresh(term.KeyOf(filled.array), 0))
+		for _, s := range exits {
+			if s.Failure == 0 && sc.graph.Blocks[sc.space.Trail[s.Trail].Block].Position > filled.at && !s.IsEnded(sc.terms.ObjectOf(element)) {
+				s.SetCell(element, sc.terms.Forgotten(element))
+			}
+		}
+	}
+}
+
+// requireOfSecondTurn turns the release of any later element into a need of the second, which callers can name.
+func (tr *tracker) requireOfSecondTurn(s *state.State, use *access) {
+	if use.Kind != life.Release || use.call != nil && len(use.guards) > 1 || use.pointer != 0 || tr.terms.At(use.target).FromEntry() || !tr.terms.Is(use.target, term.OfParam) {
+		return
+	}
+	for _, turn := range tr.scheduler.secondTurns {
+		second := *use
+		if second.target = tr.terms.Replace(use.target, turn.later, turn.value); !tr.terms.At(second.target).FromEntry() {
+			continue
+		}
+		path, bounded := s.Clone(), false
+		for _, f := range s.Facts {
+			if known := tr.terms.Replace(f.Term, turn.later, turn.value); known != f.Term && tr.terms.KindOf(known) != term.Const {
+				path.Dead = path.Dead || !tr.terms.At(known).FromEntry() || !path.Assume(known, f.Values)
+				bounded = true
+			}
+		}
+		if bounded && !path.Dead {
+			second.call, second.guards = nil, nil
+			tr.require(path, &second)
+		}
+		path.Discard()
+		return
+	}
+}
+
+// isWalkedTo reports whether a loop finds the value by a list's link, or under a count that has been forgotten.
+func (tr *tracker) isWalkedTo(s *state.State, value term.ID) bool {
+	if len(tr.graph.Loops) == 0 {
+		return false
+	}
+	for id := s.Trail; id != 0; id = tr.space.Trail[id].Previous {
+		step := &tr.space.Trail[id]
+		if number := tr.graph.LoopTestedBy(step.Block); number >= 0 && tr.graph.LoopHolds(number, tr.current) {
+			return tr.terms.IsLink(value) || tr.terms.Is(step.Tested, term.Blurred)
+		}
+	}
+	return false
+}
