@@ -56,6 +56,9 @@ func IsCTeardown(name string) bool {
 		"terminate", "shutdown", "teardown", "exit", "done", "end", "clear", "clean", "reset", "unload", "stop", "del", "dealloc", "remove", "disconnect")
 }
 
+// FreesStorage reports whether the name is that of a step which gives an object's memory back, and cleans up nothing in it.
+func FreesStorage(name string) bool { return hasCWord(name, "dealloc", "deallocate") }
+
 // CHints are what a function's name suggests that it does.
 type CHints uint16
 

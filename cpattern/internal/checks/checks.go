@@ -27,6 +27,7 @@ func New(doubts doubt.Switches) *Suite {
 		&order{recorder: r},
 		&early{recorder: r},
 		&dangling{r},
+		&gated{recorder: r},
 		&twins{r},
 		&handlers{r},
 	}

@@ -31,6 +31,8 @@ const (
 	Register
 	// Wipe sets the single pointer at Value to null, by a call that fills memory.
 	Wipe
+	// Dispatch is a call through a pointer whose class has functions. Value is its first argument.
+	Dispatch
 	// Return hands Value to the caller. The Site is the statement's.
 	Return
 	// Abandon is a failing case of the summary, in which the address Other still holds the released Value.

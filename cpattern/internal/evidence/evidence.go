@@ -18,13 +18,14 @@ type Log struct {
 	Cleanups  []SlotPlace // that it tests and then releases
 	Kinships  []SlotPair  // First must outlive Second
 	Orderings []SlotPair  // First is released, and then Second is used
+	Gated     []ir.Name   // functions that it calls through a table, and whose failure it keeps from the destructor
 	Twins     []SlotPair  // fields of one object that it leaves with the same new resource
 	Handlers  []Handler
 }
 
 // IsEmpty reports whether the rules have nothing to read in the log.
 func (l *Log) IsEmpty() bool {
-	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Twins)+len(l.Handlers) == 0
+	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Twins)+len(l.Gated)+len(l.Handlers) == 0
 }
 
 // MisuseKind says what is wrong.

@@ -4,8 +4,8 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
-	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/doubt"
 )
@@ -74,6 +74,7 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 		if c.ignored && c.mayLeave {
 			ca.mayLeave(s, true)
 		}
+		ca.noteDispatch(s, c)
 		if ca.callHook(s, c) {
 			return states
 		}

@@ -203,7 +203,7 @@ func (oc *outcomes) isDistinctive(s *state.State) bool {
 
 func (oc *outcomes) isCaseGuard(id term.ID) bool {
 	t := oc.terms.At(id)
-	return t.FromEntry() && t.Loads <= 2 && t.Size <= 8
+	return t.FromEntry() && t.Loads <= 2 && t.Size <= 12
 }
 
 // isTelling reports whether a store is one that a caller's findings can rest on.

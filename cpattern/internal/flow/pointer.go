@@ -60,7 +60,11 @@ func (ca *caller) callAny(s *state.State, c *call, functions []*link.Function, m
 			ends = append(ends, state.Mark{Term: value, Resource: resource, Site: ca.space.Site(at)})
 		}
 	}
-	ca.callUnknown(s, c)
+	if callees := ca.summariesOf(functions, models); callees != nil && c.symbol == nil {
+		ca.callClass(s, c, callees)
+	} else {
+		ca.callUnknown(s, c)
+	}
 	for _, m := range ends {
 		ca.tracker.end(s, m)
 	}

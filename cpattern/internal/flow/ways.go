@@ -125,7 +125,7 @@ func (ap *applier) splitWays(s *state.State, in *instance, cases []*summary.Case
 		return cases
 	}
 	k := cases[0]
-	if k.Failure || len(k.Ways) != 2 || len(k.Stores) == 0 ||
+	if k.Failure || len(k.Ways) != 2 || len(k.Stores) == 0 || !in.Regrows(k) ||
 		slices.ContainsFunc(k.Ways, func(w summary.Case) bool { return w.Sketch || ap.translator.judgeCall(s, in, w.Guards) != state.Open }) {
 		return cases
 	}

@@ -70,8 +70,12 @@ func (r *reporter) reportNeverAcquired(s story, m evidence.Misuse) {
 // the slot. No caller in the tree need join them, but none may be seen to deal with the slot either.
 func (r *reporter) reportDanglings() {
 	cleanups, settled := map[link.Slot][]cleanup{}, map[trace.Ref]bool{}
+	gated := map[ir.Name]bool{}
 	for _, function := range r.Notable {
 		outcome := r.Outcome(function)
+		for _, key := range outcome.Gated {
+			gated[key] = true
+		}
 		for _, c := range outcome.Cleanups {
 			cleanups[c.Slot] = append(cleanups[c.Slot], cleanup{function, c})
 		}
@@ -84,7 +88,7 @@ func (r *reporter) reportDanglings() {
 	for _, function := range r.Notable {
 		for _, d := range r.Outcome(function).Danglings {
 			cause := r.followPlace(function, d.Place)
-			if slices.ContainsFunc(cause, func(f frame) bool { return settled[f.ref] }) {
+			if gated[function.Key] || slices.ContainsFunc(cause, func(f frame) bool { return settled[f.ref] }) {
 				continue
 			}
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {

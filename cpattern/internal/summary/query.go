@@ -144,3 +144,32 @@ func (s *Summary) ReadBefore(place int32) *Need {
 	}
 	return nil
 }
+
+// Regrows reports whether the case releases something, and only what it replaces in a field, as a buffer that grows does.
+func (s *Summary) Regrows(k *Case) bool {
+	return len(k.Effects) > 0 && !slices.ContainsFunc(k.Effects, func(e Effect) bool {
+		t := &s.Terms[e.Target]
+		return t.Kind != term.Load || !slices.ContainsFunc(k.Stores, func(store Store) bool { return store.Address == t.A && store.Value != e.Target })
+	})
+}
+
+// rootOf returns the index of the parameter at which the term starts, or -1.
+func (s *Summary) rootOf(id term.ID) int {
+	for s.Terms[id].Kind >= term.Load {
+		id = s.Terms[id].A
+	}
+	return s.ParameterOf(id)
+}
+
+// MayChange reports whether the function may write to, keep or release the argument, or anything that it leads to.
+func (s *Summary) MayChange(index int) bool {
+	return len(s.Writes) > 0 || slices.ContainsFunc(s.Cases, func(k Case) bool {
+		return slices.ContainsFunc(k.Stores, func(store Store) bool { return s.rootOf(store.Address) == index || s.rootOf(store.Value) == index }) ||
+			slices.ContainsFunc(k.Effects, func(e Effect) bool { return s.rootOf(e.Target) == index })
+	})
+}
+
+// Touches reports whether the function needs the argument to be live.
+func (s *Summary) Touches(index int) bool {
+	return slices.ContainsFunc(s.Needs, func(n Need) bool { return s.ParameterOf(n.Target) == index })
+}
