@@ -98,10 +98,11 @@ func CHintsIn(name string) CHints {
 	if IsMacroLike(name) {
 		hints = HintMacro
 	}
-	if IsCTeardown(name) {
+	words := SplitC(name)
+	// In the middle of a long name, the word mostly describes a thing, as in count_free_list_items.
+	if len(words) > 0 && (IsCTeardown(words[0]) || IsCTeardown(strings.Join(words[max(0, len(words)-2):], "_"))) {
 		hints |= HintTeardown
 	}
-	words := SplitC(name)
 	// These two verbs mean something else when an object follows them, as in skip_blanks and item_get_size.
 	if last := len(words) - 1; slices.Contains(words, "skip") && (words[last] == "skip" || hasCWord(name, "test", "if", "unless")) {
 		hints |= HintLeaves

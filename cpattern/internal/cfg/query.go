@@ -1,6 +1,10 @@
 package cfg
 
-import "github.com/teardownlint/teardown/cpattern/internal/ir"
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+)
 
 func (g *Graph) First(number int) int32 { return g.Blocks[g.Loops[number].Header].Position }
 
@@ -102,3 +106,9 @@ func (g *Graph) Sets(id ir.BlockID, local ir.ExprID) bool {
 
 // InLoop reports whether some loop holds the block.
 func (g *Graph) InLoop(id ir.BlockID) bool { return g.Blocks[id].depth > 0 || g.Blocks[id].Heads != 0 }
+
+// IsTestedAfter reports whether a branch may test the local once the block has ended.
+func (g *Graph) IsTestedAfter(id ir.BlockID, local ir.ExprID) bool {
+	next, count := Successors(&g.Body.Blocks[id])
+	return slices.ContainsFunc(next[:count], func(to ir.BlockID) bool { return g.Set(to, TestedLater).Has(int64(local)) })
+}

@@ -60,7 +60,9 @@ func isSetOnSuccess(p *event.Path, guard state.Fact) bool {
 // destructor that releases it only under some flag. The function's author is taken to know that flag.
 func isChosenByFlag(p *event.Path, cause *state.Mark, e *event.Event, guard state.Fact) bool {
 	t := p.Terms.Get(guard.Term)
-	return p.Failure() == 0 && p.Site(cause.Site).Inner.Function == 0 && !p.Terms.Mentions(e.Value, guard.Term) && (t.Op == ir.OpAnd || t.Kind == term.Load && guard.Values == term.Nonzero)
+	release := p.Site(cause.Site)
+	itself := release.Inner.Function == 0 || release.Subject != 0 && release.Exit.Function == 0 && release.Inner.Function != e.Site.Inner.Function && e.Site.Subject == 0
+	return p.Failure() == 0 && itself && !p.Terms.Mentions(e.Value, guard.Term) && (t.Op == ir.OpAnd || t.Kind == term.Load && guard.Values == term.Nonzero)
 }
 
 // isGarbage reports whether the term is computed from something that is unset, or that lies behind a null pointer.

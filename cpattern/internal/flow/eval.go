@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
@@ -126,7 +125,7 @@ func (ev *evaluator) touch(s *state.State, id ir.ExprID, address term.ID) {
 	case values.IsZero():
 		s.Dead = true
 	case !values.Has(0) || ev.terms.KindOf(object) == term.Param:
-	case ev.terms.Is(object, term.Acquired), variable.Op == ir.OpLocal && ev.graph.Set(ev.current, cfg.TestedLater).Has(int64(variable.X)) && s.Cell(term.LocalAddress(variable.X)) == object:
+	case ev.terms.Is(object, term.Acquired), variable.Op == ir.OpLocal && ev.graph.IsTestedAfter(ev.current, variable.X) && s.Cell(term.LocalAddress(variable.X)) == object:
 		s.SetFact(object, values.Without(0)) // or the program would have ended here
 	}
 }

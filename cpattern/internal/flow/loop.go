@@ -310,12 +310,19 @@ func (sc *scheduler) forgetLoop(s *state.State, number int) {
 		s.Overwrite(local, sc.terms.Forgotten(local))
 	}
 	for i, c := range s.Cells {
-		if sc.terms.At(c.Address).Kind != term.Local && sc.terms.At(c.Value).Kind == term.Const {
+		if place := sc.terms.At(c.Address); sc.terms.At(c.Value).Kind == term.Const && (place.Kind != term.Local || sc.isExposed(ir.ExprID(place.Value))) {
 			s.Cells[i].Value = sc.terms.Forgotten(c.Address)
 		}
 	}
 	s.Facts = slices.DeleteFunc(s.Facts, func(f state.Fact) bool {
 		return sc.terms.At(f.Term).Kind >= term.Load && sc.terms.At(f.Term).Atoms&sc.graph.LaterAtoms[sc.graph.Loops[number].Header] != 0
+	})
+}
+
+// isExposed reports whether the function takes the local's address, through which a callback may set it.
+func (sc *scheduler) isExposed(local ir.ExprID) bool {
+	return slices.ContainsFunc(sc.code.Code.Exprs, func(e ir.Expr) bool {
+		return e.Op == ir.OpAddr && sc.code.Expr(e.X).Op == ir.OpLocal && sc.code.Expr(e.X).X == local
 	})
 }
 

@@ -71,6 +71,11 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 	} else if plan.class = fr.code.ClassOf(plan.callee); !plan.class.IsFollowed() || plan.class.Size() > 1 {
 		plan.model = fr.code.AllocatorRelease(e)
 	}
+	// A release that was only guessed, and is told "no" by a flag, may be told to keep the object.
+	if plan.symbol != nil && plan.symbol.Model == nil && plan.model != nil && plan.model.Releases.IsSet() && len(plan.args) == 2 && fr.code.Expr(plan.args[1]).Op == ir.OpInt &&
+		fr.code.Expr(plan.args[1]).Value == 0 && fr.code.Expr(plan.args[1]).Flags == 0 {
+		plan.model = nil
+	}
 	fr.planFormat(plan)
 	if plan.symbol == nil {
 		name := fr.code.Expr(plan.callee)

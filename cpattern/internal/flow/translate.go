@@ -103,6 +103,9 @@ func (tl *translator) instantiate(function *link.Function, callee *summary.Summa
 
 // argumentFor returns the argument that is the term, if one is.
 func (in *instance) argumentFor(c *call, id term.ID) ir.ExprID {
+	for in.Terms[id].Kind == term.Field && in.Terms[id].Flags&term.NotFirst == 0 {
+		id = in.Terms[id].A // a record that wraps a lock stands for it
+	}
 	if index := in.ParameterOf(id); index >= 0 && index < len(c.args) {
 		return c.args[index]
 	}

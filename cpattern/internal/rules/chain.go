@@ -74,7 +74,11 @@ func (r *reporter) writtenName(function *link.Function) string {
 	return nameOf(function)
 }
 
-var addressOfFirstMember = regexp.MustCompile(`^&\(?(.+?)\)?->\w+$`)
+var (
+	addressOfFirstMember = regexp.MustCompile(`^&\(?(.+?)\)?->\w+$`)
+	addressOf            = regexp.MustCompile(`^&(?:\(([^()]*)\)|(.*))$`)
+	isVariable           = regexp.MustCompile("^`\\w+`$").MatchString
+)
 
 // subject returns how the source names the value, in the first of the chains that does.
 func (r *reporter) subject(resource life.Resource, chains ...chain) string {
@@ -84,7 +88,7 @@ func (r *reporter) subject(resource life.Resource, chains ...chain) string {
 			return code(match[1])
 		}
 		if text != "" {
-			return code(strings.TrimPrefix(text, "&"))
+			return code(addressOf.ReplaceAllString(text, "$1$2"))
 		}
 	}
 	return [...]string{

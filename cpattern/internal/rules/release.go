@@ -39,7 +39,12 @@ func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 func (r *reporter) describeRelease(s *story, m evidence.Misuse) (subject, done string) {
 	subject, done = r.subject(m.Resource, s.cause, s.use), pastTense(m.Resource)
 	s.atCause = fmt.Sprintf("%s is %s%s", subject, done, by(s.cause.last()))
-	switch used := r.subject(m.Resource, s.use, s.cause); m.Kind {
+	used := r.subject(m.Resource, s.use, s.cause)
+	// A callee's variable means nothing where the finding is.
+	if len(s.cause) > 1 && isVariable(subject) && !m.Global && (len(s.use) == 1 || !isVariable(used)) {
+		subject = used
+	}
+	switch m.Kind {
 	case evidence.ReleasedTwice:
 		s.atUse = fmt.Sprintf("%s is %s again%s", used, done, by(s.use.last()))
 	case evidence.UsedAfterClearing:

@@ -104,7 +104,7 @@ func (s *State) Store(address, value term.ID) {
 	t := s.terms.At(address)
 	if t.Kind != term.Local {
 		s.space.noteWrite(address)
-		if v := s.terms.At(value); t.Slot.Name != 0 && v.Kind != term.Const {
+		if v := s.terms.At(value); t.Slot.Name != 0 && v.Kind != term.Const && v.Kind != term.Field {
 			v.Slot = t.Slot
 		}
 		if len(s.Marks) > 0 && s.terms.IsNull(value) {

@@ -1,0 +1,23 @@
+#include <stdlib.h>
+
+struct list { int owns; void *first; };
+struct job { char *name; };
+
+static void job_free(struct job *job)
+{
+	free(job->name);
+	free(job);
+}
+
+static void list_free(struct list *l)
+{
+	if (l->owns)
+		free(l->first);
+	free(l);
+}
+
+void stop(struct list *jobs)
+{
+	job_free(jobs->first);
+	list_free(jobs); // held back by c-chosen-by-flag
+}

@@ -1,0 +1,22 @@
+// The reset zeroes everything from `first` to the end of the structure, so the second free sees null.
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct peer { int id; int first; char *name; char *address; };
+
+static void peer_reset(struct peer *p)
+{
+	free(p->name);
+	free(p->address);
+	memset(&p->first, 0, sizeof(*p) - offsetof(struct peer, first));
+}
+
+int run(void)
+{
+	struct peer p = { 1, 2, strdup("a"), strdup("b") };
+
+	peer_reset(&p);
+	peer_reset(&p);
+	return 0;
+}

@@ -1,0 +1,24 @@
+// The descriptor is reset when it is closed, before a wrapper hands the stream, as const, to a tracing library.
+#include <unistd.h>
+#include <tracing.h>
+
+struct stream { int fd; int errors; };
+
+static void stream_trace(const struct stream *s, const char *event)
+{
+	trace_event(event, s);
+}
+
+static int stream_close(struct stream *s)
+{
+	return s->fd >= 0 ? close(s->fd) : 0;
+}
+
+int stream_reset(struct stream *s)
+{
+	close(s->fd);
+	s->fd = -1;
+	s->errors++;
+	stream_trace(s, "reset");
+	return stream_close(s);
+}

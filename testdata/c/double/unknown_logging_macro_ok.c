@@ -1,0 +1,23 @@
+// The chunk is cleared when it is freed, before a logging macro of an absent header is given the upload.
+#include <stdlib.h>
+#include <applog.h>
+
+struct upload { char *chunk; int attempts; };
+
+static void upload_free(struct upload *u)
+{
+	free(u->chunk);
+	free(u);
+}
+
+int upload_retry(struct upload *u)
+{
+	if (++u->attempts > 3) {
+		free(u->chunk);
+		u->chunk = NULL;
+		LOG_WARN(u, "giving up after %d attempts", u->attempts);
+		upload_free(u);
+		return -1;
+	}
+	return 0;
+}

@@ -1,0 +1,30 @@
+// The freed field is cleared before the record is given to the poller as a key.
+#include <stdlib.h>
+#include <poller.h>
+
+struct client { char *inbox; int fd; };
+
+struct client *client_new(int fd)
+{
+	struct client *c = calloc(1, sizeof(*c));
+
+	if (c) {
+		c->fd = fd;
+		c->inbox = malloc(512);
+	}
+	return c;
+}
+
+static void client_free(struct client *c)
+{
+	free(c->inbox);
+	free(c);
+}
+
+void client_hang_up(poller_t *poller, struct client *c)
+{
+	free(c->inbox);
+	c->inbox = NULL;
+	poller_forget(poller, c->fd, c);
+	client_free(c);
+}

@@ -1,0 +1,22 @@
+#include <stdlib.h>
+
+int decode(const char *text, char **request);
+int authorize(void);
+
+int serve(const char *text)
+{
+	char *request;
+	int rc = 0;
+
+#ifndef LEAN
+	if (decode(text, &request))
+		return -1;
+#endif
+	if (authorize() < 0) {
+		rc = -1;
+		goto out;
+	}
+out:
+	free(request); // held back by c-other-build
+	return rc;
+}

@@ -1,0 +1,16 @@
+// All four pages are unmapped, and the second is then written.
+#include <stddef.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int run(void)
+{
+	size_t page = (size_t)sysconf(_SC_PAGESIZE);
+	char *area = mmap(NULL, 4 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (area == MAP_FAILED)
+		return 0;
+	munmap(area, 4 * page);
+	area[page] = 1; // want c-use-after-release
+	return 0;
+}

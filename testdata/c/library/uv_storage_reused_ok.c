@@ -1,0 +1,24 @@
+// The timer closes itself in its callback, so after the loop is gone its storage may be wiped and reused.
+#include <string.h>
+#include <uv.h>
+
+static void fire_once(uv_timer_t *timer) { uv_close((uv_handle_t *)timer, NULL); }
+
+int wait_twice(void)
+{
+	uv_timer_t timer;
+
+	for (int round = 0; round < 2; round++) {
+		uv_loop_t loop;
+
+		if (uv_loop_init(&loop) < 0)
+			return -1;
+		uv_timer_init(&loop, &timer);
+		uv_timer_start(&timer, fire_once, 1, 0);
+		uv_run(&loop, UV_RUN_DEFAULT);
+		if (uv_loop_close(&loop) != 0)
+			return -1;
+		memset(&timer, 0, sizeof(timer));
+	}
+	return 0;
+}

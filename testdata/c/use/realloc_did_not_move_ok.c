@@ -1,0 +1,15 @@
+#include <stdlib.h>
+
+struct image { char *data; };
+
+int grow(struct image *im, size_t size)
+{
+	char *grown = realloc(im->data, size);
+
+	if (!grown)
+		return -1;
+	if (grown != im->data)
+		im->data = grown;
+	im->data[0] = 0;
+	return 0;
+}
