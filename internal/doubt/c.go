@@ -35,7 +35,7 @@ var (
 	CCountedCleanup     = declare(rules.C, Lower, "c-counted-cleanup", "The cleanup waits on a count of live elements.")
 	CChosenByFlag       = declare(rules.C, Lower, "c-chosen-by-flag", "The destructor releases it only under a flag, which its caller is taken to know.")
 	COtherState         = declare(rules.C, Lower, "c-other-state", "The use waits on one value of a state or a kind, which its caller is taken to know.")
-	CSetOnSuccess       = declare(rules.C, Lower, "c-set-on-success", "The use waits on a flag that the failing function sets only when it gets further.")
+	CSetOnSuccess       = declare(rules.C, Lower, "c-set-on-success", "The use waits on a flag that the calling function sets only when it gets further.")
 	CWaryCleanup        = declare(rules.C, Lower, "c-wary-cleanup", "A count or a test by unknown code may keep the cleanup from the null or unset value.")
 )
 

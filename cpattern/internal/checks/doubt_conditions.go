@@ -34,13 +34,13 @@ func isOneState(p *event.Path, guard state.Fact) bool {
 	const mostStates = 256
 	value, single := guard.Values.Single()
 	t := p.Terms.Get(guard.Term)
-	return single && value > 0 && value < mostStates && t.Kind == term.Load && t.Slot.Record != 0
+	return single && value > 0 && value < mostStates && t.Kind == term.Load && t.Slot.Record != 0 && !t.Is(term.Blurred)
 }
 
-// isSetOnSuccess reports whether the guard asks for a flag that the function sets itself, but has not on this error path.
+// isSetOnSuccess reports whether the guard asks for a flag that the function sets itself, but has not on this path.
 func isSetOnSuccess(p *event.Path, guard state.Fact) bool {
 	t := p.Terms.Get(guard.Term)
-	if p.Failure() == 0 || guard.Values.Has(0) || t.Kind != term.Load || t.Slot.Name == 0 {
+	if guard.Values.Has(0) || t.Kind != term.Load || t.Slot.Name == 0 {
 		return false
 	}
 	return slices.ContainsFunc(p.Graph.Body.Statements, func(id ir.ExprID) bool {

@@ -41,6 +41,10 @@ func (tr *tracker) requireApart(s *state.State, use *access) {
 		slices.ContainsFunc(tr.sequels, func(old sequel) bool { return old.target == target && old.Kind == use.Kind }) {
 		return
 	}
+	// Having been unlinked, an item is not among those that are released along its list.
+	if slices.ContainsFunc(s.Cells, func(c state.Cell) bool { return tr.terms.IsBeyond(c.Address, target) }) {
+		return
+	}
 	var after []state.Mark
 	for _, m := range s.Marks {
 		if m.Status == life.Released && m.Grounds() && s.IsCertain(&m) && m.Pointer == 0 && tr.mayHaveAlias(m.Term) && len(after) < maxEarlier &&

@@ -1,9 +1,7 @@
 #include <stdlib.h>
 
 static int ready;
-static char *table;
-
-int load(char *into);
+static char *table, *names;
 
 static void stop(void)
 {
@@ -14,9 +12,9 @@ int start(void)
 {
 	if (!(table = malloc(64)))
 		return -1;
-	if (load(table) < 0) {
+	if (!(names = malloc(64))) {
 		free(table);
-		stop(); // want c-double-release
+		stop(); // want c-close-after-failed-init
 		return -1;
 	}
 	ready = 1;

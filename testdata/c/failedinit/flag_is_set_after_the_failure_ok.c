@@ -1,9 +1,7 @@
 #include <stdlib.h>
 
 static int ready;
-static char *table;
-
-int load(char *into);
+static char *table, *names;
 
 static void stop(void)
 {
@@ -15,7 +13,7 @@ int start(void)
 {
 	if (!(table = malloc(64)))
 		return -1;
-	if (load(table) < 0) {
+	if (!(names = malloc(64))) {
 		free(table);
 		stop(); // held back by c-set-on-success
 		return -1;

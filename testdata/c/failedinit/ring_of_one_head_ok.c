@@ -11,7 +11,12 @@ static void ring_init(struct ring *r)
 
 static void queue_free(struct queue *q)
 {
-	q->ring.head.next->prev = NULL;
+	struct link *first = q->ring.head.next;
+
+	if (first != &q->ring.head) {
+		first->prev = NULL;
+		free(first);
+	}
 	free(q);
 }
 

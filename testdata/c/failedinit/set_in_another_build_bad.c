@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-int decode(const char *text, char **request);
+char *decode(const char *text);
 int authorize(void);
 
 int serve(const char *text)
@@ -12,7 +12,7 @@ int serve(const char *text)
 		rc = -1;
 		goto out;
 	}
-	if (decode(text, &request))
+	if (!(request = decode(text)))
 		return -1;
 out:
 	free(request); // want c-close-after-failed-init

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-int decode(const char *text, char **request);
+char *decode(const char *text);
 int authorize(void);
 
 int serve(const char *text)
@@ -9,7 +9,7 @@ int serve(const char *text)
 	int rc = 0;
 
 #ifndef LEAN
-	if (decode(text, &request))
+	if (!(request = decode(text)))
 		return -1;
 #endif
 	if (authorize() < 0) {
