@@ -29,8 +29,9 @@ func fill(r *rand.Rand, v reflect.Value) {
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if v.Field(i).CanSet() {
-				fill(r, v.Field(i))
+			// A list of the record's own type is mostly left empty, so that the filling ends.
+			if field := v.Field(i); field.CanSet() && (field.Type() != reflect.SliceOf(v.Type()) || r.IntN(4) == 0) {
+				fill(r, field)
 			}
 		}
 	default:
