@@ -34,6 +34,7 @@ func codeSummary(c *codec, s *summary.Summary) {
 	}
 	list(c, &s.Writes, name)
 	list(c, &s.Writers, name)
+	codeCustody(c, &s.Custody)
 }
 
 func codeTerm(c *codec, t *summary.Term) {
@@ -130,6 +131,7 @@ func codeRecords(c *codec, o *rules.Outcome) {
 		list(c, &h.After, name)
 	})
 	list(c, &o.Mistakes, codeMistake)
+	codeCustodyLog(c, &o.Log)
 }
 
 func codeSpans(c *codec, spans ...*ir.Span) {

@@ -46,6 +46,7 @@ func (j *Joiner) Join(x, y *State) {
 			c.Value = j.terms.Fresh(term.CaseKey(int64(c.Expr)), term.Blurred)
 		}
 	}
+	x.joinCustody(&y.Custody)
 	x.Writers |= y.Writers
 	x.Ways |= y.Ways
 	x.Blurred |= y.Blurred

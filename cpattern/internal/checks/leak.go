@@ -1,0 +1,111 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/custody"
+	"github.com/teardownlint/teardown/cpattern/internal/event"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
+)
+
+// leak finds a resource that a path neither releases nor hands on. The less is known of where it
+// came from, the more the function's other paths must show that it was meant to be released.
+type leak struct{ *returns }
+
+func (*leak) Wants() []event.Kind { return []event.Kind{event.Done} }
+
+func (l *leak) On(p *event.Path, _ *event.Event) event.Ruling {
+	l.eachHeld(p, false, func(path *homecoming, index int, f *fates) {
+		h := &path.holdings[index]
+		owner := ownerOf(path, h)
+		if !wasAcquired(p, h, f) || owner != nil && owner.Fate == life.Held || !wasMeantToGo(p, path, h, f) {
+			return
+		}
+		found := evidence.Leak{Resized: h.Key == custody.Resized, Unpaired: f.release == nil && h.Origin == life.Named, Never: f.release == nil && !f.givenAway}
+		if found.Lent = borrowers(p, h.Loans&^f.harmless); slices.Contains(found.Lent, 0) || len(found.Lent) > maxLoans {
+			return
+		}
+		found.Parented = found.Unpaired && custody.HasParent(p.Code, h.Call)
+		if owner != nil && h.Watched {
+			found.Container = p.Place(trace.Site{Expr: owner.End})
+		}
+		l.accuse(p, path, index, f, found)
+	})
+	l.noteCustoms(p)
+	return event.Ruling{}
+}
+
+// maxLoans is to how many parameters a resource may have gone that only other functions can show not to keep it.
+const maxLoans = 6
+
+func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) bool {
+	temporary := f.onSuccess && !f.handedOn
+	mayFail := p.Failures == (term.ValueSet{}) || !path.results.Excludes(p.Failures)
+	switch {
+	case h.Origin == life.Opaque:
+		return temporary && h.Loans&^f.harmless == 0 && (path.fails(p, h) || path.isEarly(p, f) || path.gaveUp(h))
+	case f.release == nil && (h.Resource == life.Library || h.Resource == life.Mapping && !f.givenAway):
+		return false // those are often meant to stay
+	case f.release == nil && !f.givenAway:
+		return mayFail && (h.Resource != life.Descriptor || p.Failures != (term.ValueSet{}))
+	}
+	return temporary || path.fails(p, h) || mayFail && (h.Origin == life.Owned || h.Loans == 0 && f.release != nil || path.gaveUp(h))
+}
+
+// borrowers returns who got the loans.
+func borrowers(p *event.Path, loans uint64) (found []ir.Name) {
+	for i, loan := range p.Loans {
+		if loans>>i&1 != 0 {
+			found = appendNew(found, loan.Borrower)
+		}
+	}
+	return found
+}
+
+// noteCustoms records what the function shows of code out of sight: whose results it releases, and who only borrows.
+func (l *leak) noteCustoms(p *event.Path) {
+	var returned, kept uint64
+	for _, path := range l.paths {
+		for i := range path.holdings {
+			h := &path.holdings[i]
+			if h.Fate == life.GivenBack && h.Origin == life.Named {
+				l.log.Creators = appendNew(l.log.Creators, p.Place(trace.Site{Expr: h.Call}).Callee)
+			}
+			if h.Fate == life.Held && h.Origin == life.Named && h.Loans == 0 && !path.results.Within(p.Failures) {
+				l.log.Pools = appendNew(l.log.Pools, p.Place(trace.Site{Expr: h.Call}).Callee)
+			}
+			switch {
+			case path.results.Within(p.Failures) || h.Origin == life.Opaque:
+			case h.Fate == life.GivenBack:
+				returned |= h.Loans
+			case h.Fate == life.Held && h.Loans&state.Surrendered == 0:
+				kept |= h.LastLoan
+			}
+		}
+	}
+	l.log.Pools = slices.DeleteFunc(l.log.Pools, func(creator ir.Name) bool { return slices.Contains(l.log.Creators, creator) })
+	l.log.Borrowers, l.log.Keepers = borrowers(p, returned&^kept&^state.Surrendered), borrowers(p, kept&^returned)
+}
+
+func ownerOf(path *homecoming, h *state.Holding) *state.Holding {
+	if i := slices.IndexFunc(path.holdings, func(owner state.Holding) bool { return owner.Value == h.Owner }); h.Owner != 0 && i >= 0 {
+		return &path.holdings[i]
+	}
+	return nil
+}
+
+// wasAcquired reports whether the call can be trusted to have succeeded on the path.
+func wasAcquired(p *event.Path, h *state.Holding, f *fates) bool {
+	switch {
+	case h.Result == 0:
+		return h.Proven || h.Origin == life.Owned
+	case f.outcomes.Empty():
+		return h.Proven && h.Origin == life.Owned
+	}
+	return f.showsSuccess(h) && (h.Proven || h.Origin == life.Owned && h.Outcomes != term.AnyValue && p.Terms.Is(h.Value, term.Acquired))
+}
