@@ -247,7 +247,7 @@ func (ap *applier) applyEffect(s *state.State, c *call, in *instance, k *summary
 	default:
 		m.Certainty, m.Guards = life.Guarded, ap.space.KeepGuards(ap.translator.openBuffer)
 	}
-	m.Attempted = m.Certainty >= life.Guarded && isAttempt(c, in, effect)
+	m.Attempted = m.Certainty >= life.Guarded && ap.isAttempt(c, in, effect)
 	if chosen && !effect.Shared && m.Certainty == life.Definite {
 		m.Certainty, m.Result = life.Pending, result
 	}

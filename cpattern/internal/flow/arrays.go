@@ -9,7 +9,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 )
 
-// Callers see a loop's first turn. These tell them what they must know of the others.
+// What follows a loop, and its callers, see its first turn. These tell them what they must know of the others.
 
 // filledArray is one that a loop stores to by a computed index.
 type filledArray struct {
@@ -22,20 +22,41 @@ type secondTurn struct{ later, value term.ID }
 
 // noteFilled is for an address that is written, or handed to code that may write it.
 func (sc *scheduler) noteFilled(place ir.ExprID, address term.ID) {
-	e := sc.code.Expr(place)
-	for ; e.Op == ir.OpMember && sc.terms.KindOf(address) == term.Field; e = sc.code.Expr(e.X) {
-		address = sc.terms.At(address).A
-	}
-	if e.Op != ir.OpIndex || sc.code.Expr(e.Y).Op == ir.OpInt {
+	if !sc.graph.InLoop(sc.current) {
 		return
 	}
-	if sc.terms.KindOf(address) == term.Element {
-		address = sc.terms.At(address).A
+	for e := sc.code.Expr(place); ; e = sc.code.Expr(e.X) {
+		if e.Op != ir.OpMember && e.Op != ir.OpIndex {
+			return
+		}
+		if t := sc.terms.At(address); t.Kind == term.Field && (e.Op == ir.OpMember || ir.Name(t.Value) == rowName && sc.code.Expr(e.Y).Op != ir.OpInt) {
+			address = t.A
+		}
+		if e.Op == ir.OpMember {
+			continue
+		}
+		if sc.terms.KindOf(address) == term.Element {
+			address = sc.terms.At(address).A
+		}
+		if sc.code.Expr(e.Y).Op != ir.OpInt {
+			break
+		}
+		if sc.code.TypeOf(e.X).Outer() != ir.Array {
+			return
+		}
 	}
 	for number := range sc.graph.Loops {
-		if filled := (filledArray{address, sc.graph.First(number)}); sc.graph.LoopHolds(number, sc.current) && sc.terms.At(address).FromEntry() &&
-			sc.terms.Is(address, term.OfParam) && !slices.Contains(sc.filled, filled) {
+		if filled := (filledArray{address, sc.graph.First(number)}); sc.graph.LoopHolds(number, sc.current) && !slices.Contains(sc.filled, filled) {
 			sc.filled = append(sc.filled, filled)
+		}
+	}
+}
+
+// blurFilled is for the end of a turn. The turns that we skip may set any element of the arrays that the loop stores to.
+func (sc *scheduler) blurFilled(s *state.State, number int) {
+	for _, filled := range sc.filled {
+		if filled.at == sc.graph.First(number) && !sc.terms.At(filled.array).FromEntry() {
+			s.BlurBlank(filled.array)
 		}
 	}
 }
@@ -43,6 +64,9 @@ func (sc *scheduler) noteFilled(place ir.ExprID, address term.ID) {
 // fillArrays has each success that comes after such a loop store to an unknown element.
 func (sc *scheduler) fillArrays(exits []*state.State) {
 	for _, filled := range sc.filled {
+		if t := sc.terms.At(filled.array); !t.FromEntry() || !t.Is(term.OfParam) {
+			continue
+		}
 		element := sc.terms.Element(filled.array, sc.terms.Fresh(term.KeyOf(filled.array), 0))
 		for _, s := range exits {
 			if s.Failure == 0 && sc.graph.Blocks[sc.space.Trail[s.Trail].Block].Position > filled.at && !s.IsEnded(sc.terms.ObjectOf(element)) {

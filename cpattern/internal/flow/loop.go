@@ -6,6 +6,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
@@ -161,6 +162,7 @@ func (sc *scheduler) widen(s *state.State, number int) {
 	sc.forgetBlanks(s, number)
 	if !sc.onlyUnwinds(s, number) {
 		sc.forgetBlankObjects(s, true)
+		sc.blurFilled(s, number)
 	}
 	sc.forgetReplaced(s, number, true)
 	for i, c := range s.Cells {
@@ -173,6 +175,10 @@ func (sc *scheduler) widen(s *state.State, number int) {
 		if !m.Grounds() || !sc.isInLoop(m.Trail, number) {
 			continue
 		}
+		if sc.spares(m, number) {
+			m.Certainty = life.Perhaps
+			continue
+		}
 		// A loop that takes items until none is left must remove each, whether or not we saw how.
 		if !counted || sc.terms.At(m.Term).Is(term.HasMembers) && s.Cell(sc.terms.At(m.Term).Fill) != 0 {
 			s.ForgetPlaces(m.Term, ^uint64(0))
@@ -181,6 +187,27 @@ func (sc *scheduler) widen(s *state.State, number int) {
 			m.Lapped = int32(number) + 1
 		}
 	}
+}
+
+// spares reports whether the turn made the release only after it had found, by its counter, that it was not the last.
+func (sc *scheduler) spares(m *state.Mark, number int) bool {
+	isCounter := func(id ir.ExprID) bool {
+		e := sc.code.Expr(id)
+		return e.Op == ir.OpLocal && slices.ContainsFunc(sc.counters, func(c counter) bool {
+			return c.address == term.LocalAddress(e.X) && c.tick >= sc.rounds[number].started
+		})
+	}
+	header := sc.code.Expr(sc.graph.Body.Blocks[sc.graph.Loops[number].Header].Value)
+	if header.Op < ir.OpEq || !isCounter(header.X) {
+		return false
+	}
+	for id := m.Trail; sc.isInLoop(id, number) && sc.space.Trail[id].Block != sc.graph.Loops[number].Header; id = sc.space.Trail[id].Previous {
+		block := sc.space.Trail[id].Block
+		if test := sc.code.Expr(sc.graph.Body.Blocks[block].Value); test.Op >= ir.OpEq && sc.code.SameExpr(test.X, header.X) && sc.graph.LeavesLoop(block) {
+			return true
+		}
+	}
+	return false
 }
 
 // onlyUnwinds reports whether the loop lies on an error path, and its first turn has released something and made nothing.

@@ -37,15 +37,19 @@ func (fr *frame) noteInvalid(s *state.State, condition term.ID, next ir.BlockID)
 }
 
 // isAttempt reports whether an unsettled release is that of the argument of a destructor which counts no references.
-func isAttempt(c *call, in *instance, effect *summary.Effect) bool {
-	return c.destroys && c.ignored && !in.Decrements && effect.Status == life.Released && in.ParameterOf(effect.Target) >= 0
+func (fr *frame) isAttempt(c *call, in *instance, effect *summary.Effect) bool {
+	index := in.ParameterOf(effect.Target)
+	return c.destroys && c.ignored && !in.Decrements && effect.Status == life.Released && index >= 0 && index < len(c.args) &&
+		fr.code.Expr(fr.code.Uncast(c.args[index])).Op != ir.OpAddr
 }
 
-// settleAttempts is for a destructor that is given an object again. Whatever the first call waited on, the second is pointless or wrong.
+// settleAttempts is for a destructor that is given an object again. Whatever the first call waited on, the second is pointless or wrong,
+// unless another function has had the object in between.
 func (ap *applier) settleAttempts(s *state.State, c *call, in *instance) {
 	for _, value := range c.values {
-		if m := s.Mark(ap.terms.ReleasedObject(value, life.Handle)); m != nil && m.Attempted && m.Lapped == 0 && c.ignored {
-			if first := ap.space.SiteAt(m.Site); first.Inner.Function == in.key && first.Expr != c.id {
+		if m := s.Mark(ap.terms.ReleasedObject(value, life.Handle)); m != nil && m.Attempted {
+			first := ap.space.SiteAt(m.Site)
+			if m.Attempted = first.Inner.Function == in.key; m.Attempted && first.Expr != c.id && m.Lapped == 0 && c.ignored {
 				m.Certainty = life.Definite
 			}
 		}
