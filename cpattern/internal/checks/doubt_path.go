@@ -25,6 +25,7 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 		doubts.AddIf(doubt.CLaterTurn, cause.Lapped != 0 && p.Graph.LoopHolds(int(cause.Lapped-1), p.Block))
 		doubts.AddIf(doubt.CForkedChild, childRunsOn(p, since))
 		doubts.AddIf(doubt.COverriddenDefault, overridesDefault(p, since))
+		doubts.AddIf(doubt.CPositiveFailure, failsAboveZero(p, since))
 		doubts.AddIf(doubt.CRetry, isRetry(p, cause, e))
 		doubts.AddIf(doubt.CDeliberateTest, isDeliberate(p, cause, e))
 	}
@@ -69,6 +70,16 @@ func isRetry(p *event.Path, cause *state.Mark, e *event.Event) bool {
 // isDeliberate reports whether a test, on its main path, looks at the result of using a descriptor that it has closed.
 func isDeliberate(p *event.Path, cause *state.Mark, e *event.Event) bool {
 	return cause.Resource == life.Descriptor && p.Failure() <= cause.Trail && layout.IsTest(p.Code.Unit.Name) && !slices.Contains(p.Graph.Body.Statements, e.Site.Expr)
+}
+
+// failsAboveZero reports whether the release was made because a status is not 0, and the path goes on because it is not negative.
+func failsAboveZero(p *event.Path, release state.TrailID) bool {
+	for id := p.Last(); id > release && release != 0; id = p.Step(id).Previous {
+		if step := p.Step(id); step.Positive && step.Tested == p.Step(release).Tested {
+			return true
+		}
+	}
+	return false
 }
 
 // overridesDefault reports whether the release lies in the arm of an #if that the source's own setting turns off, and the use does not.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"math"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
@@ -40,6 +41,8 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 	if !taken {
 		to, other, values = other, to, term.Zero
 	}
+	tested := w.terms.TestedValue(condition)
+	before := s.ValuesOf(tested)
 	w.space.Asserting = w.graph.Aborts(other) || w.graph.Aborts(to)
 	feasible := s.Assume(condition, values)
 	if w.space.Asserting = false; !feasible {
@@ -49,7 +52,7 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 	w.reviveIfReused(s, condition)
 	w.noteInvalid(s, condition, to)
 	s.ExtendTrail(from, taken)
-	tested := w.terms.TestedValue(condition)
+	w.space.Trail[s.Trail].Positive = !before.Has(0) && before.Low < 0 && before.High == math.MaxInt64 && s.ValuesOf(tested).Low > 0
 	w.space.Trail[s.Trail].Guess, w.space.Trail[s.Trail].Tested = guess, tested
 	w.space.Trail[s.Trail].Child = w.terms.At(tested).Is(term.Forked) && s.ValuesOf(tested).IsZero()
 	if w.terms.At(tested).Is(term.Count) {

@@ -203,7 +203,8 @@ func (sc *scheduler) spares(m *state.Mark, number int) bool {
 	}
 	for id := m.Trail; sc.isInLoop(id, number) && sc.space.Trail[id].Block != sc.graph.Loops[number].Header; id = sc.space.Trail[id].Previous {
 		block := sc.space.Trail[id].Block
-		if test := sc.code.Expr(sc.graph.Body.Blocks[block].Value); test.Op >= ir.OpEq && sc.code.SameExpr(test.X, header.X) && sc.graph.LeavesLoop(block) {
+		if test := sc.code.Expr(sc.graph.Body.Blocks[block].Value); test.Op >= ir.OpEq && sc.code.SameExpr(test.X, header.X) && sc.graph.LeavesLoop(block) &&
+			(test.Op == ir.OpEq || sc.graph.LoopTestedBy(block) != number) {
 			return true
 		}
 	}

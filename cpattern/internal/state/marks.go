@@ -62,7 +62,9 @@ func (s *State) IsEnded(id term.ID) bool {
 }
 
 // Grounds reports whether a finding can rest on the mark.
-func (m *Mark) Grounds() bool { return m.Status.Ended() && m.Certainty <= life.Pending && !m.Reported }
+func (m *Mark) Grounds() bool {
+	return m.Status.Ended() && m.Certainty <= life.Pending && !m.Reported && !m.Counted
+}
 
 // WeakenReleases keeps what the path has released from grounding any report.
 func (s *State) WeakenReleases() {

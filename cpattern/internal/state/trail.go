@@ -16,6 +16,7 @@ type TrailStep struct {
 	Tested   term.ID
 	Taken    bool
 	Failure  bool // it found that a call had failed
+	Positive bool // it found a result above 0, of which nothing was known but that it is not 0
 	Child    bool // it found itself in the child of a fork
 	Guess    bool // the condition is one that a forced join blurred
 }
