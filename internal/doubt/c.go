@@ -25,6 +25,7 @@ var (
 	COtherBuild        = declare(rules.C, Lower, "c-other-build", "The variable is set in another arm of an #if, which every build that gets this far may have.")
 	COverriddenDefault = declare(rules.C, Lower, "c-overridden-default", "The release is built only if a setting that the source makes itself is overridden.")
 	CPositiveFailure   = declare(rules.C, Lower, "c-positive-failure", "The path needs a status above 0, where the code takes not 0 and negative to mean the same.")
+	CDistantFailure    = declare(rules.C, Lower, "c-distant-failure", "The release is on an error path four or more calls down, which this caller may never reach.")
 	CNoSuchCall        = declare(rules.C, Lower, "c-no-such-call", "The path needs arguments that no call of this static function passes.")
 	CTwoGuesses        = declare(rules.C, Lower, "c-two-guesses", "The path rests on two guesses about what a join of paths lost.")
 	CChangedAnswer     = declare(rules.C, Lower, "c-changed-answer", "The path answers one question in two ways, only because unknown code ran in between.")

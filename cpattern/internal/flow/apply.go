@@ -272,6 +272,8 @@ func (ap *applier) applyStores(s *state.State, c *call, in *instance, k *summary
 				value = ap.terms.NullFrom(ap.space.Site(trace.Site{Expr: c.id}), 0)
 			}
 			s.Store(address, value)
+		case v.Is(term.Blurred) && in.SeesAround(in.Terms[store.Address].A):
+			s.Clobber(ap.terms.ReleasedObject(place.A, life.Handle))
 		case v.Is(term.Blurred):
 			s.Clobber(place.A)
 		default:

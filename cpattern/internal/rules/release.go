@@ -9,12 +9,16 @@ import (
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
+// maxFailureDepth is how many functions a failure may pass through before one of them is likely to rule it out.
+const maxFailureDepth = 4
+
 // reportMisuse files a misuse under the most specific rule.
 func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 	s := story{
 		cause: r.follow(frame{Place: m.Cause, function: function}), use: r.follow(frame{Place: m.Use, function: function}, m.Via...),
 		before: r.branches(m.Before), between: r.branches(m.Steps), doubts: m.Doubts, inCallee: m.InCallee,
 	}
+	s.doubts.AddIf(doubt.CDistantFailure, len(s.cause) > maxFailureDepth && s.cause[0].Exit.Function != 0)
 	s.doubts.AddIf(doubt.CNoSuchCall, len(m.Arguments) > 0 && r.judge().NeverPassed(function, m.Arguments))
 	_, _, calleeFailed := s.cause.failure()
 	switch {

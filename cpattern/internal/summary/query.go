@@ -173,3 +173,8 @@ func (s *Summary) MayChange(index int) bool {
 func (s *Summary) Touches(index int) bool {
 	return slices.ContainsFunc(s.Needs, func(n Need) bool { return s.ParameterOf(n.Target) == index })
 }
+
+// SeesAround reports whether the function takes the pointer for a member of a larger record, which it then reaches too.
+func (s *Summary) SeesAround(pointer term.ID) bool {
+	return slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Kind == term.Container && t.A == pointer })
+}
