@@ -158,6 +158,45 @@ func statusBad(url string) ([]byte, error) {
 	return io.ReadAll(response.Body)
 }
 
+func accepts(response *http.Response) bool {
+	if step() != nil {
+		response.Body.Close()
+		return false
+	}
+	return true
+}
+
+func calleeClosesOK(url string) error {
+	response, err := http.Get(url)
+	if err != nil {
+		return err
+	}
+	if !accepts(response) {
+		return errors.New("refused")
+	}
+	return response.Body.Close()
+}
+
+func dumpBad(url string, out io.Writer) error {
+	response, err := http.Get(url)
+	if err != nil {
+		return err
+	}
+	if _, err := io.Copy(out, response.Body); err != nil {
+		return err // want "the body of `response` is not closed"
+	}
+	return response.Body.Close()
+}
+
+func recoversOK(path string) (file *os.File, err error) {
+	defer func() {
+		if recover() != nil {
+			file, err = nil, errors.New("panic")
+		}
+	}()
+	return os.Open(path)
+}
+
 func bodyReturnedOK(url string) (io.ReadCloser, error) {
 	response, err := http.Get(url)
 	if err != nil {

@@ -156,14 +156,14 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 	wraps := false
 	for i := range c.Args {
 		isReceiver := i == 0 && (c.Method != nil || c.Signature.Recv() != nil)
-		if given := c.TypeOf(i); !isReceiver && (k.Types.CanRelease(given) || shape.StreamMethod(given) != "") {
+		if given := c.TypeOf(i); !isReceiver && (k.Types.IsResource(given) || shape.StreamMethod(given) != "") {
 			// A wrapper is no more of a resource than the stream in it.
 			if wraps = true; shape.HasMethod(given, names.GoStreamMethods...) {
 				return 0
 			}
 		}
 	}
-	if frees && !wraps && names.GoOpens.In(c.Name) && slices.Contains(names.GoReleasingMethods, releaser.Name()) {
+	if frees && !wraps && names.GoOpens.In(c.Name) && k.Types.IsResource(typ) {
 		return summary.Named
 	}
 	return summary.Releasable
@@ -171,6 +171,12 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 
 // leave settles a resource at a return, and notes the results that make it the caller's.
 func (k *custodian) leave(held *event.Held, results []*state.Term, exit event.Exit) {
+	// A callee may have released the part that matters, as the body of a response.
+	for _, closed := range k.w.Now.Closings {
+		if held.Custody == state.Open && closed.Kind != state.Channel && state.IsPartOf(closed.Term, held.Term) {
+			held.Custody, held.EndedAt = state.Released, closed.Pos
+		}
+	}
 	if closed := held.Term.Life.Closed; closed != nil && !held.EndedAt.IsValid() {
 		held.EndedAt = closed.Pos
 	}

@@ -1,7 +1,6 @@
 package custody
 
 import (
-	"go/types"
 	"slices"
 	"strings"
 
@@ -56,7 +55,7 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 		}
 		k.eachGripped(arg, func(i int, how grip) {
 			resource := k.w.Now.Held[i].Term
-			if how == firm && isSealed(k.w, c.TypeOf(at)) {
+			if how == firm && (at > 0 || c.Method == nil) && k.Types.hides(c.TypeOf(at)) {
 				how = view
 			}
 			if target.tabled && target.function.Pkg().Path() == "net/http" && !state.IsPartOf(arg.Unbox(), resource) || c.Name == "NopCloser" {
@@ -105,8 +104,6 @@ func (k *custodian) orphan(parent *state.Term) {
 		}
 	}
 }
-
-func isSealed(w *flow.Walker, typ types.Type) bool { return typ != nil && w.Shape.IsSealed(typ) }
 
 // sealed returns a value that keeps a resource in use, but gives no way to release it.
 func (k *custodian) sealed(resource *state.Term) *state.Term {

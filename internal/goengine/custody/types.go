@@ -2,6 +2,7 @@ package custody
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/names"
@@ -46,6 +47,17 @@ func findReleaser(typ types.Type) *types.Func {
 
 // CanRelease reports whether whoever has a value of a type can release it, or its body.
 func (t *Types) CanRelease(typ types.Type) bool { return t.Releaser(typ) != nil || IsResponse(typ) }
+
+// IsResource reports whether a type has one of the methods that only resources have.
+func (t *Types) IsResource(typ types.Type) bool {
+	releaser := t.Releaser(typ)
+	return releaser != nil && slices.Contains(names.GoReleasingMethods, releaser.Name())
+}
+
+// hides reports whether a type is an interface that gives some other use of a value than its release.
+func (t *Types) hides(typ types.Type) bool {
+	return shape.IsInterface(typ) && typ.Underlying().(*types.Interface).NumMethods() > 0 && !t.CanRelease(typ)
+}
 
 // IsResponse reports whether a type is an HTTP response, which is released through its body.
 func IsResponse(typ types.Type) bool {
