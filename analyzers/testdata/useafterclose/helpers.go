@@ -7,6 +7,7 @@ import (
 	"iter"
 	"net/http"
 	"os"
+	"sync"
 )
 
 func applyTo(f *os.File, use func(*os.File)) { use(f) }
@@ -162,4 +163,28 @@ func QueuedAndAwaitedOK(p *pipeline) {
 	f, _ := os.Open("in")
 	defer f.Close()
 	p.apply(f)
+}
+
+func RecycledOneByOneOK(pool *sync.Pool, queue [][]byte, last []byte) {
+	queue = append(queue, last)
+	for i := range queue {
+		pool.Put(queue[i])
+		queue[i] = nil
+	}
+}
+
+type Described struct{ About interface{ Name() string } }
+
+type Readable struct{ From io.Reader }
+
+func KeptForItsNameOK() *Described {
+	f, _ := os.Open("in")
+	defer f.Close()
+	return &Described{f}
+}
+
+func KeptToReadBad() *Readable {
+	f, _ := os.Open("in")
+	defer f.Close() // want "needed by what is returned"
+	return &Readable{f}
 }

@@ -120,6 +120,9 @@ func depends(p event.Path, holder, handle *state.Term) bool {
 	if holder.Kind == state.Closure {
 		return closureUses(p, holder, handle)
 	}
+	if isKeptForGetters(holder, handle) {
+		return false
+	}
 	// A stream may be kept after it was read to the end, or for its name. Anything else is kept to be used.
 	isStream := handle.Type == nil || shape.HasMethod(handle.Type, names.GoDrainableMethods...) && !shape.HasMethod(handle.Type, "LocalAddr")
 	idle := !handle.Used && !handle.Clobbered && p.Now().BlockedAt <= handle.Root().BornAt
@@ -127,6 +130,23 @@ func depends(p event.Path, holder, handle *state.Term) bool {
 		return true
 	}
 	return methodsUse(p, holder, handle)
+}
+
+// isKeptForGetters reports whether a struct holds a handle as an interface whose methods only describe it.
+func isKeptForGetters(holder, handle *state.Term) bool {
+	fields, ok := shape.StructAt(holder.Type)
+	if !ok {
+		return false
+	}
+	kept := false
+	for field := range fields.Fields() {
+		if slices.ContainsFunc(holder.Parts, func(cell *state.Term) bool { return cell.Name == field.Name() && state.HeldAt(cell) == handle }) {
+			if kept = shape.OnlyDescribes(field.Type()); !kept {
+				break
+			}
+		}
+	}
+	return kept
 }
 
 func closureUses(p event.Path, function, handle *state.Term) bool {

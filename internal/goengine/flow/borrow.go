@@ -251,6 +251,9 @@ func (w Lending) readList(list *state.Term) {
 		if !state.IsMemory(t) {
 			return false, t.Path == "" && t.Kind != state.Closure
 		}
+		if w.Now.Actor.Kind == state.Access && t.Kind == state.Loaded && state.IsPartOf(t, list) {
+			return false, false // the elements are being given back one by one
+		}
 		e := state.ExpiryOf(t, false)
 		// A table that is filled again on each step has lost its old entries.
 		if found = e != nil && (!at.Keyed || e.By.Kind != state.Step && e.By.Kind != model.Pooled); found {

@@ -37,3 +37,17 @@ func (p *Package) InterfaceMethods(typ types.Type, name string) (methods []*type
 func IsConnection(typ types.Type) bool {
 	return HasMethod(typ, "LocalAddr") && HasMethod(typ, "SetDeadline") && HasMethod(typ, "Read")
 }
+
+// OnlyDescribes reports whether a type is an interface whose methods all take nothing, give an answer and cannot fail.
+func OnlyDescribes(typ types.Type) bool {
+	if !IsInterface(typ) {
+		return false
+	}
+	methods := typ.Underlying().(*types.Interface)
+	for method := range methods.Methods() {
+		if signature := method.Signature(); signature.Params().Len() > 0 || signature.Results().Len() == 0 || ReturnsError(signature) || NeedsOpenHandle(method) {
+			return false
+		}
+	}
+	return methods.NumMethods() > 0
+}
