@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"math"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
@@ -14,6 +15,7 @@ import (
 
 func (w *Walker) branch(s *state.State, id ir.BlockID, condition term.ID) {
 	w.expectSignOfFailure(s, condition)
+	w.expectPlainSuccess(s, condition)
 	w.terms.At(w.terms.TestedValue(condition)).Flags |= term.Examined
 	values := s.ValuesOf(condition)
 	if !values.Has(0) || values.IsZero() {
@@ -39,14 +41,18 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 	if !taken {
 		to, other, values = other, to, term.Zero
 	}
+	tested := w.terms.TestedValue(condition)
+	before := s.ValuesOf(tested)
 	w.space.Asserting = w.graph.Aborts(other) || w.graph.Aborts(to)
 	feasible := s.Assume(condition, values)
 	if w.space.Asserting = false; !feasible {
 		s.Discard()
 		return
 	}
+	w.reviveIfReused(s, condition)
+	w.noteInvalid(s, condition, to)
 	s.ExtendTrail(from, taken)
-	tested := w.terms.TestedValue(condition)
+	w.space.Trail[s.Trail].Positive = !before.Has(0) && before.Low < 0 && before.High == math.MaxInt64 && s.ValuesOf(tested).Low > 0
 	w.space.Trail[s.Trail].Guess, w.space.Trail[s.Trail].Tested = guess, tested
 	w.space.Trail[s.Trail].Child = w.terms.At(tested).Is(term.Forked) && s.ValuesOf(tested).IsZero()
 	if w.terms.At(tested).Is(term.Count) {
@@ -77,6 +83,32 @@ func (w *Walker) expectSignOfFailure(s *state.State, condition term.ID) {
 		s.Assume(t.A, term.Negative)
 	case t.Op == ir.OpEq && bound.Value == -1 && values.Low == term.AnyValue.Low && values.Has(-1):
 		s.Assume(t.A, term.Exactly(-1))
+	}
+}
+
+// expectPlainSuccess is for a library's success, which a model allows many values. A caller that asks whether it is the least knows that it is.
+func (w *Walker) expectPlainSuccess(s *state.State, condition term.ID) {
+	result := w.terms.TestedValue(condition)
+	if !w.terms.Is(result, term.Success) {
+		return
+	}
+	asked := term.ID(0)
+	for t := w.terms.At(condition); condition != result && t.Op == ir.OpEq; t = w.terms.At(condition) {
+		condition, asked = t.A, t.B
+	}
+	if least := s.ValuesOf(result).Low; condition == result && (asked == 0 && least == 0 || w.terms.At(asked).Node == term.Node{Kind: term.Const, Value: least}) {
+		s.Assume(result, term.Exactly(least))
+	}
+}
+
+// reviveIfReused is for a path on which a released pointer equals a new one, as after a realloc that did not move the block.
+func (w *Walker) reviveIfReused(s *state.State, condition term.ID) {
+	for w.terms.At(condition).Op == ir.OpEq && w.terms.IsNull(w.terms.At(condition).B) {
+		condition = w.terms.At(condition).A
+	}
+	if t := w.terms.At(condition).Node; t.Kind == term.Operation && t.Op == ir.OpEq && len(s.Marks) > 0 && !s.ValuesOf(condition).Has(0) &&
+		s.IsEnded(t.A) && w.terms.Is(t.B, term.Acquired) && s.Mark(t.B) == nil {
+		s.Mark(t.A).Certainty = life.Perhaps
 	}
 }
 

@@ -5,8 +5,12 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/rules"
 )
+
+// maxFailureDepth is how many functions a failure may pass through before one of them is likely to rule it out.
+const maxFailureDepth = 4
 
 // reportMisuse files a misuse under the most specific rule.
 func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
@@ -14,10 +18,14 @@ func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 		cause: r.follow(frame{Place: m.Cause, function: function}), use: r.follow(frame{Place: m.Use, function: function}, m.Via...),
 		before: r.branches(m.Before), between: r.branches(m.Steps), doubts: m.Doubts, inCallee: m.InCallee,
 	}
+	s.doubts.AddIf(doubt.CDistantFailure, len(s.cause) > maxFailureDepth && s.cause[0].Exit.Function != 0)
+	s.doubts.AddIf(doubt.CNoSuchCall, len(m.Arguments) > 0 && r.judge().NeverPassed(function, m.Arguments))
 	_, _, calleeFailed := s.cause.failure()
 	switch {
 	case m.Kind == evidence.PointerWiped:
 		r.reportWipe(s)
+	case m.Kind == evidence.FreedWhileClosing:
+		r.reportStillClosing(s)
 	case m.Kind == evidence.ParentReleased, m.Borrowed:
 		r.reportParent(s, m.Resource, m.Release)
 	case m.Kind >= evidence.ReleasedUnset:
@@ -35,7 +43,12 @@ func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 func (r *reporter) describeRelease(s *story, m evidence.Misuse) (subject, done string) {
 	subject, done = r.subject(m.Resource, s.cause, s.use), pastTense(m.Resource)
 	s.atCause = fmt.Sprintf("%s is %s%s", subject, done, by(s.cause.last()))
-	switch used := r.subject(m.Resource, s.use, s.cause); m.Kind {
+	used := r.subject(m.Resource, s.use, s.cause)
+	// A callee's variable means nothing where the finding is.
+	if len(s.cause) > 1 && isVariable(subject) && !m.Global && (len(s.use) == 1 || !isVariable(used)) {
+		subject = used
+	}
+	switch m.Kind {
 	case evidence.ReleasedTwice:
 		s.atUse = fmt.Sprintf("%s is %s again%s", used, done, by(s.use.last()))
 	case evidence.UsedAfterClearing:

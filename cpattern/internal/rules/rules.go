@@ -75,6 +75,7 @@ func Findings(in Input) []finding.Finding {
 	}
 	r.reportDanglings()
 	r.reportOrderings()
+	r.reportTwins()
 	return r.explainMacros(r.focused(append(r.distinct(), r.leaks()...)))
 }
 
