@@ -313,6 +313,9 @@ func (a *application) sets(guard summary.Guard) bool {
 }
 
 func (a *application) applyRelease(handle *state.Term, how state.Releasing) {
+	if how.Dynamic && handle.Kind == state.Box && handle.Type != nil && !shape.IsInterface(handle.Type) && !shape.HasMethod(handle.Type, how.By) {
+		return // the callee asks whether it can be closed, and it cannot
+	}
 	if how.Dynamic && handle.Unbox().Life.Buffers == "" {
 		if !how.Perhaps && a.w.callMethod(handle, how.By, how.Fate, how.Inner, how.Guards) {
 			return

@@ -149,9 +149,8 @@ func endOf(lease Lease, depth int) *Closing {
 			if t.Life.Ended != nil {
 				return t.Life.Ended
 			}
-			// A callee may close whatever it is given that has a Close.
-			if closed := t.Life.Closed; closed.Certain() && (!closed.Dynamic || t.Type == nil || shape.HasMethod(t.Type, closed.By)) {
-				return closed
+			if t.Life.Closed.Certain() {
+				return t.Life.Closed
 			}
 		}
 		lender = lender.Object()
