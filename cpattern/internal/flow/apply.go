@@ -180,10 +180,11 @@ func (ap *applier) assumeGuards(s *state.State, in *instance, guards []summary.G
 // caseResult hides a constant in a value of its own, so that a later test of it can be recognized.
 func (ap *applier) caseResult(s *state.State, c *call, in *instance, k *summary.Case) term.ID {
 	result := ap.translator.translate(s, in, k.Result)
+	errorCode := k.Failure && in.givesPointer && k.Values.High < 0
 	switch {
 	case in.standsIn && len(in.Cases) == 1 && ap.terms.At(result).Kind == term.Const:
 		return ap.terms.Fresh(term.ExprKey(c.id), term.Blurred)
-	case result != 0 && !(k.Failure && in.givesPointer && k.Values.High < 0) && (len(in.Cases) == 1 || ap.terms.At(result).Kind != term.Const):
+	case result != 0 && !errorCode && (len(in.Cases) == 1 || ap.terms.At(result).Kind != term.Const):
 		return result
 	case len(k.Stores) == 0 && len(k.Effects) == 0 && len(in.Writes) == 0 && c.asked && !k.Failure:
 		return ap.unknownResult(c)

@@ -252,7 +252,7 @@ func (ev *evaluator) arithmetic(s *state.State, op ir.Op, left ir.ExprID, x term
 			}
 			return ev.terms.Element(x, y)
 		}
-		if op == ir.OpAdd && ev.terms.At(x).Node.Kind == term.Fresh && ev.terms.At(x).Flags&^term.Internal == 0 && link.IsUnsigned(ev.code.TypeOf(left)) && ev.terms.KindOf(y) == term.Const {
+		if t := ev.terms.At(x); op == ir.OpAdd && t.Kind == term.Fresh && t.Flags == term.Internal && link.IsUnsigned(ev.code.TypeOf(left)) && ev.terms.KindOf(y) == term.Const {
 			ev.assumeUnsigned(s, x)
 		}
 	case ir.OpLt, ir.OpLe, ir.OpGt, ir.OpGe:

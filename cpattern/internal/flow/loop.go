@@ -33,7 +33,8 @@ func (sc *scheduler) reset() {
 }
 
 // A loop runs twice: once as it starts, and once with its counters standing for any later
-// iteration. If that leaves one of its exits untaken, it runs again with all it writes forgotten.
+// iteration. If that leaves one of its exits untaken, or no path gets out after
+// a turn, it runs again with all it writes forgotten.
 
 // round is the progress of one loop.
 type round struct {
@@ -44,6 +45,7 @@ type round struct {
 	assigned []term.ID // the locals that it writes
 	scanned  bool
 	releases bool
+	left     bool // some path has left it after a turn
 }
 
 // counter is an address that was stepped up or down.
@@ -69,7 +71,7 @@ func (sc *scheduler) enterLoop(id ir.BlockID) {
 	if number := sc.graph.Blocks[id].Heads; number != 0 {
 		r := &sc.rounds[number-1]
 		if !r.repeated {
-			r.number, r.started = 1, sc.terms.Tick
+			r.number, r.started, r.left = 1, sc.terms.Tick, false
 		}
 		r.repeated = false
 	}
@@ -80,6 +82,11 @@ func (sc *scheduler) send(s *state.State, from, to ir.BlockID) {
 		r := &sc.rounds[sc.graph.Blocks[to].Heads-1]
 		r.waiting = append(r.waiting, s)
 		return
+	}
+	for number := range sc.rounds {
+		if r := &sc.rounds[number]; r.number > 1 && sc.graph.LoopHolds(number, from) && !sc.graph.LoopHolds(number, to) {
+			r.left = true
+		}
 	}
 	if number := sc.graph.LoopTestedBy(from); number >= 0 && sc.graph.Blocks[to].Position > sc.graph.Loops[number].Last && !sc.graph.OnlyJumps(to) {
 		// Whether a loop can run no times at all depends on more than we know.
@@ -116,7 +123,7 @@ func (sc *scheduler) repeat(number int) bool {
 	r.waiting = r.waiting[:0]
 	r.number++
 	desperate := r.number == 3 || sc.space.Steps > sc.space.Limits.Steps
-	if r.number > 3 || desperate && !sc.hasUntakenExit(number) {
+	if r.number > 3 || desperate && !sc.hasUntakenExit(number) && (r.left || sc.space.Steps > sc.space.Limits.Steps) {
 		sc.space.Discard(states...)
 		return false
 	}
@@ -338,7 +345,8 @@ func (sc *scheduler) forgetLoop(s *state.State, number int) {
 		s.Overwrite(local, sc.terms.Forgotten(local))
 	}
 	for i, c := range s.Cells {
-		if place := sc.terms.At(c.Address); sc.terms.At(c.Value).Kind == term.Const && (place.Kind != term.Local || sc.isExposed(ir.ExprID(place.Value))) {
+		if place := sc.terms.At(c.Address); sc.terms.At(c.Value).Kind == term.Const && (place.Kind != term.Local || sc.isExposed(ir.ExprID(place.Value))) ||
+			place.Kind == term.Field && place.Atoms&sc.graph.ConditionAtoms[sc.graph.Loops[number].Header] != 0 {
 			s.Cells[i].Value = sc.terms.Forgotten(c.Address)
 		}
 	}
