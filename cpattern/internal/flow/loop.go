@@ -350,6 +350,15 @@ func (sc *scheduler) forgetLoop(s *state.State, number int) {
 			s.Cells[i].Value = sc.terms.Forgotten(c.Address)
 		}
 	}
+	for _, f := range s.Facts {
+		compared := sc.terms.At(f.Term).Node
+		for _, value := range [...]term.ID{f.Term, compared.A, compared.B} {
+			if t := *sc.terms.At(value); t.Kind == term.Load && sc.terms.KindOf(t.A) == term.Field && (value == f.Term || compared.Kind == term.Operation) &&
+				sc.terms.At(t.A).Atoms&sc.graph.ConditionAtoms[sc.graph.Loops[number].Header] != 0 && s.Peek(t.A) == value {
+				s.SetCell(t.A, sc.terms.Forgotten(t.A))
+			}
+		}
+	}
 	s.Facts = slices.DeleteFunc(s.Facts, func(f state.Fact) bool {
 		return sc.terms.At(f.Term).Kind >= term.Load && sc.terms.At(f.Term).Atoms&sc.graph.LaterAtoms[sc.graph.Loops[number].Header] != 0
 	})
