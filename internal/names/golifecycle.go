@@ -38,3 +38,6 @@ func PromisesRepeat(comment string) bool {
 		return repeatPromise.MatchString(sentence) && !repeatDenial.MatchString(sentence)
 	})
 }
+
+// GoOneWayMethods are those of a stream whose Close ends only its sending, as in QUIC.
+var GoOneWayMethods = []string{"CancelRead"}

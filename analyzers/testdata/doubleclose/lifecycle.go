@@ -225,3 +225,30 @@ func AnyOfOK(inputs []chan int) chan int {
 	}
 	return out
 }
+
+type FirstCallerOK struct {
+	once sync.Once
+	done chan struct{}
+}
+
+func (f *FirstCallerOK) Close() {
+	first := false
+	f.once.Do(func() { first = true })
+	if first {
+		close(f.done)
+	}
+}
+
+func AnyOfThroughRunnerBad(inputs []chan int, run func(func())) chan int {
+	out := make(chan int)
+	for _, in := range inputs {
+		go run(func() {
+			select {
+			case <-in:
+				close(out) // want "each goroutine that the loop starts may close `out`"
+			case <-out:
+			}
+		})
+	}
+	return out
+}

@@ -188,3 +188,13 @@ func KeptToReadBad() *Readable {
 	defer f.Close() // want "needed by what is returned"
 	return &Readable{f}
 }
+
+type duplex interface {
+	io.ReadWriteCloser
+	CancelRead(code int)
+}
+
+func HalfClosedOK(stream duplex) {
+	stream.Close()
+	stream.Read(nil)
+}

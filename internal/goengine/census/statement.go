@@ -163,7 +163,7 @@ func (r reader) simple(statement ast.Stmt) {
 	case *ast.GoStmt:
 		r.start(s.Call.Fun, s.Pos())
 		for _, argument := range s.Call.Args {
-			if literal, ok := argument.(*ast.FuncLit); ok && r.callee(s.Call.Fun) == nil {
+			if literal, ok := argument.(*ast.FuncLit); ok && r.census.declared[r.callee(s.Call.Fun)] == nil {
 				r.start(literal, s.Pos()) // what it is given to runs it
 			} else {
 				r.expression(argument)

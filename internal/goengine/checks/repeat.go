@@ -93,7 +93,7 @@ func signOfRepeat(p event.Package, closer *census.Body, release summary.Release)
 		}
 	}
 	for _, s := range closer.Flatten() {
-		if s.Op == census.Once && s.Direct && s.In == closer {
+		if s.Op == census.Once && s.Direct && s.In == closer && !closer.Does(isUnderLocalTest) {
 			return new(step(p.Site(s.Pos), "only this part of it is guarded against a second call"))
 		}
 		if (s.Op == census.Assign || s.Op == census.Clear) && s.Direct && s.In == closer && marksFirstCall(s) {
@@ -143,6 +143,11 @@ func isIdleGuard(p event.Package, field *types.Var, release summary.Release) boo
 	}
 	// A field that is filled later may be tested because it has not been yet.
 	return len(all.On(field, census.Init)) > 0 && len(all.On(field, census.Assign, census.Clear)) == 0 && release.Kind != state.Channel
+}
+
+// isUnderLocalTest reports whether a step depends on a variable, which a function that is run once may have set.
+func isUnderLocalTest(s census.Step) bool {
+	return slices.ContainsFunc(s.Tests, func(test *census.Test) bool { return !test.Plain && len(test.Fields)+len(test.Calls) == 0 })
 }
 
 // marksFirstCall reports whether a store is one by which a Close skips something the next time.
