@@ -15,6 +15,7 @@ import (
 func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions *event.Conditions) (doubts doubt.Set) {
 	release := e.How.Kind == life.Release
 	doubts.AddIf(doubt.CForgottenCondition, conditions.Passable == state.Forgotten)
+	doubts.AddIf(doubt.CSetOnSuccess, slices.ContainsFunc(conditions.Unsettled, func(guard state.Fact) bool { return isSetOnSuccess(p, guard) }))
 	for _, guard := range conditions.Open {
 		// A test of the value itself protects nothing: a released pointer is not null.
 		if p.Terms.Mentions(guard.Term, e.Value) || c.blank && isGarbage(p, guard.Term) {

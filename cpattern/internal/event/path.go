@@ -55,6 +55,8 @@ type Route struct {
 	Via []trace.Ref
 	// Passable is the path's verdict on the conditions of those calls.
 	Passable state.Verdict
+	// Unsettled are those conditions that the path leaves open.
+	Unsettled []state.Fact
 }
 
 // Decides reports whether the path is at this block only because a branch went the way it did.

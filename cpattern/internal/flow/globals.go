@@ -130,6 +130,7 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 				return event.Route{}, false
 			}
 			route.Passable = max(route.Passable, gl.translator.judgeCall(s, at(h.previous), h.link.Guards))
+			route.Unsettled = append(route.Unsettled, gl.translator.openBuffer...)
 			if h.previous.previous != nil && h.previous.DependsOnFlag(h.link.Guards) {
 				route.Passable = max(route.Passable, state.Forgotten)
 			}

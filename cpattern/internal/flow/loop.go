@@ -351,9 +351,12 @@ func (sc *scheduler) forgetLoop(s *state.State, number int) {
 		}
 	}
 	for _, f := range s.Facts {
-		compared := sc.terms.At(f.Term).Node
-		for _, value := range [...]term.ID{f.Term, compared.A, compared.B} {
-			if t := *sc.terms.At(value); t.Kind == term.Load && sc.terms.KindOf(t.A) == term.Field && (value == f.Term || compared.Kind == term.Operation) &&
+		values := [...]term.ID{f.Term, 0}
+		if t := sc.terms.At(f.Term); t.Kind == term.Operation {
+			values = [...]term.ID{t.A, t.B}
+		}
+		for _, value := range values {
+			if t := *sc.terms.At(value); t.Kind == term.Load && sc.terms.KindOf(t.A) == term.Field &&
 				sc.terms.At(t.A).Atoms&sc.graph.ConditionAtoms[sc.graph.Loops[number].Header] != 0 && s.Peek(t.A) == value {
 				s.SetCell(t.A, sc.terms.Forgotten(t.A))
 			}

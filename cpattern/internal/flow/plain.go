@@ -25,8 +25,10 @@ func (fr *frame) noteInvalid(s *state.State, condition term.ID, next ir.BlockID)
 		condition = fr.terms.At(condition).A
 	}
 	t := fr.terms.At(condition).Node
-	magic, constant := fr.terms.ConstantOf(t.B)
-	if t.Kind != term.Operation || t.Op != ir.OpEq || !constant || magic > -smallestMagic && magic < smallestMagic || fr.terms.KindOf(t.A) != term.Load {
+	if t.Kind != term.Operation || t.Op != ir.OpEq || fr.terms.KindOf(t.A) != term.Load {
+		return
+	}
+	if magic, constant := fr.terms.ConstantOf(t.B); !constant || magic > -smallestMagic && magic < smallestMagic {
 		return
 	}
 	object := fr.terms.ObjectOf(fr.terms.At(t.A).A)
