@@ -6,6 +6,8 @@ var (
 	GoOpens = goWords("open dial listen accept create new begin connect acquire temp query")
 	// returns a pipe of a child process, which closes it
 	GoPipe = goWords("stdin stdout stderr")
+	// returns what someone else owns, if it cannot fail
+	GoLooksUp = goWords("get lookup find")
 	// may end what it is called on or given
 	GoEnds = goWords(`close closer release free destroy dispose shutdown finalize commit rollback discard unmap munmap stop abort
 		cancel end finish done unref dec decr cleanup clean teardown terminate kill quit disconnect recycle drain`)

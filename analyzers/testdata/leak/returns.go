@@ -415,6 +415,14 @@ func borrowedOK(i index) error {
 	return nil
 }
 
+func lookedUpOK(registry interface{ Get(name string) io.Closer }) error {
+	old := registry.Get("old")
+	if err := step(); err != nil {
+		return err
+	}
+	return old.Close()
+}
+
 func cleanupFunctionBad(i index) error {
 	release, err := i.Pin()
 	if err != nil {

@@ -141,8 +141,9 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 	if releaser == nil || names.GoPipe.In(c.Name) {
 		return 0
 	}
-	// What cannot fail, and is not taken from some object, is only memory.
-	if !shape.ReturnsError(c.Signature) && !target.dynamic && (c.Signature.Recv() == nil || !shape.IsReference(c.TypeOf(0))) {
+	// What cannot fail is only memory unless some object makes it, and not new if that only looks it up.
+	isOfObject := target.dynamic || c.Signature.Recv() != nil && shape.IsReference(c.TypeOf(0))
+	if !shape.ReturnsError(c.Signature) && (!isOfObject || names.GoLooksUp.In(c.Name) && !shape.HasMethod(typ, names.GoSessionMethods...)) {
 		return 0
 	}
 	frees := shape.IsInterface(releaser.Signature().Recv().Type())
