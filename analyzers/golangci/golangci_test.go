@@ -49,6 +49,16 @@ func TestSettingsApplyOverTheConfig(t *testing.T) {
 	}
 }
 
+func TestPreviewRulesAreOffUnlessEnabled(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for want, raw := range map[bool]map[string]any{false: nil, true: {"enable": []string{"preview"}}} {
+		names, err := build(t, "", raw)
+		if err != nil || slices.Contains(names, "leak") != want || slices.Contains(names, "heldlock") != want {
+			t.Errorf("%v: got %v, %v", raw, names, err)
+		}
+	}
+}
+
 func TestBadSettingsAreErrors(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for want, raw := range map[string]map[string]any{

@@ -41,10 +41,18 @@ func TestBuiltinGoMatchesTheLibrary(t *testing.T) {
 		t.Skip("the table names functions of Linux")
 	}
 	onlyOnWindows := func(name string) bool {
-		return strings.Contains(name, "/windows.") || slices.Contains([]string{"syscall.CloseHandle", "syscall.Closesocket", "syscall.FindClose", "syscall.RegCloseKey"}, name)
+		return strings.Contains(name, "/windows.") || slices.Contains([]string{"syscall.CloseHandle", "syscall.Closesocket", "syscall.FindClose", "syscall.RegCloseKey", "syscall.CreateFile"}, name)
 	}
 	// The integration tests have the other libraries.
 	standard := slices.DeleteFunc(slices.Clone(BuiltinGo()), func(function GoFunction) bool { return function.Library != "" })
+	var acquirers GoFunction
+	for name := range GoAcquirers() {
+		hasRow := slices.ContainsFunc(standard, func(function GoFunction) bool { return slices.Contains(function.Names, name) })
+		if !hasRow && !strings.HasSuffix(name, ".Kqueue") { // which the BSDs have
+			acquirers.Names = append(acquirers.Names, name)
+		}
+	}
+	standard = append(standard, acquirers)
 	var paths []string
 	for _, function := range standard {
 		for _, name := range slices.DeleteFunc(slices.Clone(function.Names), onlyOnWindows) {
