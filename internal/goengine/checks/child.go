@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -21,6 +22,11 @@ func checkChildren(p event.Path, e event.Return) {
 	if !e.MaySucceed() || len(p.Now().Children) == 0 && !p.HasOwners() {
 		return
 	}
+	for _, made := range p.Now().Children {
+		if made.Keeper != nil {
+			checkKeeper(p, made)
+		}
+	}
 	for _, result := range e.Results {
 		checkDroppedOwner(p, result, e.Results)
 		holder := result.Unbox()
@@ -33,6 +39,32 @@ func checkChildren(p event.Path, e event.Return) {
 			}
 		}
 	}
+}
+
+// checkKeeper reports an exported function that makes one object's handle point to another's, with no such pointer in Go.
+func checkKeeper(p event.Path, made state.Child) {
+	keeper, parent := made.Keeper.Object(), made.Parent.Object()
+	owner := p.Owner(shape.TypeKey(parent.Type))
+	if owner == nil || !token.IsExported(p.Function().Name()) || keeper.Path == "" || keeper.Clobbered || parent.Path == "" || parent.Clobbered ||
+		parent.Life.Disarmed || parent.Life.GivenAway {
+		return
+	}
+	held := false
+	p.Walk(keeper.Root(), state.ThroughEntry, func(t *state.Term) bool {
+		held = held || state.IsPartOf(parent, t) && t != keeper.Root()
+		return !held
+	})
+	if held {
+		return
+	}
+	keeperName, parentName := describe(p, keeper), describe(p, parent)
+	found := candidateAt(p, made.Pos, rules.KeepAlive,
+		fmt.Sprintf("`C.%s` leaves the handle of %s in that of %s, which does not keep it alive", made.Function, parentName, keeperName),
+		"Store "+parentName+" in a field of "+keeperName+".")
+	found.Related = []docket.Step{step(owner.Site, "the hook that frees it is set here")}
+	found.Doubts.AddIf(doubt.GoRetainedParent, p.Now().Retained)
+	found.Doubts.AddIf(doubt.GoTestLifetime, p.InTest())
+	p.Report(found)
 }
 
 // checkDroppedOwner reports a raw handle that is returned without the object whose hook frees it.

@@ -110,9 +110,22 @@ func (l *Library) enterBody(w *flow.Walker, c *flow.Call, name string, results [
 			if cell := b.cell(hold.CField); cell != nil && hold.Value < len(c.Args) && shape.IsNative(c.TypeOf(hold.Value)) &&
 				l.cFollowed[hold.Name] && !slices.Contains(body.Unknown, hold.Argument) {
 				w.State.Store(cell, c.Args[hold.Value])
+				b.noteKept(name, hold)
 			}
 		}
 		b.tieResult()
+	}
+}
+
+// noteKept records that the handle of one Go object has come to point to that of another.
+// A body that writes to what it keeps may be taking a reference.
+func (b bodyCall) noteKept(name string, hold model.CHold) {
+	if hold.Argument == model.CResult || slices.ContainsFunc(b.body.Sets, func(set model.CField) bool { return set.Argument == hold.Value }) {
+		return
+	}
+	keeper, kept := b.w.Catalog.OwnerOf(b.call.Args[hold.Argument]), b.w.Catalog.OwnerOf(b.call.Args[hold.Value])
+	if keeper != nil && kept != nil && !state.IsPartOf(kept, keeper) {
+		b.w.Now.Children = state.Appended(b.w.Now.Children, state.Child{Keeper: keeper, Parent: kept, Function: name, Pos: b.call.Pos})
 	}
 }
 

@@ -133,6 +133,7 @@ type PendingUse struct {
 // Child is a C object that a call made from something that the collector can free.
 type Child struct {
 	Handle, Parent *Term
+	Keeper         *Term // in place of Handle, an existing object whose handle has been made to point to that of Parent
 	Function       string
 	Pos            token.Pos
 	Created        bool // as opposed to looked up
