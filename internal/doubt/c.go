@@ -57,5 +57,8 @@ var (
 	COtherType   = declare(rules.C, Lower, "c-other-type", "Another type is measured, but it is not known to be too small.")
 )
 
-// CSkippedOnPurpose is about a resource or a lock that a return leaves behind.
-var CSkippedOnPurpose = declare(rules.C, Lower, "c-skipped-on-purpose", "The path passes a condition that is there only to choose whether to release.")
+// These are about a resource or a lock that a return leaves behind.
+var (
+	CFailedTest       = declare(rules.C, Lower, "c-failed-test", "It is left behind by a test that has failed, or is over.")
+	CSkippedOnPurpose = declare(rules.C, Lower, "c-skipped-on-purpose", "The path passes a condition that is there only to choose whether to release.")
+)

@@ -16,6 +16,8 @@ const (
 	DeedPrepares         // it sets up what it is given
 	DeedTransfers        // it reads, writes or works on bytes
 	DeedAccesses
+	DeedAsserts
+	DeedDefers  // it has a cleanup run later
 	DeedEnlists // it may put its first argument where others find it
 	DeedResizes
 	DeedReleases
@@ -54,6 +56,14 @@ func CDeedsIn(name string) (deeds CDeeds) {
 		return DeedUnlocks
 	case has(cLockVerbs...), has(cLockNouns...) && has(cTakeVerbs...):
 		return DeedLocks
+	}
+	switch {
+	case has("assert", "expect"):
+		return DeedAsserts
+	case has("alloca"):
+		return DeedAccesses
+	case has("cleanup") && has("push", "register", "add"):
+		return DeedDefers
 	}
 	if hasCWordEnding(name, "realloc", "reallocarray") {
 		return DeedResizes | DeedCreates
@@ -95,4 +105,15 @@ func CLockStem(name string) string {
 func ShareCLibrary(x, y string) bool {
 	first, second := SplitC(x), SplitC(y)
 	return len(first) > 1 && len(second) > 1 && first[0] == second[0]
+}
+
+// IsCTest reports whether a function or a file is named as a test.
+func IsCTest(name string) bool {
+	name = strings.NewReplacer(".", "_", "-", "_").Replace(name)
+	return hasCWord(name, "test", "tests") || hasCWordEnding(name, "unittest", "selftest")
+}
+
+// IsCScopedCleanup reports whether a word in a declaration may be a macro for the cleanup attribute.
+func IsCScopedCleanup(name string) bool {
+	return hasCWord(name, "cleanup", "scoped", "free", "defer") || slices.ContainsFunc(SplitC(name), func(word string) bool { return strings.HasPrefix(word, "auto") })
 }

@@ -1,8 +1,13 @@
 package checks
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 )
 
@@ -21,11 +26,25 @@ func (l *heldLock) On(p *event.Path, _ *event.Event) event.Ruling {
 		fails := path.fails(p, h) && path.results != term.Exactly(1)
 		// A lone slip stands against several returns that agree, or against one that says the same.
 		agreed := len(f.releasedAt) > len(f.heldAt) || p.Failures == (term.ValueSet{}) || l.releasesWith(path.results, f)
-		if fails || path.gaveUp(h) && path.results != term.Nonzero || agreed && path.isEarly(p, f) {
+		// A pointer may be to what is locked, and successes that keep the lock in several places mean to.
+		intended := p.Code.Expand(p.Code.Function.Result).Outer() == ir.Pointer || h.Watched && l.countKeepingSuccesses(p, h.Call) > 1
+		if fails || !intended && (path.gaveUp(h) && path.results != term.Nonzero || agreed && path.isEarly(p, f)) {
 			l.accuse(p, path, index, f, evidence.Leak{})
 		}
 	})
 	return event.Ruling{}
+}
+
+// countKeepingSuccesses counts the returns of a plain success that hold what the call locked.
+func (l *heldLock) countKeepingSuccesses(p *event.Path, call ir.ExprID) int {
+	var blocks []ir.BlockID
+	for _, path := range l.paths {
+		if p.Failures != (term.ValueSet{}) && path.results.Excludes(p.Failures) &&
+			slices.ContainsFunc(path.holdings, func(h state.Holding) bool { return h.Call == call && h.Fate == life.Held }) {
+			blocks = appendNew(blocks, path.block)
+		}
+	}
+	return len(blocks)
 }
 
 func (l *heldLock) releasesWith(results term.ValueSet, f *fates) bool {

@@ -118,7 +118,7 @@ func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
 			switch h := &path.holdings[i]; {
 			case h.Call != of.Call || h.Key != of.Key || (h.Resource == life.Lock) != (of.Resource == life.Lock):
 			case h.Fate == life.GivenBack:
-				f.noteRelease(h, !path.results.Within(p.Failures))
+				f.noteRelease(h, h.Succeeds(path.results, p.Failures, path.failure))
 				f.releasedAt = appendNew(f.releasedAt, path.block)
 			case h.Fate != life.Held, h.Loans&state.Surrendered != 0:
 				f.givenAway = true
@@ -234,6 +234,11 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 	leak.Acquired = p.Place(trace.Site{Expr: h.Call, Subject: h.Home})
 	if h.Declared != 0 {
 		leak.Acquired.Subject = p.Place(trace.Site{Local: h.Declared}).Subject
+	}
+	if home := p.Code.Expr(h.Home); home.Op == ir.OpLocal {
+		leak.Variable = p.Code.Locals[home.X].Span
+	} else if h.Declared != 0 {
+		leak.Variable = leak.Acquired.Subject
 	}
 	if f.release != nil {
 		leak.Released, leak.Label = p.Place(trace.Site{Expr: f.release.End}), labelBefore(p, f.release.EndBlock)

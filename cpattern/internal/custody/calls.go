@@ -54,6 +54,9 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 		taking := k.takingOf(c, i)
 		k.report.pass(s, c, k.sourceOf(c.Args[i], c.Values[i]), &taking.Taking)
 		k.noteFields(c, &taking)
+		if taking.Stores || taking.Keeps && c.deeds.Has(names.DeedEnlists) || c.deeds.Has(names.DeedDefers) {
+			k.expose(c.Values[i])
+		}
 		if len(s.Holdings) > 0 {
 			k.pass(c, i, &taking)
 		}
@@ -96,6 +99,8 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 	// What became of it is out of sight, and the name tells.
 	switch hidden := t.Keeps || t.KeptFields == allFields; {
 	case !hidden:
+	case c.deeds.Has(names.DeedDefers):
+		t.final = true
 	case c.deeds.Has(names.DeedResizes) && link.IsAddress(k.code.TypeOf(c.Args[i])):
 		t.Taking, t.final, c.Failures = summary.Taking{Keeps: true}, true, term.Zero
 	case c.deeds.Has(names.DeedReleases):
@@ -204,11 +209,13 @@ func (k *Keeper) passHolding(c *Call, i int, value term.ID, t *taking) {
 		k.lend(i, c, &taking{Taking: t.Taking, final: true})
 	case c.Asked && len(c.Values) == 1 && c.Model == nil && !h.Proven && !k.terms.Is(h.Value, term.Acquired) && h.Resource != life.Descriptor:
 		k.forget(i) // it may be a test of whether the call failed
+	case h.Home == 0 && h.Declared == 0 && !c.Ignored && !c.Asked && !t.Keeps && !t.Returns && c.Model != nil && !c.Model.Acquires.IsSet():
+		k.forget(i) // it has no name, so the call is likely to pass it through
 	case t.Keeps, t.Returns && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && k.terms.KindOf(c.Result) != term.Const:
 		k.lend(i, c, t)
 		fallthrough
 	default:
-		if h := &k.path.Holdings[i]; !h.Proven && h.Call != 0 && c.Format < 0 {
+		if h := &k.path.Holdings[i]; !h.Proven && h.Call != 0 && c.Format < 0 && !c.deeds.Has(names.DeedAsserts) {
 			k.edit(i).Proven = true
 		}
 	}

@@ -25,6 +25,8 @@ type Keeper struct {
 	// watched are the acquiring calls for whose sake paths stay apart.
 	watched []ir.ExprID
 	account Account
+	// exposed are the locals whose addresses have been kept, so that others may release what is put there.
+	exposed []term.ID
 	report  report
 }
 
@@ -42,6 +44,7 @@ func (k *Keeper) Start() bool {
 		return false
 	}
 	k.account, k.escaped, k.shared = Account{Loans: k.account.Loans[:0]}, k.escaped[:0], k.shared[:0]
+	k.exposed = k.exposed[:0]
 	k.report.reset(k.code)
 	return len(k.watched) > 0
 }
@@ -95,6 +98,9 @@ func (k *Keeper) Stored(s *state.State, store Store) {
 	k.enter(s)
 	k.noteTaken(store.Source)
 	k.storeArgument(store)
+	if k.terms.KindOf(store.Address) != term.Local {
+		k.expose(store.Value)
+	}
 	if len(s.Holdings) == 0 {
 		return
 	}
@@ -104,6 +110,12 @@ func (k *Keeper) Stored(s *state.State, store Store) {
 		k.eachExposed(store.Source, store.Value, k.handOn)
 	}
 	k.settle()
+}
+
+func (k *Keeper) expose(pointer term.ID) {
+	if local := k.terms.ObjectOf(pointer); k.terms.KindOf(local) == term.Local && !slices.Contains(k.exposed, local) {
+		k.exposed = append(k.exposed, local)
+	}
 }
 
 // storeArgument is for a value that may have come from the caller.
@@ -153,7 +165,13 @@ func (k *Keeper) place(i int, store Store) {
 	}
 	h.Names |= k.nameOf(store.Target) | k.nameAt(store.Address)
 	k.noteFill(h, store)
+	field := fieldAt(address)
+	if op := k.code.Expr(store.Target).Op; op == ir.OpIndex || op == ir.OpDeref {
+		field |= pointeeField
+	}
 	switch owner := k.holding(object); {
+	case slices.Contains(k.exposed, object):
+		k.handOn(i)
 	case variable, store.Address != 0 && object == h.Value:
 	case address.Kind == term.Param && h.Fate == life.Held:
 		h.Fate, h.Owner = life.Delivered, store.Address
@@ -162,9 +180,9 @@ func (k *Keeper) place(i int, store Store) {
 		k.shared = append(k.shared, h.Call)
 		k.handOn(i)
 	case owner >= 0 && k.path.Holdings[owner].Fate == life.Held:
-		h.Owner, h.Field, h.Loans = object, h.Field|fieldAt(address), h.Loans|k.path.Holdings[owner].Loans
+		h.Owner, h.Field, h.Loans = object, h.Field|field, h.Loans|k.path.Holdings[owner].Loans
 	case k.terms.KindOf(object) == term.Local && !k.report.mayLeadOut(k.terms.At(object).Value):
-		h.Owner, h.Field = object, h.Field|fieldAt(address)
+		h.Owner, h.Field = object, h.Field|field
 	default:
 		k.handOn(i)
 	}
@@ -228,6 +246,8 @@ func (k *Keeper) review() {
 		}
 		switch {
 		case h.Value != 0 && (s.IsAbsent(h.Value, h.Resource) || s.ValuesOf(h.Value).High <= lastStandardDescriptor):
+			k.forget(i)
+		case h.Resource == life.Lock && h.Result != 0 && h.Outcomes.Within(h.Refusals):
 			k.forget(i)
 		case h.Answer != 0 && s.ValuesOf(h.Answer).Within(h.Refusals):
 			h = k.edit(i)

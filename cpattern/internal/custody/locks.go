@@ -35,7 +35,7 @@ func (k *Keeper) moveLocks(c *Call) {
 	for _, lock := range locks {
 		h := state.Holding{Call: c.ID, Resource: life.Lock, Origin: life.Owned, Key: k.lockAt(c.ID, lock).Key, Stem: k.stemOf(c)}
 		if !c.Ignored {
-			h.Result = c.Result
+			h.Result, h.Refusals = c.Result, c.Failures
 		}
 		if len(c.Args) > 0 {
 			h.Names = k.nameOf(k.pointerIn(c.Args[0]))
@@ -111,7 +111,11 @@ func (k *Keeper) unlock(c *Call, lock summary.Lock) {
 		// A joined path holds the lock once for each of the places that may have taken it.
 		for i := range k.path.Holdings {
 			if h := &k.path.Holdings[i]; h.Resource == life.Lock && h.Fate == life.Held && h.Key == lock.Key && k.sameArguments(h.Call, c) {
-				k.release(i, c)
+				if h.Result != 0 {
+					k.forget(i) // it may be an earlier try that failed
+				} else {
+					k.release(i, c)
+				}
 			}
 		}
 		return
@@ -143,7 +147,7 @@ func (k *Keeper) summarizeLocks(own *summary.Custody) {
 			case h.Resource != life.Lock:
 			case h.Fate == life.Held:
 				held = append(held, h)
-			case !e.results.Within(own.Failures):
+			case h.Succeeds(e.results, own.Failures, e.failure):
 				released = append(released, h)
 			}
 		}

@@ -51,6 +51,7 @@ func (s source) below(fields uint64) source {
 type exit struct {
 	state.Custody
 	results term.ValueSet
+	failure state.TrailID
 }
 
 // offer is a holding that a path leaves to the caller.
@@ -217,7 +218,7 @@ func (r *report) offer(slot int, h *state.Holding) {
 }
 
 func (r *report) noteExit(s *state.State) {
-	r.exits = append(r.exits, exit{s.Custody, s.ResultValues()})
+	r.exits = append(r.exits, exit{s.Custody, s.ResultValues(), s.Failure})
 }
 
 // Summary returns what callers need to know of a function that fails with those results.

@@ -40,6 +40,8 @@ type Leak struct {
 	Resource life.Resource
 	// Acquired has the variable that it was put in as its Subject.
 	Acquired trace.Place
+	// Variable is where that is declared, if it is a local.
+	Variable ir.Span
 	Return   ir.Span
 	Steps    []trace.Step
 	// Released is where another path releases it, under Label if that has one. Without it, another path hands it on.

@@ -39,7 +39,7 @@ func codeCustodyLog(c *codec, log *evidence.Log) {
 		codePlace(c, &l.Acquired)
 		codePlace(c, &l.Released)
 		codePlace(c, &l.Container)
-		codeSpans(c, &l.Return)
+		codeSpans(c, &l.Variable, &l.Return)
 		list(c, &l.Steps, codeStep)
 		number(c, &l.Label)
 		flags(c, &l.Resized, &l.Unpaired, &l.Parented, &l.Never, &l.Everywhere)

@@ -13,7 +13,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/remedy"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -65,6 +64,9 @@ func (r *reporter) leaks() []*draft {
 	first, once := map[place]int{}, map[place]int{}
 	for _, function := range r.Notable {
 		found := slices.Clone(r.Outcome(function).Leaks)
+		for i := range found {
+			found[i].Doubts.AddIf(doubt.CFailedTest, r.endsTest(function, &found[i]))
+		}
 		slices.SortStableFunc(found, func(x, y evidence.Leak) int {
 			return cmp.Or(cmp.Compare(r.verdictOf(&x), r.verdictOf(&y)), cmp.Compare(y.Return.Start, x.Return.Start))
 		})
@@ -76,7 +78,7 @@ func (r *reporter) leaks() []*draft {
 			whole := place{l.Acquired.Span, key.rule}
 			switch at, known := first[key]; {
 			case !slices.Contains(r.Preview, key.rule), !r.Doubts.Shows(r.verdictOf(l)), !customs.bearOut(l):
-			case l.Never && r.spellsRelease(function, l):
+			case l.Never && r.spellsRelease(function, l), r.mayBeScoped(l.Variable):
 			case l.Never && once[whole] != 0:
 				d := &own.drafts[once[whole]-1]
 				d.Related = append(d.Related, r.step(l.Return, "this return leaves it behind too"))
@@ -96,16 +98,6 @@ func (r *reporter) leaks() []*draft {
 		drafts[i] = &own.drafts[i]
 	}
 	return drafts
-}
-
-var callOfOne = regexp.MustCompile(`(\w+) ?\(&?([^(),]+)\)`)
-
-// spellsRelease reports whether the function's text releases what none of its paths does. That is
-// then a macro which does nothing in the definition that was taken, or code of another build.
-func (r *reporter) spellsRelease(function *link.Function, l *evidence.Leak) bool {
-	return slices.ContainsFunc(callOfOne.FindAllStringSubmatch(r.text(function.Extent), -1), func(call []string) bool {
-		return call[2] == r.text(l.Acquired.Subject) && names.CDeedsIn(call[1]).Has(names.DeedReleases)
-	})
 }
 
 func (r *reporter) verdictOf(l *evidence.Leak) doubt.Verdict {

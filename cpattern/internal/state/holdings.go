@@ -43,6 +43,7 @@ type Holding struct {
 	// Loans are the calls, one bit each, that may have kept it. LastLoan is the latest.
 	Loans, LastLoan uint64
 	// Answer is the result of the call that got the latest loan, which is void if that is among Refusals.
+	// Of a lock, Refusals are the results by which it is not taken.
 	Answer   term.ID
 	Refusals term.ValueSet
 	// Result is that of the call which took a lock or filled an out-parameter, and Outcomes the values that it was last known to have.
@@ -66,6 +67,15 @@ func (v View) Holdings() []Holding { return v.s.Holdings }
 
 // IsBaseless reports whether the path may have contradicted a condition that a bound made it forget.
 func (v View) IsBaseless() bool { return v.s.Baseless }
+
+// Succeeds reports whether a path that acquired this may return as a success. A function with no result, and so
+// with no failures, fails when its last sign of an error comes after the acquisition.
+func (h *Holding) Succeeds(results, failures term.ValueSet, lastError TrailID) bool {
+	if failures == (term.ValueSet{}) {
+		return lastError <= h.Trail
+	}
+	return !results.Within(failures)
+}
 
 func (h *Holding) isSame(other *Holding) bool {
 	return h.Call == other.Call && h.Value == other.Value && h.Fate == other.Fate && h.End == other.End && h.Key == other.Key
