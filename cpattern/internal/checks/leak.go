@@ -52,7 +52,8 @@ func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) b
 	case f.release == nil && (h.Resource == life.Library || h.Resource == life.Mapping && !f.givenAway):
 		return false // those are often meant to stay
 	case f.release == nil && !f.givenAway:
-		return mayFail && (p.Failures != (term.ValueSet{}) || h.Proven && h.Resource != life.Descriptor)
+		// A descriptor may be left open on purpose, as for a lock on its file.
+		return mayFail && p.Failures != (term.ValueSet{}) || h.Proven && h.Resource != life.Descriptor
 	case h.Resource == life.Library, h.Key == custody.Resized:
 		return path.fails(p, h) || h.Key == custody.Resized && path.gaveUp(h)
 	}

@@ -90,7 +90,9 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 	t := taking{Taking: summary.Taking{Keeps: true, KeepsOnFailure: true, KeptFields: allFields}}
 	switch {
 	case c.Callee != nil && i < len(c.Callee.Params):
-		t.Taking = c.Callee.Params[i]
+		if t.Taking = c.Callee.Params[i]; t.Keeps && !t.Stores && k.isOnlyData(c, i) {
+			t.Keeps, t.KeepsOnFailure = false, false
+		}
 	case c.Format >= 0 && i >= c.Format:
 		return taking{}
 	case i == 0 && k.isMethod(c), k.isOnlyData(c, i):
@@ -117,7 +119,7 @@ func (k *Keeper) isMethod(c *Call) bool {
 		names.ShareCLibrary(k.calleeName(c.ID).String(), k.calleeName(k.path.Holdings[i].Call).String())
 }
 
-// isOnlyData reports whether an unknown function is named as one that reads or writes, and is given bytes or a file to do it with.
+// isOnlyData reports whether a function is named as one that reads or writes, and is given bytes or a file to do it with.
 func (k *Keeper) isOnlyData(c *Call, index int) bool {
 	if !c.deeds.Has(names.DeedTransfers) || c.mayAdopt() {
 		return false

@@ -44,7 +44,7 @@ func (k *Keeper) Start() bool {
 		return false
 	}
 	k.account, k.escaped, k.shared = Account{Loans: k.account.Loans[:0]}, k.escaped[:0], k.shared[:0]
-	k.exposed = k.exposed[:0]
+	k.exposed, k.carriedOff = k.exposed[:0], 0
 	k.report.reset(k.code)
 	return len(k.watched) > 0
 }
@@ -132,7 +132,6 @@ func (k *Keeper) storeArgument(store Store) {
 		return // it points into itself, as an empty list does
 	case holder >= 0 && k.path.Holdings[holder].Fate == life.Held && k.path.Holdings[holder].Loans == 0:
 		k.edit(holder).Carries |= from.direct
-		k.report.stored |= from.direct
 		from.direct = 0
 	}
 	k.report.stored |= from.direct

@@ -20,6 +20,8 @@ type ledger struct {
 	copied, holed bool
 	// escaped are the calls whose results some path has stored out of sight.
 	escaped []ir.ExprID
+	// carriedOff are the parameters, one bit each, that those results held.
+	carriedOff uint32
 	// shared are those whose results were stored in an object, and then somewhere else too.
 	shared []ir.ExprID
 }
@@ -55,6 +57,7 @@ func (l *ledger) handOn(i int) {
 }
 
 func (l *ledger) noteEscape(i int) {
+	l.carriedOff |= l.path.Holdings[i].Carries
 	if call := l.path.Holdings[i].Call; !slices.Contains(l.escaped, call) {
 		l.escaped = append(l.escaped, call)
 	}

@@ -238,7 +238,7 @@ func (k *Keeper) Summary(failures term.ValueSet) summary.Custody {
 	}
 	for i := range own.Params {
 		p := &own.Params[i]
-		p.Out, p.Stores, p.Returns = k.giftIn(i), p.Keeps && r.stored>>i&1 != 0, r.returned>>i&1 != 0
+		p.Out, p.Stores, p.Returns = k.giftIn(i), p.Keeps && (r.stored|k.carriedOff)>>i&1 != 0, r.returned>>i&1 != 0
 	}
 	if !r.lendsResult {
 		own.Result = k.giftIn(resultSlot)
