@@ -15,6 +15,7 @@ const (
 	DeedAllocates        // as malloc does
 	DeedPrepares         // it sets up what it is given
 	DeedTransfers        // it reads, writes or works on bytes
+	DeedDraws            // it gives plain memory, perhaps from a pool
 	DeedAccesses
 	DeedAsserts
 	DeedDefers  // it has a cleanup run later
@@ -79,6 +80,9 @@ func CDeedsIn(name string) (deeds CDeeds) {
 	}
 	if hasCWordEnding(name, "malloc", "calloc", "strdup", "strndup") {
 		deeds |= DeedAllocates | DeedCreates
+	}
+	if last := strings.TrimRight(strings.ToLower(name), "0z"); strings.HasSuffix(last, "alloc") || strings.HasSuffix(last, "dup") {
+		deeds |= DeedDraws
 	}
 	if has("init") {
 		deeds |= DeedPrepares

@@ -84,7 +84,7 @@ func (l *leak) noteCustoms(p *event.Path) {
 			}
 			switch {
 			case path.results.Within(p.Failures) || h.Origin == life.Opaque:
-			case h.Fate == life.GivenBack:
+			case h.Fate == life.GivenBack && path.isPlainSuccess(p, h):
 				returned |= h.Loans
 			case h.Fate == life.Held && h.Loans&state.Surrendered == 0:
 				kept |= h.LastLoan

@@ -37,6 +37,8 @@ type story struct {
 	doubts   doubt.Set
 	steps    []trace.Step
 	branches []state.TrailStep
+	// lapped says that it has since gone round the loop in which it did.
+	lapped bool
 }
 
 // WatchCustody adds the checks for leaks and held locks, which need a walker that keeps custody.
@@ -88,6 +90,9 @@ func tell(p *event.Path, e *event.Event, h *state.Holding) story {
 			since = p.Step(step.Previous).Previous
 		}
 	}
+	for i := 0; i+1 < len(told.branches); i++ {
+		told.lapped = told.lapped || p.Graph.Blocks[told.branches[i].Block].Position < p.Graph.Blocks[told.branches[len(told.branches)-1].Block].Position
+	}
 	told.steps = traceSteps(p, p.Last(), max(since, h.Trail))
 	if since == 0 && len(told.steps) > 1 {
 		told.steps = told.steps[len(told.steps)-1:]
@@ -119,6 +124,9 @@ func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
 			case h.Call != of.Call || h.Key != of.Key || (h.Resource == life.Lock) != (of.Resource == life.Lock):
 			case h.Fate == life.GivenBack:
 				f.noteRelease(h, h.Succeeds(path.results, p.Failures, path.failure))
+				if f.harmless |= h.Loans &^ h.LastLoan; path.isPlainSuccess(p, h) {
+					f.harmless |= h.Loans
+				}
 				f.releasedAt = appendNew(f.releasedAt, path.block)
 			case h.Fate != life.Held, h.Loans&state.Surrendered != 0:
 				f.givenAway = true
@@ -142,9 +150,6 @@ func (f *fates) noteRelease(h *state.Holding, succeeds bool) {
 		f.release = h
 	}
 	f.onSuccess, f.endBlocks = f.onSuccess || succeeds, appendNew(f.endBlocks, h.EndBlock)
-	if f.harmless |= h.Loans &^ h.LastLoan; succeeds {
-		f.harmless |= h.Loans
-	}
 }
 
 func (f *fates) noteOutcomes(h *state.Holding, succeeds bool) {
@@ -209,6 +214,16 @@ func (path *homecoming) fails(p *event.Path, h *state.Holding) bool {
 	return path.results.Within(p.Failures) || !h.Watched && !path.results.Excludes(p.Failures)
 }
 
+// isPlainSuccess reports whether the path cannot be the one that deals with the failure of a call, however the function signals that.
+func (path *homecoming) isPlainSuccess(p *event.Path, h *state.Holding) bool {
+	blocks := p.Graph.Body.Blocks
+	last := !slices.ContainsFunc(blocks, func(other ir.Block) bool {
+		return other.Exit == ir.Return && other.Span.Start > blocks[path.block].Span.Start && (other.Value != 0) == (blocks[path.block].Value != 0)
+	})
+	return h.Succeeds(path.results, p.Failures, path.failure) &&
+		(last && path.failure <= h.Trail || p.Failures != (term.ValueSet{}) && !p.Failures.Has(0) && path.results.Has(0))
+}
+
 // isEarly reports whether the return is not the function's last, and no path releases anything of the call on its way there.
 func (path *homecoming) isEarly(p *event.Path, f *fates) bool {
 	blocks := p.Graph.Body.Blocks
@@ -232,6 +247,10 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 	told := &path.stories[index]
 	leak.Resource, leak.Return, leak.Steps = h.Resource, p.Graph.Body.Blocks[path.block].Span, told.steps
 	leak.Acquired = p.Place(trace.Site{Expr: h.Call, Subject: h.Home})
+	if h.Resource == life.Lock && p.Code.Expr(h.Home).Flags != 0 {
+		leak.Acquired.Subject = ir.Span{}
+	}
+	leak.EarlierTurn = told.lapped
 	if h.Declared != 0 {
 		leak.Acquired.Subject = p.Place(trace.Site{Local: h.Declared}).Subject
 	}

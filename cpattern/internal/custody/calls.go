@@ -47,7 +47,7 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	}
 	k.noteResize(c)
 	for i := range c.Values {
-		if k.terms.KindOf(c.Values[i]) == term.Const || k.terms.KindOf(c.Values[i]) == term.String {
+		if k.isConstant(c.Args[i], c.Values[i]) || k.terms.KindOf(c.Values[i]) == term.String {
 			continue
 		}
 		c.index = i
@@ -134,7 +134,7 @@ func (c *Call) mayAdopt() bool {
 
 func (k *Keeper) takingByModel(c *Call, i int) (t taking) {
 	m := c.Model
-	t.Returns = i == m.Borrows.Index()
+	t.Returns = i == m.Borrows.Index() || m.Fails == model.FailsNull && m.Writes.Has(i) && !m.Acquires.IsSet()
 	switch {
 	case m.Kind == model.Descriptor && m.Keeps.Has(i) && m.Writes.Has(i): // an ioctl seldom keeps its buffer
 		t.KeptFields = allFields
@@ -168,7 +168,7 @@ func (k *Keeper) pass(c *Call, index int, t *taking) {
 	i := k.find(source, value)
 	if i >= 0 {
 		inside = k.below(k.path.Holdings[i].Value)
-	} else if t.Keeps || t.Releases || t.KeptFields|t.ReleasedFields != 0 {
+	} else if t.Keeps || t.Releases || t.Returns || t.KeptFields|t.ReleasedFields != 0 {
 		k.eachExposed(source, value, func(j int) { inside = append(append(inside, j), k.below(k.path.Holdings[j].Value)...) })
 	}
 	for _, j := range inside {
@@ -185,6 +185,8 @@ func (k *Keeper) pass(c *Call, index int, t *taking) {
 			k.releaseIf(k.path.IsEnded(h.Value), j, c)
 		case t.Keeps:
 			k.lend(j, c, t)
+		case t.Returns && i < 0 && !c.Ignored:
+			k.lend(j, c, &taking{final: true})
 		case field&t.KeptFields != 0:
 			for _, lent := range append(k.below(h.Value), j) {
 				k.lend(lent, c, &taking{Taking: summary.Taking{KeepsOnFailure: true}, final: t.final})
@@ -213,7 +215,8 @@ func (k *Keeper) passHolding(c *Call, i int, value term.ID, t *taking) {
 		k.forget(i) // it may be a test of whether the call failed
 	case h.Home == 0 && h.Declared == 0 && !c.Ignored && !c.Asked && !t.Keeps && !t.Returns && c.Model != nil && !c.Model.Acquires.IsSet():
 		k.forget(i) // it has no name, so the call is likely to pass it through
-	case t.Keeps, t.Returns && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && k.terms.KindOf(c.Result) != term.Const:
+	case t.Keeps, t.Returns && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && !k.isConstant(c.ID, c.Result):
+		t.final = t.final || !t.Keeps // the result may be the holding, under another value
 		k.lend(i, c, t)
 		fallthrough
 	default:

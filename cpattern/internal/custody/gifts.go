@@ -87,6 +87,8 @@ func (k *Keeper) giftOf(c *Call, index int) summary.Gift {
 			return summary.Gift{Origin: life.Owned, Resource: k.terms.At(value).Resource}
 		}
 		return summary.Gift{}
+	case c.Callee != nil && index < 0 && k.mayReturnArgument(c):
+		return summary.Gift{}
 	case c.Callee != nil && index < 0:
 		return k.named(c, c.Callee.Result)
 	case c.Callee != nil && index < len(c.Callee.Params):
@@ -108,9 +110,21 @@ func (k *Keeper) giftOf(c *Call, index int) summary.Gift {
 	return k.named(c, summary.Gift{Origin: life.Opaque})
 }
 
+// mayReturnArgument is for a function that fills the buffer which it is given, and makes one only if that is null.
+func (k *Keeper) mayReturnArgument(c *Call) bool {
+	for i, p := range c.Callee.Params[:min(len(c.Values), len(c.Callee.Params))] {
+		if p.Returns && !p.Releases && k.terms.KindOf(c.Values[i]) != term.Const && link.IsAddress(k.code.TypeOf(c.Args[i])) {
+			return true
+		}
+	}
+	return false
+}
+
 // named lets the callee's name speak for a gift that comes from code out of sight, or from an allocator's own heap.
 func (k *Keeper) named(c *Call, gift summary.Gift) summary.Gift {
 	switch allocates := c.deeds.Has(names.DeedAllocates) && c.index == resultSlot && !HasParent(k.code, c.ID); {
+	case c.deeds.Has(names.DeedDraws) && c.index == resultSlot && HasParent(k.code, c.ID):
+		gift.Origin = min(gift.Origin, life.Opaque) // it may come from a pool
 	case allocates && gift.Origin != life.Borrowed:
 		return summary.Gift{Origin: life.Owned, Resource: life.Memory}
 	case allocates, gift.Origin == life.Opaque && c.deeds.Has(names.DeedCreates):

@@ -92,7 +92,7 @@ type Store struct {
 
 // Stored follows a value into a variable or an object, or out of sight.
 func (k *Keeper) Stored(s *state.State, store Store) {
-	if k == nil || k.terms.KindOf(store.Value) == term.Const {
+	if k == nil || k.isConstant(store.Source, store.Value) {
 		return
 	}
 	k.enter(s)
@@ -262,7 +262,7 @@ func (k *Keeper) Returning(s *state.State, source ir.ExprID, value term.ID) {
 	}
 	k.enter(s)
 	given := -1
-	if source != 0 && k.terms.KindOf(value) != term.Const {
+	if source != 0 && !k.isConstant(source, value) {
 		k.report.noteReturned(s, k.sourceOf(source, value))
 		k.noteTaken(source)
 		k.noteResult(source, value)

@@ -144,6 +144,13 @@ func (l *ledger) eachExposed(source ir.ExprID, value term.ID, visit func(int)) {
 	if t := l.terms.At(value); t.Kind == term.Load && l.mayBeRecord(source) {
 		object = l.terms.ObjectOf(t.A)
 	}
+	if e := l.code.Expr(l.code.Uncast(source)); e.Op == ir.OpDeref && l.terms.KindOf(value) == term.Const {
+		for i := range l.path.Holdings {
+			if h := &l.path.Holdings[i]; h.Fate == life.Held && h.Names&l.nameOf(e.X) != 0 {
+				l.eachInside(h.Value, visit)
+			}
+		}
+	}
 	if base := l.recordIn(source); base != 0 {
 		object = base
 	}
@@ -156,6 +163,11 @@ func (l *ledger) eachExposed(source ir.ExprID, value term.ID, visit func(int)) {
 			visit(i)
 		}
 	}
+}
+
+// isConstant reports whether a value holds no pointer. A record that was once zeroed reads as 0, whatever has been put in it since.
+func (l *ledger) isConstant(source ir.ExprID, value term.ID) bool {
+	return l.terms.KindOf(value) == term.Const && (l.code.Expr(l.code.Uncast(source)).Op < ir.OpLocal || !l.mayBeRecord(source))
 }
 
 func (l *ledger) mayBeRecord(id ir.ExprID) bool {

@@ -34,6 +34,9 @@ func (k *Keeper) moveLocks(c *Call) {
 	}
 	for _, lock := range locks {
 		h := state.Holding{Call: c.ID, Resource: life.Lock, Origin: life.Owned, Key: k.lockAt(c.ID, lock).Key, Stem: k.stemOf(c)}
+		if slices.ContainsFunc(k.report.unlocks, func(old summary.Lock) bool { return old.Key == h.Key }) {
+			h.Loans = state.Surrendered // it takes its caller's lock again
+		}
 		if !c.Ignored {
 			h.Result, h.Refusals = c.Result, c.Failures
 		}

@@ -58,6 +58,8 @@ type Leak struct {
 	Lent []ir.Name
 	// Never says that no path releases it or hands it on.
 	Never bool
+	// EarlierTurn says that it was acquired in an earlier turn of a loop, so that the return is only one of many ways out.
+	EarlierTurn bool
 	// Everywhere says that every path to the return is sure to hold it, and has shown it to nobody.
 	Everywhere bool
 	Doubts     doubt.Set

@@ -42,7 +42,7 @@ func codeCustodyLog(c *codec, log *evidence.Log) {
 		codeSpans(c, &l.Variable, &l.Return)
 		list(c, &l.Steps, codeStep)
 		number(c, &l.Label)
-		flags(c, &l.Resized, &l.Unpaired, &l.Parented, &l.Never, &l.Everywhere)
+		flags(c, &l.Resized, &l.Unpaired, &l.Parented, &l.Never, &l.EarlierTurn, &l.Everywhere)
 		list(c, &l.Lent, name)
 		codeDoubts(c, &l.Doubts)
 	})

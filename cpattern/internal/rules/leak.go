@@ -60,7 +60,7 @@ func (r *reporter) leaks() []*draft {
 		at   ir.Span
 		rule string
 	}
-	// What no path releases is one fault, however many returns there are.
+	// What no path releases, or a turn of a loop leaves behind, is one fault, however many returns there are.
 	first, once := map[place]int{}, map[place]int{}
 	for _, function := range r.Notable {
 		found := slices.Clone(r.Outcome(function).Leaks)
@@ -79,7 +79,7 @@ func (r *reporter) leaks() []*draft {
 			switch at, known := first[key]; {
 			case !slices.Contains(r.Preview, key.rule), !r.Doubts.Shows(r.verdictOf(l)), !customs.bearOut(l):
 			case l.Never && r.spellsRelease(function, l), r.mayBeScoped(l.Variable):
-			case l.Never && once[whole] != 0:
+			case (l.Never || l.EarlierTurn) && once[whole] != 0:
 				d := &own.drafts[once[whole]-1]
 				d.Related = append(d.Related, r.step(l.Return, "this return leaves it behind too"))
 			case !known:
@@ -136,6 +136,8 @@ func (r *reporter) draftLeak(function *link.Function, l *evidence.Leak, rule str
 		message = fmt.Sprintf("%s is leaked: when %s fails, its result overwrites the only pointer to the old block", subject, code(l.Acquired.Callee.String()))
 	case l.Never:
 		message = fmt.Sprintf("%s is leaked: no path of %s releases it or hands it on", subject, nameOf(function))
+	case l.EarlierTurn && l.Container.Span.File == 0:
+		message = fmt.Sprintf("%s is leaked: a turn of the loop ends without releasing it, and so does the function", subject)
 	case l.Container.Span.File != 0:
 		message = fmt.Sprintf("%s is leaked: this path releases the object that holds it, but not it", subject)
 	}

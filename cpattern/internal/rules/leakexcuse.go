@@ -44,7 +44,7 @@ func (r *reporter) mayBeScoped(variable ir.Span) bool {
 // endsTest reports whether a test leaves it behind at its closing brace, or by way of an assertion macro.
 func (r *reporter) endsTest(function *link.Function, l *evidence.Leak) bool {
 	isTest := layout.IsTest(function.Unit.Name) || names.IsCTest(path.Base(function.Unit.Name)) || names.IsCTest(function.Name.String())
-	return isTest && (!strings.HasPrefix(r.text(l.Return), "return") || slices.ContainsFunc(l.Steps, func(step trace.Step) bool {
+	return isTest && (l.Never && r.text(l.Return) == "return;" || !strings.HasPrefix(r.text(l.Return), "return") || slices.ContainsFunc(l.Steps, func(step trace.Step) bool {
 		return step.Label != 0 && !strings.HasPrefix(r.text(step.Span), "goto")
 	}))
 }

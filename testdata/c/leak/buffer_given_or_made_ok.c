@@ -1,0 +1,24 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+static char *spell(char *buffer, int number)
+{
+    char *text = buffer;
+
+    if (!text)
+        text = malloc(16);
+    if (!text)
+        return NULL;
+    snprintf(text, 16, "%d", number);
+    return text;
+}
+
+int show(int number)
+{
+    char room[16];
+    char *text = spell(room, number);
+
+    if (!text)
+        return -1;
+    return puts(text);
+}
