@@ -28,6 +28,8 @@ func New(doubts doubt.Switches) *Suite {
 		&order{recorder: r},
 		&early{recorder: r},
 		&dangling{r},
+		&gated{recorder: r},
+		&twins{r},
 		&handlers{r},
 	}
 	return s

@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -20,16 +22,47 @@ func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions 
 		}
 		doubts.AddIf(doubt.CForgottenCondition, p.Judge(guard) == state.Forgotten)
 		doubts.AddIf(doubt.CCountedCleanup, release && guard.Values == term.Positive)
+		doubts.AddIf(doubt.COtherState, isOneState(p, guard))
+		doubts.AddIf(doubt.CSetOnSuccess, isSetOnSuccess(p, guard))
 		doubts.AddIf(doubt.CChosenByFlag, release && c.release != nil && isChosenByFlag(p, c.release, e, guard))
 	}
 	return doubts
+}
+
+// isOneState reports whether the guard asks that a field holds one particular enumerator.
+func isOneState(p *event.Path, guard state.Fact) bool {
+	const mostStates = 256
+	value, single := guard.Values.Single()
+	t := p.Terms.Get(guard.Term)
+	return single && value > 0 && value < mostStates && t.Kind == term.Load && t.Slot.Record != 0 && !t.Is(term.Blurred)
+}
+
+// isSetOnSuccess reports whether the guard asks for a flag that the function sets itself, but has not on this path.
+func isSetOnSuccess(p *event.Path, guard state.Fact) bool {
+	t := p.Terms.Get(guard.Term)
+	if guard.Values.Has(0) || t.Kind != term.Load || t.Slot.Name == 0 {
+		return false
+	}
+	return slices.ContainsFunc(p.Graph.Body.Statements, func(id ir.ExprID) bool {
+		store := p.Code.Expr(id)
+		if store.Op != ir.OpAssign {
+			return false
+		}
+		if value := p.Code.Expr(p.Code.Uncast(store.Y)); value.Op != ir.OpInt || value.Value != 1 {
+			return false
+		}
+		slot, named := p.Code.Slot(store.X)
+		return named && slot == t.Slot
+	})
 }
 
 // isChosenByFlag reports whether a function releases something itself, with nothing amiss, and then calls a
 // destructor that releases it only under some flag. The function's author is taken to know that flag.
 func isChosenByFlag(p *event.Path, cause *state.Mark, e *event.Event, guard state.Fact) bool {
 	t := p.Terms.Get(guard.Term)
-	return p.Failure() == 0 && p.Site(cause.Site).Inner.Function == 0 && !p.Terms.Mentions(e.Value, guard.Term) && (t.Op == ir.OpAnd || t.Kind == term.Load && guard.Values == term.Nonzero)
+	release := p.Site(cause.Site)
+	itself := release.Inner.Function == 0 || release.Subject != 0 && release.Exit.Function == 0 && release.Inner.Function != e.Site.Inner.Function && e.Site.Subject == 0
+	return p.Failure() == 0 && itself && !p.Terms.Mentions(e.Value, guard.Term) && (t.Op == ir.OpAnd || t.Kind == term.Load && guard.Values == term.Nonzero)
 }
 
 // isGarbage reports whether the term is computed from something that is unset, or that lies behind a null pointer.

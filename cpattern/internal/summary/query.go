@@ -97,3 +97,79 @@ func (s *Summary) PathsOf(address term.ID) []ir.Name {
 func (s *Summary) IsPure() bool {
 	return len(s.Writes) == 0 && !slices.ContainsFunc(s.Cases, func(k Case) bool { return len(k.Stores)+len(k.Effects) > 0 })
 }
+
+// IsParameterField reports whether the address is that of a field in what a parameter points to.
+func (s *Summary) IsParameterField(address term.ID) bool {
+	t := &s.Terms[address]
+	return t.Kind == term.Field && (s.Terms[t.A].Kind == term.Param || s.IsParameterField(t.A))
+}
+
+// ReleasesArgument reports whether some path releases an argument, or the pointer that one is the address of.
+func (s *Summary) ReleasesArgument() bool {
+	return slices.ContainsFunc(s.Needs, func(n Need) bool {
+		t := &s.Terms[n.Target]
+		return n.Kind == life.Release && (s.ParameterOf(n.Target) >= 0 || t.Kind == term.Load && s.Terms[t.A].Kind == term.Param)
+	})
+}
+
+// ReleasesBoth returns the releases of two fields of one record, if the function makes both whenever they are set.
+func (s *Summary) ReleasesBoth(x, y link.Slot) (*Effect, *Need) {
+	fieldOf := func(value term.ID) (record term.ID, slot link.Slot) {
+		if t := &s.Terms[value]; t.Kind == term.Load && s.Terms[t.A].Kind == term.Field {
+			return s.Terms[t.A].A, link.Slot{Record: s.Terms[t.A].Record, Name: ir.Name(s.Terms[t.A].Value)}
+		}
+		return 0, link.Slot{}
+	}
+	for i := range s.Sequels {
+		second := &s.Sequels[i]
+		record, later := fieldOf(second.Target)
+		for j := range second.After {
+			first := &second.After[j]
+			if other, earlier := fieldOf(first.Target); second.Kind == life.Release && other == record && (earlier == x && later == y || earlier == y && later == x) &&
+				!slices.ContainsFunc(second.Guards, func(g Guard) bool { return g.Term != record && g.Term != first.Target && g.Term != second.Target }) {
+				return first, &second.Need
+			}
+		}
+	}
+	return nil, nil
+}
+
+// ReadBefore returns the dereference of the value that is released at a place, or nil.
+func (s *Summary) ReadBefore(place int32) *Need {
+	release := slices.IndexFunc(s.Needs, func(n Need) bool { return n.Kind == life.Release && n.Place == place })
+	for i := range s.Needs {
+		if n := &s.Needs[i]; release >= 0 && n.Kind == life.Dereference && n.Target == s.Needs[release].Target {
+			return n
+		}
+	}
+	return nil
+}
+
+// Regrows reports whether the case releases something, and only what it replaces in a field, as a buffer that grows does.
+func (s *Summary) Regrows(k *Case) bool {
+	return len(k.Effects) > 0 && !slices.ContainsFunc(k.Effects, func(e Effect) bool {
+		t := &s.Terms[e.Target]
+		return t.Kind != term.Load || !slices.ContainsFunc(k.Stores, func(store Store) bool { return store.Address == t.A && store.Value != e.Target })
+	})
+}
+
+// rootOf returns the index of the parameter at which the term starts, or -1.
+func (s *Summary) rootOf(id term.ID) int {
+	for s.Terms[id].Kind >= term.Load {
+		id = s.Terms[id].A
+	}
+	return s.ParameterOf(id)
+}
+
+// MayChange reports whether the function may write to, keep or release the argument, or anything that it leads to.
+func (s *Summary) MayChange(index int) bool {
+	return len(s.Writes) > 0 || slices.ContainsFunc(s.Cases, func(k Case) bool {
+		return slices.ContainsFunc(k.Stores, func(store Store) bool { return s.rootOf(store.Address) == index || s.rootOf(store.Value) == index }) ||
+			slices.ContainsFunc(k.Effects, func(e Effect) bool { return s.rootOf(e.Target) == index })
+	})
+}
+
+// Touches reports whether the function needs the argument to be live.
+func (s *Summary) Touches(index int) bool {
+	return slices.ContainsFunc(s.Needs, func(n Need) bool { return s.ParameterOf(n.Target) == index })
+}

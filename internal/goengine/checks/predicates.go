@@ -55,11 +55,11 @@ func receiverKey(function *ssa.Function) string {
 	return ""
 }
 
-// enders returns the exported methods by which a type's users end it.
+// enders returns the methods by which a type's users end it.
 func enders(p event.Package) []*census.Body {
 	return slices.DeleteFunc(slices.Clone(p.Shape().Census().Bodies), func(body *census.Body) bool {
 		name := body.Func.Name()
-		return body.IsLiteral() || body.Func.Signature().Recv() == nil || !body.Func.Exported() || !names.IsGoEnd(name) || len(names.SplitGo(name)) > 1
+		return body.IsLiteral() || body.Func.Signature().Recv() == nil || !names.IsGoEnd(name) || len(names.SplitGo(name)) > 1
 	})
 }
 
@@ -97,4 +97,15 @@ func panicsOnNil(p event.Package, s census.Step) bool {
 	}
 	path := s.Method.Pkg().Path()
 	return summary.LooksStandard(path) && path != "os" && path != "log/slog"
+}
+
+// endsSoon reports whether the process is likely to end with the function.
+func endsSoon(p event.Path) bool {
+	function := p.Function()
+	return p.InTest() || function.Name() == "main" && function.Signature.Recv() == nil
+}
+
+// isOnEveryPath reports whether the function itself makes an acquisition, before any way to an exit.
+func isOnEveryPath(h state.Holding, exit *event.Exit) bool {
+	return h.Site.Pos() == h.Pos && h.Site.Block().Dominates(exit.Return.Block())
 }

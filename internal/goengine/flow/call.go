@@ -108,6 +108,9 @@ func (c *Call) TypeOf(i int) types.Type {
 
 func (w *Walker) call(c *Call, next Then) {
 	w.Now.Pos = c.Pos
+	if w.custodian != nil {
+		next = w.custodian.Call(c, next)
+	}
 	if c.Target == nil && c.Method == nil {
 		w.builtin(c, next)
 		return
@@ -116,7 +119,7 @@ func (w *Walker) call(c *Call, next Then) {
 	w.Now.IgnoresError = shape.ReturnsError(c.Signature) && (c.Site.Value() == nil || len(*c.Site.Value().Referrers()) == 0)
 	w.State.Clock++
 	for _, arg := range c.Args {
-		if object := arg.Object(); object.Kind != state.Constant && shape.IsReference(object.Type) && !w.Now.Deferring && !names.IsGoPreparation(c.Name) {
+		if object := arg.Object(); object.Kind != state.Constant && shape.IsReference(object.Type) && !w.Now.Deferring && !names.IsGoPreparation(c.Name) && c.Name != "KeepAlive" {
 			w.State.Change(object).ActiveAt = w.State.Clock
 		}
 	}
@@ -336,6 +339,10 @@ func (w *Walker) builtin(c *Call, next Then) {
 			life := w.State.ChangeLife(result)
 			life.Wraps, life.RawOf = c.Args[0].Object(), w.Catalog.OwnerOf(c.Args[0])
 			result.Pos = c.Pos
+		}
+	case "recover":
+		if w.Now.Deferring || w.Now.Frame.Caller != nil {
+			result = w.State.Constant(0) // a path that panics is not followed
 		}
 	case "ssa:wrapnilchk":
 		result = c.Args[0]

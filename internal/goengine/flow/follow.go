@@ -18,6 +18,9 @@ import (
 
 // follows reports whether a call of a declared function is better made by following its paths.
 func follows(w *Walker, c *Call, function *ssa.Function) bool {
+	if w.custodian != nil { // it has applied the callee's duties
+		return false
+	}
 	if c.Site == nil || function.Blocks == nil || function.Pkg != w.Shape.SSA || len(c.Args) != len(function.Params) ||
 		w.Now.Frame.Depth >= w.State.Bounds.Inlining/2 || w.Now.Frame.Runs(function) {
 		return false
@@ -69,7 +72,7 @@ func touchesHandles(w *Walker, closure *ssa.Function) bool {
 		return shape.CapturesHandle(closure) // it has no summary unless it escapes
 	}
 	effects := w.Program.SummaryOfBody(closure)
-	return effects != nil && len(effects.Uses)+len(effects.Releases) > 0 || shape.YieldsHandle(closure.Signature)
+	return effects != nil && len(effects.Uses)+len(effects.Releases)+len(effects.Ends) > 0 || shape.YieldsHandle(closure.Signature)
 }
 
 // innerSite returns where a call is, if that is inside a helper which is being followed.

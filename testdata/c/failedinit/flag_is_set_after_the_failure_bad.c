@@ -1,0 +1,22 @@
+#include <stdlib.h>
+
+static int ready;
+static char *table, *names;
+
+static void stop(void)
+{
+	free(table);
+}
+
+int start(void)
+{
+	if (!(table = malloc(64)))
+		return -1;
+	if (!(names = malloc(64))) {
+		free(table);
+		stop(); // want c-close-after-failed-init
+		return -1;
+	}
+	ready = 1;
+	return 0;
+}
