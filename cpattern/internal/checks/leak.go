@@ -44,7 +44,7 @@ func (l *leak) On(p *event.Path, _ *event.Event) event.Ruling {
 const maxLoans = 6
 
 func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) bool {
-	temporary := f.onSuccess && !f.handedOn
+	temporary := (f.onPlainSuccess || f.onSuccess && h.Origin == life.Owned) && !f.handedOn
 	mayFail := p.Failures == (term.ValueSet{}) || !path.results.Excludes(p.Failures)
 	switch {
 	case h.Origin == life.Opaque:

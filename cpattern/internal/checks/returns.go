@@ -106,6 +106,8 @@ type fates struct {
 	release *state.Holding
 	// onSuccess says that there is such a release, givenAway that some path hands it on, and handedOn that one may.
 	onSuccess, givenAway, handedOn bool
+	// onPlainSuccess says that it is released on a path that surely is no failure.
+	onPlainSuccess bool
 	// harmless are the loans after which it is still released, so that they cannot have been final.
 	harmless uint64
 	// kept are the loans after which some success does not release it.
@@ -118,6 +120,7 @@ type fates struct {
 
 func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
 	f := fates{outcomes: term.Between(1, 0)}
+	final := state.Surrendered // the loans with which a success is done with it
 	for _, path := range r.paths {
 		for i := range path.holdings {
 			switch h := &path.holdings[i]; {
@@ -125,7 +128,7 @@ func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
 			case h.Fate == life.GivenBack:
 				f.noteRelease(h, h.Succeeds(path.results, p.Failures, path.failure))
 				if f.harmless |= h.Loans &^ h.LastLoan; path.isPlainSuccess(p, h) {
-					f.harmless |= h.Loans
+					f.harmless, f.onPlainSuccess = f.harmless|h.Loans, true
 				}
 				f.releasedAt = appendNew(f.releasedAt, path.block)
 			case h.Fate != life.Held, h.Loans&state.Surrendered != 0:
@@ -135,11 +138,14 @@ func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
 				if !path.results.Within(p.Failures) {
 					f.kept |= h.Loans
 				}
+				if h.Watched && path.isPlainSuccess(p, h) {
+					final |= h.LastLoan
+				}
 				f.heldAt = appendNew(f.heldAt, path.block)
 			}
 		}
 	}
-	f.harmless &^= state.Surrendered
+	f.harmless &^= final
 	f.handedOn = f.givenAway || f.kept&^f.harmless != 0
 	return f
 }

@@ -134,7 +134,7 @@ func (c *Call) mayAdopt() bool {
 
 func (k *Keeper) takingByModel(c *Call, i int) (t taking) {
 	m := c.Model
-	t.Returns = i == m.Borrows.Index() || m.Fails == model.FailsNull && m.Writes.Has(i) && !m.Acquires.IsSet()
+	t.Returns = i == m.Borrows.Index() || m.Fails == model.FailsNull && m.Writes.Has(i)
 	switch {
 	case m.Kind == model.Descriptor && m.Keeps.Has(i) && m.Writes.Has(i): // an ioctl seldom keeps its buffer
 		t.KeptFields = allFields

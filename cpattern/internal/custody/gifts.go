@@ -113,7 +113,7 @@ func (k *Keeper) giftOf(c *Call, index int) summary.Gift {
 // mayReturnArgument is for a function that fills the buffer which it is given, and makes one only if that is null.
 func (k *Keeper) mayReturnArgument(c *Call) bool {
 	for i, p := range c.Callee.Params[:min(len(c.Values), len(c.Callee.Params))] {
-		if p.Returns && !p.Releases && k.terms.KindOf(c.Values[i]) != term.Const && link.IsAddress(k.code.TypeOf(c.Args[i])) {
+		if p.Returns && k.terms.KindOf(c.Values[i]) != term.Const && (c.Callee.Result.Resource == life.Descriptor || !link.IsNumber(k.code.TypeOf(c.Args[i]))) {
 			return true
 		}
 	}
@@ -127,7 +127,7 @@ func (k *Keeper) named(c *Call, gift summary.Gift) summary.Gift {
 		gift.Origin = min(gift.Origin, life.Opaque) // it may come from a pool
 	case allocates && gift.Origin != life.Borrowed:
 		return summary.Gift{Origin: life.Owned, Resource: life.Memory}
-	case allocates, gift.Origin == life.Opaque && c.deeds.Has(names.DeedCreates):
+	case allocates, gift.Origin == life.Opaque && c.deeds.Has(names.DeedCreates) && (c.Callee == nil || c.index != resultSlot || !HasParent(k.code, c.ID)):
 		gift.Origin = life.Named
 	}
 	return gift
@@ -141,6 +141,6 @@ func HasParent(code *link.Scope, call ir.ExprID) bool {
 			root = code.Expr(root.X)
 		}
 		t := code.TypeOf(arg)
-		return root.Op == ir.OpLocal && !link.IsNumber(t) && !link.IsNumber(link.Pointee(t)) && !t.Const
+		return root.Op == ir.OpLocal && !link.IsNumber(t) && !link.IsNumber(link.Pointee(t)) && (!t.Const || t.Kind != ir.Void)
 	})
 }

@@ -292,7 +292,7 @@ func (k *Keeper) noteResult(source ir.ExprID, value term.ID) {
 			known = true
 		}
 	}
-	if !known && k.path.ValuesOf(value).High > 0 && !k.terms.Is(value, term.Failure) {
+	if !known && k.path.ValuesOf(value).High > 0 && k.terms.KindOf(value) != term.Param && !k.terms.Is(value, term.Failure) {
 		k.report.lendsResult = true
 	}
 }

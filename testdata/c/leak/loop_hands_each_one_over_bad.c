@@ -2,6 +2,7 @@
 
 int deliver(void *);
 int is_over(void);
+int is_late(void);
 
 void pump(void)
 {
@@ -10,7 +11,7 @@ void pump(void)
 
         if (!parcel)
             return;
-        if (is_over())
+        if (is_late())
             return; // want c-leak "`parcel` is leaked"
         if (deliver(parcel) != 0) {
             free(parcel);
