@@ -215,8 +215,8 @@ func (k *Keeper) passHolding(c *Call, i int, value term.ID, t *taking) {
 		k.forget(i) // it may be a test of whether the call failed
 	case h.Home == 0 && h.Declared == 0 && !c.Ignored && !c.Asked && !t.Keeps && !t.Returns && c.Model != nil && !c.Model.Acquires.IsSet():
 		k.forget(i) // it has no name, so the call is likely to pass it through
-	case t.Keeps, t.Returns && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && !k.isConstant(c.ID, c.Result):
-		t.final = t.final || !t.Keeps // the result may be the holding, under another value
+	case t.Keeps, t.Returns && h.Resource != life.Stream && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && !k.isConstant(c.ID, c.Result):
+		t.final = t.final || !t.Keeps // the result may be the holding under another value, though what is read from a stream is not
 		k.lend(i, c, t)
 		fallthrough
 	default:
