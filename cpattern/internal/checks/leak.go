@@ -44,7 +44,7 @@ func (l *leak) On(p *event.Path, _ *event.Event) event.Ruling {
 const maxLoans = 6
 
 func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) bool {
-	temporary := f.onSuccess && !f.handedOn
+	temporary := (f.onPlainSuccess || f.onSuccess && h.Origin == life.Owned) && !f.handedOn
 	mayFail := p.Failures == (term.ValueSet{}) || !path.results.Excludes(p.Failures)
 	switch {
 	case h.Origin == life.Opaque:
@@ -52,7 +52,10 @@ func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) b
 	case f.release == nil && (h.Resource == life.Library || h.Resource == life.Mapping && !f.givenAway):
 		return false // those are often meant to stay
 	case f.release == nil && !f.givenAway:
-		return mayFail && (h.Resource != life.Descriptor || p.Failures != (term.ValueSet{}))
+		// A descriptor may be left open on purpose, as for a lock on its file.
+		return mayFail && p.Failures != (term.ValueSet{}) || h.Proven && h.Resource != life.Descriptor
+	case h.Resource == life.Library, h.Key == custody.Resized:
+		return path.fails(p, h) || h.Key == custody.Resized && path.gaveUp(h)
 	}
 	return temporary || path.fails(p, h) || mayFail && (h.Origin == life.Owned || h.Loans == 0 && f.release != nil || path.gaveUp(h))
 }
@@ -81,7 +84,7 @@ func (l *leak) noteCustoms(p *event.Path) {
 			}
 			switch {
 			case path.results.Within(p.Failures) || h.Origin == life.Opaque:
-			case h.Fate == life.GivenBack:
+			case h.Fate == life.GivenBack && path.isPlainSuccess(p, h):
 				returned |= h.Loans
 			case h.Fate == life.Held && h.Loans&state.Surrendered == 0:
 				kept |= h.LastLoan

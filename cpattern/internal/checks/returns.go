@@ -37,6 +37,8 @@ type story struct {
 	doubts   doubt.Set
 	steps    []trace.Step
 	branches []state.TrailStep
+	// lapped says that it has since gone round the loop in which it did.
+	lapped bool
 }
 
 // WatchCustody adds the checks for leaks and held locks, which need a walker that keeps custody.
@@ -88,6 +90,9 @@ func tell(p *event.Path, e *event.Event, h *state.Holding) story {
 			since = p.Step(step.Previous).Previous
 		}
 	}
+	for i := 0; i+1 < len(told.branches); i++ {
+		told.lapped = told.lapped || p.Graph.Blocks[told.branches[i].Block].Position < p.Graph.Blocks[told.branches[len(told.branches)-1].Block].Position
+	}
 	told.steps = traceSteps(p, p.Last(), max(since, h.Trail))
 	if since == 0 && len(told.steps) > 1 {
 		told.steps = told.steps[len(told.steps)-1:]
@@ -101,6 +106,8 @@ type fates struct {
 	release *state.Holding
 	// onSuccess says that there is such a release, givenAway that some path hands it on, and handedOn that one may.
 	onSuccess, givenAway, handedOn bool
+	// onPlainSuccess says that it is released on a path that surely is no failure.
+	onPlainSuccess bool
 	// harmless are the loans after which it is still released, so that they cannot have been final.
 	harmless uint64
 	// kept are the loans after which some success does not release it.
@@ -113,12 +120,16 @@ type fates struct {
 
 func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
 	f := fates{outcomes: term.Between(1, 0)}
+	final := state.Surrendered // the loans with which a success is done with it
 	for _, path := range r.paths {
 		for i := range path.holdings {
 			switch h := &path.holdings[i]; {
 			case h.Call != of.Call || h.Key != of.Key || (h.Resource == life.Lock) != (of.Resource == life.Lock):
 			case h.Fate == life.GivenBack:
-				f.noteRelease(h, !path.results.Within(p.Failures))
+				f.noteRelease(h, h.Succeeds(path.results, p.Failures, path.failure))
+				if f.harmless |= h.Loans &^ h.LastLoan; path.isPlainSuccess(p, h) {
+					f.harmless, f.onPlainSuccess = f.harmless|h.Loans, true
+				}
 				f.releasedAt = appendNew(f.releasedAt, path.block)
 			case h.Fate != life.Held, h.Loans&state.Surrendered != 0:
 				f.givenAway = true
@@ -127,11 +138,14 @@ func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
 				if !path.results.Within(p.Failures) {
 					f.kept |= h.Loans
 				}
+				if h.Watched && path.isPlainSuccess(p, h) {
+					final |= h.LastLoan
+				}
 				f.heldAt = appendNew(f.heldAt, path.block)
 			}
 		}
 	}
-	f.harmless &^= state.Surrendered
+	f.harmless &^= final
 	f.handedOn = f.givenAway || f.kept&^f.harmless != 0
 	return f
 }
@@ -142,9 +156,6 @@ func (f *fates) noteRelease(h *state.Holding, succeeds bool) {
 		f.release = h
 	}
 	f.onSuccess, f.endBlocks = f.onSuccess || succeeds, appendNew(f.endBlocks, h.EndBlock)
-	if f.harmless |= h.Loans &^ h.LastLoan; succeeds {
-		f.harmless |= h.Loans
-	}
 }
 
 func (f *fates) noteOutcomes(h *state.Holding, succeeds bool) {
@@ -209,6 +220,16 @@ func (path *homecoming) fails(p *event.Path, h *state.Holding) bool {
 	return path.results.Within(p.Failures) || !h.Watched && !path.results.Excludes(p.Failures)
 }
 
+// isPlainSuccess reports whether the path cannot be the one that deals with the failure of a call, however the function signals that.
+func (path *homecoming) isPlainSuccess(p *event.Path, h *state.Holding) bool {
+	blocks := p.Graph.Body.Blocks
+	last := !slices.ContainsFunc(blocks, func(other ir.Block) bool {
+		return other.Exit == ir.Return && other.Span.Start > blocks[path.block].Span.Start && (other.Value != 0) == (blocks[path.block].Value != 0)
+	})
+	return h.Succeeds(path.results, p.Failures, path.failure) &&
+		(last && path.failure <= h.Trail || p.Failures != (term.ValueSet{}) && !p.Failures.Has(0) && path.results.Has(0))
+}
+
 // isEarly reports whether the return is not the function's last, and no path releases anything of the call on its way there.
 func (path *homecoming) isEarly(p *event.Path, f *fates) bool {
 	blocks := p.Graph.Body.Blocks
@@ -232,8 +253,17 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 	told := &path.stories[index]
 	leak.Resource, leak.Return, leak.Steps = h.Resource, p.Graph.Body.Blocks[path.block].Span, told.steps
 	leak.Acquired = p.Place(trace.Site{Expr: h.Call, Subject: h.Home})
+	if h.Resource == life.Lock && p.Code.Expr(h.Home).Flags != 0 {
+		leak.Acquired.Subject = ir.Span{}
+	}
+	leak.EarlierTurn = told.lapped
 	if h.Declared != 0 {
 		leak.Acquired.Subject = p.Place(trace.Site{Local: h.Declared}).Subject
+	}
+	if home := p.Code.Expr(h.Home); home.Op == ir.OpLocal {
+		leak.Variable = p.Code.Locals[home.X].Span
+	} else if h.Declared != 0 {
+		leak.Variable = leak.Acquired.Subject
 	}
 	if f.release != nil {
 		leak.Released, leak.Label = p.Place(trace.Site{Expr: f.release.End}), labelBefore(p, f.release.EndBlock)

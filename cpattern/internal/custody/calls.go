@@ -47,13 +47,16 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	}
 	k.noteResize(c)
 	for i := range c.Values {
-		if k.terms.KindOf(c.Values[i]) == term.Const || k.terms.KindOf(c.Values[i]) == term.String {
+		if k.isConstant(c.Args[i], c.Values[i]) || k.terms.KindOf(c.Values[i]) == term.String {
 			continue
 		}
 		c.index = i
 		taking := k.takingOf(c, i)
 		k.report.pass(s, c, k.sourceOf(c.Args[i], c.Values[i]), &taking.Taking)
 		k.noteFields(c, &taking)
+		if taking.Stores || taking.Keeps && c.deeds.Has(names.DeedEnlists) || c.deeds.Has(names.DeedDefers) {
+			k.expose(c.Values[i])
+		}
 		if len(s.Holdings) > 0 {
 			k.pass(c, i, &taking)
 		}
@@ -87,7 +90,9 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 	t := taking{Taking: summary.Taking{Keeps: true, KeepsOnFailure: true, KeptFields: allFields}}
 	switch {
 	case c.Callee != nil && i < len(c.Callee.Params):
-		t.Taking = c.Callee.Params[i]
+		if t.Taking = c.Callee.Params[i]; t.Keeps && !t.Stores && k.isOnlyData(c, i) {
+			t.Keeps, t.KeepsOnFailure = false, false
+		}
 	case c.Format >= 0 && i >= c.Format:
 		return taking{}
 	case i == 0 && k.isMethod(c), k.isOnlyData(c, i):
@@ -96,6 +101,8 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 	// What became of it is out of sight, and the name tells.
 	switch hidden := t.Keeps || t.KeptFields == allFields; {
 	case !hidden:
+	case c.deeds.Has(names.DeedDefers):
+		t.final = true
 	case c.deeds.Has(names.DeedResizes) && link.IsAddress(k.code.TypeOf(c.Args[i])):
 		t.Taking, t.final, c.Failures = summary.Taking{Keeps: true}, true, term.Zero
 	case c.deeds.Has(names.DeedReleases):
@@ -112,7 +119,7 @@ func (k *Keeper) isMethod(c *Call) bool {
 		names.ShareCLibrary(k.calleeName(c.ID).String(), k.calleeName(k.path.Holdings[i].Call).String())
 }
 
-// isOnlyData reports whether an unknown function is named as one that reads or writes, and is given bytes or a file to do it with.
+// isOnlyData reports whether a function is named as one that reads or writes, and is given bytes or a file to do it with.
 func (k *Keeper) isOnlyData(c *Call, index int) bool {
 	if !c.deeds.Has(names.DeedTransfers) || c.mayAdopt() {
 		return false
@@ -127,7 +134,7 @@ func (c *Call) mayAdopt() bool {
 
 func (k *Keeper) takingByModel(c *Call, i int) (t taking) {
 	m := c.Model
-	t.Returns = i == m.Borrows.Index()
+	t.Returns = i == m.Borrows.Index() || m.Fails == model.FailsNull && m.Writes.Has(i)
 	switch {
 	case m.Kind == model.Descriptor && m.Keeps.Has(i) && m.Writes.Has(i): // an ioctl seldom keeps its buffer
 		t.KeptFields = allFields
@@ -161,7 +168,7 @@ func (k *Keeper) pass(c *Call, index int, t *taking) {
 	i := k.find(source, value)
 	if i >= 0 {
 		inside = k.below(k.path.Holdings[i].Value)
-	} else if t.Keeps || t.Releases || t.KeptFields|t.ReleasedFields != 0 {
+	} else if t.Keeps || t.Releases || t.Returns || t.KeptFields|t.ReleasedFields != 0 {
 		k.eachExposed(source, value, func(j int) { inside = append(append(inside, j), k.below(k.path.Holdings[j].Value)...) })
 	}
 	for _, j := range inside {
@@ -178,6 +185,8 @@ func (k *Keeper) pass(c *Call, index int, t *taking) {
 			k.releaseIf(k.path.IsEnded(h.Value), j, c)
 		case t.Keeps:
 			k.lend(j, c, t)
+		case t.Returns && i < 0 && !c.Ignored:
+			k.lend(j, c, &taking{final: true})
 		case field&t.KeptFields != 0:
 			for _, lent := range append(k.below(h.Value), j) {
 				k.lend(lent, c, &taking{Taking: summary.Taking{KeepsOnFailure: true}, final: t.final})
@@ -204,11 +213,14 @@ func (k *Keeper) passHolding(c *Call, i int, value term.ID, t *taking) {
 		k.lend(i, c, &taking{Taking: t.Taking, final: true})
 	case c.Asked && len(c.Values) == 1 && c.Model == nil && !h.Proven && !k.terms.Is(h.Value, term.Acquired) && h.Resource != life.Descriptor:
 		k.forget(i) // it may be a test of whether the call failed
-	case t.Keeps, t.Returns && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && k.terms.KindOf(c.Result) != term.Const:
+	case h.Home == 0 && h.Declared == 0 && !c.Ignored && !c.Asked && !t.Keeps && !t.Returns && c.Model != nil && !c.Model.Acquires.IsSet():
+		k.forget(i) // it has no name, so the call is likely to pass it through
+	case t.Keeps, t.Returns && h.Resource != life.Stream && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && !k.isConstant(c.ID, c.Result):
+		t.final = t.final || !t.Keeps // the result may be the holding under another value, though what is read from a stream is not
 		k.lend(i, c, t)
 		fallthrough
 	default:
-		if h := &k.path.Holdings[i]; !h.Proven && h.Call != 0 && c.Format < 0 {
+		if h := &k.path.Holdings[i]; !h.Proven && h.Call != 0 && c.Format < 0 && !c.deeds.Has(names.DeedAsserts) {
 			k.edit(i).Proven = true
 		}
 	}

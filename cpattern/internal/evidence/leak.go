@@ -40,6 +40,8 @@ type Leak struct {
 	Resource life.Resource
 	// Acquired has the variable that it was put in as its Subject.
 	Acquired trace.Place
+	// Variable is where that is declared, if it is a local.
+	Variable ir.Span
 	Return   ir.Span
 	Steps    []trace.Step
 	// Released is where another path releases it, under Label if that has one. Without it, another path hands it on.
@@ -56,6 +58,8 @@ type Leak struct {
 	Lent []ir.Name
 	// Never says that no path releases it or hands it on.
 	Never bool
+	// EarlierTurn says that it was acquired in an earlier turn of a loop, so that the return is only one of many ways out.
+	EarlierTurn bool
 	// Everywhere says that every path to the return is sure to hold it, and has shown it to nobody.
 	Everywhere bool
 	Doubts     doubt.Set
