@@ -99,8 +99,7 @@ func CHintsIn(name string) CHints {
 		hints = HintMacro
 	}
 	words := SplitC(name)
-	// In the middle of a long name, the word mostly describes a thing, as in count_free_list_items.
-	if len(words) > 0 && (IsCTeardown(words[0]) || IsCTeardown(strings.Join(words[max(0, len(words)-2):], "_"))) {
+	if IsCTeardown(name) {
 		hints |= HintTeardown
 	}
 	// These two verbs mean something else when an object follows them, as in skip_blanks and item_get_size.

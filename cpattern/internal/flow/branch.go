@@ -74,6 +74,10 @@ func (w *Walker) expectSignOfFailure(s *state.State, condition term.ID) {
 		condition = w.terms.At(condition).A
 	}
 	t := w.terms.At(condition).Node
+	// What was added to is a length, and no failure.
+	if t.Kind == term.Operation && t.Op == ir.OpLt && w.terms.IsNull(t.B) && w.terms.KindOf(t.A) == term.Offset && w.terms.At(t.A).Value > 1 && s.ValuesOf(t.A).High >= 0 {
+		s.Assume(t.A, term.NonNegative)
+	}
 	if t.Kind != term.Operation || !w.terms.At(t.A).Is(term.Failure) {
 		return
 	}
