@@ -20,6 +20,8 @@ type ledger struct {
 	copied, holed bool
 	// escaped are the calls whose results some path has stored out of sight.
 	escaped []ir.ExprID
+	// carriedOff are the parameters, one bit each, that those results held.
+	carriedOff uint32
 	// shared are those whose results were stored in an object, and then somewhere else too.
 	shared []ir.ExprID
 }
@@ -55,6 +57,7 @@ func (l *ledger) handOn(i int) {
 }
 
 func (l *ledger) noteEscape(i int) {
+	l.carriedOff |= l.path.Holdings[i].Carries
 	if call := l.path.Holdings[i].Call; !slices.Contains(l.escaped, call) {
 		l.escaped = append(l.escaped, call)
 	}
@@ -141,6 +144,13 @@ func (l *ledger) eachExposed(source ir.ExprID, value term.ID, visit func(int)) {
 	if t := l.terms.At(value); t.Kind == term.Load && l.mayBeRecord(source) {
 		object = l.terms.ObjectOf(t.A)
 	}
+	if e := l.code.Expr(l.code.Uncast(source)); e.Op == ir.OpDeref && l.terms.KindOf(value) == term.Const {
+		for i := range l.path.Holdings {
+			if h := &l.path.Holdings[i]; h.Fate == life.Held && h.Names&l.nameOf(e.X) != 0 {
+				l.eachInside(h.Value, visit)
+			}
+		}
+	}
 	if base := l.recordIn(source); base != 0 {
 		object = base
 	}
@@ -153,6 +163,11 @@ func (l *ledger) eachExposed(source ir.ExprID, value term.ID, visit func(int)) {
 			visit(i)
 		}
 	}
+}
+
+// isConstant reports whether a value holds no pointer. A record that was once zeroed reads as 0, whatever has been put in it since.
+func (l *ledger) isConstant(source ir.ExprID, value term.ID) bool {
+	return l.terms.KindOf(value) == term.Const && (l.code.Expr(l.code.Uncast(source)).Op < ir.OpLocal || !l.mayBeRecord(source))
 }
 
 func (l *ledger) mayBeRecord(id ir.ExprID) bool {
