@@ -198,3 +198,21 @@ func HalfClosedOK(stream duplex) {
 	stream.Close()
 	stream.Read(nil)
 }
+
+type Rotating struct {
+	file *os.File
+	zip  *gzip.Writer
+}
+
+func (r *Rotating) rotate() {
+	r.zip.Close()
+	r.file.Close()
+	r.file, _ = os.Create("next")
+	r.zip = gzip.NewWriter(r.file)
+}
+
+func (r *Rotating) RotatedOK() {
+	r.rotate()
+	r.zip.Write(nil)
+	r.zip.Close()
+}

@@ -126,7 +126,7 @@ func (s *survey) all(results []*state.Term) {
 	for _, t := range s.order {
 		name := s.names[t]
 		s.noteLeases(t, name)
-		if inner := t.Life.Wraps; inner != nil && !s.r.mayBeRenewed(inner.Unbox()) {
+		if inner := t.Life.Wraps; inner != nil && !s.isRenewed(inner.Unbox()) {
 			if held := s.nameOf(inner); held != "" {
 				link := summary.Link{Holder: name, Held: held, Wraps: true}
 				if !t.Life.Inferred {

@@ -3,6 +3,7 @@ package record
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
@@ -30,9 +31,13 @@ func (r *Recorder) Renewed(address *state.Term) {
 	}
 }
 
-// mayBeRenewed reports whether a value that was read after unknown code ran may be one that this function has stored.
-func (r *Recorder) mayBeRenewed(t *state.Term) bool {
-	return t.Stale && slices.ContainsFunc(r.renewals, func(made renewal) bool { return t.Path == made.address+"*" })
+// isRenewed reports whether a value is one that the function has left in a field of an entry value.
+// To a caller, the path of that field means what it held before.
+func (s *survey) isRenewed(t *state.Term) bool {
+	if t.Path == "" {
+		return strings.HasPrefix(string(s.names[t]), "p")
+	}
+	return t.Stale && slices.ContainsFunc(s.r.renewals, func(made renewal) bool { return t.Path == made.address+"*" })
 }
 
 // guardRenewed gives the uses that come after a renewal the guards of their paths.
