@@ -17,6 +17,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/pattern"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/teach"
+	"github.com/teardownlint/teardown/cpattern/internal/timeline"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/model"
 )
@@ -37,11 +38,13 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	started := time.Now()
 	report := Report{Files: len(project.Files), Skips: project.Skips, Warnings: append(warnings, project.Warnings...), Stages: slices.Concat(project.Stages, analysis.Stages)}
 	sources := rules.NewSources(options.FS, options.Root)
-	units := &link.LinkUnits{Configured: options.LinkUnits, Platform: cmp.Or(options.Platform, defaultPlatform), Read: options.read}
+	units := options.linkUnits()
+	line := timeline.Build(analysis.Shutdown(units))
+	report.Stages, started = append(report.Stages, finding.Stage{Name: "shutdown", Elapsed: time.Since(started)}), time.Now()
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,
 		MacrosAt: project.MacrosAt, Reload: project.Reload, Focus: options.Focus, Preview: options.Preview,
-		LinkUnits: units, Timeline: analysis.Timeline(units), Doubts: options.Doubts,
+		LinkUnits: units, Timeline: line, Doubts: options.Doubts,
 	})
 	inFocus := options.inFocus()
 	report.Findings = append(report.Findings, search.Findings(analysis.Program, sources, inFocus)...)
@@ -53,7 +56,11 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 		report.Unknowns = teach.Unknowns(analysis.Program)
 	}
 	report.Functions = len(analysis.Program.Functions)
-	for _, gap := range analysis.Gaps() {
+	gaps := analysis.Gaps()
+	for _, gap := range line.Gaps {
+		gaps = append(gaps, engine.Gap{Function: gap.Function, Kind: finding.PartialFunction, Reason: gap.Reason})
+	}
+	for _, gap := range gaps {
 		if gap.Kind == finding.SkippedFunction {
 			report.Functions--
 		}
@@ -99,6 +106,10 @@ func run(ctx context.Context, options Options, keepBodies bool, onLoad func([]*i
 		return nil, nil, err
 	}
 	return project, analysis, nil
+}
+
+func (o *Options) linkUnits() *link.LinkUnits {
+	return &link.LinkUnits{Configured: o.LinkUnits, Platform: cmp.Or(o.Platform, defaultPlatform), Read: o.read}
 }
 
 // read returns the text of one of the project's files, or nil.

@@ -8,6 +8,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/teach"
+	"github.com/teardownlint/teardown/cpattern/internal/timeline"
 	"github.com/teardownlint/teardown/internal/explain"
 	"github.com/teardownlint/teardown/internal/model"
 )
@@ -31,6 +32,16 @@ func Describe(ctx context.Context, options Options, name string) ([]explain.Func
 		Line:        func(span ir.Span) int { return sources.Locate(span).Line },
 		IsMentioned: func(name string) bool { return analysis.Mentions([]string{name})[name] },
 	}.Describe(name), nil
+}
+
+// Shutdown returns what runs, in order, when each of the project's programs and libraries ends. It is for this module's own use.
+func Shutdown(ctx context.Context, options Options) ([]explain.Timeline, error) {
+	_, analysis, err := run(ctx, options, true, func([]*ir.File) {})
+	if err != nil {
+		return nil, err
+	}
+	sources := rules.NewSources(options.FS, options.Root)
+	return timeline.Describe(analysis.Shutdown(options.linkUnits()), func(span ir.Span) int { return sources.Locate(span).Line }), nil
 }
 
 // mostDrafts keeps a first config short.

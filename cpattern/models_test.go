@@ -54,6 +54,7 @@ var modelKeys = []struct {
 	{"", "format: arg1", `free(p); m("%p", p);`, "c-use-after-release", ""},
 	{"", "buffers: [arg1], size: [arg2]", "m(p, sizeof(p));", "", "c-sizeof-mismatch"},
 	{"", "no-return: true", "free(p); m(); free(p);", "c-double-release", ""},
+	{"", "ends-library: true", "p = m_new(); m_free(p); }\nint app_fini(struct r *p) { m(); m_free(p);", "", "c-destructor-order"},
 	{"", "at-exit: arg1", "m(late); m(early); }\nchar *g; void early(void) { free(g); }\nint late(void) { puts(g);", "", "c-destructor-order"},
 }
 

@@ -33,19 +33,23 @@ func newRulesCommand() *cobra.Command {
 func newExplainCommand() *cobra.Command {
 	var flags analysisFlags
 	var function string
-	var details bool
+	var details, shutdown bool
+	format := "text"
 	command := &cobra.Command{
-		Use:     "explain RULE | explain --function NAME [target ...]",
-		Short:   "Explain a rule, or show what was inferred about a function",
-		Example: "  teardown explain useafterclose\n  teardown explain --function device_close\n  teardown explain --function Conn.Close ./pool",
+		Use:     "explain RULE | explain --function NAME [target ...] | explain --shutdown [target ...]",
+		Short:   "Explain a rule, or show what was inferred about a function or about shutdown",
+		Example: "  teardown explain useafterclose\n  teardown explain --function device_close\n  teardown explain --function Conn.Close ./pool\n  teardown explain --shutdown --format dot",
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			if function != "" {
+			if function != "" || shutdown {
 				return nil, cobra.ShellCompDirectiveDefault
 			}
 			return rules.Names(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(command *cobra.Command, arguments []string) error {
-			if function == "" {
+			if format != "text" && !shutdown {
+				return errors.New("--format " + format + " needs --shutdown")
+			}
+			if function == "" && !shutdown {
 				return explainRule(arguments)
 			}
 			projects, options, err := flags.resolve(command, arguments, nil)
@@ -54,6 +58,13 @@ func newExplainCommand() *cobra.Command {
 			}
 			var stop func()
 			options.Progress, stop = startProgress()
+			if shutdown {
+				timelines, err := check.Shutdown(command.Context(), projects, options)
+				if stop(); err != nil {
+					return err
+				}
+				return writeStdout(printableLines(shutdownFormats[format](timelines)))
+			}
 			functions, err := check.Explain(command.Context(), projects, options, function)
 			stop()
 			if err != nil {
@@ -64,9 +75,14 @@ func newExplainCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&function, "function", "", "the `name` of a C function, or of a Go one as Func, Type.Method or pkg.Type.Method")
 	command.Flags().BoolVar(&details, "details", false, "with --function, also print the engine's own summary")
+	command.Flags().BoolVar(&shutdown, "shutdown", false, "show, in order, what runs when each C program and library ends")
+	addChoice(command, &format, "format", []string{"text", "dot"}, "with --shutdown, an outline or a Graphviz graph")
+	command.MarkFlagsMutuallyExclusive("function", "shutdown")
 	flags.register(command)
 	return command
 }
+
+var shutdownFormats = map[string]func([]explain.Timeline) string{"text": explain.ShutdownText, "dot": explain.ShutdownGraph}
 
 func explainRule(arguments []string) error {
 	if len(arguments) != 1 {

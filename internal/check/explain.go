@@ -53,6 +53,28 @@ func Explain(ctx context.Context, projects []*project.Project, options Options, 
 	return functions, nil
 }
 
+// Shutdown returns the timelines of the projects' C programs and libraries.
+func Shutdown(ctx context.Context, projects []*project.Project, options Options) (timelines []explain.Timeline, err error) {
+	analyzed := false
+	for _, p := range projects {
+		r := newRun(p, options, nil)
+		if err := r.discover(ctx); err != nil {
+			return nil, err
+		}
+		if options.C && slices.ContainsFunc(r.listing.Files, r.holdsC) {
+			found, err := cpattern.Shutdown(ctx, r.cOptions(p.ConfigOf(p.Targets[0].Path)))
+			if err != nil {
+				return nil, err
+			}
+			timelines, analyzed = append(timelines, found...), true
+		}
+	}
+	if !analyzed {
+		return nil, errors.New("--shutdown describes C code, and none was analyzed")
+	}
+	return timelines, nil
+}
+
 // foreignFolders are names under which projects keep other people's code.
 var foreignFolders = strings.Fields("3rdparty 3rd_party third-party thirdparty deps extern external subprojects")
 

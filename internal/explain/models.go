@@ -62,6 +62,9 @@ func OfC(f model.CFunction, parameter func(index int) string) []string {
 	if f.Fails != "" {
 		s.say("It returns %s when it fails.", failures[f.Fails])
 	}
+	if f.EndsLibrary {
+		s.say("It shuts its library down.")
+	}
 	if f.NoReturn {
 		s.say("It never returns.")
 	}

@@ -118,6 +118,8 @@ type CFunction struct {
 	// AtExit is a function that is registered to run at exit.
 	AtExit   Operand `yaml:"at-exit,omitempty" json:"at-exit,omitempty"`
 	NoReturn bool    `yaml:"no-return,omitempty" json:"no-return,omitempty"`
+	// EndsLibrary says that no function of the same library may be called afterwards, until one starts it again.
+	EndsLibrary bool `yaml:"ends-library,omitempty" json:"ends-library,omitempty"`
 
 	library string
 }

@@ -112,11 +112,12 @@ int log_open(struct log *log, const char *path)
 	},
 	{
 		Name: CDestructorOrder, Language: C, Severity: Error, CWE: []int{696, 416},
-		Summary: "Exit-time code uses or frees a global that other exit-time code may already have freed.",
+		Summary: "A step of shutdown uses or frees a global that an earlier step may already have freed.",
 		Why: "Destructors of equal priority in different files run in an order that the link decides, and `atexit` handlers " +
 			"run in the reverse of their registration. When one frees a global that another still needs, the program " +
-			"crashes after `main` has returned, perhaps only in some builds.",
-		Advice: "Do both steps in one destructor, order them with priorities, or clear the global and test it before use.",
+			"crashes after `main` has returned, perhaps only in some builds. A hand-written shutdown sequence goes wrong " +
+			"in the same way, mostly several calls down. `teardown explain --shutdown` shows the order.",
+		Advice: "Swap the steps, do both in one destructor, order them with priorities, or clear the global and test it before use.",
 		Bad: `#include <stdio.h>
 #include <stdlib.h>
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // Operand is an argument, what it points to, or the result. The zero Operand is none of them.
@@ -51,14 +52,16 @@ type Function struct {
 	Parents, Keeps, Writes, Ignores Set
 	Extent                          Extent
 
-	AcceptsNull, Counted, NoReturn bool
-	Once, Lingers, LeavesUnset     bool
+	AcceptsNull, Counted, EndsLibrary, NoReturn bool
+	Once, Lingers, LeavesUnset                  bool
 	// NamesResource says that the first argument is a resource in use, even if it is an integer.
 	NamesResource bool
 	// FromUser models win even over a project's static function of the same name.
 	FromUser bool
 	// Library names the built-in table that it is from.
 	Library string
+	// Prefix is the first word of its first name.
+	Prefix string
 }
 
 // Table holds the models by function name.
@@ -76,6 +79,9 @@ func (t Table) add(models []model.CFunction, fromUser bool) {
 	for i := range models {
 		function := parse(&models[i])
 		function.FromUser, function.Library = fromUser, model.LibraryOf(&models[i])
+		if len(models[i].Names) > 0 {
+			function.Prefix = append(names.SplitC(models[i].Names[0]), "")[0]
+		}
 		for _, name := range models[i].Names {
 			t[ir.Hash(name)] = function
 		}
@@ -91,7 +97,7 @@ func parse(m *model.CFunction) *Function {
 		Format: operand(m.Format), AtExit: operand(m.AtExit),
 		Parents: set(m.Parents), Keeps: set(m.Keeps), Writes: set(m.Writes), Ignores: set(m.Ignores),
 		Extent:      Extent{Size: set(m.Size)},
-		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn,
+		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn, EndsLibrary: m.EndsLibrary,
 		Once: m.Once, Lingers: m.Lingers, LeavesUnset: m.LeavesUnset,
 		NamesResource: m.Acquires == "" && m.Initializes == "" && (m.Kind == model.Handle || m.Kind != "" && m.Releases == "" && m.Destroys == ""),
 	}

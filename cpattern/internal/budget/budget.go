@@ -41,3 +41,11 @@ func Default() Limits {
 		InitItems: 24, Searched: 4000,
 	}
 }
+
+// ForShutdown returns the limits for the second walk of shutdown code, which has few paths, but releases much on each.
+func (l Limits) ForShutdown() Limits {
+	const wider = 8
+	l.Marks, l.Facts, l.Releases, l.Stores, l.CaseGuards = wider*l.Marks, wider*l.Facts, wider*l.Releases, wider*l.Stores, wider*l.CaseGuards
+	l.GiveUpSteps = min(l.GiveUpSteps, 2*l.Steps)
+	return l
+}

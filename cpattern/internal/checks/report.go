@@ -93,6 +93,8 @@ func describe(p *event.Path, e *event.Event, c *candidate, conditions *event.Con
 	}
 	if root := p.Terms.Get(p.Terms.Root(e.Value)); root.Kind == term.Global {
 		misuse.GlobalName = p.Code.Program.GlobalName(ir.Name(root.Value))
+	} else if e.Distant {
+		misuse.GlobalName = p.Code.Program.GlobalName(conditions.Global)
 	}
 	if p.Code.Function.Static && !p.Code.Unit.Header {
 		misuse.Arguments = neededArguments(p)

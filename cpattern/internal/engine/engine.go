@@ -111,7 +111,8 @@ func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, err
 		if !a.reuse(function) {
 			a.analyze(&workers[worker], function)
 		}
-		if !options.KeepBodies && function.Body != nil { // a cached function has none, and may be shared
+		// A cached function has no body, and may be shared.
+		if !options.KeepBodies && function.Body != nil && !timeline.Replayable(a.Program, function, a.releasesGlobal(function)) {
 			function.Body = nil
 		}
 	}); err != nil {
@@ -247,21 +248,17 @@ func (a *Analysis) Notable() []*link.Function {
 	return notable
 }
 
-// Timeline returns what runs at exit, and the steps of it that conflict.
-func (a *Analysis) Timeline(units *link.LinkUnits) evidence.Timeline {
-	return timeline.Build(timeline.Input{
-		Program: a.Program, LinkUnits: units, Limits: a.options.Limits, Doubts: a.options.Doubts,
+func (a *Analysis) releasesGlobal(function *link.Function) bool {
+	return a.entries[function.Order].Notable && len(a.Outcome(function).Ended) > 0
+}
+
+// Shutdown returns what the timeline is made from.
+func (a *Analysis) Shutdown(units *link.LinkUnits) timeline.Input {
+	return timeline.Input{
+		Program: a.Program, LinkUnits: units, Limits: a.options.Limits, Doubts: a.options.Doubts, Notable: a.Notable(),
 		Results: func(function *link.Function) *summary.Result { return a.Outcome(function).Result },
-		Handlers: func(yield func(*link.Function, evidence.Handler) bool) {
-			for _, function := range a.Notable() {
-				for _, handler := range a.Outcome(function).Handlers {
-					if !yield(function, handler) {
-						return
-					}
-				}
-			}
-		},
-	})
+		Logs:    func(function *link.Function) *evidence.Log { return &a.Outcome(function).Log },
+	}
 }
 
 // Gaps returns the functions that were not analyzed in full.

@@ -53,6 +53,8 @@ type Conditions struct {
 // Route is the calls that lead to a distant use.
 type Route struct {
 	Via []trace.Ref
+	// Global is the key of the one that the use starts from.
+	Global ir.Name
 	// Passable is the path's verdict on the conditions of those calls.
 	Passable state.Verdict
 	// Unsettled are those conditions that the path leaves open.

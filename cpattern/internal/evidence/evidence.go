@@ -5,6 +5,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
@@ -21,12 +22,15 @@ type Log struct {
 	Gated     []ir.Name   // functions that it calls through a table, and whose failure it keeps from the destructor
 	Twins     []SlotPair  // fields of one object that it leaves with the same new resource
 	Handlers  []Handler
+	Ended     []SlotPlace // the globals whose objects it releases
+	Bonds     []summary.Bond
 	Custody
 }
 
 // IsEmpty reports whether the rules have nothing to read in the log.
 func (l *Log) IsEmpty() bool {
-	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Twins)+len(l.Gated)+len(l.Handlers) == 0 && l.hasNoCustody()
+	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Twins)+len(l.Gated)+len(l.Handlers)+
+		len(l.Ended)+len(l.Bonds) == 0 && l.hasNoCustody()
 }
 
 // MisuseKind says what is wrong.

@@ -5,12 +5,25 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 )
 
 // Timeline is what runs when the project's programs and libraries end.
 type Timeline struct {
 	Steps     []*ExitStep
 	Conflicts []ExitConflict
+	Slips     []Slip
+	Gaps      []Gap
+	// Places replace those of the functions that were walked again, and begin with them.
+	Places map[*link.Function][]trace.Place
+	// Work counts the steps that it took to find all this.
+	Work int
+}
+
+// Gap is a function whose second walk did not get through.
+type Gap struct {
+	Function *link.Function
+	Reason   string
 }
 
 // ExitStep is a destructor, or a handler that was registered to run at exit.
@@ -19,18 +32,39 @@ type ExitStep struct {
 	// Rank orders them: the highest runs first.
 	Rank       int
 	Registered ir.Span
+	// Registrars are the functions that register a handler, themselves or through a callee.
+	Registrars []*link.Function
 	// After are the handlers registered before it, which therefore run after it.
 	After []ir.Name
+	// AtLoad says that a constructor registers the handler, so before any that main does.
+	AtLoad bool
+	// Unloadable says of a handler that dlclose may run it, which does so at LoadedRank.
+	Unloadable bool
 }
 
 // The ranks that no priority gives.
 const (
 	HandlerRank = math.MaxInt32
 	DefaultRank = HandlerRank - 1 // of a destructor without a priority
+	LoadedRank  = HandlerRank - 2 // of a handler that a shared library's constructor registers
+	UnknownRank = -1              // of a destructor whose priority could not be worked out
 )
+
+// IsHandler reports whether the step was registered, and is no destructor.
+func (e *ExitStep) IsHandler() bool { return e.Registrars != nil }
 
 // ExitConflict is what Second does wrong if it runs after First. The places of the misuse lie in Cause.Inner and in Via.
 type ExitConflict struct {
 	First, Second *ExitStep
 	Misuse        Misuse
+}
+
+// Slip is a misuse in a shutdown sequence that Function spells out.
+type Slip struct {
+	Function *link.Function
+	Misuse   Misuse
+	// Final is the step that makes the use, if that comes when the function ends the process.
+	Final *ExitStep
+	// Bonded says that the use is of something that start-up made from what was released.
+	Bonded bool
 }

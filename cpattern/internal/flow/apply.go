@@ -35,6 +35,11 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 		ap.globals.useGlobals(s, c, in)
 	}
 	ap.extents.passOn(c, callee.Extent)
+	in, isThorough := ap.thoroughCall(s, c, function, in)
+	if callee = in.Summary; isThorough && !ap.space.Clearing {
+		ap.space.Clearing = true
+		defer func() { ap.space.Clearing = false }()
+	}
 	if c.format < 0 {
 		for i := len(function.Params); i < len(c.values); i++ {
 			if ap.mayPoint(c, i) {
@@ -151,6 +156,9 @@ func (ap *applier) applyCase(s *state.State, c *call, in *instance, k *summary.C
 	}
 	ap.applyEffects(s, c, in, k, result, chosen)
 	s.RunWriter(state.Writer{Key: in.key, Paths: in.Writes})
+	if ap.space.Clearing {
+		ap.globals.rewritten = term.Unite(ap.globals.rewritten, in.Writes)
+	}
 	ap.applyStores(s, c, in, k)
 	for _, effect := range k.Effects {
 		if effect.Status == life.Released {
@@ -240,8 +248,6 @@ func (ap *applier) applyEffect(s *state.State, c *call, in *instance, k *summary
 	switch v := ap.translator.judgeCall(s, in, effect.Guards); {
 	case v == state.Fails:
 		return
-	case ap.atExit:
-		m.Certainty = life.Definite
 	case m.Certainty == life.Perhaps:
 	case v == state.Holds:
 		m.Certainty = life.Definite
@@ -276,7 +282,9 @@ func (ap *applier) applyStores(s *state.State, c *call, in *instance, k *summary
 		case v.Is(term.Blurred) && in.SeesAround(in.Terms[store.Address].A):
 			s.Clobber(ap.terms.ReleasedObject(place.A, life.Handle))
 		case v.Is(term.Blurred):
-			s.Clobber(place.A)
+			pointer := place.A
+			ap.clobberAround(s, in, in.Terms[store.Address].A)
+			s.Clobber(pointer)
 		default:
 			s.Overwrite(place.A, value)
 		}

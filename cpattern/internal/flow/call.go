@@ -80,6 +80,8 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 		}
 		return ca.callPointer(s, c, states)
 	}
+	ca.beforeCall(s, c)
+	ca.applier.globals.noteNamed(s, c)
 	callee := ca.summaryOf(c.symbol.Function)
 	// Nobody writes a goto after a call that does not return.
 	if c.ignored && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && (c.mayLeave && (callee == nil || callee.CanStop) || callee != nil && callee.MayLeave) {

@@ -337,6 +337,10 @@ func (ex *exporter) exportGlobals() {
 	for _, l := range ex.globals.links {
 		l.Place, l.Guards = ex.keep(l.site), ex.exportGuards(ex.space.GuardsOf(l.guards))
 		own.Links = append(own.Links, l.Link)
+		if l.Late {
+			own.Reads.Add(lateReads)
+			continue
+		}
 		for i, bits := range l.summary.Reads {
 			own.Reads[i] |= bits
 		}

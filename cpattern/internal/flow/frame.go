@@ -43,8 +43,9 @@ type frame struct {
 	current     ir.BlockID
 	lap         int32 // counts the repeats of loops
 	inCondition bool
-	// atExit takes every release that can happen to have happened.
-	atExit bool
+	// ending and bonds are set while shutdown code is walked again.
+	ending Ending
+	bonds  []summary.Bond
 }
 
 func newFrame(program *link.Program, options Options) *frame {
@@ -68,7 +69,7 @@ func (fr *frame) enter(function *link.Function, body *ir.Body) {
 	fr.graph.Build(&fr.code, body)
 	fr.space.Reset(len(body.Locals))
 	fr.result, fr.plans = &summary.Result{}, append(fr.plans[:0], make([]*callPlan, len(body.Exprs))...)
-	fr.current, fr.lap, fr.inCondition, fr.atExit = 0, 0, false, false
+	fr.current, fr.lap, fr.inCondition = 0, 0, false
 	clear(fr.kept)
 	fr.space.Watching = fr.keeper.Start()
 }
@@ -136,7 +137,7 @@ func (fr *frame) resultOf(function *link.Function) *summary.Result {
 	}
 	if _, found := slices.BinarySearchFunc(fr.code.Function.Callees, function.Order, func(callee *link.Function, order int) int {
 		return cmp.Compare(callee.Order, order)
-	}); !found {
+	}); !found && (fr.ending == nil || function == fr.code.Function) {
 		return nil
 	}
 	return fr.results(function)

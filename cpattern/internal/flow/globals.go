@@ -9,6 +9,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // globals looks, along the links of summaries, for the callees that use a global which the path has released.
@@ -18,17 +19,27 @@ type globals struct {
 	tracker    *tracker
 
 	links    []pendingLink
-	searches map[[2]ir.Name][]distantNeed // by callee and global
+	searches map[searchKey][]distantNeed
+	// In a replay, guessed says that the callee is one of several, and rewritten are the paths that the steps so far may write.
+	guessed   bool
+	rewritten []ir.Name
+}
+
+type searchKey struct {
+	callee, global ir.Name
+	guessed        bool
 }
 
 func (gl *globals) reset() {
-	gl.links = nil
-	clear(gl.searches)
+	gl.links, gl.rewritten = nil, nil
+	if gl.ending == nil { // the replays of one walker all search the same summaries
+		clear(gl.searches)
+	}
 }
 
 type pendingLink struct {
 	summary.Link
-	summary *summary.Summary
+	summary *summary.Summary // nil for a late link
 	site    trace.Site
 	guards  state.GuardList
 }
@@ -38,24 +49,33 @@ func (gl *globals) useGlobals(s *state.State, c *call, in *instance) {
 	if in.Reads == (summary.GlobalFilter{}) {
 		return
 	}
-	gl.addLink(s, c, in)
+	if gl.ending == nil {
+		gl.addLink(s, c, summary.Link{Callee: in.key}, in.Summary)
+	} else if names.StartsCLibrary(gl.program.Function(in.key).Name.String()) && !names.IsCShutdown(gl.program.Function(in.key).Name.String()) {
+		return // it starts all over again
+	}
 	for _, global := range s.ExposedGlobals() {
 		key := ir.Name(gl.terms.At(global).Value)
-		if !in.Reads.Has(key) {
+		if gl.ending == nil && !in.Reads.Has(key) || gl.ending != nil && !gl.ending.MayUse(gl.program.Function(in.key), key) {
 			continue
 		}
 		for _, found := range gl.searchUsers(in, key) {
-			gl.useDistant(s, in, found)
+			if gl.ending == nil || gl.mayMeet(s, found) {
+				gl.useDistant(s, in, found)
+			}
 		}
 	}
 }
 
-func (gl *globals) addLink(s *state.State, c *call, in *instance) {
-	i := slices.IndexFunc(gl.links, func(l pendingLink) bool { return l.summary == in.Summary })
+func (gl *globals) addLink(s *state.State, c *call, to summary.Link, callee *summary.Summary) {
+	i := slices.IndexFunc(gl.links, func(l pendingLink) bool {
+		return l.Callee == to.Callee && l.Slot == to.Slot && l.Occasion == to.Occasion && l.summary == callee
+	})
 	if i >= 0 && gl.links[i].guards.Size() <= s.CountGuards() {
 		return
 	}
-	l := pendingLink{Link: summary.Link{Callee: in.key, Writers: s.Writers}, summary: in.Summary, site: trace.Site{Expr: c.id}, guards: s.SaveGuards(nil)}
+	to.Writers, to.Looped = s.Writers, gl.isInLoop()
+	l := pendingLink{Link: to, summary: callee, site: trace.Site{Expr: c.id}, guards: s.SaveCallGuards()}
 	for _, stored := range s.Cells {
 		if path := gl.terms.At(stored.Address).Path; path != 0 {
 			l.Stored = append(l.Stored, path)
@@ -81,24 +101,35 @@ type hop struct {
 	key      ir.Name
 	previous *hop
 	link     *summary.Link
+	// guessed says that the way here rests on one of several targets.
+	guessed bool
 }
 
 func (gl *globals) searchUsers(in *instance, global ir.Name) []distantNeed {
-	found, known := gl.searches[[2]ir.Name{in.key, global}]
+	search := searchKey{in.key, global, gl.guessed}
+	found, known := gl.searches[search]
 	if known {
 		return found
 	}
-	visited := map[ir.Name]bool{in.key: true}
-	for queue := []*hop{{Summary: in.Summary, key: in.key}}; len(queue) > 0 && len(visited) < gl.space.Limits.Searched && len(found) < gl.space.Limits.Needs; queue = queue[1:] {
-		h := queue[0]
+	visited, most := map[ir.Name]bool{in.key: true}, gl.space.Limits.Needs
+	// One record may hold all of a program's state, so a replay bounds the uses of each of its parts.
+	var uses map[[2]ir.Name]int
+	if gl.ending != nil {
+		uses, most = map[[2]ir.Name]int{}, most*most
+	}
+	for queue := []*hop{{Summary: in.Summary, key: in.key, guessed: gl.guessed}}; len(queue) > 0 && len(visited) < gl.space.Limits.Searched && len(found) < most; queue = queue[1:] {
+		h, earlier := queue[0], len(found)
 		gl.space.Steps++
 		for i := range h.GlobalNeeds {
-			if h.GlobalOf(h.GlobalNeeds[i].Target) == global {
+			if h.GlobalOf(h.GlobalNeeds[i].Target) == global && isAmongFirst(uses, h, &h.GlobalNeeds[i]) {
 				found = append(found, distantNeed{&h.GlobalNeeds[i], h})
 			}
 		}
+		gl.sortByText(h, found[earlier:])
 		for i := range h.Links {
-			if l := &h.Links[i]; !visited[l.Callee] {
+			if l := &h.Links[i]; gl.ending != nil {
+				queue = append(queue, gl.lateHops(h, l, global, visited)...)
+			} else if !l.Late && !visited[l.Callee] {
 				if next := gl.summaryNamed(l.Callee); next.Reads.Has(global) {
 					visited[l.Callee] = true
 					queue = append(queue, &hop{Summary: next, key: l.Callee, previous: h, link: l})
@@ -106,8 +137,44 @@ func (gl *globals) searchUsers(in *instance, global ir.Name) []distantNeed {
 			}
 		}
 	}
-	gl.searches[[2]ir.Name{in.key, global}] = found
+	gl.searches[search] = found
 	return found
+}
+
+// usesPerPart is how many uses of one kind a replay tries on one place.
+const usesPerPart = 12
+
+// isAmongFirst counts the need, unless uses is nil.
+func isAmongFirst(uses map[[2]ir.Name]int, h *hop, n *summary.Need) bool {
+	if uses == nil {
+		return true
+	}
+	paths := h.PathsOf(n.Target)
+	key := [2]ir.Name{paths[len(paths)-1], ir.Name(n.Kind)}
+	uses[key]++
+	return uses[key] <= usesPerPart
+}
+
+// mayMeet is a cheap test of whether a need's first pointer from its global leads to anything that the path has ended.
+// Where the global is one pointer, that is always so.
+func (gl *globals) mayMeet(s *state.State, found distantNeed) bool {
+	terms, first := found.hop.Terms, found.Target
+	for id := first; terms[id].Kind >= term.Load; id = terms[id].A {
+		if terms[id].Kind == term.Load {
+			first = terms[id].A
+		}
+	}
+	if terms[first].Kind != term.Field || terms[terms[first].A].Kind != term.Global {
+		return true
+	}
+	field := gl.terms.Field(gl.globalAt(ir.Name(terms[terms[first].A].Value)), ir.Name(terms[first].Value))
+	return s.Cell(field) != 0 || slices.ContainsFunc(s.Marks, func(m state.Mark) bool {
+		id := m.Term
+		for id > field && gl.terms.KindOf(id) >= term.Load {
+			id = gl.terms.At(id).A
+		}
+		return id == field
+	})
 }
 
 func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed) {
@@ -118,15 +185,18 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 		return &instance{Summary: h.Summary, key: h.key, call: first.call, memo: make([]term.ID, len(h.Terms))}
 	}
 	in := at(found.hop)
+	if gl.ending != nil {
+		gl.space.Steps++
+	}
 	use := access{Access: found.Access, target: gl.translator.translate(s, in, found.Target), call: in, guards: found.Guards, site: trace.Site{Expr: first.call}}
 	use.route = func() (event.Route, bool) {
-		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}}
+		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}, Global: in.GlobalOf(found.Target)}
 		// The arguments of the calls further down are not known.
 		if found.hop.previous != nil && in.DependsOnFlag(found.Guards) {
 			route.Passable = state.Forgotten
 		}
 		for h := found.hop; h.previous != nil; h = h.previous {
-			if gl.isRewritten(in, found.Target, h) {
+			if gl.isRewritten(in, found.Target, h) || gl.isRewired(h) {
 				return event.Route{}, false
 			}
 			route.Passable = max(route.Passable, gl.translator.judgeCall(s, at(h.previous), h.link.Guards))

@@ -314,7 +314,7 @@ func (lib *library) applyBookkeeping(s *state.State, c *call, m *api.Function) {
 	if value := lib.operand(s, c, m.Retains); value != 0 {
 		lib.tracker.retain(s, value)
 	}
-	if handler := lib.operand(s, c, m.AtExit); lib.terms.At(handler).Kind == term.Function {
+	if handler := lib.operand(s, c, m.AtExit); lib.terms.At(handler).Kind == term.Function || lib.terms.At(handler).Kind == term.Param {
 		lib.tracker.register(s, handler, trace.Site{Expr: c.id, Subject: c.args[m.AtExit.Index()]})
 	}
 }

@@ -22,6 +22,10 @@ type callPlan struct {
 	model  *api.Function
 	class  *link.Class // what a pointer can hold
 
+	// library is the key of one that the project ends somewhere, and part what the callee does to it.
+	library ir.Name
+	part    link.LibraryPart
+
 	// format is the index of a literal printf format, or -1; printed are the arguments that it reads as strings.
 	format  int
 	printed api.Set
@@ -68,6 +72,7 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 	fr.plans[id] = plan
 	if symbol := fr.code.Symbol(plan.callee); symbol != nil && symbol.Kind != link.Variable {
 		plan.symbol, plan.model = symbol, fr.program.ModelOf(symbol)
+		plan.library, plan.part = fr.program.LibraryPartOf(symbol)
 	} else if plan.class = fr.code.ClassOf(plan.callee); !plan.class.IsFollowed() || plan.class.Size() > 1 {
 		plan.model = fr.code.AllocatorRelease(e)
 	}

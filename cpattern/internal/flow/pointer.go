@@ -16,6 +16,9 @@ import (
 func (ca *caller) callPointer(s *state.State, c *call, states []*state.State) []*state.State {
 	pointer := ca.evaluator.eval(s, c.callee)
 	ca.tracker.use(s, &access{Access: life.Access{Kind: life.Dereference}, target: pointer, site: trace.Site{Expr: c.id, Subject: c.callee}})
+	if ca.sweepTable(s, c, pointer) {
+		return states
+	}
 	functions, models := ca.heldBy(pointer)
 	if functions == nil && models == nil && c.class.IsFollowed() {
 		functions, models = c.class.Functions, c.class.Models
@@ -25,9 +28,11 @@ func (ca *caller) callPointer(s *state.State, c *call, states []*state.State) []
 	}
 	if len(functions) == 1 && len(models) == 0 {
 		if callee := ca.summaryOf(functions[0]); callee != nil {
+			ca.convertArguments(c, functions[0])
 			return ca.applier.callSummary(s, c, functions[0], callee, states)
 		}
 	}
+	ca.applier.globals.notePointer(s, c, pointer)
 	ca.callAny(s, c, functions, models)
 	ca.noteCallback(s, c, pointer)
 	// In `if (hook) hook(p); else free(p);` the hook stands in for the release.
@@ -36,6 +41,20 @@ func (ca *caller) callPointer(s *state.State, c *call, states []*state.State) []
 		s.SetMark(state.Mark{Term: c.values[0], Status: life.Refused})
 	}
 	return states
+}
+
+// convertArguments is for a target that takes the record around the one that its pointer's type declares, as a method does its interface.
+func (ca *caller) convertArguments(c *call, target *link.Function) {
+	for i := range min(len(c.values), len(target.Params)) {
+		given := link.Pointee(ca.code.TypeOf(c.args[i]))
+		if given.Kind != ir.Struct || !ca.terms.IsWritable(c.values[i]) {
+			continue
+		}
+		taken := link.Pointee(ca.program.Expand(target.Unit, target.Params[i]))
+		for _, name := range slices.Backward(ca.program.BasePath(target.Unit, taken, given)) {
+			c.values[i] = ca.terms.Container(c.values[i], name)
+		}
+	}
 }
 
 // heldBy returns the one function or model that a value is the address of, if any. A function without a body is nil.
@@ -137,4 +156,13 @@ func (ap *applier) applyCallback(s *state.State, c *call, m state.Mark) {
 	}
 	m.Term, m.Resource, m.Site = key.B, resource, ap.space.Site(at)
 	ap.tracker.end(s, m)
+}
+
+// clobberAround is for a callee that forgot what a pointer leads to. That covered the records which it knew to lie around the object.
+func (ap *applier) clobberAround(s *state.State, in *instance, pointer term.ID) {
+	for id := pointer + 1; int(id) < len(in.Terms); id++ {
+		if t := &in.Terms[id]; t.Kind == term.Container && t.A == pointer && in.memo[id] != 0 && ap.terms.KindOf(in.memo[id]) != term.Container {
+			s.Clobber(in.memo[id])
+		}
+	}
 }

@@ -104,6 +104,9 @@ func (tr *tracker) require(s *state.State, use *access) {
 	}
 	t = tr.terms.At(target)
 	index := t.Needs[use.Kind]
+	if index != 0 && len(use.guards) == 0 && use.Kind == life.Dereference {
+		tr.needs[index-1].guards = s.WidenGuards(tr.needs[index-1].guards)
+	}
 	if use.Kind == life.HandOver && t.Needs[life.Dereference] != 0 && tr.needs[t.Needs[life.Dereference]-1].guards.Size() == 0 {
 		return
 	}
@@ -156,9 +159,13 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 	if tr.terms.At(m.Term).Is(term.Unset) || s.IsAbsent(m.Term, m.Resource) {
 		return
 	}
+	// At shutdown, the reference that a global gives up is mostly the last.
+	if tr.ending != nil && m.Status == life.Dropped && m.Resource != life.Library && tr.terms.At(m.Term).Path != 0 && tr.terms.At(m.Term).Loads == 1 {
+		m.Status = life.Released
+	}
 	m.Trail, m.Tick = s.Trail, tr.terms.Tick+1
 	// We do not know counts, so a release behind a decrement may be one that never happens.
-	if step := &tr.space.Trail[s.LastReference]; s.LastReference != 0 && tr.steers(doubt.CLastReference) && tr.graph.Decides(step.Block, step.Taken, tr.current) {
+	if step := &tr.space.Trail[s.LastReference]; s.LastReference != 0 && tr.steers(doubt.CLastReference) && !tr.isBehindUserCount(s) && tr.graph.Decides(step.Block, step.Taken, tr.current) {
 		if m.Counted = true; !tr.terms.At(step.Tested).FromEntry() {
 			m.Certainty = life.Perhaps
 		}

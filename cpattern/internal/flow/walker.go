@@ -63,7 +63,7 @@ func New(program *link.Program, options Options) *Walker {
 	fr := newFrame(program, options)
 	w := &Walker{frame: fr, translator: &translator{frame: fr}, scheduler: &scheduler{frame: fr}, extents: &extents{frame: fr}, outcomes: &outcomes{frame: fr}}
 	w.tracker = &tracker{frame: fr, translator: w.translator, scheduler: w.scheduler}
-	w.globals = &globals{frame: fr, translator: w.translator, tracker: w.tracker, searches: map[[2]ir.Name][]distantNeed{}}
+	w.globals = &globals{frame: fr, translator: w.translator, tracker: w.tracker, searches: map[searchKey][]distantNeed{}}
 	w.evaluator = &evaluator{frame: fr, scheduler: w.scheduler, tracker: w.tracker}
 	w.applier = &applier{frame: fr, translator: w.translator, tracker: w.tracker, globals: w.globals, extents: w.extents}
 	w.caller = &caller{
@@ -112,6 +112,7 @@ func (w *Walker) walk(function *link.Function, body *ir.Body) *summary.Result {
 		}
 		entry.SetCell(term.LocalAddress(ir.ExprID(i)), param)
 	}
+	w.beginEnding(entry)
 	w.scheduler.inboxes[0] = append(w.scheduler.inboxes[0], entry)
 
 	for position := int32(0); int(position) < len(w.graph.Order); position = w.scheduler.nextPosition(position) {
@@ -122,6 +123,7 @@ func (w *Walker) walk(function *link.Function, body *ir.Body) *summary.Result {
 		}
 		w.runBlock(w.graph.Order[position])
 	}
+	w.outcomes.exits = w.thoroughExits(w.outcomes.exits)
 	w.summarizeCustody()
 	w.exporter.summarize()
 	w.result.Partial = w.space.Partial
@@ -172,6 +174,9 @@ func (w *Walker) runExit(states []*state.State, id ir.BlockID) []*state.State {
 		case block.Exit == ir.Branch:
 			w.branch(s, id, value)
 		case block.Exit == ir.Return:
+			if w.ending != nil && w.code.Function.IsMain() {
+				w.globals.runFinals(s, 0)
+			}
 			w.leave(s, id, value)
 		case block.Exit == ir.Goto:
 			s.ExtendTrail(id, true)
@@ -196,7 +201,7 @@ func (w *Walker) merge(states []*state.State, id ir.BlockID) []*state.State {
 	if block := &w.graph.Body.Blocks[id]; block.Exit == ir.Return && block.Value != 0 && len(w.graph.Blocks) <= maxPredicateBlocks {
 		view.Tested, view.Atoms = nil, ^uint64(0)
 	}
-	return w.joiner.Reduce(states, view, w.stateLimit())
+	return w.joiner.Reduce(w.keepThorough(states), view, w.stateLimit())
 }
 
 // ExtentOf returns what the callee of a call in the function just analyzed does with sizes.
@@ -211,22 +216,4 @@ func (w *Walker) ExtentOf(call ir.ExprID) (api.Extent, *api.Function) {
 		}
 	}
 	return api.Extent{}, nil
-}
-
-// RunAfter tells the checks what second does with globals when it runs in the state that first leaves.
-// Nothing is known of them beforehand.
-func (w *Walker) RunAfter(first, second *link.Function) {
-	w.start(first, &ir.Body{Code: ir.Code{Exprs: make([]ir.Expr, 1)}, Blocks: []ir.Block{{Exit: ir.Return}}})
-	w.atExit = true
-	s, c := w.space.NewState(), &call{callPlan: &callPlan{}, ignored: true}
-	defer s.Discard()
-
-	earlier := w.translator.instantiate(first, &w.results(first).Summary, c)
-	w.translator.translateCase(s, earlier, earlier.BlindCase())
-	w.applier.applyCase(s, c, earlier, earlier.BlindCase(), false)
-	w.terms.Tick++
-	if !s.Dead {
-		later := w.translator.instantiate(second, &w.results(second).Summary, c)
-		w.globals.useGlobals(s, c, later)
-	}
 }

@@ -8,7 +8,7 @@ type Attributes struct {
 	NoReturn    bool
 	Constructor bool
 	Destructor  bool
-	Priority    int32 // of a constructor or destructor; 0 when it has none
+	Priority    int32 // of a constructor or destructor; 0 when it has none, and below 0 when it is not known
 	Deallocator Name  // from malloc(deallocator)
 }
 

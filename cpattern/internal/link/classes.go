@@ -162,3 +162,6 @@ func (c *classifier) defaultOf(slot Slot) (target ir.Name) {
 	}
 	return target
 }
+
+// CallsParameter reports whether the function itself calls through the parameter with that index.
+func (f *Function) CallsParameter(index int) bool { return f.calledParameters.Has(index) }

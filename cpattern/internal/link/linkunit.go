@@ -20,6 +20,12 @@ var buildFiles = map[string]*regexp.Regexp{
 	"Makefile":       regexp.MustCompile(`-shared|LIBRARY_NAME|\.so\b`),
 }
 
+// sharedTargets and programTargets tell the two apart, in any build file.
+var (
+	sharedTargets  = regexp.MustCompile(`_LTLIBRARIES|-shared\b|(?i:library\s*\([^)]*\b(SHARED|MODULE)\b)|\b(shared_library|shared_module)\s*\(`)
+	programTargets = regexp.MustCompile(`(?m)^\s*s?bin_PROGRAMS|(?i:executable\s*\()`)
+)
+
 // LinkUnits says which files end up in one program or library.
 type LinkUnits struct {
 	// Configured are sets of glob patterns, which take precedence.
@@ -50,11 +56,25 @@ func (l *LinkUnits) SameBuild(a, b *Unit) bool {
 	return l.builtIn(path.Dir(a.Name)) == l.builtIn(path.Dir(b.Name))
 }
 
+// IsShared reports whether the file's build makes a shared library, and no program that the file could be a part of.
+func (l *LinkUnits) IsShared(unit *Unit) bool {
+	shared := false
+	for name := range buildFiles {
+		text := l.Read(path.Join(l.Folder(unit), name))
+		if unit.hasMain() || programTargets.Match(text) {
+			return false
+		}
+		shared = shared || sharedTargets.Match(text)
+	}
+	return shared
+}
+
+// Folder returns the nearest whose build file links something, or "" for the project's root.
+func (l *LinkUnits) Folder(unit *Unit) string { return l.builtIn(path.Dir(unit.Name)) }
+
 var mainName = ir.Hash("main")
 
-func (u *Unit) hasMain() bool {
-	return slices.ContainsFunc(u.Functions, func(f *Function) bool { return f.Name == mainName })
-}
+func (u *Unit) hasMain() bool { return u.main }
 
 func (l *LinkUnits) configured(file string) []string {
 	var units []string

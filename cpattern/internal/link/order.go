@@ -16,6 +16,7 @@ func (p *Program) Connect(surveys []*Survey) {
 	var pairings ir.Name
 	p.paired, pairings = inferModels(surveys)
 	classes := newClassifier(p, surveys)
+	pairings += p.connectShutdown(surveys, classes)
 	for i, survey := range surveys {
 		for j, refs := range survey.Functions {
 			p.addEdges(p.Units[i].Functions[j], refs, classes)
@@ -34,6 +35,9 @@ func (p *Program) Connect(surveys []*Survey) {
 		function.Surroundings += pairings
 		for _, callee := range function.Callees {
 			function.Surroundings += Combine(callee.Key, 0)
+		}
+		for _, callee := range function.edges[directEdges] {
+			function.Surroundings += Combine(callee.Key, ir.Name(callee.calledParameters))
 		}
 		if function.Called {
 			function.Surroundings++
@@ -65,10 +69,14 @@ func (p *Program) addEdges(function *Function, refs References, classes *classif
 			edges[otherEdges] = append(edges[otherEdges], target)
 		}
 	}
+	function.Reach, function.taken = refs.Reach, len(edges[otherEdges])
 	if function.Foreign {
 		return // its pointers hold another platform's functions
 	}
 	for _, slot := range refs.Slots {
+		if slot.Record == function.Key && slot.Name < ir.Name(len(function.Params)) {
+			function.calledParameters |= 1 << slot.Name
+		}
 		class := classes.classFor(function.Unit, slot)
 		function.dispatches = append(function.dispatches, dispatch{slot, class})
 		function.Surroundings = Combine(Combine(function.Surroundings, slot.Name+slot.Record), class.digest)

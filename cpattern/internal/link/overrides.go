@@ -15,7 +15,9 @@ const ownLibraryFrom = 5
 // findOwnLibraries finds the tables that describe the project itself. Their bodies mostly only call a driver.
 func (p *Program) findOwnLibraries() {
 	defined := map[string]int{}
+	p.tables = map[string]bool{}
 	for name, m := range p.models {
+		p.tables[m.Prefix] = true
 		if m.Library != "" && p.functions.chains[name].first != 0 {
 			defined[m.Library]++
 		}

@@ -32,6 +32,9 @@ type Program struct {
 	// ownLibraries are the built-in tables that describe this very project.
 	ownLibraries map[string]bool
 	ownDigest    ir.Name
+	// tables are the first words of the functions that have a built-in model.
+	tables map[string]bool
+	shutdown
 }
 
 // Unit is a file, with what its names have been found to mean.
@@ -41,6 +44,7 @@ type Unit struct {
 	Functions []*Function
 
 	Index int // in Program.Units
+	main  bool
 
 	visibleOnce sync.Once
 	visible     []uint64 // a bit for each unit that it includes, however indirectly
@@ -73,9 +77,12 @@ type Function struct {
 	Rivalled bool
 	// Surroundings is a digest of all that linking tells of it beyond the meaning of names.
 	Surroundings ir.Name
+	Reach
 
-	edges      [edgeKinds][]*Function
-	dispatches []dispatch
+	edges            [edgeKinds][]*Function
+	taken            int // how many of the other edges are to functions that it names
+	dispatches       []dispatch
+	calledParameters api.Set
 	// versions are all the definitions of the name in the file, if there are several.
 	versions []*Function
 }
@@ -109,6 +116,7 @@ func (p *Program) addFunctions(unit *Unit) {
 	for i, definition := range unit.File.Functions {
 		earlier := seen[definition.Name]
 		seen[definition.Name]++
+		unit.main = unit.main || definition.Name == mainName
 		function := &definitions[i]
 		*function = Function{
 			Function: definition, Unit: unit, Index: i, Alternative: earlier > 0,
@@ -159,6 +167,9 @@ func (p *Program) indexTypes() {
 		}
 	}
 }
+
+// Platform returns the one that the project is analyzed for.
+func (p *Program) Platform() string { return p.platform }
 
 // Combine returns a name for a pair of names.
 func Combine(a, b ir.Name) ir.Name {

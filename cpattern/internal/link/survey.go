@@ -11,18 +11,31 @@ type Survey struct {
 	Bindings  []Binding
 	Flows     []Flow
 	Handovers []Handover
+	Rows      []Row
+	Callbacks []Wake
+	Relays    []Binding // pointers that are given to a library as callbacks, each with the occasion as its Target
+	Enders    []ir.Name // the functions that end a library
 }
 
-// References are the functions that a function may call.
+// References are the functions that a function may call, and the globals that it names.
 type References struct {
 	Called []ir.Name // Function.Key
 	Taken  []ir.Name // whose address it takes
 	Slots  []Slot    // that it calls through
+	Reach
+}
+
+// Reach is what a function itself does that bears on shutdown.
+type Reach struct {
+	Globals []ir.Name // the keys of those that it names
+	// Cleared are the libraries that it ends and, if it is named for shutdown, the globals in which it sets a pointer to null.
+	Cleared []ir.Name
+	Wakes   []Wake
 }
 
 // Survey reads the unit's code. Units may be surveyed in parallel.
 func (p *Program) Survey(unit *Unit, scope *Scope) *Survey {
-	s := surveyor{Scope: scope, survey: &Survey{Functions: make([]References, len(unit.Functions))}, roles: map[ir.Name]names.CRole{}}
+	s := surveyor{Scope: scope, survey: &Survey{Functions: make([]References, len(unit.Functions))}, roles: map[ir.Name]names.CRole{}, words: map[ir.Name][]string{}}
 	scope.reset(p, unit, &unit.Inits)
 	for i := range unit.Globals {
 		s.global = &unit.Globals[i]
@@ -49,6 +62,7 @@ type surveyor struct {
 	survey *Survey
 	global *ir.Global // whose initializer is being read
 	roles  map[ir.Name]names.CRole
+	words  map[ir.Name][]string
 	open   []release
 }
 
@@ -64,7 +78,11 @@ func (s *surveyor) function(refs *References) {
 				refs.Slots = appendNew(refs.Slots, slot)
 			}
 			s.bindArguments(e)
+			s.noteLibraryCall(e, refs)
 		case ir.OpSymbol:
+			if symbol := s.Symbol(id); symbol.Kind == Variable {
+				refs.Globals = appendNew(refs.Globals, symbol.Key)
+			}
 			if target := s.Symbol(id).Function; target != nil && called[id] {
 				refs.Called = appendNew(refs.Called, target.Key)
 			} else if target != nil {
@@ -75,6 +93,7 @@ func (s *surveyor) function(refs *References) {
 			}
 		case ir.OpAssign:
 			s.bind(s.place(e.X), s.TypeOf(e.X), e.Y)
+			s.noteClearing(e, refs)
 		case ir.OpDeclare:
 			s.initializer(s.localPlace(e.X), s.Expand(s.Locals[e.X].Type), e.Y)
 		case ir.OpAddr:
@@ -102,7 +121,9 @@ func appendNew[T comparable](list []T, item T) []T {
 
 func (s *surveyor) initializer(slot Slot, t ir.Type, id ir.ExprID) {
 	if s.Expr(id).Op != ir.OpInitList {
-		s.bind(slot, t, id)
+		if s.bind(slot, t, id); s.global != nil {
+			s.noteRow(slot, id)
+		}
 		return
 	}
 	s.Items(t, id, func(field ir.Name, itemType ir.Type, value ir.ExprID) {

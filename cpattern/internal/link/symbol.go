@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // SymbolKind says what a name at file scope is.
@@ -87,17 +88,28 @@ func (p *Program) GlobalName(key ir.Name) ir.Name {
 	return 0
 }
 
-// DestructorPriority returns -1 unless the function, or its prototype, has the destructor attribute; 0 is no priority.
-func (p *Program) DestructorPriority(function *Function) int {
-	if function.Destructor {
-		return int(function.Priority)
+// GlobalNames returns the name of each variable, by its key.
+func (p *Program) GlobalNames() map[ir.Name]string {
+	all := map[ir.Name]string{}
+	for _, declared := range p.variables.entries {
+		name := declared.item.Name
+		all[name], all[Combine(declared.unit.Path, name)] = name.String(), name.String()
 	}
-	for i := p.prototypes.chains[function.Name].first; i != 0; i = p.prototypes.entries[i-1].next {
-		if declared := p.prototypes.entries[i-1]; declared.item.Destructor && p.rank(function.Unit, declared.unit, includers) >= rankIncluded {
-			return int(declared.item.Priority)
+	for ender := range p.enders {
+		all[p.libraryKey(ender)] = "the " + append(names.SplitC(ender.String()), "")[0] + " library"
+	}
+	return all
+}
+
+// AttributesOf returns those of the function, or of a prototype that makes it a constructor or a destructor.
+func (p *Program) AttributesOf(function *Function) ir.Attributes {
+	for i := p.prototypes.chains[function.Name].first; i != 0 && !function.Destructor && !function.Constructor; i = p.prototypes.entries[i-1].next {
+		declared := p.prototypes.entries[i-1]
+		if (declared.item.Destructor || declared.item.Constructor) && p.rank(function.Unit, declared.unit, includers) >= rankIncluded {
+			return declared.item.Attributes
 		}
 	}
-	return -1
+	return function.Attributes
 }
 
 // Implementer returns the file that defines a function, even one that a model overrides, or nil.

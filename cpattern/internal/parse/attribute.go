@@ -73,7 +73,7 @@ func (w *rewriter) noteAttributes(open int, into *Attributes) {
 			into.Constructor = into.Constructor || name == "constructor"
 			into.Destructor = into.Destructor || name == "destructor"
 			if argument.Kind != lex.End {
-				into.Priority = int32(w.sum(i+2, w.partner(i+1)))
+				into.Priority = int32(w.priority(i+2, w.partner(i+1)))
 			}
 		case "cleanup":
 			if argument.Kind == lex.Word {
@@ -87,25 +87,46 @@ func (w *rewriter) noteAttributes(open int, into *Attributes) {
 	}
 }
 
-// sum evaluates a priority: integers, + and -, and parentheses. Anything else gives 0.
-func (w *rewriter) sum(i, end int) int64 {
-	total, sign := int64(0), int64(1)
-	for ; i < end; i = w.after(i) {
-		term, _, isInteger := w.in[i].Integer()
-		switch sym := w.sym(i); {
-		case sym == lex.Plus:
-			continue
-		case sym == lex.Minus:
-			sign = -sign
-			continue
-		case sym == lex.LParen:
-			term = w.sum(i+1, w.partner(i))
-		case !isInteger:
-			return 0
-		}
-		total, sign = total+sign*term, 1
+// priorityOperators are by precedence, the loosest first.
+var priorityOperators = []map[string]func(x, y int64) int64{
+	{"|": func(x, y int64) int64 { return x | y }},
+	{"<<": func(x, y int64) int64 { return x << uint64(y) }, ">>": func(x, y int64) int64 { return x >> uint64(y) }},
+	{"+": func(x, y int64) int64 { return x + y }, "-": func(x, y int64) int64 { return x - y }},
+	{"*": func(x, y int64) int64 { return x * y }, "/": func(x, y int64) int64 { return x / max(y, 1) }},
+}
+
+// maxPriorityTokens bounds the work on an expression that is no priority at all.
+const maxPriorityTokens = 200
+
+// priority evaluates an expression of integers, and gives -1 for any other.
+func (w *rewriter) priority(start, end int) int64 {
+	if end-start > maxPriorityTokens {
+		return -1
 	}
-	return total
+	for _, operators := range priorityOperators {
+		last := -1
+		for i := start; i < end; i = w.after(i) {
+			if operators[w.sym(i).String()] != nil {
+				last = i
+			}
+		}
+		if last >= 0 {
+			if x, y := w.priority(start, last), w.priority(last+1, end); x >= 0 && y >= 0 {
+				return operators[w.sym(last).String()](x, y)
+			}
+			return -1
+		}
+	}
+	if start >= end || w.after(start) != end {
+		return -1
+	}
+	if value, _, isInteger := w.in[start].Integer(); isInteger {
+		return value
+	}
+	if w.sym(start) == lex.LParen {
+		return w.priority(start+1, w.partner(start))
+	}
+	return -1
 }
 
 // noteUnknownMacro takes a macro of an absent header at its word if it is named for not returning, or for a cleanup.

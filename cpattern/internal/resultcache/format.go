@@ -106,7 +106,9 @@ func codeNeed(c *codec, n *summary.Need) {
 }
 
 func codeLink(c *codec, l *summary.Link) {
-	name(c, &l.Callee)
+	numbers(c, &l.Callee, &l.Occasion, &l.Pointer)
+	codeSlot(c, &l.Slot)
+	flags(c, &l.Late, &l.Rooted, &l.Looped)
 	number(c, &l.Place)
 	list(c, &l.Guards, codeGuard)
 	number(c, &l.Writers)
@@ -130,6 +132,8 @@ func codeRecords(c *codec, o *rules.Outcome) {
 		number(c, &h.Place)
 		list(c, &h.After, name)
 	})
+	list(c, &o.Ended, codeSlotPlace)
+	list(c, &o.Bonds, codeBond)
 	list(c, &o.Mistakes, codeMistake)
 	codeCustodyLog(c, &o.Log)
 }
@@ -212,17 +216,39 @@ func codeMistake(c *codec, m *sizes.Mistake) {
 	codeDoubts(c, &m.Doubts)
 }
 
+func codeBinding(c *codec, b *link.Binding) {
+	codeSlot(c, &b.Slot)
+	name(c, &b.Target)
+	flags(c, &b.Default)
+}
+
+func codeWake(c *codec, w *link.Wake) { numbers(c, &w.Function, &w.Occasion) }
+
+func codeBond(c *codec, b *summary.Bond) {
+	number(c, &b.Kind)
+	for _, way := range []*summary.Way{&b.Child, &b.Parent} {
+		name(c, &way.Global)
+		list(c, &way.Steps, name)
+	}
+}
+
 func codeSurvey(c *codec, s *link.Survey) {
 	list(c, &s.Functions, func(c *codec, r *link.References) {
 		list(c, &r.Called, name)
 		list(c, &r.Taken, name)
 		list(c, &r.Slots, codeSlot)
+		list(c, &r.Globals, name)
+		list(c, &r.Cleared, name)
+		list(c, &r.Wakes, codeWake)
 	})
-	list(c, &s.Bindings, func(c *codec, b *link.Binding) {
-		codeSlot(c, &b.Slot)
-		name(c, &b.Target)
-		flags(c, &b.Default)
+	list(c, &s.Rows, func(c *codec, r *link.Row) {
+		numbers(c, &r.Table, &r.Field, &r.Target)
+		flags(c, &r.InArray)
 	})
+	list(c, &s.Callbacks, codeWake)
+	list(c, &s.Enders, name)
+	list(c, &s.Bindings, codeBinding)
+	list(c, &s.Relays, codeBinding)
 	list(c, &s.Flows, func(c *codec, f *link.Flow) {
 		codeSlot(c, &f.From)
 		codeSlot(c, &f.To)

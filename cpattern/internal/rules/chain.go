@@ -26,7 +26,11 @@ type chain []frame
 
 func (r *reporter) frame(ref trace.Ref) frame {
 	function := r.Program.Function(ref.Function)
-	return frame{Place: r.Outcome(function).Places[ref.Index], function: function, ref: ref}
+	places, replayed := r.Timeline.Places[function]
+	if !replayed {
+		places = r.Outcome(function).Places
+	}
+	return frame{Place: places[ref.Index], function: function, ref: ref}
 }
 
 func (r *reporter) follow(first frame, via ...trace.Ref) chain {

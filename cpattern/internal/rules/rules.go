@@ -70,9 +70,7 @@ func Findings(in Input) []finding.Finding {
 			r.reportMisuse(function, misuse)
 		}
 	}
-	for _, c := range in.Timeline.Conflicts {
-		r.reportExitPair(c.First, c.Second, c.Misuse)
-	}
+	r.reportTimeline()
 	r.reportDanglings()
 	r.reportOrderings()
 	r.reportTwins()

@@ -2,6 +2,7 @@ package state
 
 import (
 	"math"
+	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -198,13 +199,19 @@ func (s *State) judgeAll(guards []Fact) Verdict {
 
 // SaveGuards keeps what the path assumes of its entry state, after the extra guards.
 // One more guard, which no caller can settle, stands for all that a bound leaves out.
-func (s *State) SaveGuards(extra []Fact) GuardList {
+func (s *State) SaveGuards(extra []Fact) GuardList { return s.saveGuards(extra, false) }
+
+// SaveCallGuards is for a call that may lead to the use of a global. A condition that lies too many pointers
+// deep to be kept is about the data, and not about whether that global is there.
+func (s *State) SaveCallGuards() GuardList { return s.saveGuards(nil, true) }
+
+func (s *State) saveGuards(extra []Fact, skipDeep bool) GuardList {
 	sp, lost := s.space, s.LostFacts
 	list := GuardList{first: int32(len(sp.guards))}
 	for i, facts := range [][]Fact{extra, s.Facts} {
 		for _, f := range facts {
 			switch t := s.terms.At(f.Term); {
-			case !t.FromEntry() || i > 0 && !t.Is(term.Tested):
+			case !t.FromEntry() || i > 0 && !t.Is(term.Tested) || skipDeep && !sp.IsGuard(f.Term):
 			case sp.IsGuard(f.Term) && len(sp.guards)-int(list.first) < sp.Limits.Guards:
 				sp.guards = append(sp.guards, f)
 			default:
@@ -228,4 +235,26 @@ func (s *State) CountGuards() int {
 		}
 	}
 	return min(count, s.space.Limits.Guards)
+}
+
+// WidenGuards is for a use that is made on this path as well as under the guards. If the two
+// differ only in the answer to one question about a parameter, then the use does not wait on that.
+func (s *State) WidenGuards(list GuardList) GuardList {
+	guards, opposite := s.space.GuardsOf(list), -1
+	if len(guards) == 0 || s.LostFacts || len(guards) != s.CountGuards() {
+		return list
+	}
+	for i, guard := range guards {
+		if s.Judge(guard) == Holds {
+			continue
+		}
+		if opposite >= 0 || s.terms.At(guard.Term).Kind != term.Param || s.ValuesOf(guard.Term).Union(guard.Values) != term.AnyValue {
+			return list
+		}
+		opposite = i
+	}
+	if opposite < 0 {
+		return list
+	}
+	return s.space.KeepGuards(slices.Delete(slices.Clone(guards), opposite, opposite+1))
 }

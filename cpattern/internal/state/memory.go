@@ -107,7 +107,7 @@ func (s *State) Store(address, value term.ID) {
 		if v := s.terms.At(value); t.Slot.Name != 0 && v.Kind != term.Const && v.Kind != term.Field {
 			v.Slot = t.Slot
 		}
-		if len(s.Marks) > 0 && s.terms.IsNull(value) {
+		if (len(s.Marks) > 0 || s.space.Clearing) && s.terms.IsNull(value) {
 			value = s.noteClearing(address, value)
 		}
 		if len(s.Marks) > 0 && s.terms.Is(address, term.Blurred) {
@@ -133,6 +133,9 @@ func (s *State) Store(address, value term.ID) {
 func (s *State) noteClearing(address, null term.ID) term.ID {
 	m := s.Mark(s.Peek(address))
 	if m == nil || !m.Grounds() || m.Status != life.Released || m.Certainty != life.Definite || m.Resource == life.Descriptor {
+		if at := s.terms.At(null).Site; s.space.Clearing && at != 0 && s.terms.At(address).Path != 0 && s.terms.At(null).Flags == 0 && !s.ValuesOf(s.Peek(address)).IsZero() {
+			return s.terms.NullFrom(at, term.Cleared)
+		}
 		return null
 	}
 	return s.terms.NullFrom(m.Site, term.Cleared)

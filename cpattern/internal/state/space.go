@@ -25,6 +25,8 @@ type Space struct {
 	// TestedAtoms are those of the condition being evaluated, and Asserting says that one side of it aborts.
 	TestedAtoms uint64
 	Asserting   bool
+	// Clearing takes any null that replaces a global pointer for the end of its object, as it is in shutdown code.
+	Clearing bool
 	// Watching says that paths stay apart while they differ in a watched holding.
 	Watching bool
 

@@ -44,6 +44,9 @@ func (v View) Cells() iter.Seq[Cell] { return slices.Values(v.s.Cells) }
 // Marks yields the statuses of the path's resources, in the order of their terms.
 func (v View) Marks() iter.Seq[Mark] { return slices.Values(v.s.Marks) }
 
+// Ties yields what depends on what.
+func (v View) Ties() iter.Seq[Tie] { return slices.Values(v.s.Ties) }
+
 // Facts yields what the path knows of values.
 func (v View) Facts() iter.Seq[Fact] { return slices.Values(v.s.Facts) }
 

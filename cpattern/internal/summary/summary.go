@@ -5,6 +5,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 )
@@ -115,11 +116,18 @@ type Sequel struct {
 	After []Effect
 }
 
-// Link is a call of a function that needs globals.
+// Link is a call of a function that needs globals, or that may.
 type Link struct {
-	Callee ir.Name
-	Place  int32
-	Guards []Guard
+	// Callee is the function, or else the call goes through Slot, or is a library's Occasion to call back.
+	Callee, Occasion ir.Name
+	// Pointer is the path of the slot, if it starts at a global.
+	Pointer ir.Name
+	Slot    link.Slot
+	// Late says that there was no one summary for it, and Rooted that the pointer is reached from a global.
+	// Looped says that a loop makes the call.
+	Late, Rooted, Looped bool
+	Place                int32
+	Guards               []Guard
 	// Writers and Stored say what may have been written before the call: bits of Summary.Writers, and paths.
 	Writers uint64
 	Stored  []ir.Name

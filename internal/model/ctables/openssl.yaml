@@ -1,6 +1,8 @@
 # OpenSSL 1.1 and 3. Every free function accepts null. Most calls return 1 for success,
 # but some report errors below 0 too, so few results are classed.
 
+- {names: [OPENSSL_cleanup], ends-library: true}
+
 # Memory
 - {names: [OPENSSL_malloc, OPENSSL_secure_malloc, CRYPTO_malloc], kind: memory, acquires: result, fails: null-pointer, contents: uninitialized, buffers: [result], size: [arg1]}
 - {names: [OPENSSL_zalloc, OPENSSL_secure_zalloc, CRYPTO_zalloc], kind: memory, acquires: result, fails: null-pointer, contents: zeroed, buffers: [result], size: [arg1]}

@@ -1,0 +1,149 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// A call whose callee has no summary yet, or is one of several, is kept as a late link. Only a replay follows those.
+
+// lateReads stands in Summary.Reads for whatever late links lead to, so that callers keep their links to the function.
+const lateReads ir.Name = 0
+
+// A pointer with several targets may not hold the one that uses the global, so only one such guess is made on the way to a use.
+// With more than fewTargets it is made only where a loop destroys objects, which may be of every kind.
+const fewTargets = 4
+
+// noteLate keeps a late link. A replay follows it at once.
+func (gl *globals) noteLate(s *state.State, c *call, l summary.Link) {
+	if gl.graph.IsAssertion(c.id) {
+		return
+	}
+	if l.Late, l.Looped = true, gl.isInLoop(); gl.ending == nil {
+		gl.addLink(s, c, l, nil)
+		return
+	}
+	if len(s.ExposedGlobals()) == 0 {
+		return
+	}
+	targets, guessed := gl.targetsOf(&hop{key: gl.code.Function.Key}, &l)
+	gl.guessed = guessed
+	defer func() { gl.guessed = false }()
+	unknownArguments := &call{callPlan: c.callPlan}
+	for _, target := range targets {
+		if layout.Serves(target.Unit.Name, gl.code.Unit.Name, gl.program.Platform()) {
+			gl.visit(s, unknownArguments, target)
+		}
+	}
+	for _, target := range targets {
+		s.RunWriter(state.Writer{Key: target.Key, Paths: gl.results(target).Writes})
+	}
+}
+
+// notePointer is for a call through a pointer that may hold more than one function.
+func (gl *globals) notePointer(s *state.State, c *call, pointer term.ID) {
+	slot, _ := gl.code.Holder(c.callee)
+	isRooted := gl.terms.KindOf(gl.terms.Root(pointer)) == term.Global && (gl.terms.At(pointer).Loads <= 1 || c.class.Passed)
+	// Which function a parameter holds is the caller's choice, and noteNamed links it there.
+	if t := gl.terms.At(pointer); len(c.class.Functions) > 0 && t.Kind != term.Param && (slot.Record != 0 || !gl.space.Clearing || t.FromEntry()) {
+		gl.noteLate(s, c, summary.Link{Slot: slot, Rooted: isRooted, Pointer: gl.terms.At(gl.terms.At(pointer).A).Path})
+	}
+}
+
+func (gl *globals) isInLoop() bool {
+	for loop := range gl.graph.Loops {
+		if gl.graph.LoopHolds(loop, gl.current) {
+			return true
+		}
+	}
+	return false
+}
+
+// noteNamed is for a call by name: it may close a cycle, run a library's callbacks, or call an argument.
+func (gl *globals) noteNamed(s *state.State, c *call) {
+	callee := c.symbol.Function
+	if callee != nil && callee != gl.code.Function && gl.resultOf(callee) == nil {
+		gl.noteLate(s, c, summary.Link{Callee: callee.Key})
+	}
+	if occasion := gl.code.Function.Occasion(c.symbol.Name); occasion != 0 {
+		gl.noteLate(s, c, summary.Link{Occasion: occasion})
+	}
+	for i, value := range c.values {
+		t := gl.terms.At(value).Node
+		if t.Kind != term.Function || gl.program.Function(ir.Name(t.Value)) == nil {
+			continue
+		}
+		if callee == nil && names.VisitsEach(c.symbol.Name.String()) || callee != nil && callee.CallsParameter(i) {
+			gl.noteLate(s, c, summary.Link{Callee: ir.Name(t.Value)})
+		}
+	}
+}
+
+// visit raises what a function does with the globals that the path has released, without making the call.
+func (gl *globals) visit(s *state.State, c *call, function *link.Function) {
+	gl.space.Steps++
+	if slices.ContainsFunc(s.ExposedGlobals(), func(global term.ID) bool { return gl.ending.MayUse(function, ir.Name(gl.terms.At(global).Value)) }) {
+		gl.useGlobals(s, c, gl.translator.instantiate(function, &gl.results(function).Summary, c))
+	}
+}
+
+// targetsOf returns the functions that a link is trusted to reach, and whether that is a guess.
+func (gl *globals) targetsOf(h *hop, l *summary.Link) (targets []*link.Function, isGuess bool) {
+	switch {
+	case l.Callee != 0:
+		return []*link.Function{gl.program.Function(l.Callee)}, false
+	case l.Occasion != 0 && h.guessed:
+		return nil, false
+	case l.Occasion != 0:
+		return gl.program.Callbacks(l.Occasion), true
+	}
+	// What a global holds is meant for all who call through it. But the
+	// callback of a container is the one that its owner passed, and not that of any other.
+	switch class := gl.program.Function(h.key).Class(l.Slot); {
+	case class.Size() == 1 || l.Rooted:
+		return class.Functions, false
+	case h.guessed, class.Passed:
+	case class.Size() <= fewTargets, (l.Looped || h.link != nil && h.link.Looped) && names.IsCShutdown(l.Slot.Name.String()):
+		return class.Functions, true
+	}
+	return nil, false
+}
+
+// isRewired reports whether shutdown has given a hook another function, so that its class tells nothing any more.
+func (gl *globals) isRewired(h *hop) bool {
+	pointer := h.link.Pointer
+	return pointer != 0 && (term.HasPath(gl.rewritten, pointer) || slices.Contains(gl.space.Written, pointer) && gl.space.Clearing || gl.isPathWritten([]ir.Name{pointer}, h))
+}
+
+// lateHops returns where a replay's search goes from a link.
+func (gl *globals) lateHops(h *hop, l *summary.Link, global ir.Name, visited map[ir.Name]bool) (hops []*hop) {
+	targets, isGuess := gl.targetsOf(h, l)
+	for _, target := range targets {
+		if visited[target.Key] || !gl.ending.MayUse(target, global) ||
+			l.Callee == 0 && !layout.Serves(target.Unit.Name, gl.program.Function(h.key).Unit.Name, gl.program.Platform()) {
+			continue
+		}
+		visited[target.Key] = true
+		// What a fatal error does on its way out is beside the point.
+		if next := gl.summaryNamed(target.Key); len(next.Cases) > 0 {
+			hops = append(hops, &hop{Summary: next, key: target.Key, previous: h, link: l, guessed: h.guessed || isGuess})
+		}
+	}
+	return hops
+}
+
+// sortByText puts first, in a replay, the use that the program would fail at.
+func (gl *globals) sortByText(h *hop, found []distantNeed) {
+	if gl.ending != nil && len(found) > 1 {
+		places := gl.results(gl.program.Function(h.key)).Places
+		slices.SortStableFunc(found, func(x, y distantNeed) int { return cmp.Compare(places[x.Place].Span.Start, places[y.Place].Span.Start) })
+	}
+}

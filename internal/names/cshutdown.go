@@ -1,0 +1,72 @@
+package names
+
+import (
+	"slices"
+	"strings"
+)
+
+var cShutdownVerbs = strings.Fields(`fini finish finalize finalise cleanup clean shutdown deinit deinitialize uninit uninitialize teardown exit atexit quit
+	term terminate stop close free destroy destruct destructor dtor release unload done end dispose`)
+
+// IsCShutdown reports whether a function is named as one that ends a program, a library or a part of one for good.
+func IsCShutdown(name string) bool {
+	words := SplitC(name)
+	for i, word := range words {
+		if slices.Contains(cShutdownVerbs, word) || word == "down" && i > 0 && (words[i-1] == "shut" || words[i-1] == "tear") {
+			return true
+		}
+	}
+	return false
+}
+
+// CWake is an occasion on which a library calls back the functions that it was given.
+type CWake uint8
+
+// The occasions.
+const (
+	NoWake CWake = iota
+	OnEvent
+	OnLog
+)
+
+var cLibraryEndings = strings.Fields("cleanup quit terminate finalize shutdown deinit fini exit")
+
+// CWakes returns the callbacks that a library's function is named as if it ran: those of an event loop, or the logger as the library ends.
+func CWakes(words []string) CWake {
+	switch last := words[len(words)-1]; {
+	case slices.Contains([]string{"iteration", "iterate", "dispatch", "run", "loop"}, last):
+		return OnEvent
+	case slices.Contains([]string{"exit", "fini", "shutdown", "deinit", "finalize", "terminate"}, last):
+		return OnLog
+	}
+	return NoWake
+}
+
+var cEventWords = strings.Fields("timeout timer idle watch source signal event io poll async")
+
+// CTakesCallback returns when a library is likely to call the function that this one of its own is given.
+func CTakesCallback(words []string) CWake {
+	switch {
+	case slices.ContainsFunc(words, func(word string) bool { return word == "log" || word == "logger" || word == "logging" }):
+		return OnLog
+	case slices.ContainsFunc(words, func(word string) bool { return slices.Contains(cEventWords, word) }):
+		return OnEvent
+	}
+	return NoWake
+}
+
+// EndsCLibrary reports whether a function without arguments is named as the end of its whole library.
+func EndsCLibrary(words []string) bool {
+	return slices.Contains(cLibraryEndings, words[len(words)-1]) &&
+		(len(words) == 2 || len(words) == 3 && slices.Contains([]string{"global", "lib", "library"}, words[1]))
+}
+
+// StartsCLibrary reports whether a function is named as one that may start its library again.
+func StartsCLibrary(name string) bool {
+	return hasCWord(name, "init", "initialize", "startup", "setup", "start")
+}
+
+// VisitsEach reports whether a function is named as one that calls the function which it is given, before it returns.
+func VisitsEach(name string) bool {
+	return hasCWord(name, "foreach", "each", "walk", "twalk", "tdestroy")
+}
