@@ -84,7 +84,8 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 	ca.applier.globals.noteNamed(s, c)
 	callee := ca.summaryOf(c.symbol.Function)
 	// Nobody writes a goto after a call that does not return.
-	if c.ignored && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && (c.mayLeave && (callee == nil || callee.CanStop) || callee != nil && callee.MayLeave) {
+	// In shutdown code, a body that is named "exit" and that can return is just another step.
+	if c.ignored && (ca.ending == nil || callee == nil) && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && (c.mayLeave && (callee == nil || callee.CanStop) || callee != nil && callee.MayLeave) {
 		ca.mayLeave(s, !c.macro)
 	}
 	if len(c.values) > 0 && (c.counts || callee != nil && callee.Decrements || c.model != nil && c.model.Counted) {

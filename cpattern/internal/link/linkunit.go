@@ -61,7 +61,7 @@ func (l *LinkUnits) IsShared(unit *Unit) bool {
 	shared := false
 	for name := range buildFiles {
 		text := l.Read(path.Join(l.Folder(unit), name))
-		if unit.hasMain() || programTargets.Match(text) {
+		if programTargets.Match(text) {
 			return false
 		}
 		shared = shared || sharedTargets.Match(text)

@@ -102,7 +102,7 @@ func (d *describer) program(main *link.Function, placed map[*evidence.ExitStep]b
 	var finals []*evidence.ExitStep
 	for _, final := range d.Finals(main) {
 		// A shared library has a timeline of its own, which follows those of the programs that use it.
-		if step := d.stepOf[final.Function]; !d.LinkUnits.IsShared(step.Unit) {
+		if step := d.stepOf[final.Function]; !d.isShared(step.Unit) {
 			finals, placed[step] = append(finals, step), true
 		}
 	}

@@ -140,12 +140,12 @@ func (b *builder) addSlip(function *link.Function, m evidence.Misuse, bonded boo
 			slip.Final = step
 		}
 	}
-	// A step that comes too late is one fault, however much of what it needs is gone.
+	// Two steps in the wrong order are one fault, however much of what the one needs the other has released.
 	for i, old := range slices.Backward(b.line.Slips) {
 		if old.Function != function {
 			break
 		}
-		if old.Misuse.Use.Span == m.Use.Span && old.Final == slip.Final {
+		if old.Misuse.Use.Span == m.Use.Span && old.Misuse.Cause.Span == m.Cause.Span && old.Final == slip.Final {
 			if doubt.Decide(m.Doubts, b.Doubts.Off) < doubt.Decide(old.Misuse.Doubts, b.Doubts.Off) {
 				b.line.Slips[i] = slip
 			}

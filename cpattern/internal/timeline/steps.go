@@ -7,6 +7,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 )
 
@@ -47,7 +48,7 @@ func (b *builder) addHandler(handler, registrar *link.Function, h evidence.Handl
 	step := b.stepOf[handler]
 	if step == nil || !step.IsHandler() {
 		step = &evidence.ExitStep{Function: handler, Rank: evidence.HandlerRank, Registered: b.Results(registrar).Places[h.Place].Span}
-		step.Unloadable = unloads && b.LinkUnits.IsShared(registrar.Unit)
+		step.Unloadable = unloads && b.isShared(registrar.Unit)
 		b.addStep(step)
 	}
 	step.Registrars = append(step.Registrars, registrar)
@@ -57,9 +58,22 @@ func (b *builder) addHandler(handler, registrar *link.Function, h evidence.Handl
 		}
 	}
 	// It is registered before the loader's own handler, which runs the destructors, and so is left for its library's turn.
-	if step.AtLoad = step.AtLoad || b.Program.AttributesOf(registrar).Constructor; step.AtLoad && b.LinkUnits.IsShared(registrar.Unit) {
+	if step.AtLoad = step.AtLoad || b.Program.AttributesOf(registrar).Constructor; step.AtLoad && b.isShared(registrar.Unit) {
 		step.Rank = evidence.LoadedRank
 	}
+}
+
+// isShared reports whether the file is surely in a shared library: a plain Makefile may also link it into a program.
+func (b *builder) isShared(unit *link.Unit) bool {
+	folder := b.LinkUnits.Folder(unit)
+	shared, known := b.shared[folder]
+	if !known {
+		shared = b.LinkUnits.IsShared(unit) && !slices.ContainsFunc(b.Program.Functions, func(f *link.Function) bool {
+			return f.IsMain() && !layout.IsTest(f.Unit.Name) && b.LinkUnits.Folder(f.Unit) == folder
+		})
+		b.shared[folder] = shared
+	}
+	return shared
 }
 
 // canPrecede reports whether first can run before second.

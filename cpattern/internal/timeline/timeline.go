@@ -47,6 +47,7 @@ type builder struct {
 	replays   map[*link.Function]*replay
 	finals    map[*link.Function][]flow.Final
 	exits     map[*link.Function]bool
+	shared    map[string]bool // by folder
 	walking   *link.Function
 }
 
@@ -57,7 +58,7 @@ func build(in Input) *builder {
 	b := &builder{
 		Input: in, suite: checks.New(in.Doubts), line: evidence.Timeline{Places: map[*link.Function][]trace.Place{}},
 		releasers: map[*link.Function]bool{}, stepOf: map[*link.Function]*evidence.ExitStep{}, replays: map[*link.Function]*replay{},
-		finals: map[*link.Function][]flow.Final{}, exits: map[*link.Function]bool{},
+		finals: map[*link.Function][]flow.Final{}, exits: map[*link.Function]bool{}, shared: map[string]bool{},
 	}
 	b.newWalker()
 	for _, function := range in.Notable {
