@@ -66,10 +66,10 @@ func isSelection(op ir.Op) bool { return op == ir.OpArrow || op == ir.OpMember }
 
 // sameOwner takes (*p).field for p->field.
 func (m *matcher) sameOwner(w, g *ir.Expr) bool {
-	switch wantOwner, gotOwner := m.form.uncast(w.X), m.Expr(m.Uncast(g.X)); {
-	case w.Op == g.Op:
+	switch wantOwner, gotOwner := m.form.uncast(w.X), m.Expr(m.Uncast(g.X)); w.Op {
+	case g.Op:
 		return m.same(w.X, g.X)
-	case w.Op == ir.OpArrow:
+	case ir.OpArrow:
 		return gotOwner.Op == ir.OpDeref && m.same(w.X, gotOwner.X)
 	default:
 		return wantOwner.Op == ir.OpDeref && m.same(wantOwner.X, g.X)
