@@ -71,6 +71,8 @@ func (f *rootFlags) worthKeeping(ctx context.Context, d destination, projects []
 		return "the baseline"
 	case is(f.config):
 		return "the config"
+	case isConfigName(d.path), isConfigName(resolved(d.path)): // an empty compilation database reads as an empty report
+		return "a config"
 	case isReport(d.path):
 		return ""
 	case elfcheck.Handles(d.path):
@@ -119,11 +121,15 @@ var (
 		makefile gnumakefile cmakelists.txt meson.build kbuild kconfig`)
 )
 
+func isConfigName(path string) bool {
+	return slices.Contains(configNames, strings.ToLower(filepath.Base(path)))
+}
+
 func kindByName(path string) string {
-	switch name := strings.ToLower(filepath.Base(path)); {
-	case slices.Contains(sourceExtensions, filepath.Ext(name)):
+	switch extension := strings.ToLower(filepath.Ext(path)); {
+	case slices.Contains(sourceExtensions, extension):
 		return "a source file"
-	case slices.Contains(configNames, name), slices.Contains(configExtensions, filepath.Ext(name)):
+	case isConfigName(path), slices.Contains(configExtensions, extension):
 		return "a config"
 	}
 	return ""
