@@ -6,7 +6,6 @@ package parse
 import (
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
@@ -47,26 +46,26 @@ type Error struct {
 
 // Parser parses one unit after another, on one goroutine. It must be closed.
 type Parser struct {
-	grammar    *treesitter.Parser
-	remembered map[string][]treesitter.Node
-	nodes      []treesitter.Node
-	reader     reader
-	rewriter   rewriter
-	visit      func(*Tree)
-	failures   []Failure
-	starts     []bool // where a declaration starts, by token
-	covered    []bool // by arm
+	assembler assembler
+	reader    reader
+	rewriter  rewriter
+	visit     func(*Tree)
+	failures  []Failure
+	starts    []bool // where a declaration starts, by token
+	covered   []bool // by arm
 	// Where the latest declaration that failed, and the latest function that did not, start.
 	lastFailed, lastFunction int
 }
 
 // NewParser returns a Parser.
 func NewParser() *Parser {
-	return &Parser{grammar: treesitter.NewParser(strings.Fields(kindNames)...), remembered: map[string][]treesitter.Node{}}
+	p := &Parser{}
+	p.assembler = assembler{grammar: treesitter.NewParser(strings.Fields(kindNames)...), remembered: map[string][]treesitter.Node{}, rewriter: &p.rewriter}
+	return p
 }
 
 // Close frees the parser.
-func (p *Parser) Close() { p.grammar.Close() }
+func (p *Parser) Close() { p.assembler.grammar.Close() }
 
 // Parse calls visit with each declaration of unit, in order; the Tree lasts for that call.
 // A panic in visit costs that declaration. Parse changes the unit's tokens.
@@ -214,42 +213,14 @@ func (p *Parser) parse(read *reading, facts *cond.Facts) (err *Error) {
 	if len(w.text) == 0 {
 		return nil
 	}
-	nodes, ok := p.parseText(w.text)
+	nodes, ok := p.assembler.parse()
 	if !ok {
 		return &Error{read.tokens[0], syntaxError}
-	}
-	for i := range nodes {
-		nodes[i].Start, nodes[i].End = w.tokenAt[nodes[i].Start], w.tokenAt[nodes[i].End-1]
 	}
 	w.nodes, w.First, w.Last = nodes, read.tokens[0], read.tokens[len(read.tokens)-1]
 	w.Likelihood, w.Varies = (*cond.Facts)(nil).Admit(facts), read.chose
 	p.visit(&w.Tree)
 	return nil
-}
-
-// Short declarations, prototypes above all, often have the same normal form.
-const (
-	maxRememberedText  = 200
-	maxRememberedTrees = 4096
-)
-
-// parseText returns nodes that the caller may change, and that last until the next call.
-func (p *Parser) parseText(text []byte) ([]treesitter.Node, bool) {
-	if len(text) > maxRememberedText {
-		return p.grammar.Parse(text)
-	}
-	if nodes, found := p.remembered[string(text)]; found {
-		p.nodes = append(p.nodes[:0], nodes...)
-		return p.nodes, true
-	}
-	nodes, ok := p.grammar.Parse(text)
-	if ok {
-		if len(p.remembered) == maxRememberedTrees {
-			clear(p.remembered)
-		}
-		p.remembered[string(text)] = slices.Clone(nodes)
-	}
-	return nodes, ok
 }
 
 // InternalError describes a recovered panic, with what a bug report needs. Call it from the deferred function.

@@ -28,6 +28,7 @@ type rewriter struct {
 	text               []byte
 	tokenAt            []uint32 // for each byte of text
 	leafStart, leafEnd int      // in text, of the last name used as a value
+	parts              []part   // the whole text comes first
 
 	in       []lex.Token
 	partners []int32
@@ -48,6 +49,8 @@ func (w *rewriter) rewrite(read *reading) {
 	w.text, w.tokenAt, w.localLabels = w.text[:0], w.tokenAt[:0], w.localLabels[:0]
 	w.in, w.partners, w.oldStyle = read.tokens, read.partners, read.oldStyle
 	w.inFunction, w.labelCount, w.nest, w.leafEnd = false, 0, 0, -1
+	w.parts = w.parts[:0]
+	whole := w.openPart()
 	for i, t := range w.in {
 		if t.Kind == lex.Invalid {
 			w.unexpected(i)
@@ -59,6 +62,7 @@ func (w *rewriter) rewrite(read *reading) {
 	} else if end := w.declaration(0, len(w.in), atFileScope); end < len(w.in) {
 		w.unexpected(end)
 	}
+	w.closePart(whole)
 }
 
 // leaveOut is for tokens that say nothing of use. If a semicolon is missing they run on into a function, which must not go with them.

@@ -1,0 +1,136 @@
+package parse
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/internal/support/treesitter"
+)
+
+// part is a block or a statement in the normal form. Parts are listed in preorder.
+type part struct {
+	start, end int // in the text
+	after      int // the first part that is not within this one
+}
+
+func (w *rewriter) openPart() int {
+	w.parts = append(w.parts, part{start: len(w.text)})
+	return len(w.parts) - 1
+}
+
+func (w *rewriter) closePart(index int) {
+	if w.parts[index].start == len(w.text) {
+		w.parts = w.parts[:index]
+		return
+	}
+	w.parts[index].end, w.parts[index].after = len(w.text), len(w.parts)
+}
+
+// With no names in it, and its own parts left out, a part has one of few shapes.
+const (
+	maxRememberedText  = 400
+	maxRememberedTrees = 1 << 14
+)
+
+// hole stands for a part in the shape of the one around it.
+const hole = "{}"
+
+// assembler builds a tree from those of its parts' shapes, so that the grammar sees most shapes only once.
+type assembler struct {
+	grammar    *treesitter.Parser
+	remembered map[string][]treesitter.Node
+	*rewriter
+	out   []treesitter.Node
+	shape []byte
+	// For each byte of the shapes being copied, the tokens at which a node would start and end there.
+	starts, ends []uint32
+}
+
+// parse returns the tree of the rewriter's text, with token indexes for byte offsets. It lasts until the next call.
+func (a *assembler) parse() ([]treesitter.Node, bool) {
+	if a.out, a.starts, a.ends = a.out[:0], a.starts[:0], a.ends[:0]; a.addPart(0) {
+		return a.out, true
+	}
+	// Only the whole has the last word on a syntax error.
+	nodes, ok := a.grammar.Parse(a.text)
+	for i := range nodes {
+		nodes[i].Start, nodes[i].End = a.tokenAt[nodes[i].Start], a.tokenAt[nodes[i].End-1]
+	}
+	return nodes, ok
+}
+
+// shapeCopy is a shape's tree on its way to the output.
+type shapeCopy struct {
+	nodes []treesitter.Node
+	base  int // in starts and ends
+	// The next part within, the end of those, and how much longer the text is than the shape up to that part.
+	inner, after, shift int
+}
+
+func (a *assembler) addPart(index int) bool {
+	p := a.parts[index]
+	c := shapeCopy{base: len(a.starts), inner: index + 1, after: p.after, shift: p.start}
+	a.shape = a.shape[:0]
+	root := 0
+	if index > 0 { // in braces, it is parsed as a statement
+		a.addToShape("{", 0, 0)
+		root, c.shift = 2, c.shift-1
+	}
+	at := p.start
+	for i := index + 1; i < p.after; i = a.parts[i].after {
+		a.addText(at, a.parts[i].start)
+		a.addToShape(hole, a.tokenAt[a.parts[i].start], a.tokenAt[a.parts[i].end-1])
+		at = a.parts[i].end
+	}
+	if a.addText(at, p.end); index > 0 {
+		a.addToShape("}", 0, 0)
+	}
+	c.nodes = a.treeOfShape()
+	ok := root < len(c.nodes) && int(c.nodes[root].After) == len(c.nodes) && a.addNode(&c, root) && c.inner == c.after
+	a.starts, a.ends = a.starts[:c.base], a.ends[:c.base]
+	return ok
+}
+
+func (a *assembler) addText(start, end int) {
+	a.shape = append(a.shape, a.text[start:end]...)
+	a.starts, a.ends = append(a.starts, a.tokenAt[start:end]...), append(a.ends, a.tokenAt[start:end]...)
+}
+
+func (a *assembler) addToShape(text string, first, last uint32) {
+	a.shape = append(a.shape, text...)
+	for range len(text) {
+		a.starts, a.ends = append(a.starts, first), append(a.ends, last)
+	}
+}
+
+// treeOfShape returns nil for a syntax error.
+func (a *assembler) treeOfShape() []treesitter.Node {
+	if nodes, found := a.remembered[string(a.shape)]; found {
+		return nodes
+	}
+	nodes, _ := a.grammar.Parse(a.shape)
+	if nodes = slices.Clone(nodes); nodes != nil && len(a.shape) <= maxRememberedText {
+		if len(a.remembered) == maxRememberedTrees {
+			clear(a.remembered)
+		}
+		a.remembered[string(a.shape)] = nodes
+	}
+	return nodes
+}
+
+func (a *assembler) addNode(c *shapeCopy, index int) bool {
+	node := c.nodes[index]
+	if c.inner < c.after && Kind(node.Kind) == Compound && int(node.Start)+c.shift == a.parts[c.inner].start {
+		inner, p := c.inner, a.parts[c.inner]
+		c.inner, c.shift = p.after, c.shift+p.end-p.start-len(hole)
+		return a.addPart(inner)
+	}
+	at := len(a.out)
+	a.out = append(a.out, treesitter.Node{Start: a.starts[c.base+int(node.Start)], End: a.ends[c.base+int(node.End)-1], Kind: node.Kind})
+	for child := index + 1; child < int(node.After); child = int(c.nodes[child].After) {
+		if !a.addNode(c, child) {
+			return false
+		}
+	}
+	a.out[at].After = uint32(len(a.out))
+	return true
+}
