@@ -3,15 +3,11 @@ package main
 import (
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/teardownlint/teardown/internal/lsp"
 )
-
-// serverGCPercent spares most edits a collection of all that the server remembers.
-const serverGCPercent = 150
 
 func newLSPCommand() *cobra.Command {
 	var flags analysisFlags
@@ -25,9 +21,6 @@ func newLSPCommand() *cobra.Command {
 			options, err := flags.options()
 			if err != nil {
 				return err
-			}
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(serverGCPercent)
 			}
 			stream := struct {
 				io.ReadCloser

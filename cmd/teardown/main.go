@@ -19,6 +19,7 @@ import (
 	"github.com/teardownlint/teardown/internal/lsp"
 	"github.com/teardownlint/teardown/internal/output/render"
 	"github.com/teardownlint/teardown/internal/support/atomicfile"
+	"github.com/teardownlint/teardown/internal/support/heap"
 )
 
 const (
@@ -30,9 +31,6 @@ const (
 // interruptGrace is how long a run gets to stop its child processes.
 const interruptGrace = time.Second
 
-// gcPercent trades little time for much memory, as most of what a run keeps holds no pointers.
-const gcPercent = 50
-
 // errFindings ends a run that did its job and has findings to fail on.
 var errFindings = errors.New("findings")
 
@@ -43,9 +41,7 @@ func main() {
 	if isVetInvocation(os.Args[1:]) {
 		runVetTool(os.Args[1:])
 	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	heap.Pace()
 	os.Exit(run(os.Args[1:]))
 }
 
