@@ -2,45 +2,55 @@ package godriver
 
 import (
 	"context"
-	"os"
 	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
-// largeC is the amount of C in a package from which optimizing it takes tens of seconds.
-const largeC = 1 << 20
+const cgoStage = "running cgo"
 
-// runCgo replaces the files of cgo packages by cgo's output. That is left to the go command, which vets the compiler flags.
-func (g *graph) runCgo(ctx context.Context) error {
-	// A dry run tells what the build cache has.
-	g.compile(ctx, g.command, func(*unit) bool { return true }, "-n")
+// runCgo replaces the files of cgo packages by cgo's output, from the cheapest source that has it.
+func (g *graph) runCgo(ctx context.Context, options *Options) error {
+	tool := newCgoTool(g.command, options)
+	for _, u := range g.lackingCgo() {
+		tool.recall(u, g.listed[u.path])
+	}
+	// A dry run tells what Go's build cache has.
+	g.compile(ctx, "-n")
 
-	// The go command compiles a package's C files too, and nobody will run the result.
-	quick := *g.command
-	quick.env = append(slices.Clip(quick.env), "CGO_CFLAGS="+quick.vars.CGO_CFLAGS+" -O0")
-	g.compile(ctx, &quick, func(u *unit) bool { return totalSize(inDir(u.dir, g.listed[u.path].CFiles)) >= largeC })
+	lacking := g.lackingCgo()
+	var group errgroup.Group
+	var done atomic.Int64
+	group.SetLimit(options.Jobs)
+	for _, u := range lacking {
+		group.Go(func() error {
+			options.report(cgoStage+" on "+u.path, int(done.Load()), len(lacking))
+			tool.run(ctx, u, g.listed[u.path])
+			done.Add(1)
+			return nil
+		})
+	}
+	_ = group.Wait() // a failure is met again below, where the go command words it
 
-	g.compile(ctx, g.command, func(*unit) bool { return true })
+	for _, u := range g.lackingCgo() {
+		options.report("the go command compiles the C of "+u.path, 0, 0)
+	}
+	g.compile(ctx)
 	return ctx.Err()
 }
 
-func totalSize(files []string) (size int64) {
-	for _, name := range files {
-		if info, err := os.Stat(name); err == nil {
-			size += info.Size()
-		}
-	}
-	return size
+func (g *graph) lackingCgo() []*unit {
+	return slices.DeleteFunc(slices.Clone(g.order), func(u *unit) bool { return !u.cgo || u.problem != "" || !u.needsBodies() })
 }
 
-// compile asks for the cgo output of the wanted units that still lack it.
-func (g *graph) compile(ctx context.Context, command *goCommand, wanted func(*unit) bool, dryRun ...string) {
+// compile asks the go command for the cgo output that is still lacking.
+func (g *graph) compile(ctx context.Context, dryRun ...string) {
 	var paths []string
-	for _, u := range g.order {
-		if u.cgo && u.problem == "" && u.needsBodies() && wanted(u) {
-			paths = append(paths, u.path)
-		}
+	for _, u := range g.lackingCgo() {
+		paths = append(paths, u.path)
 	}
-	compiled, err := command.list(ctx, paths, append(dryRun, "-compiled", "-json=ImportPath,Dir,CompiledGoFiles,Error")...)
+	compiled, err := g.command.list(ctx, paths, append(dryRun, "-compiled", "-json=ImportPath,Dir,CompiledGoFiles,Error")...)
 	for _, path := range paths {
 		at := slices.IndexFunc(compiled, func(p *listedPackage) bool { return p.ImportPath == path })
 		switch u := g.units[path]; {

@@ -2,7 +2,6 @@ package godriver
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -42,7 +41,7 @@ func check(u *unit, files *fileSet, settings goengine.Settings) (r result) {
 		input.Info = newInfo()
 	}
 	config := types.Config{
-		Importer: newImporter(u, input.Fset), Error: note, Sizes: types.SizesFor("gc", u.arch), GoVersion: u.goVersion,
+		Importer: newImporter(u), Error: note, Sizes: types.SizesFor("gc", u.arch), GoVersion: u.goVersion,
 		IgnoreFuncBodies: !analyze, FakeImportC: u.cgo || u.base != nil && u.base.cgo,
 	}
 	input.Pkg, _ = config.Check(u.path, input.Fset, input.Files, input.Info) // errors went to note
@@ -119,41 +118,4 @@ func newInfo() *types.Info {
 		Selections:   map[*ast.SelectorExpr]*types.Selection{},
 		FileVersions: map[*ast.File]string{},
 	}
-}
-
-// importer reads export data into types that belong to one unit alone, and go when it is done.
-type importer struct {
-	unit     *unit
-	fset     *token.FileSet
-	packages map[string]*types.Package
-}
-
-func newImporter(u *unit, fset *token.FileSet) *importer {
-	i := &importer{unit: u, fset: fset, packages: map[string]*types.Package{}}
-	// Other imports were exported against the package without its tests. The first to declare a type wins.
-	if u.tested != nil && u.base == nil {
-		_, _ = i.read(u.tested) // a failure shows again where it is imported
-	}
-	return i
-}
-
-func (i *importer) Import(path string) (*types.Package, error) {
-	if path == "unsafe" {
-		return types.Unsafe, nil
-	}
-	imported := i.unit.imports[path]
-	if imported == nil {
-		return nil, errors.New("not found, or part of an import cycle")
-	}
-	return i.read(imported)
-}
-
-func (i *importer) read(u *unit) (*types.Package, error) {
-	if known := i.packages[u.path]; known != nil && known.Complete() {
-		return known, nil
-	}
-	if len(u.result.export) == 0 {
-		return nil, errors.New(cmp.Or(u.result.Problem, "no Go files"))
-	}
-	return gcexportdata.Read(bytes.NewReader(u.result.export), i.fset, i.packages, u.path)
 }

@@ -1,7 +1,7 @@
 // Package godriver runs the Go engine over files and package patterns.
 //
-// The go command only lists packages and runs cgo. Each package is then type-checked against the
-// export data of its imports, analyzed, and dropped; what remains of it is a small cache entry.
+// The go command only lists packages, and nothing is compiled. Each package is type-checked against the
+// export data of its imports, analyzed, and dropped; what remains of it is its exported types and a small cache entry.
 package godriver
 
 import (
@@ -39,6 +39,12 @@ type Options struct {
 	Progress finding.Progress
 }
 
+func (o *Options) report(stage string, done, total int) {
+	if o.Progress != nil {
+		o.Progress(stage, done, total)
+	}
+}
+
 // Analyze reports on the packages that options names, with their tests. A package that does not
 // load is a Skip. It is an error if a pattern names no package or ctx ends.
 func Analyze(ctx context.Context, options Options) (finding.Report, error) {
@@ -48,6 +54,7 @@ func Analyze(ctx context.Context, options Options) (finding.Report, error) {
 
 func analyze(ctx context.Context, options Options) (finding.Report, []*unit, error) {
 	start := time.Now()
+	options.Jobs = cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0))
 	plan := discover(options)
 	report := finding.Report{Skips: plan.skips}
 	flags, cleanUp, err := buildFlags(options)
@@ -60,7 +67,7 @@ func analyze(ctx context.Context, options Options) (finding.Report, []*unit, err
 	for _, query := range plan.queries {
 		listed, err := []*unit(nil), noGo
 		if noGo == nil {
-			listed, err = load(ctx, query, flags)
+			listed, err = load(ctx, query, flags, &options)
 		}
 		switch {
 		case ctx.Err() != nil:
@@ -77,7 +84,7 @@ func analyze(ctx context.Context, options Options) (finding.Report, []*unit, err
 	listed := time.Now()
 	settings := goengine.Settings{Models: options.Models, CModels: options.CModels, Preview: options.Preview, Doubts: options.Doubts}
 	run := runner{store: cache.Open(options.CacheDir), settings: settings, cBodies: options.CBodies, read: options.readFile, progress: options.Progress}
-	if err := run.all(ctx, units, cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0))); err != nil {
+	if err := run.all(ctx, units, options.Jobs); err != nil {
 		return report, nil, err
 	}
 	report.Stages = []finding.Stage{

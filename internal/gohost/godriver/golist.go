@@ -23,13 +23,15 @@ type listedPackage struct {
 	Standard, DepOnly                                  bool
 	GoFiles, CFiles, CgoFiles, CompiledGoFiles         []string
 	TestGoFiles, XTestGoFiles, IgnoredGoFiles, Imports []string
+	HFiles, MFiles, SwigFiles, SwigCXXFiles            []string
+	CgoCPPFLAGS, CgoCFLAGS, CgoPkgConfig               []string
 	ImportMap                                          map[string]string
 	Module                                             *struct{ GoVersion string }
 	Error                                              *struct{ Err string }
 }
 
 const listedFields = "ImportPath,Dir,ForTest,Standard,DepOnly,GoFiles,CFiles,CgoFiles,TestGoFiles,XTestGoFiles," +
-	"IgnoredGoFiles,Imports,ImportMap,Module,Error"
+	"HFiles,MFiles,SwigFiles,SwigCXXFiles,CgoCPPFLAGS,CgoCFLAGS,CgoPkgConfig,IgnoredGoFiles,Imports,ImportMap,Module,Error"
 
 // maxArgumentBytes keeps a command line under the limit of every system.
 const maxArgumentBytes = 24 << 10
@@ -39,7 +41,7 @@ type goCommand struct {
 	dir   string
 	env   []string
 	flags []string
-	vars  struct{ CGO_CFLAGS, GOARCH, GOFLAGS, GOMODCACHE, GOWORK string }
+	vars  struct{ CC, CGO_CFLAGS, CGO_CPPFLAGS, GOARCH, GOFLAGS, GOMODCACHE, GOOS, GOVERSION, GOWORK, PKG_CONFIG string }
 }
 
 // buildFlags returns the flags of every go list, and a function that removes the files which one of them may name.
@@ -67,7 +69,7 @@ func buildFlags(options Options) (flags []string, cleanUp func(), err error) {
 func newGoCommand(ctx context.Context, q *query, flags []string) (*goCommand, error) {
 	// With PWD set, go names folders as the caller did, and not by where symbolic links lead.
 	g := &goCommand{dir: q.dir, env: append(os.Environ(), "PWD="+q.dir), flags: slices.Clone(flags)}
-	out, err := g.run(ctx, "env", "-json", "CGO_CFLAGS", "GOARCH", "GOFLAGS", "GOMODCACHE", "GOWORK")
+	out, err := g.run(ctx, strings.Fields("env -json CC CGO_CFLAGS CGO_CPPFLAGS GOARCH GOFLAGS GOMODCACHE GOOS GOVERSION GOWORK PKG_CONFIG")...)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,8 @@ import (
 )
 
 // load lists the packages of a query and all that they import, imports first.
-func load(ctx context.Context, q *query, flags []string) ([]*unit, error) {
+func load(ctx context.Context, q *query, flags []string, options *Options) ([]*unit, error) {
+	options.report("the go command lists and downloads packages", 0, 0)
 	g, err := newGoCommand(ctx, q, flags)
 	if err != nil {
 		return nil, err
@@ -21,7 +22,7 @@ func load(ctx context.Context, q *query, flags []string) ([]*unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	graph := graph{command: g, listed: map[string]*listedPackage{}, units: map[string]*unit{}}
+	graph := graph{command: g, universe: newUniverse(), listed: map[string]*listedPackage{}, units: map[string]*unit{}}
 	var targets []*listedPackage
 	for _, p := range listed {
 		graph.index(p)
@@ -42,7 +43,7 @@ func load(ctx context.Context, q *query, flags []string) ([]*unit, error) {
 	for _, p := range targets {
 		graph.addTarget(p)
 	}
-	return graph.order, graph.runCgo(ctx)
+	return graph.order, graph.runCgo(ctx, options)
 }
 
 func isTestMain(p *listedPackage) bool {
@@ -51,10 +52,11 @@ func isTestMain(p *listedPackage) bool {
 
 // graph turns the output of go list into units.
 type graph struct {
-	command *goCommand
-	listed  map[string]*listedPackage
-	units   map[string]*unit
-	order   []*unit
+	command  *goCommand
+	universe *universe
+	listed   map[string]*listedPackage
+	units    map[string]*unit
+	order    []*unit
 }
 
 // plainPath strips the mark of a package that is compiled again for a test.
@@ -111,7 +113,7 @@ func (g *graph) newUnit(p *listedPackage, files []string) *unit {
 		fromTable: goengine.FromTable(path, p.Standard),
 		installed: p.Standard || modCache != "" && strings.HasPrefix(p.Dir, modCache+string(filepath.Separator)),
 		sources:   inDir(p.Dir, files), ignored: inDir(p.Dir, p.IgnoredGoFiles),
-		imports: map[string]*unit{}, done: make(chan struct{}),
+		imports: map[string]*unit{}, universe: g.universe, done: make(chan struct{}),
 	}
 	u.files = u.sources
 	if u.dir == "" {

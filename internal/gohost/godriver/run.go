@@ -1,6 +1,7 @@
 package godriver
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -127,7 +128,7 @@ func (r *runner) key(u *unit, files *fileSet, below []byte) (cache.Key, error) {
 	fmt.Fprintln(hash, u.name(), u.dir, u.goVersion, u.arch, u.problem, u.target, u.imported, u.fromTable, u.cgo)
 	bodies, _ := json.Marshal(r.cBodies[u.dir]) // plain data cannot fail
 	hash.Write(bodies)
-	if u.installed && !u.target {
+	if u.installed && !u.target && u.generated == nil {
 		// These files are not meant to change, and there are thousands.
 		for _, name := range u.files {
 			info, err := os.Stat(name)
@@ -168,9 +169,12 @@ func (f *fileSet) read() error {
 		if _, ok := f.text[name]; ok {
 			continue
 		}
-		text, err := f.readFile(name)
-		if err != nil {
-			return err
+		text, isGenerated := cmp.Or(f.unit.base, f.unit).generated[name]
+		if !isGenerated {
+			var err error
+			if text, err = f.readFile(name); err != nil {
+				return err
+			}
 		}
 		f.text[name] = text
 	}

@@ -21,9 +21,11 @@ import (
 type unit struct {
 	path, dir       string
 	goVersion, arch string
-	sources         []string // as the user knows them
-	files           []string // as the type checker reads them
+	sources         []string          // as the user knows them
+	files           []string          // as the type checker reads them
+	generated       map[string][]byte // those of the files that are not on disk
 	ignored         []string
+	universe        *universe
 	imports         map[string]*unit
 	problem         string // found by the go command
 
