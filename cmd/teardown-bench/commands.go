@@ -59,7 +59,7 @@ func newCommands(stdout, stderr io.Writer) *cobra.Command {
 	flags.BoolVar(&s.again, "again", false, "run again what is stored")
 	flags.DurationVar(&s.timeout, "timeout", 30*time.Minute, "the longest that one run may take")
 	root.AddCommand(
-		reposCommand(s), scoreCommand(s), replayCommand(s), exportCommand(s), mutateCommand(s), editorCommand(s),
+		reposCommand(s), scoreCommand(s), replayCommand(s), exportCommand(s), mutateCommand(s), swapCommand(s), editorCommand(s),
 		runCommand(s), compareCommand(s), precisionCommand(s), unjudgedCommand(s), showCommand(s), judgeCommand(s), doubtsCommand(s),
 	)
 	return root
