@@ -17,7 +17,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/pattern"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/teach"
-	"github.com/teardownlint/teardown/cpattern/internal/timeline"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/model"
 )
@@ -39,7 +38,7 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	report := Report{Files: len(project.Files), Skips: project.Skips, Warnings: append(warnings, project.Warnings...), Stages: slices.Concat(project.Stages, analysis.Stages)}
 	sources := rules.NewSources(options.FS, options.Root)
 	units := options.linkUnits()
-	line := timeline.Build(analysis.Shutdown(units))
+	line := analysis.Timeline(*units)
 	report.Stages, started = append(report.Stages, finding.Stage{Name: "shutdown", Elapsed: time.Since(started)}), time.Now()
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,

@@ -74,6 +74,19 @@ var cFiles = []editable{
 		"#include \"obj.h\"\n__attribute__((destructor)) void dump(void) { table[0]++; }\n",
 		"#include \"obj.h\"\n__attribute__((destructor)) void dump(void) { if (table) table[0]++; }\n", absent,
 	}},
+	{"app/main.c", []string{
+		"void log_fini(void), db_fini(void);\nvoid idle(void) {}\nint main(void) {\n\tlog_fini();\n\tdb_fini();\n}\n",
+		"void log_fini(void), db_fini(void);\nvoid idle(void) { int moved; }\nint main(void) {\n\tlog_fini();\n\tdb_fini();\n}\n",
+		"void log_fini(void), db_fini(void);\nvoid idle(void) {}\nint main(void) {\n\tdb_fini();\n\tlog_fini();\n}\n",
+	}},
+	{"app/log.c", []string{
+		"#include <stdlib.h>\nint *log, up;\nvoid note(void) { log[0]++; }\nvoid log_fini(void) { if (up) free(log); }\n",
+		"#include <stdlib.h>\nint *log, up;\n\nvoid note(void) { log[0]++; }\nvoid log_fini(void) { if (up) free(log); }\n",
+		"#include <stdlib.h>\nint *log, up;\nvoid note(void) { if (!log) log[0]++; }\nvoid log_fini(void) { if (up) free(log); }\n",
+		"#include <stdlib.h>\nint *log, up;\nvoid note(void) { log[0]++; }\nvoid log_fini(void) { if (up) free(log), log = malloc(4); }\n",
+	}},
+	{"app/db.c", []string{"void note(void);\nvoid db_fini(void) { note(); }\n", "void note(void);\nvoid db_fini(void) {}\n"}},
+	{"app/Makefile", []string{absent, "app.so:\n\tcc -shared\n"}},
 	{".teardown.yml", []string{
 		"", "c: {defines: [SAFE]}", "c: {include-dirs: [lib]}", "c: {platform: windows}", "exclude: [leaf.c]", "min-confidence: low",
 		"c: {models: [{names: [foreign, keep], releases: arg1}]}", "c: {link-units: [[lib/exit.c], [lib/dump.c]]}",

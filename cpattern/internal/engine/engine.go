@@ -13,7 +13,6 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/budget"
 	"github.com/teardownlint/teardown/cpattern/internal/checks"
-	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
@@ -118,6 +117,9 @@ func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, err
 	}); err != nil {
 		return nil, err
 	}
+	if err := a.sumBearings(ctx, surveys); err != nil {
+		return nil, err
+	}
 	a.kept.Save(a.Program, surveys, func(function *link.Function) (*resultcache.Function, bool) {
 		return &a.entries[function.Order].Function, a.entries[function.Order].reused
 	}, func(count int, work func(index int)) {
@@ -146,7 +148,7 @@ func (a *Analysis) reuse(function *link.Function) bool {
 		return false
 	}
 	for _, dependency := range kept.Consulted {
-		if callee := a.Program.Function(dependency.Key); callee == nil || a.entries[callee.Order].SummaryHash != dependency.SummaryHash {
+		if callee := a.Program.Function(dependency.Key); callee == nil || a.entries[callee.Order].SummaryHash != dependency.Digest {
 			return false
 		}
 	}
@@ -202,7 +204,7 @@ func (a *Analysis) attempt(w *worker, function *link.Function) (outcome *rules.O
 
 func (a *Analysis) newWalk(w *worker, doubts doubt.Switches) *walk {
 	consult := func(callee *link.Function) *summary.Result {
-		dependency := resultcache.Dependency{Key: callee.Key, SummaryHash: a.entries[callee.Order].SummaryHash}
+		dependency := resultcache.Dependency{Key: callee.Key, Digest: a.entries[callee.Order].SummaryHash}
 		if a.kept != nil && !slices.Contains(w.consulted, dependency) {
 			w.consulted = append(w.consulted, dependency)
 		}
@@ -250,15 +252,6 @@ func (a *Analysis) Notable() []*link.Function {
 
 func (a *Analysis) releasesGlobal(function *link.Function) bool {
 	return a.entries[function.Order].Notable && len(a.Outcome(function).Ended) > 0
-}
-
-// Shutdown returns what the timeline is made from.
-func (a *Analysis) Shutdown(units *link.LinkUnits) timeline.Input {
-	return timeline.Input{
-		Program: a.Program, LinkUnits: units, Limits: a.options.Limits, Doubts: a.options.Doubts, Notable: a.Notable(),
-		Results: func(function *link.Function) *summary.Result { return a.Outcome(function).Result },
-		Logs:    func(function *link.Function) *evidence.Log { return &a.Outcome(function).Log },
-	}
 }
 
 // Gaps returns the functions that were not analyzed in full.

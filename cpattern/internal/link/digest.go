@@ -26,18 +26,18 @@ func (u *Unit) Declarations() []Declared {
 		add(u.Prototypes[i].Name, 2, signatureDigest(&u.Prototypes[i]))
 	}
 	for _, global := range u.Globals {
-		add(global.Name, 3, typeDigest(bit(global.Static)<<1|bit(global.Extern), global.Type))
+		add(global.Name, 3, global.Type.Digest(bit(global.Static)<<1|bit(global.Extern)))
 	}
 	for _, constant := range u.Constants {
 		add(constant.Name, 4, Combine(constant.Base, ir.Name(constant.Offset))+bit(constant.Unknown))
 	}
 	for _, typedef := range u.Typedefs {
-		add(typedef.Name, 5, typeDigest(0, typedef.Type))
+		add(typedef.Name, 5, typedef.Type.Digest(0))
 	}
 	for _, record := range u.Records {
 		digest := bit(record.Union)
 		for _, field := range record.Fields {
-			digest = typeDigest(Combine(digest, field.Name), field.Type)
+			digest = field.Type.Digest(Combine(digest, field.Name))
 		}
 		add(record.Name, 6, digest)
 	}
@@ -51,14 +51,10 @@ func bit(b bool) ir.Name {
 	return 0
 }
 
-func typeDigest(seed ir.Name, t ir.Type) ir.Name {
-	return Combine(Combine(Combine(seed, t.Base), ir.Name(t.Shape)<<32|ir.Name(uint32(t.Length))), ir.Name(t.Kind)<<1|bit(t.Const))
-}
-
 func signatureDigest(s *ir.Signature) ir.Name {
-	digest := typeDigest(bit(s.Static)<<2|bit(s.NoReturn)<<1|bit(s.Variadic), s.Result)
+	digest := s.Result.Digest(ir.Name(s.Priority)<<5 | bit(s.Destructor)<<4 | bit(s.Constructor)<<3 | bit(s.Static)<<2 | bit(s.NoReturn)<<1 | bit(s.Variadic))
 	for _, param := range s.Params {
-		digest = typeDigest(digest, param)
+		digest = param.Digest(digest)
 	}
 	return Combine(digest, s.Deallocator)
 }

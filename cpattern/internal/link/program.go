@@ -172,8 +172,4 @@ func (p *Program) indexTypes() {
 func (p *Program) Platform() string { return p.platform }
 
 // Combine returns a name for a pair of names.
-func Combine(a, b ir.Name) ir.Name {
-	h := (a ^ a>>31) * 0x9e3779b97f4a7c15
-	h = (h ^ h>>29 ^ b) * 0xbf58476d1ce4e5b9
-	return h ^ h>>32
-}
+func Combine(a, b ir.Name) ir.Name { return ir.Combine(a, b) }

@@ -40,8 +40,8 @@ type lazyOutcome struct {
 	*rules.Outcome
 }
 
-// Dependency is a summary as it was when it was consulted.
-type Dependency struct{ Key, SummaryHash ir.Name }
+// Dependency is a function, and a digest of what was consulted of it: mostly its summary.
+type Dependency struct{ Key, Digest ir.Name }
 
 // Encode sets all but Notable, Gap and Reason. It returns the buffer, for the next call.
 func (f *Function) Encode(function *link.Function, outcome *rules.Outcome, consulted []Dependency, buffer []byte) []byte {
@@ -80,6 +80,8 @@ type record struct {
 	Offered, Project ir.Name
 	// Meanings sums up the declarations of the names in Lookups, and the headers that it sees.
 	Meanings ir.Name
+	// Bearing sums up what the timeline reads of it.
+	Bearing ir.Name
 
 	Declarations, Lookups, Survey, Functions []byte
 
@@ -180,7 +182,7 @@ func newRecord(unit *link.Unit) record {
 
 // size is at least what the record takes when it is written.
 func (r *record) size() int {
-	return 80 + len(r.Declarations) + len(r.Lookups) + len(r.Survey) + len(r.Functions)
+	return 96 + len(r.Declarations) + len(r.Lookups) + len(r.Survey) + len(r.Functions)
 }
 
 func (r *record) lookups() []ir.Name {

@@ -261,38 +261,3 @@ func codeSurvey(c *codec, s *link.Survey) {
 		flags(c, &h.Made, &h.InPlace, &h.Pointer, &h.Fits, &h.Alone, &h.Followed)
 	})
 }
-
-func codeFunction(c *codec, f *Function) {
-	name(c, &f.Surroundings)
-	name(c, &f.SummaryHash)
-	list(c, &f.Consulted, func(c *codec, d *Dependency) {
-		name(c, &d.Key)
-		name(c, &d.SummaryHash)
-	})
-	flags(c, &f.Notable)
-	number(c, &f.Gap)
-	text(c, &f.Reason)
-	blob(c, &f.Outcome)
-}
-
-func codeNames(c *codec, names *[]ir.Name) { list(c, names, name) }
-
-func codeDeclarations(c *codec, all *[]link.Declared) {
-	list(c, all, func(c *codec, d *link.Declared) {
-		name(c, &d.Name)
-		name(c, &d.Digest)
-	})
-}
-
-func codeFunctions(c *codec, functions *[]Function) { list(c, functions, codeFunction) }
-
-func codeRecordsOfFiles(c *codec, records *[]record) {
-	list(c, records, func(c *codec, r *record) {
-		for _, n := range []*ir.Name{&r.Path, &r.Digest, &r.Offered, &r.Project, &r.Meanings} {
-			name(c, n)
-		}
-		for _, data := range []*[]byte{&r.Declarations, &r.Lookups, &r.Survey, &r.Functions} {
-			blob(c, data)
-		}
-	})
-}

@@ -56,6 +56,14 @@ func (s *Store) ReadOnly() *Store {
 	return &Store{dir: s.dir, limit: s.limit, readOnly: true}
 }
 
+// ReadWrite undoes ReadOnly, for an entry that displaces none.
+func (s *Store) ReadWrite() *Store {
+	if s == nil {
+		return nil
+	}
+	return &Store{dir: s.dir, limit: s.limit}
+}
+
 // Writable reports whether Put keeps anything, and so whether an entry is worth encoding.
 func (s *Store) Writable() bool { return s != nil && !s.readOnly }
 

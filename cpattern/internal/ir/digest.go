@@ -1,0 +1,57 @@
+package ir
+
+// Combine returns a name for a pair of names.
+func Combine(a, b Name) Name {
+	h := (a ^ a>>31) * 0x9e3779b97f4a7c15
+	h = (h ^ h>>29 ^ b) * 0xbf58476d1ce4e5b9
+	return h ^ h>>32
+}
+
+func pair[T ~int32 | ~uint32](high, low T) Name { return Name(uint32(high))<<32 | Name(uint32(low)) }
+
+func bit(b bool) Name {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Digest adds the type to a digest.
+func (t Type) Digest(seed Name) Name {
+	return Combine(Combine(Combine(seed, t.Base), pair(t.Shape, uint32(t.Length))), Name(t.Kind)<<1|bit(t.Const))
+}
+
+// Digest stays the same when the body is only moved within its file.
+func (b *Body) Digest() (digest Name) {
+	var origin Span
+	add := func(span Span, parts ...Name) {
+		if origin.File == 0 {
+			origin = span
+		}
+		if span.File == origin.File {
+			span.Start, span.End = span.Start-origin.Start, span.End-origin.Start
+		}
+		digest = Combine(digest+span.File, pair(span.Start, span.End))
+		for _, part := range parts {
+			digest = Combine(digest, part)
+		}
+	}
+	for _, e := range b.Exprs {
+		add(e.Span, Name(e.Value), pair(e.X, e.Y), Name(e.Op)<<8|Name(e.Flags))
+	}
+	for _, l := range b.Locals {
+		add(l.Span, l.Type.Digest(l.Name), bit(l.Static)<<1|bit(l.ArrayParam))
+	}
+	for _, k := range b.Blocks {
+		add(k.Span, pair(k.First, k.End), pair(ExprID(k.Exit), k.Value), pair(k.Then, k.Else), k.Label)
+	}
+	for _, t := range b.Types {
+		digest = t.Digest(digest)
+	}
+	for _, ids := range [...][]ExprID{b.Args, b.Statements} {
+		for _, id := range ids {
+			digest = Combine(digest, Name(id))
+		}
+	}
+	return digest
+}
