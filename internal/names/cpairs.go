@@ -33,6 +33,11 @@ func IsCCreator(words []string) bool {
 	})
 }
 
+// BuildsCObject reports whether a function is named as one that sets an object up, after whose failure there may be nothing to destroy.
+func BuildsCObject(name string) bool {
+	return IsCCreator(SplitC(name)) || hasCWord(name, "initialize", "setup", "construct", "constructor", "ctor", "start", "probe", "make", "build", "load", "parse", "copy", "clone", "get", "read")
+}
+
 // IsFreeMember reports whether a field is named as the function that an allocator frees with.
 func IsFreeMember(name string) bool { return hasCWordEnding(name, "free") }
 
@@ -80,6 +85,8 @@ type CRole struct {
 
 var (
 	cInPlaceVerbs = strings.Fields("fini deinit uninit destroy finalize")
+	// cStepSynonyms are verbs that end a name as one of CReleaseSteps does, but less surely.
+	cStepSynonyms = map[string]string{"release": "unref", "shutdown": "close", "disconnect": "close", "cleanup": "close"}
 	cContextNouns = strings.Fields("ctx context db database conn connection session env device dev pool loop store display instance client")
 )
 
@@ -88,6 +95,9 @@ func CRoleOf(name string) CRole {
 	words := SplitC(name)
 	if len(words) < 2 || IsMacroLike(name) {
 		return CRole{Step: -1}
+	}
+	if last := len(words) - 1; cStepSynonyms[words[last]] != "" {
+		words[last] = cStepSynonyms[words[last]]
 	}
 	role := CRole{Library: words[0], Step: CReleaseStep(words), Creates: IsCCreator(words), Accesses: IsCAccessor(words), Copies: hasCWord(name, "dup", "copy", "clone", "from")}
 	role.EndsInVerb = role.Step >= 0

@@ -15,7 +15,7 @@ import (
 func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions *event.Conditions) (doubts doubt.Set) {
 	release := e.How.Kind == life.Release
 	doubts.AddIf(doubt.CForgottenCondition, conditions.Passable == state.Forgotten)
-	doubts.AddIf(doubt.CSetOnSuccess, slices.ContainsFunc(conditions.Unsettled, func(guard state.Fact) bool { return isSetOnSuccess(p, guard) }))
+	doubts.AddIf(doubt.CSetOnSuccess, slices.ContainsFunc(conditions.Unsettled, func(guard state.Fact) bool { return isSetOnSuccess(p, guard, c.blank) }))
 	for _, guard := range conditions.Open {
 		// A test of the value itself protects nothing: a released pointer is not null.
 		if p.Terms.Mentions(guard.Term, e.Value) || c.blank && isGarbage(p, guard.Term) {
@@ -24,7 +24,7 @@ func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions 
 		doubts.AddIf(doubt.CForgottenCondition, p.Judge(guard) == state.Forgotten)
 		doubts.AddIf(doubt.CCountedCleanup, release && guard.Values == term.Positive)
 		doubts.AddIf(doubt.COtherState, isOneState(p, guard))
-		doubts.AddIf(doubt.CSetOnSuccess, isSetOnSuccess(p, guard))
+		doubts.AddIf(doubt.CSetOnSuccess, isSetOnSuccess(p, guard, c.blank))
 		doubts.AddIf(doubt.CChosenByFlag, release && c.release != nil && isChosenByFlag(p, c.release, e, guard))
 	}
 	return doubts
@@ -39,7 +39,8 @@ func isOneState(p *event.Path, guard state.Fact) bool {
 }
 
 // isSetOnSuccess reports whether the guard asks for a flag that the function sets itself, but has not on this path.
-func isSetOnSuccess(p *event.Path, guard state.Fact) bool {
+// While an object is being built, any field that is filled later is such a flag.
+func isSetOnSuccess(p *event.Path, guard state.Fact, building bool) bool {
 	t := p.Terms.Get(guard.Term)
 	if guard.Values.Has(0) || t.Kind != term.Load || t.Slot.Name == 0 {
 		return false
@@ -49,7 +50,7 @@ func isSetOnSuccess(p *event.Path, guard state.Fact) bool {
 		if store.Op != ir.OpAssign {
 			return false
 		}
-		if value := p.Code.Expr(p.Code.Uncast(store.Y)); value.Op != ir.OpInt || value.Value != 1 {
+		if value := p.Code.Expr(p.Code.Uncast(store.Y)); (value.Op != ir.OpInt || value.Value != 1) && (!building || value.Op != ir.OpCall) {
 			return false
 		}
 		slot, named := p.Code.Slot(store.X)

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -23,6 +24,8 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 	if cause != nil {
 		since, tick = cause.Trail, cause.Tick
 		doubts.AddIf(doubt.CLaterTurn, cause.Lapped != 0 && p.Graph.LoopHolds(int(cause.Lapped-1), p.Block))
+		doubts.AddIf(doubt.CSecondMatch, matchesAgain(p, since))
+		doubts.AddIf(doubt.CParticularResult, needsParticularResult(p, cause))
 		doubts.AddIf(doubt.CForkedChild, childRunsOn(p, since))
 		doubts.AddIf(doubt.COverriddenDefault, overridesDefault(p, since))
 		doubts.AddIf(doubt.CPositiveFailure, failsAboveZero(p, since))
@@ -34,6 +37,35 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 	doubts.AddIf(doubt.CTwoGuesses, restsOnGuess(p, since))
 	doubts.AddIf(doubt.CChangedAnswer, changesItsAnswer(p, since))
 	return doubts
+}
+
+// matchesAgain reports whether the release and the misuse each wait on a turn of a loop in which one test finds the same code.
+func matchesAgain(p *event.Path, release state.TrailID) bool {
+	for id := p.Last(); id > release && release != 0; id = p.Step(id).Previous {
+		later := p.Step(id)
+		if !later.Matched || later.Failure || !p.Decides(id) {
+			continue
+		}
+		for before := release; before != 0; before = p.Step(before).Previous {
+			if earlier := p.Step(before); earlier.Block == later.Block {
+				return earlier.Matched && p.Graph.Decides(earlier.Block, earlier.Taken, p.Step(release).Block) || before == release
+			}
+		}
+	}
+	return false
+}
+
+// needsParticularResult reports whether a callee releases for only some of its results, and the path takes one of those for a certain code.
+func needsParticularResult(p *event.Path, cause *state.Mark) bool {
+	if cause.Result == 0 || p.Site(cause.Site).Inner.Function == 0 {
+		return false
+	}
+	for id := p.Last(); id > cause.Trail; id = p.Step(id).Previous {
+		if step := p.Step(id); step.Matched && step.Tested == cause.Result {
+			return true
+		}
+	}
+	return false
 }
 
 // childRunsOn reports whether the path took the side of a forked child before that step, and has
@@ -69,13 +101,13 @@ func isRetry(p *event.Path, cause *state.Mark, e *event.Event) bool {
 
 // isDeliberate reports whether a test, on its main path, looks at the result of using a descriptor that it has closed.
 func isDeliberate(p *event.Path, cause *state.Mark, e *event.Event) bool {
-	return cause.Resource == life.Descriptor && p.Failure() <= cause.Trail && layout.IsTest(p.Code.Unit.Name) && !slices.Contains(p.Graph.Body.Statements, e.Site.Expr)
+	return cause.Resource == life.Descriptor && p.Failure() <= cause.Trail && (layout.IsTest(p.Code.Unit.Name) || strings.HasSuffix(p.Code.Unit.Name, "test.c")) && !slices.Contains(p.Graph.Body.Statements, e.Site.Expr)
 }
 
 // failsAboveZero reports whether the release was made because a status is not 0, and the path goes on because it is not negative.
 func failsAboveZero(p *event.Path, release state.TrailID) bool {
 	for id := p.Last(); id > release && release != 0; id = p.Step(id).Previous {
-		if step := p.Step(id); step.Positive && step.Tested == p.Step(release).Tested {
+		if step := p.Step(id); step.Positive && step.Tested == p.Step(release).Tested && !p.Step(release).Positive && !p.Step(release).Matched {
 			return true
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 )
 
-// returned finds a function that hands its caller a pointer to what it has released.
+// returned finds a function that hands its caller a pointer to what it has released, as its result or through a parameter.
 type returned struct{ *recorder }
 
-func (*returned) Wants() []event.Kind { return []event.Kind{event.Return} }
+func (*returned) Wants() []event.Kind { return []event.Kind{event.Return, event.Output} }
 
 func (r *returned) On(p *event.Path, e *event.Event) event.Ruling {
 	m, marked := p.Mark(p.Terms.ObjectOf(e.Value))
@@ -18,7 +18,7 @@ func (r *returned) On(p *event.Path, e *event.Event) event.Ruling {
 		return event.Ruling{}
 	}
 	// As a number, it only tells whether there was an object.
-	if p.Code.Expand(p.Code.Function.Result).Outer() != ir.Pointer {
+	if e.Kind == event.Return && p.Code.Expand(p.Code.Function.Result).Outer() != ir.Pointer {
 		return event.Ruling{}
 	}
 	return r.report(p, e, candidate{kind: evidence.UsedAfterRelease, release: &m})

@@ -35,6 +35,8 @@ const (
 	Dispatch
 	// Return hands Value to the caller. The Site is the statement's.
 	Return
+	// Output stores Value in what a parameter points to.
+	Output
 	// Abandon is a failing case of the summary, in which the address Other still holds the released Value.
 	Abandon
 	// Need is a use that the summary leaves for callers to check. The Path has no state.

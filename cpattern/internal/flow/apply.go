@@ -34,6 +34,11 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 		ap.useSequels(s, c, in)
 		ap.globals.useGlobals(s, c, in)
 	}
+	for i, value := range c.values {
+		if !c.ignored && ap.terms.At(value).FromEntry() && ap.terms.IsWritable(value) && callee.ScreensForNull(i) {
+			ap.terms.At(value).Flags |= term.Screened
+		}
+	}
 	ap.extents.passOn(c, callee.Extent)
 	in, isThorough := ap.thoroughCall(s, c, function, in)
 	if callee = in.Summary; isThorough && !ap.space.Clearing {

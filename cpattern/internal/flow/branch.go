@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"math"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
@@ -16,6 +15,7 @@ import (
 func (w *Walker) branch(s *state.State, id ir.BlockID, condition term.ID) {
 	w.expectSignOfFailure(s, condition)
 	w.expectPlainSuccess(s, condition)
+	w.expectCounterAtBound(s, condition)
 	w.terms.At(w.terms.TestedValue(condition)).Flags |= term.Examined
 	values := s.ValuesOf(condition)
 	if !values.Has(0) || values.IsZero() {
@@ -52,7 +52,10 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 	w.reviveIfReused(s, condition)
 	w.noteInvalid(s, condition, to)
 	s.ExtendTrail(from, taken)
-	w.space.Trail[s.Trail].Positive = !before.Has(0) && before.Low < 0 && before.High == math.MaxInt64 && s.ValuesOf(tested).Low > 0
+	comparison := w.comparisonIn(condition)
+	w.space.Trail[s.Trail].Positive = w.terms.At(comparison).Op == ir.OpLt && s.ValuesOf(tested).Low > 0
+	_, known := before.Single()
+	w.space.Trail[s.Trail].Matched = !known && w.isMatch(s, comparison)
 	w.space.Trail[s.Trail].Guess, w.space.Trail[s.Trail].Tested = guess, tested
 	w.space.Trail[s.Trail].Child = w.terms.At(tested).Is(term.Forked) && s.ValuesOf(tested).IsZero()
 	if w.terms.At(tested).Is(term.Count) {
@@ -67,13 +70,28 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 	w.scheduler.send(s, from, to)
 }
 
+// comparisonIn returns the condition without its negations.
+func (fr *frame) comparisonIn(condition term.ID) term.ID {
+	for fr.terms.At(condition).Op == ir.OpEq && fr.terms.IsNull(fr.terms.At(condition).B) {
+		condition = fr.terms.At(condition).A
+	}
+	return condition
+}
+
+// isMatch reports whether the path has found a value equal to a constant, other than the usual sign of failure.
+func (w *Walker) isMatch(s *state.State, comparison term.ID) bool {
+	t := w.terms.At(comparison).Node
+	if t.Kind != term.Operation || t.Op != ir.OpEq || s.ValuesOf(comparison).Has(0) {
+		return false
+	}
+	code, constant := w.terms.ConstantOf(t.B)
+	return constant && code != -1 || w.terms.IsNamedCode(t.A) || w.terms.IsNamedCode(t.B)
+}
+
 // expectSignOfFailure handles a failure whose exact value is unknown: a caller
 // that asks whether it is negative, or -1, knows that it is.
 func (w *Walker) expectSignOfFailure(s *state.State, condition term.ID) {
-	for w.terms.At(condition).Op == ir.OpEq && w.terms.IsNull(w.terms.At(condition).B) {
-		condition = w.terms.At(condition).A
-	}
-	t := w.terms.At(condition).Node
+	t := w.terms.At(w.comparisonIn(condition)).Node
 	// What was added to is a length, and no failure.
 	if t.Kind == term.Operation && t.Op == ir.OpLt && w.terms.IsNull(t.B) && w.terms.KindOf(t.A) == term.Offset && w.terms.At(t.A).Value > 1 && s.ValuesOf(t.A).High >= 0 {
 		s.Assume(t.A, term.NonNegative)
@@ -105,11 +123,30 @@ func (w *Walker) expectPlainSuccess(s *state.State, condition term.ID) {
 	}
 }
 
+// expectCounterAtBound is for `i == n` after a loop has found `i < n` false: it has stopped at its bound, and not beyond.
+func (w *Walker) expectCounterAtBound(s *state.State, condition term.ID) {
+	comparison := w.comparisonIn(condition)
+	t := w.terms.At(comparison).Node
+	if t.Kind != term.Operation || t.Op != ir.OpEq {
+		return
+	}
+	for _, sides := range [...][2]term.ID{{t.A, t.B}, {t.B, t.A}} {
+		counter, bound := sides[0], sides[1]
+		if !w.terms.Is(counter, term.Counter) {
+			continue
+		}
+		limit, constant := w.terms.ConstantOf(bound)
+		if constant && limit > 1 && s.ValuesOf(counter).Low == limit && !w.graph.InLoop(w.current) || slices.ContainsFunc(s.Facts, func(f state.Fact) bool {
+			return w.terms.At(f.Term).Node == term.Node{Kind: term.Operation, Op: ir.OpLt, A: counter, B: bound} && f.Values.IsZero()
+		}) {
+			s.Assume(comparison, term.Nonzero)
+		}
+	}
+}
+
 // reviveIfReused is for a path on which a released pointer equals a new one, as after a realloc that did not move the block.
 func (w *Walker) reviveIfReused(s *state.State, condition term.ID) {
-	for w.terms.At(condition).Op == ir.OpEq && w.terms.IsNull(w.terms.At(condition).B) {
-		condition = w.terms.At(condition).A
-	}
+	condition = w.comparisonIn(condition)
 	if t := w.terms.At(condition).Node; t.Kind == term.Operation && t.Op == ir.OpEq && len(s.Marks) > 0 && !s.ValuesOf(condition).Has(0) &&
 		s.IsEnded(t.A) && w.terms.Is(t.B, term.Acquired) && s.Mark(t.B) == nil {
 		s.Mark(t.A).Certainty = life.Perhaps

@@ -48,9 +48,14 @@ func (ca *caller) runCalls(states []*state.State, id ir.ExprID, use resultUse) [
 	c := call{callPlan: ca.plan(id), ignored: use == resultDiscarded, asked: use == resultTested}
 	for _, s := range states {
 		c.values = ca.argBuffer[:0]
+		ca.evaluator.cleaning = c.cleans
 		for _, arg := range c.args {
 			c.values = append(c.values, ca.evaluator.eval(s, arg))
 		}
+		if c.cleans && c.symbol == nil && s.Failure != 0 {
+			ca.evaluator.eval(s, c.callee)
+		}
+		ca.evaluator.cleaning = false
 		ca.argBuffer = c.values
 		if !s.Dead {
 			states = ca.dispatch(s, &c, states)

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
@@ -16,6 +17,9 @@ type evaluator struct {
 	*frame
 	scheduler *scheduler
 	tracker   *tracker
+
+	// cleaning says that the expression is an operand of a release.
+	cleaning bool
 }
 
 var rowName = ir.Intern("row")
@@ -119,7 +123,7 @@ func (ev *evaluator) touch(s *state.State, id ir.ExprID, address term.ID) {
 	if e := ev.code.Expr(pointer); e.Op == ir.OpArrow || e.Op == ir.OpDeref || e.Op == ir.OpIndex {
 		pointer = e.X
 	}
-	ev.tracker.use(s, &access{Access: life.Access{Kind: life.Dereference}, target: address, site: trace.Site{Expr: id, Subject: pointer}})
+	ev.tracker.use(s, &access{Access: life.Access{Kind: life.Dereference, Teardown: ev.cleaning}, target: address, site: trace.Site{Expr: id, Subject: pointer}})
 	object, variable := ev.terms.ObjectOf(address), ev.code.Expr(pointer)
 	switch values := s.ValuesOf(object); {
 	case values.IsZero():
@@ -306,6 +310,9 @@ func (ev *evaluator) assign(s *state.State, id ir.ExprID) term.ID {
 	to := ev.code.TypeOf(e.X)
 	if to.Kind == ir.Struct && to.Shape == 0 {
 		s.BlurBlank(address)
+	}
+	if len(s.Marks) > 0 && ev.terms.KindOf(address) == term.Param && to.Outer() == ir.Pointer {
+		ev.raise(s, event.Event{Kind: event.Output, Value: value, Site: trace.Site{Expr: id, Subject: e.Y}})
 	}
 	ev.noteStore(s, e.X, address, e.Y, value)
 	s.Store(address, ev.assigned(value, to, trace.Site{Expr: id, Subject: e.X}))

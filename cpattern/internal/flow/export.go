@@ -30,7 +30,7 @@ type exporter struct {
 
 // summarize turns the states at the function's exits, and the needs met on the way, into its summary.
 func (ex *exporter) summarize() {
-	exits := ex.outcomes.withoutFatalFailures(ex.outcomes.exits)
+	exits := ex.outcomes.withoutComplaints(ex.outcomes.withoutFatalFailures(ex.outcomes.exits))
 	ex.scheduler.fillArrays(exits)
 	ways := ex.noteWays(exits)
 	defer ex.discardWays(ways)
@@ -119,6 +119,11 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 	result := s.Cell(ex.space.ResultAddress())
 	if t := ex.terms.At(result); t.FromEntry() || t.IsInterior() || t.Is(term.Acquired) || t.Fill != 0 || s.Mark(result) != nil || s.HolderOf(result) != 0 {
 		k.Result = ex.export(result)
+	}
+	// A function that has its own way to return null is not taken to return it also where we forgot the pointer.
+	if !failure && ex.terms.Is(result, term.Blurred) && ex.code.Function.Result.Outer() == ir.Pointer && len(s.Marks) > 0 &&
+		slices.ContainsFunc(siblings, func(other *state.State) bool { return other.ResultValues().IsZero() }) {
+		k.Values = k.Values.Without(0)
 	}
 	ex.exportEffects(s, siblings, &k)
 	k.Stores = ex.exportStores(s)

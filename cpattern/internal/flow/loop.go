@@ -302,6 +302,7 @@ func (sc *scheduler) laterValue(s *state.State, c counter, old term.ID) term.ID 
 	}
 	switch values := s.ValuesOf(old); {
 	case c.up:
+		sc.terms.At(later).Flags |= term.Counter
 		s.SetFact(later, term.Between(values.Low, math.MaxInt64))
 	case c.down:
 		s.SetFact(later, term.Between(math.MinInt64, values.High))

@@ -35,6 +35,36 @@ func (oc *outcomes) withoutFatalFailures(exits []*state.State) []*state.State {
 	return slices.DeleteFunc(exits, func(s *state.State) bool { return s.MayHaveLeft && s.ResultValues().IsZero() })
 }
 
+// withoutComplaints is for a function with no result that releases an argument on its way to the end. Its callers
+// cannot learn that it gave up early, so they count on the release.
+func (oc *outcomes) withoutComplaints(exits []*state.State) []*state.State {
+	if result := oc.code.Function.Result; result.Kind != ir.Void || result.Shape != 0 || oc.ending != nil {
+		return exits
+	}
+	releases := func(s *state.State) bool {
+		return slices.ContainsFunc(s.Marks, func(m state.Mark) bool {
+			return m.Grounds() && oc.terms.KindOf(m.Term) == term.Param && (m.Resource == life.Descriptor || m.Resource == life.Stream)
+		})
+	}
+	if !slices.ContainsFunc(exits, func(s *state.State) bool { return releases(s) && !oc.complains(s) }) {
+		return exits
+	}
+	return slices.DeleteFunc(exits, func(s *state.State) bool { return !releases(s) && oc.complains(s) })
+}
+
+// complains reports whether the path tests what a call gave, writes a message and returns.
+func (oc *outcomes) complains(s *state.State) bool {
+	exit := oc.space.Trail[s.Trail]
+	test := oc.space.Trail[exit.Previous]
+	if oc.terms.KindOf(test.Tested) != term.Fresh || len(oc.graph.Predecessors(exit.Block)) != 1 {
+		return false
+	}
+	return slices.ContainsFunc(oc.graph.Statements(exit.Block), func(id ir.ExprID) bool {
+		e := oc.code.Expr(oc.code.Uncast(id))
+		return e.Op == ir.OpCall && slices.ContainsFunc(oc.code.Code.List(e), func(arg ir.ExprID) bool { return oc.code.Expr(arg).Op == ir.OpString })
+	})
+}
+
 // failureValues works out how the function signals failure, from its type and from what it returns.
 func (oc *outcomes) failureValues(exits []*state.State) term.ValueSet {
 	result := oc.code.Expand(oc.code.Function.Result)

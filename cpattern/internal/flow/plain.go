@@ -21,9 +21,7 @@ const smallestMagic = 1 << 16
 
 // noteInvalid is for a path that finds no magic number in an argument, and returns. It refuses what is no object at all.
 func (fr *frame) noteInvalid(s *state.State, condition term.ID, next ir.BlockID) {
-	for fr.terms.At(condition).Op == ir.OpEq && fr.terms.IsNull(fr.terms.At(condition).B) {
-		condition = fr.terms.At(condition).A
-	}
+	condition = fr.comparisonIn(condition)
 	t := fr.terms.At(condition).Node
 	if t.Kind != term.Operation || t.Op != ir.OpEq || fr.terms.KindOf(t.A) != term.Load {
 		return

@@ -34,6 +34,8 @@ type callPlan struct {
 	tearsDown bool
 	// endsSomething says that it is named as any step of a teardown.
 	endsSomething bool
+	// cleans says that it is a library's release, or is named as a destructor.
+	cleans bool
 	// destroys says that it is named as a destructor that ends an object, whoever else may hold it.
 	destroys bool
 	// logs says that it is named as a logger, and takes a format.
@@ -85,6 +87,7 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 	if plan.symbol == nil {
 		name := fr.code.Expr(plan.callee)
 		plan.endsSomething = name.Op != ir.OpArrow && name.Op != ir.OpMember || fr.hintsIn(name.Name()).Has(names.HintTeardown)
+		plan.cleans = plan.endsSomething && (name.Op == ir.OpArrow || name.Op == ir.OpMember)
 	}
 	if pointer := fr.code.Expr(plan.callee); plan.symbol == nil && pointer.Op == ir.OpSymbol {
 		plan.mayLeave = fr.hintsIn(pointer.Name()).Has(names.HintLeaves)
@@ -103,6 +106,7 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 		}
 		plan.mayRetain, plan.takesKey = plan.mayRetain && fr.steers(doubt.CNamedRetain), plan.takesKey && fr.steers(doubt.CLookupKey)
 	}
+	plan.cleans = plan.cleans || plan.tearsDown || plan.model != nil && plan.model.Releases.IsSet() && !plan.model.Acquires.IsSet()
 	return plan
 }
 

@@ -14,6 +14,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/budget"
 	"github.com/teardownlint/teardown/cpattern/internal/cfg"
@@ -53,6 +55,8 @@ type Walker struct {
 	caller     *caller
 	outcomes   *outcomes
 	exporter   *exporter
+
+	status term.ID // see state.Outlook
 }
 
 // maxPredicateBlocks is the size up to which a function keeps what each of its results says of its arguments.
@@ -80,12 +84,24 @@ func (w *Walker) Scope() *link.Scope { return &w.code }
 
 func (w *Walker) start(function *link.Function, body *ir.Body) {
 	w.enter(function, body)
+	w.status = w.returnedVariable()
 	w.scheduler.reset()
 	w.globals.reset()
 	w.tracker.sequels = nil
 	clear(w.caller.library.lengths)
 	w.tracker.needs, w.extents.allocations, w.outcomes.exits = w.tracker.needs[:0], nil, nil
 	w.raise(nil, event.Event{Kind: event.Start})
+}
+
+// returnedVariable returns the address of the local that the last return of one gives, or 0.
+func (w *Walker) returnedVariable() term.ID {
+	for _, id := range slices.Backward(w.graph.Order) {
+		block := &w.graph.Body.Blocks[id]
+		if e := w.code.Expr(w.code.Uncast(block.Value)); block.Exit == ir.Return && e.Op == ir.OpLocal {
+			return term.LocalAddress(e.X)
+		}
+	}
+	return 0
 }
 
 // Analyze runs a function whose Callees all have results.
@@ -201,6 +217,7 @@ func (w *Walker) merge(states []*state.State, id ir.BlockID) []*state.State {
 	if block := &w.graph.Body.Blocks[id]; block.Exit == ir.Return && block.Value != 0 && len(w.graph.Blocks) <= maxPredicateBlocks {
 		view.Tested, view.Atoms = nil, ^uint64(0)
 	}
+	view.Status = w.status
 	return w.joiner.Reduce(w.keepThorough(states), view, w.stateLimit())
 }
 

@@ -63,7 +63,7 @@ func (s *surveyor) handOver(h Handover, call *ir.Expr) {
 
 func (s *surveyor) handoverOfResult(place Slot, t ir.Type, value ir.ExprID) {
 	call := s.Expr(s.Uncast(value))
-	if function, role := s.foreignRole(call); function != 0 && (role.Creates || t.Outer() == ir.Pointer && !role.Accesses) {
+	if function, role := s.foreignRole(call); function != 0 && (role.Creates || t.Outer() == ir.Pointer || t.Kind == ir.Typedef && role.Accesses) {
 		s.handOver(Handover{Place: place, Function: function, Index: -1, Made: true, Pointer: t.Outer() == ir.Pointer}, call)
 	}
 }
@@ -135,7 +135,8 @@ func (s *surveyor) handoversOfCall(call *ir.Expr) {
 		}
 		t := s.TypeOf(s.Uncast(arg))
 		h.InPlace = isAddress && i == 0 && t.Shape == 0 && !IsNumber(t)
-		if h.Made = isAddress && role.Creates; h.Made {
+		h.Pointer = isAddress && t.Outer() == ir.Pointer
+		if h.Made = isAddress && role.Creates || h.Pointer && role.Step < 0; h.Made {
 			s.refill(h.Place)
 			s.handOver(h, call)
 			continue

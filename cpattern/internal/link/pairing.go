@@ -80,8 +80,11 @@ func (p *pairing) ends(h, maker *Handover) bool {
 		return made.Creates && role.HasNounsOf(made) && (h.Index > 0 || h.Alone && !role.Deletes)
 	case role.EndsInVerb && made.Creates:
 		return true
+	case made.Accesses && !made.Creates:
+		// What a getter gives is the caller's if it has a destructor of the same nouns.
+		return len(role.Nouns) > 0 && role.Step > 0 && !role.Deletes && role.IsWithin(made)
 	}
-	return (made.Creates || maker.Pointer && !made.Accesses) && p.fits(h, maker) && (role.EndsInVerb || len(role.Nouns) > 0)
+	return (made.Creates || maker.Pointer) && p.fits(h, maker) && (role.EndsInVerb || len(role.Nouns) > 0)
 }
 
 // fits reports whether the release's name speaks of the whole object, and not of some part of it.

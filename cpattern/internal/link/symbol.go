@@ -193,3 +193,6 @@ func (p *Program) constant(from *Unit, name ir.Name, depth int) (int64, bool) {
 
 // ModelOfKey returns the model, written down or implied, of the function with that Symbol.Key, or nil.
 func (p *Program) ModelOfKey(key ir.Name) *api.Function { return cmp.Or(p.models[key], p.paired[key]) }
+
+// IsGuessed reports whether the function's model comes only from its name, and from how the project uses it.
+func (p *Program) IsGuessed(name ir.Name) bool { return p.models[name] == nil && p.paired[name] != nil }

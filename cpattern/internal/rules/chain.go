@@ -125,10 +125,7 @@ func (r *reporter) descend(c chain, message string) []finding.Step {
 	}
 	steps = append(steps, r.step(c.last().Span, message))
 	// A change to a wrapper or a macro alone can cause the bug, so a commit that touches only those must see it.
-	innermost := c.last()
-	for innermost.Inner.Function != 0 {
-		innermost = r.frame(innermost.Inner)
-	}
+	innermost := r.innermost(c)
 	if innermost.Span != c.last().Span && innermost.Span != innermost.function.Extent {
 		steps = append(steps, r.step(innermost.Span, fmt.Sprintf("that happens here, in %s", nameOf(innermost.function))))
 	}
@@ -202,6 +199,8 @@ type story struct {
 	doubts                doubt.Set
 	// inCallee says that the function which the use calls is wrong for whoever calls it.
 	inCallee bool
+	// blank says that the cause is no release, and twice that the use is one.
+	blank, twice, errorPath bool
 }
 
 // fault returns the frame whose code has to change: as a rule, that which joins the cause and the misuse.
@@ -214,7 +213,7 @@ func (s story) fault() frame {
 
 func (r *reporter) tell(s story) *draft {
 	d := draft{
-		cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, opener: s.cause[0].function, joiner: s.use[0].function,
+		cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, opener: s.cause[0].function, joiner: s.use[0].function, habit: r.habitOf(s),
 		Finding: finding.Finding{
 			Rule: s.rule, Message: s.message, Advice: s.advice,
 			Location: r.Locate(s.fault().Span), Function: s.fault().function.Name.String(),

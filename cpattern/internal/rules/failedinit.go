@@ -39,6 +39,10 @@ func (r *reporter) reportNeverAcquired(s story, m evidence.Misuse) {
 	subject, done := r.subject(m.Resource, s.use, s.cause), pastTense(m.Resource)
 	s.rule = rules.CCloseAfterFailedInit
 	s.atUse = fmt.Sprintf("%s is %s%s", subject, done, by(s.use.last()))
+	inner := subject
+	if !s.inCallee {
+		subject = r.callersSubject(subject, s.use)
+	}
 	switch m.Kind {
 	case evidence.ReleasedUnset:
 		s.message = fmt.Sprintf("%s is %s on an error path that has not set it", subject, done)
@@ -47,12 +51,12 @@ func (r *reporter) reportNeverAcquired(s story, m evidence.Misuse) {
 	case evidence.ReleasedNull:
 		s.message = fmt.Sprintf("%s is null on this error path, and its cleanup does not accept null", subject)
 		s.atCause = "it becomes null here"
-		s.atUse = fmt.Sprintf("%s is used%s while it is null", subject, by(s.use.last()))
+		s.atUse = fmt.Sprintf("%s is used%s while it is null", inner, by(s.use.last()))
 		s.advice = "Skip the cleanup of what was not created: test for null, or jump to a label past it."
 	case evidence.ReleasedErrorCode:
 		s.message = fmt.Sprintf("%s holds an error code on this error path, and its cleanup takes it for an object", subject)
 		s.atCause = "this returns an error code in place of a pointer"
-		s.atUse = fmt.Sprintf("%s is used%s", subject, by(s.use.last()))
+		s.atUse = fmt.Sprintf("%s is used%s", inner, by(s.use.last()))
 		s.advice = fmt.Sprintf("Set %s to null when its creation fails, or skip its cleanup.", subject)
 	case evidence.ClosedZero:
 		s.message = fmt.Sprintf("%s was never opened on this error path, so descriptor 0 is closed", subject)
@@ -112,7 +116,7 @@ func (r *reporter) chooseCleanup(function *link.Function, d evidence.SlotPlace, 
 	const maxCloseness = 1 << 10
 	bestScore := -1
 	for _, c := range all {
-		if c.Untested && !d.Replaced || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) ||
+		if c.Untested && !d.Replaced && (c.function.Unit != function.Unit || names.BuildsCObject(function.Name.String())) || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) ||
 			slices.Contains(function.Callees, c.function) || d.Replaced && slices.Contains(c.function.Callees, function) {
 			continue
 		}
@@ -143,7 +147,7 @@ func isShared(cleanups []cleanup) bool {
 }
 
 func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace, use chain) {
-	s := story{rule: rules.CCloseAfterFailedInit, cause: r.followPlace(function, d.Place), use: use, doubts: d.Doubts}
+	s := story{rule: rules.CCloseAfterFailedInit, cause: r.followPlace(function, d.Place), use: use, doubts: d.Doubts, errorPath: true}
 	subject := r.subject(life.Handle, s.use, s.cause)
 	s.message = fmt.Sprintf("%s fails with %s released but still set, and %s releases it whenever it is set", nameOf(function), subject, nameOf(use[0].function))
 	s.atCause = fmt.Sprintf("%s is released%s", r.subject(life.Handle, s.cause, s.use), by(s.cause.last()))
@@ -157,6 +161,7 @@ func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace,
 	}
 	// The cleanup is the same for every init that gets this wrong, so the finding goes where the fix does.
 	told.Related = []finding.Step{r.step(s.use.last().Span, s.atUse)}
+	told.habit.sequence = [2]ir.Span{}
 	told.joiner, told.Moved, told.Causes = nil, nil, nil
 	told.Location, told.Function = r.Locate(s.cause.last().Span), s.cause.last().function.Name.String()
 	if d.Resource != life.Descriptor {

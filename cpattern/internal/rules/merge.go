@@ -13,7 +13,9 @@ import (
 // draft is a finding, and what makes it the same fault as another.
 type draft struct {
 	finding.Finding
+	doubts  doubt.Set
 	verdict doubt.Verdict
+	habit   habit
 	cause   ir.Span
 	// calls are the two calls of one function that lead to the cause and to the misuse.
 	calls [2]ir.Span

@@ -17,6 +17,7 @@ func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 	s := story{
 		cause: r.follow(frame{Place: m.Cause, function: function}), use: r.follow(frame{Place: m.Use, function: function}, m.Via...),
 		before: r.branches(m.Before), between: r.branches(m.Steps), doubts: m.Doubts, inCallee: m.InCallee,
+		blank: m.Kind >= evidence.ReleasedUnset, twice: m.Kind == evidence.ReleasedTwice, errorPath: m.ErrorPath,
 	}
 	s.doubts.AddIf(doubt.CDistantFailure, len(s.cause) > maxFailureDepth && s.cause[0].Exit.Function != 0)
 	s.doubts.AddIf(doubt.CNoSuchCall, len(m.Arguments) > 0 && r.judge().NeverPassed(function, m.Arguments))
@@ -48,6 +49,7 @@ func (r *reporter) describeRelease(s *story, m evidence.Misuse) (subject, done s
 	if len(s.cause) > 1 && isVariable(subject) && !m.Global && (len(s.use) == 1 || !isVariable(used)) {
 		subject = used
 	}
+	subject = r.callersSubject(subject, s.cause, s.use)
 	switch m.Kind {
 	case evidence.ReleasedTwice:
 		s.atUse = fmt.Sprintf("%s is %s again%s", used, done, by(s.use.last()))

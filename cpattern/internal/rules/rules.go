@@ -74,15 +74,21 @@ func Findings(in Input) []finding.Finding {
 	r.reportDanglings()
 	r.reportOrderings()
 	r.reportTwins()
+	r.doubtHabits()
 	return r.explainMacros(r.focused(append(r.distinct(), r.leaks()...)))
 }
 
 // add keeps a draft, with the confidence that its doubts leave it.
 func (r *reporter) add(d draft, doubts doubt.Set) *draft {
-	d.verdict, d.Doubts = doubt.Decide(doubts, r.Doubts.Off), doubts.Without(r.Doubts.Off).Names()
+	d.doubts = doubts
+	r.decide(&d)
+	r.drafts = append(r.drafts, d)
+	return &r.drafts[len(r.drafts)-1]
+}
+
+func (r *reporter) decide(d *draft) {
+	d.verdict, d.Doubts = doubt.Decide(d.doubts, r.Doubts.Off), d.doubts.Without(r.Doubts.Off).Names()
 	if d.Confidence = finding.Low; d.verdict == doubt.High {
 		d.Confidence = finding.High
 	}
-	r.drafts = append(r.drafts, d)
-	return &r.drafts[len(r.drafts)-1]
 }

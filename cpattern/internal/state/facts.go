@@ -47,7 +47,7 @@ func (s *State) operationValues(n term.Node) term.ValueSet {
 		return s.ValuesOf(n.A).Negate()
 	case ir.OpEq:
 		x, y := s.ValuesOf(n.A), s.ValuesOf(n.B)
-		if x.Excludes(y) || s.terms.Distinct(n.A, n.B) || s.isOtherThanEnded(n.A, n.B) || s.isOtherThanEnded(n.B, n.A) {
+		if x.Excludes(y) || s.terms.Distinct(n.A, n.B) || s.isOtherThanEnded(n.A, n.B) || s.isOtherThanEnded(n.B, n.A) || s.equalsOtherMacro(n.A, n.B) {
 			return term.Zero
 		}
 		if _, single := x.Single(); single && x == y {
@@ -147,6 +147,14 @@ func (s *State) equalsMacro(id term.ID) bool {
 		}
 	}
 	return false
+}
+
+// equalsOtherMacro reports whether the value was found to equal one named constant, and this is another.
+func (s *State) equalsOtherMacro(id, macro term.ID) bool {
+	return s.terms.IsNamedCode(macro) && slices.ContainsFunc(s.Facts, func(f Fact) bool {
+		t := s.terms.At(f.Term)
+		return t.Op == ir.OpEq && t.A == id && t.B != macro && s.terms.IsNamedCode(t.B) && !f.Values.Has(0)
+	})
 }
 
 // BehindNull reports whether reaching the address would go through a null pointer.

@@ -17,6 +17,8 @@ type Outlook struct {
 	Exact bool
 	// Leaving is for the exits, where it matters which out-parameters were set.
 	Leaving bool
+	// Status is the variable that the function returns, if it has one. Paths that agree on whether it is 0 are joined first.
+	Status term.ID
 }
 
 // Likeness says how much a join of two states loses.
@@ -40,6 +42,7 @@ func (j *Joiner) Reduce(states []*State, view Outlook, limit int) []*State {
 	if len(states) > limit {
 		// Joining down to half keeps the next branch from forcing it again.
 		j.space.Partial = true
+		slices.SortStableFunc(states, func(x, y *State) int { return y.danger() - x.danger() })
 		states = j.JoinAll(states, view, Unalike, limit/2)
 	}
 	return states
@@ -104,9 +107,27 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 	j.compareFacts(x, y, view, &d)
 	// A single difference has no correlation to lose, but callers see one between a result and memory.
 	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 {
+		if x.hasFailureIn(view.Status) != y.hasFailureIn(view.Status) {
+			return Unalike, 0
+		}
 		return SameReleases, d.atoms
 	}
 	return Alike, 0
+}
+
+// danger is 1 for a path on which a variable holds something released, and else 0.
+func (s *State) danger() int {
+	for _, c := range s.Cells {
+		if len(s.Marks) > 0 && s.terms.KindOf(c.Address) == term.Local && s.IsEnded(c.Value) {
+			return 1
+		}
+	}
+	return 0
+}
+
+func (s *State) hasFailureIn(status term.ID) bool {
+	value := s.Cell(status)
+	return value != 0 && !s.ValuesOf(value).Has(0)
 }
 
 // covers reports whether all that x has released is, in y, released too or not there to release.
@@ -223,7 +244,7 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
 		if isFill {
 			address = place.A
 		}
-		if view.Leaving && j.terms.At(address).Kind == term.Param && (left == 0 || right == 0) && !isFill {
+		if j.terms.At(address).Kind == term.Param && (left == 0 || right == 0) && !isFill && (view.Leaving || x.hasFailureIn(view.Status) && j.terms.Is(left|right, term.Acquired)) {
 			return false
 		}
 		if isFill {

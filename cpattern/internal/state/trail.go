@@ -16,7 +16,8 @@ type TrailStep struct {
 	Tested   term.ID
 	Taken    bool
 	Failure  bool // it found that a call had failed
-	Positive bool // it found a result above 0, of which nothing was known but that it is not 0
+	Positive bool // it compared the order of a value, and found it above 0
+	Matched  bool // it found a value to equal one particular code, which was not known before
 	Child    bool // it found itself in the child of a fork
 	Guess    bool // the condition is one that a forced join blurred
 }

@@ -178,3 +178,11 @@ func (s *Summary) Touches(index int) bool {
 func (s *Summary) SeesAround(pointer term.ID) bool {
 	return slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Kind == term.Container && t.A == pointer })
 }
+
+// ScreensForNull reports whether the function reads through the argument only if that is not null.
+func (s *Summary) ScreensForNull(index int) bool {
+	return slices.ContainsFunc(s.Needs, func(n Need) bool {
+		return n.Kind == life.Dereference && s.ParameterOf(n.Target) == index &&
+			slices.ContainsFunc(n.Guards, func(g Guard) bool { return g.Term == n.Target && !g.Values.Has(0) })
+	})
+}

@@ -219,3 +219,9 @@ func (r *Reader) IsInArray(address ID) bool {
 		}
 	}
 }
+
+// IsNamedCode reports whether the term is a macro of an absent header, or its negation.
+func (r *Reader) IsNamedCode(id ID) bool {
+	t := r.at(id)
+	return t.Kind == Symbol && t.Op == 0 || t.Kind == Operation && t.Op == ir.OpNeg && r.IsNamedCode(t.A)
+}

@@ -72,6 +72,8 @@ const (
 	OnceNew  // a join forgot it, but on one side it was what a call had made
 	Sole     // a new object with a reference count, that nothing can have taken a reference to
 	Success  // what a library's call returns when it works, if that is more than one number
+	Counter  // what a loop has counted up to
+	Screened // a callee that accepts null has been given it, and its answer was kept
 
 	inherited = Internal | OfParam | OfGlobal | Blurred
 )

@@ -57,7 +57,8 @@
 - {names: [g_string_free, g_queue_free, g_queue_free_full, g_timer_destroy, g_rand_free, g_checksum_free, g_option_context_free], releases: arg1}
 - {names: [g_list_free, g_list_free_full, g_list_free_1, g_slist_free, g_slist_free_full, g_slist_free_1], releases: arg1, accepts-null: true}
 
-# Counted objects
+# Counted objects. A source that is destroyed only leaves its context.
+- {names: [g_source_destroy], writes: [arg1]}
 - {names: [g_hash_table_new, g_hash_table_new_full, g_array_new, g_array_sized_new, g_ptr_array_new, g_ptr_array_new_with_free_func, g_byte_array_new, g_bytes_new,
     g_key_file_new, g_main_context_new, g_async_queue_new, g_tree_new], acquires: result}
 - {names: [g_io_channel_unix_new, g_bytes_new_take, g_bytes_new_static, g_byte_array_new_take], acquires: result, keeps: [arg1]}
