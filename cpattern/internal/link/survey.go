@@ -15,6 +15,7 @@ type Survey struct {
 	Callbacks []Wake
 	Relays    []Binding // pointers that are given to a library as callbacks, each with the occasion as its Target
 	Enders    []ir.Name // the functions that end a library
+	Records   []ir.Name // the paths of the global records that are given to a destructor
 }
 
 // References are the functions that a function may call, and the globals that it names.

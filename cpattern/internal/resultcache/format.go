@@ -247,6 +247,7 @@ func codeSurvey(c *codec, s *link.Survey) {
 	})
 	list(c, &s.Callbacks, codeWake)
 	list(c, &s.Enders, name)
+	list(c, &s.Records, name)
 	list(c, &s.Bindings, codeBinding)
 	list(c, &s.Relays, codeBinding)
 	list(c, &s.Flows, func(c *codec, f *link.Flow) {
