@@ -6,7 +6,7 @@ import (
 )
 
 var cShutdownVerbs = strings.Fields(`fini finish finalize finalise cleanup clean shutdown deinit deinitialize uninit uninitialize teardown exit atexit quit
-	term terminate stop close free destroy destruct destructor dtor release unload done end dispose`)
+	term terminate stop close free destroy destruct destructor destructors dtor release unload done end dispose`)
 
 // IsCShutdown reports whether a function is named as one that ends a program, a library or a part of one for good.
 func IsCShutdown(name string) bool {
@@ -69,4 +69,14 @@ func StartsCLibrary(name string) bool {
 // VisitsEach reports whether a function is named as one that calls the function which it is given, before it returns.
 func VisitsEach(name string) bool {
 	return hasCWord(name, "foreach", "each", "walk", "twalk", "tdestroy")
+}
+
+// DestroysCRecord reports whether a function is named as one after which its argument cannot be used, unlike one that only empties it.
+func DestroysCRecord(name string) bool {
+	return hasCWord(name, "destroy", "destruct", "destructor", "destructors", "fini", "deinit", "uninit")
+}
+
+// SetsUpC reports whether a function is named as one that may make a record usable again.
+func SetsUpC(name string) bool {
+	return StartsCLibrary(name) || IsCCreator(SplitC(name)) || hasCWord(name, "construct", "constructor", "constructors", "reinit", "reset", "clear", "load", "zero")
 }

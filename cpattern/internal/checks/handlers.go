@@ -1,15 +1,16 @@
 package checks
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // handlers records what the timeline is made of: the functions that are registered to run at exit,
@@ -17,9 +18,11 @@ import (
 type handlers struct{ *recorder }
 
 // maxBonds bounds those of one function.
-const maxBonds = 32
+const maxBonds = 256
 
-func (*handlers) Wants() []event.Kind { return []event.Kind{event.Register, event.Use, event.Return} }
+func (*handlers) Wants() []event.Kind {
+	return []event.Kind{event.Register, event.Use, event.Return, event.Done}
+}
 
 func (h *handlers) On(p *event.Path, e *event.Event) event.Ruling {
 	switch {
@@ -27,6 +30,8 @@ func (h *handlers) On(p *event.Path, e *event.Event) event.Ruling {
 		h.onRegister(p, e)
 	case e.Kind == event.Return:
 		h.onReturn(p)
+	case e.Kind == event.Done:
+		h.findOwningHandles(p.Code)
 	case !e.Distant && (e.How.Kind == life.Release || e.How.Kind == life.Destruction):
 		h.onRelease(p, e)
 	}
@@ -94,8 +99,10 @@ func (h *handlers) addBond(p *event.Path, kind summary.BondKind, child, parent t
 	if bond.Child.Global == 0 || len(h.log.Bonds) >= maxBonds {
 		return
 	}
-	if bond.Parent = wayTo(p, parent); bond.Parent.Global != 0 && bond.Parent.Global != bond.Child.Global &&
-		!slices.ContainsFunc(h.log.Bonds, func(old summary.Bond) bool { return reflect.DeepEqual(old, bond) }) {
+	// One record may hold both a module and the functions that were looked up in it.
+	bond.Parent = wayTo(p, parent)
+	apart := bond.Parent.Global != bond.Child.Global || kind != summary.PointsTo && !hasPrefix(bond.Child.Steps, bond.Parent.Steps)
+	if bond.Parent.Global != 0 && apart && !slices.ContainsFunc(h.log.Bonds, bond.Equal) {
 		h.log.Bonds = append(h.log.Bonds, bond)
 	}
 }
@@ -117,4 +124,54 @@ func wayTo(p *event.Path, id term.ID) (way summary.Way) {
 	default:
 	}
 	return way
+}
+
+func hasPrefix(steps, prefix []ir.Name) bool {
+	return len(steps) >= len(prefix) && slices.Equal(steps[:len(prefix)], prefix)
+}
+
+// findOwningHandles looks for `object->handle = make(object, destructor)`, also by way of a variable.
+func (h *handlers) findOwningHandles(code *link.Scope) {
+	for i := range code.Code.Exprs {
+		made := &code.Code.Exprs[i]
+		if made.Op != ir.OpAssign && made.Op != ir.OpDeclare {
+			continue
+		}
+		object := ownedBy(code, code.Expr(code.Uncast(made.Y)))
+		if object == 0 {
+			continue
+		}
+		variable := made.X
+		if made.Op == ir.OpAssign {
+			if variable = -1; code.Expr(made.X).Op == ir.OpLocal {
+				variable = code.Expr(made.X).X
+			}
+		}
+		for j, store := range code.Code.Exprs[i:] {
+			if store.Op != ir.OpAssign || code.Expr(store.X).Op != ir.OpArrow || !code.SameExpr(code.Expr(store.X).X, object) {
+				continue
+			}
+			value := code.Expr(code.Uncast(store.Y))
+			if slot, named := code.Slot(store.X); named && (j == 0 || value.Op == ir.OpLocal && value.X == variable) {
+				h.log.Bonds = append(h.log.Bonds, summary.HolderBond(slot))
+			}
+		}
+	}
+}
+
+// ownedBy returns the object that a call is given just before a function which frees, or 0.
+func ownedBy(code *link.Scope, call *ir.Expr) ir.ExprID {
+	if call.Op != ir.OpCall || call.Value < 2 {
+		return 0
+	}
+	args := code.Code.List(call)
+	destructor := code.Symbol(code.Uncast(args[len(args)-1]))
+	if destructor == nil || destructor.Function == nil && destructor.Model == nil || !names.CHintsIn(destructor.Name.String()).Has(names.HintFinal) {
+		return 0
+	}
+	object := code.Uncast(args[len(args)-2])
+	if e := code.Expr(object); e.Op == ir.OpAddr && code.Expr(e.X).Op == ir.OpArrow && !code.IsLaterMember(e.X) {
+		return code.Expr(e.X).X
+	}
+	return object
 }

@@ -12,6 +12,7 @@ import (
 func (w *Walker) Watch(calls []ir.ExprID) { w.keeper.Watch(calls) }
 
 func (fr *frame) noteCall(s *state.State, c *call, result term.ID) {
+	fr.endRecord(s, c)
 	if fr.keeper == nil || c.hint || c.id == 0 || len(c.args) != len(c.values) {
 		return
 	}

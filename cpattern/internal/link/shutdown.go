@@ -26,11 +26,19 @@ type shutdown struct {
 	// enders are the functions that end a library, and ended those libraries.
 	enders map[ir.Name]bool
 	ended  map[ir.Name]bool
+	// destroyed are the paths of the global records that are given to a destructor.
+	destroyed map[ir.Name]bool
 }
 
 func (p *Program) connectShutdown(surveys []*Survey, classes *classifier) (digest ir.Name) {
 	p.shutdown = shutdown{rows: map[ir.Name][]Row{}, callbacks: map[ir.Name][]*Function{}, enders: map[ir.Name]bool{}, ended: map[ir.Name]bool{}}
+	p.destroyed = map[ir.Name]bool{}
 	for _, survey := range surveys {
+		for _, path := range survey.Records {
+			if !p.destroyed[path] {
+				p.destroyed[path], digest = true, digest+Combine(path, 3)
+			}
+		}
 		for _, row := range survey.Rows {
 			p.rows[row.Table] = append(p.rows[row.Table], row)
 		}
@@ -93,6 +101,9 @@ func (p *Program) LibraryPartOf(callee *Symbol) (ir.Name, LibraryPart) {
 
 // IsLibrary reports whether a key is one that LibraryPartOf gives.
 func (p *Program) IsLibrary(key ir.Name) bool { return p.ended[key] }
+
+// IsDestroyedRecord reports whether some step of shutdown gives the global record at that path to a destructor.
+func (p *Program) IsDestroyedRecord(path ir.Name) bool { return p.destroyed[path] }
 
 // EndsLibrary reports whether the function of that name ends a library.
 func (p *Program) EndsLibrary(name ir.Name) bool { return p.enders[name] }
@@ -166,9 +177,12 @@ func (s *surveyor) noteRow(slot Slot, value ir.ExprID) {
 	}
 }
 
-// noteLibraryCall is for a call of a function with no body.
+// noteLibraryCall is for any call, and learns most from those of functions with no body.
 func (s *surveyor) noteLibraryCall(call *ir.Expr, refs *References) {
 	symbol := s.Symbol(s.Callee(call))
+	if symbol != nil && call.Value == 1 {
+		s.noteRecord(symbol, s.Code.List(call)[0], refs)
+	}
 	if symbol == nil || symbol.Function != nil || symbol.Kind == Variable || symbol.Ambiguous || symbol.Model != nil && model.IsSystemLibrary(symbol.Model.Library) {
 		return
 	}
@@ -217,4 +231,28 @@ func (s *surveyor) noteClearing(assign *ir.Expr, refs *References) {
 	if symbol := s.Symbol(root); symbol != nil && symbol.Kind == Variable && names.IsCShutdown(s.Function.Name.String()) {
 		refs.Cleared = appendNew(refs.Cleared, symbol.Key)
 	}
+}
+
+// noteRecord is for the only argument of a call, which may be a destructor's of a global record.
+func (s *surveyor) noteRecord(callee *Symbol, arg ir.ExprID, refs *References) {
+	address := s.Expr(s.Uncast(arg))
+	if address.Op != ir.OpAddr || callee.Model != nil {
+		return
+	}
+	global, path := s.pathOf(address.X)
+	if global != 0 && s.TypeOf(address.X).Shape == 0 && names.DestroysCRecord(callee.Name.String()) && names.IsCShutdown(s.Function.Name.String()) {
+		s.survey.Records, refs.Cleared = appendNew(s.survey.Records, path), appendNew(refs.Cleared, global)
+	}
+}
+
+// pathOf returns the global that an expression is, or is a member of, and the way from there.
+func (s *surveyor) pathOf(id ir.ExprID) (global, path ir.Name) {
+	if e := s.Expr(id); e.Op == ir.OpMember {
+		global, path = s.pathOf(e.X)
+		return global, Combine(path, e.Name())
+	}
+	if symbol := s.Symbol(id); symbol != nil && symbol.Kind == Variable {
+		return symbol.Key, symbol.Key
+	}
+	return 0, 0
 }
