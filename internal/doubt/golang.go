@@ -25,7 +25,7 @@ var (
 	GoRounds         = declare(rules.Go, Lower, "go-rounds", "A writer, or a reader in a loop, is closed again later and is known only by its interface, so Close may just end a round.")
 	GoCalledOnce     = declare(rules.Go, Drop, "go-called-once", "Nothing shows that this Close is ever called twice, and io.Closer leaves a second call undefined.")
 	GoTwoStepFree    = declare(rules.Go, Drop, "go-two-step-free", "Two different C functions may be two steps of one release.")
-	GoExclusiveTests = declare(rules.Go, Drop, "go-exclusive-tests", "Each release is under a test of state that is not followed, and the two may exclude each other.")
+	GoExclusiveTests = declare(rules.Go, Drop, "go-exclusive-tests", "The release is under a test of state that is not followed, which may exclude what comes after it.")
 	GoForgottenFlag  = declare(rules.Go, Drop, "go-forgotten-flag", "It is under a flag that unknown code may have set, to say that the handle is closed.")
 	GoDrained        = declare(rules.Go, Drop, "go-drained", "The stream was read to its end, so it may be returned for what else it knows.")
 	GoScopedStore    = declare(rules.Go, Drop, "go-scoped-store", "Another path puts the stored handle to work before it returns, so it may be stored only for this call.")

@@ -43,3 +43,6 @@ var GoLockMethods = map[string]GoLockMethod{
 	"Lock": {Takes: true}, "TryLock": {Takes: true}, "Unlock": {},
 	"RLock": {Takes: true, Shared: true}, "TryRLock": {Takes: true, Shared: true}, "RUnlock": {Shared: true},
 }
+
+// GoStatus names a type that says whether a call has failed.
+var GoStatus = goWords("error err errno status code result")

@@ -10,6 +10,8 @@ import (
 var (
 	// waits for another goroutine
 	GoWaiting = goWords("wait join await drain acquire sleep")
+	// works until its receiver is ended
+	GoRunning = goWords("run serve loop listen start")
 	// recovers from a panic when it is deferred
 	GoRecovering = goWords("recover recovery panic crash")
 )
@@ -17,6 +19,11 @@ var (
 // IsGoEnd reports whether a method is named like one that ends its receiver for good.
 func IsGoEnd(name string) bool {
 	return goWords("close stop shutdown release free destroy dispose drop").Starts(name)
+}
+
+// MayEndGo reports whether a method is named like one that ends its receiver, or a part of its work.
+func MayEndGo(name string) bool {
+	return IsGoEnd(name) || goWords("close stop shutdown terminate cancel abort kill disconnect quit cleanup teardown finish").In(name)
 }
 
 // AllGoClosed reports whether there are fields, and each is named as if it says that its owner has been ended.
@@ -41,3 +48,6 @@ func PromisesRepeat(comment string) bool {
 
 // GoOneWayMethods are those of a stream whose Close ends only its sending, as in QUIC.
 var GoOneWayMethods = []string{"CancelRead"}
+
+// GoStorageMethods are those of a file or a store, which is not closed in order to interrupt its users.
+var GoStorageMethods = []string{"Sync", "Flush", "Put", "Set", "Update", "NewBatch", "NewIter", "NewIterator", "Compact"}

@@ -5,6 +5,7 @@
 package census
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -27,9 +28,21 @@ const (
 	Send
 	Wait // for another goroutine, in any way
 	Lock
+	Unlock
 	Once
-	Call  // of a function of this package
-	Start // of a goroutine or a timer
+	Invoke // calls the function in the field
+	Call   // of a function of this package
+	Start  // of a goroutine or a timer
+)
+
+// Flag is a truth value that a step stores.
+type Flag uint8
+
+// The values.
+const (
+	NoFlag Flag = iota
+	Raised
+	Lowered
 )
 
 // Place is a field, an element of the map or slice in a field, or a field of such an element.
@@ -47,7 +60,9 @@ type Step struct {
 	Self     bool        // the place is reached from the receiver, or from what a goroutine captures
 	Direct   bool        // and is that very object, or one of its own fields
 	Method   *types.Func // that a Deref or a Touch calls
+	Sets     Flag        // what an Assign, or the Touch of an atomic, leaves in the field
 	Target   *Body       // of a Call or a Start
+	Part     *types.Var  // the field whose method a Call calls, or in whose method a flattened step is
 	Local    *types.Var  // the channel of a Close, if it is a variable
 	Tests    []*Test     // that stand before it
 	Beside   *Test       // for a Send, the other cases of its select
@@ -57,6 +72,7 @@ type Step struct {
 
 	// These are set in the steps that Flatten returns.
 	Waited, Locked bool // something of the kind comes before it
+	Holding        bool // and a lock is still held
 }
 
 // Test is a condition, or the choice of a select.
@@ -70,6 +86,8 @@ type Test struct {
 	Selects bool
 	Polls   bool // a select with a default
 	Context bool // it asks a context
+	Atomic  bool // it loads an atomic
+	Swaps   bool // it changes one too
 	Plain   bool // it is only about an error, or about whether a map has an entry
 }
 
@@ -142,9 +160,10 @@ func (b *Body) Flatten() []Step {
 	b.busy = true
 	flat := make([]Step, 0, len(b.Steps))
 	waited, locked := false, false
+	var held locks
 	add := func(step Step) {
-		step.Waited, step.Locked = waited, locked
-		waited, locked = waited || step.Op == Wait, locked || step.Op == Lock
+		step.Waited, step.Locked, step.Holding = waited, locked, len(held) > 0
+		waited, locked, held = waited || step.Op == Wait, locked || step.Op == Lock, held.after(step)
 		flat = append(flat, step)
 	}
 	for _, step := range b.Steps {
@@ -158,8 +177,11 @@ func (b *Body) Flatten() []Step {
 			continue
 		}
 		for _, taken := range inner {
-			taken.Self, taken.Direct = taken.Self && step.Self, taken.Direct && step.Direct
-			if taken.Self || taken.Op == Wait || taken.Op == Lock || taken.Container != nil {
+			if taken.Direct && taken.Container == nil && taken.Field != nil {
+				taken.Container = step.Container
+			}
+			taken.Self, taken.Direct, taken.Part = taken.Self && step.Self, taken.Direct && step.Direct, cmp.Or(step.Part, taken.Part)
+			if taken.Self || taken.Op == Wait || taken.Op == Lock || taken.Op == Unlock || taken.Container != nil {
 				taken.Tests, taken.InOnce = slices.Concat(step.Tests, taken.Tests), taken.InOnce || step.InOnce
 				add(taken)
 			}
@@ -167,6 +189,27 @@ func (b *Body) Flatten() []Step {
 	}
 	b.flat, b.busy = flat, false
 	return flat
+}
+
+// locks are the steps that have taken what is held.
+type locks []Step
+
+// after returns what is held after a step. An unlock in a branch that the lock is not in is taken for that of an early return.
+func (held locks) after(step Step) locks {
+	switch step.Op {
+	case Lock:
+		return append(held, step)
+	case Unlock:
+		return slices.DeleteFunc(held, func(lock Step) bool {
+			return lock.Field == step.Field && len(step.Conditions()) <= len(lock.Conditions())
+		})
+	}
+	return held
+}
+
+// Conditions returns the tests that stand around the step.
+func (s *Step) Conditions() []*Test {
+	return slices.DeleteFunc(slices.Clone(s.Tests), func(test *Test) bool { return test.Exits })
 }
 
 // Does reports whether the body, or what it calls, has a step for which match is true.
@@ -179,7 +222,7 @@ type Changes map[*types.Var]bool
 func (b *Body) Changes() Changes {
 	changes := Changes{}
 	for _, step := range b.Flatten() {
-		if step.Field != nil && slices.Contains([]Op{Touch, Assign, Clear, Remove, Close, Send}, step.Op) {
+		if step.Field != nil && slices.Contains([]Op{Touch, Invoke, Assign, Clear, Remove, Close, Send}, step.Op) {
 			changes[step.Field] = true
 		}
 	}
@@ -192,6 +235,19 @@ func (t *Test) Sees(changes Changes) bool {
 		slices.ContainsFunc(t.Calls, func(callee *Body) bool {
 			return callee.Does(func(step Step) bool { return changes[step.Field] })
 		})
+}
+
+// IsShared reports whether a test is made in a way that allows for other goroutines.
+func (t *Test) IsShared() bool {
+	return t.Atomic || t.Polls || t.Context || slices.ContainsFunc(t.Calls, func(callee *Body) bool {
+		return callee.Does(func(step Step) bool {
+			return step.Op == Lock || step.Method != nil && isAtomic(step.Method) || slices.ContainsFunc(step.Tests, func(inner *Test) bool { return inner.Polls })
+		})
+	})
+}
+
+func isAtomic(function *types.Func) bool {
+	return function.Pkg() != nil && function.Pkg().Name() == "atomic"
 }
 
 // Guarded reports whether a test before the step sees the changes. A select that waits does not count,

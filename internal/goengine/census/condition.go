@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // test describes a condition by all that it is computed from.
@@ -66,6 +67,9 @@ func (r reader) mention(t *Test, e ast.Node, aliases int) {
 		switch object := r.info.Uses[name].(type) {
 		case *types.Func:
 			t.Context = t.Context || object.FullName() == "(context.Context).Err" || object.FullName() == "(context.Context).Done"
+			if isAtomic(object) {
+				t.Atomic, t.Swaps = true, t.Swaps || !strings.HasPrefix(object.Name(), "Load")
+			}
 			if callee := r.census.declared[object.Origin()]; callee != nil && !slices.Contains(t.Calls, callee) {
 				t.Calls = append(t.Calls, callee)
 			}

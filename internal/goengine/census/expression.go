@@ -2,6 +2,7 @@ package census
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 
@@ -41,6 +42,17 @@ func lastName(e ast.Expr) string {
 	return ""
 }
 
+// flag returns the truth value that an expression is, if it is a constant.
+func (r reader) flag(e ast.Expr) Flag {
+	switch value := r.info.Types[e].Value; {
+	case value == nil || value.Kind() != constant.Bool:
+		return NoFlag
+	case constant.BoolVal(value):
+		return Raised
+	}
+	return Lowered
+}
+
 func (r reader) field(e *ast.SelectorExpr) *types.Var {
 	if field, ok := r.info.Uses[e.Sel].(*types.Var); ok && field.IsField() {
 		return field.Origin()
@@ -72,7 +84,7 @@ func (r reader) locateThrough(e ast.Expr, aliases int) located {
 			return located{Place{field, base.Container}, base.self, base.depth + 1}
 		}
 	case *ast.IndexExpr:
-		return elementOf(r.locateThrough(e.X, aliases))
+		return elementOf(r.locateList(e.X, aliases))
 	case *ast.StarExpr:
 		return r.locateThrough(e.X, aliases)
 	case *ast.UnaryExpr:
@@ -86,8 +98,10 @@ func (r reader) locateThrough(e ast.Expr, aliases int) located {
 		}
 		var found located
 		if sources := r.sources[variable]; len(sources) == 1 && aliases > 0 && !sources[0].second {
-			if found = r.locateThrough(sources[0].value, aliases-1); sources[0].elements {
-				found = elementOf(found)
+			if sources[0].elements {
+				found = elementOf(r.locateList(sources[0].value, aliases-1))
+			} else {
+				found = r.locateThrough(sources[0].value, aliases-1)
 			}
 		}
 		// The object that a constructor makes is to its goroutines what the receiver is to those of a method.
@@ -96,6 +110,29 @@ func (r reader) locateThrough(e ast.Expr, aliases int) located {
 		return found
 	}
 	return located{}
+}
+
+// locateList also looks through a copy that a local variable holds of the elements of a field.
+func (r reader) locateList(list ast.Expr, aliases int) located {
+	found := r.locateThrough(list, aliases)
+	name, local := ast.Unparen(list).(*ast.Ident)
+	if found.Field != nil || !local || aliases == 0 {
+		return found
+	}
+	for _, from := range r.sources[r.info.ObjectOf(name)] {
+		call, ok := from.value.(*ast.CallExpr)
+		if !ok || len(call.Args) == 0 {
+			continue
+		}
+		taken := r.locateThrough(call.Args[len(call.Args)-1], aliases-1)
+		switch function := lastName(call.Fun); {
+		case function == "append" && !call.Ellipsis.IsValid() && taken.Field == nil && taken.Container != nil:
+			return located{Place{Field: taken.Container}, taken.self, taken.depth}
+		case (function == "append" && call.Ellipsis.IsValid() || function == "copy" || function == "Clone") && taken.Field != nil:
+			return taken
+		}
+	}
+	return found
 }
 
 func (r reader) children(parent ast.Node) {
@@ -190,7 +227,7 @@ func (r reader) call(e *ast.CallExpr) {
 			r.through(function.X, callee)
 		} else {
 			r.expression(function)
-			r.add(Touch, r.locate(function), e.Lparen)
+			r.add(Invoke, r.locate(function), e.Lparen)
 		}
 	}
 	if callee != nil && r.synchronizes(callee, on, e) {
@@ -205,13 +242,19 @@ func (r reader) call(e *ast.CallExpr) {
 	}
 	if target := r.census.declared[callee]; target != nil {
 		step := r.add(Call, located{self: on.self, depth: on.depth + 1}, e.Lparen)
-		step.Target, target.Callers = target, append(target.Callers, step)
+		step.Target, step.Part, target.Callers = target, on.Field, append(target.Callers, step)
+		if on.Field == nil {
+			step.Container = on.Container
+		}
 		r.body.Recovers = r.body.Recovers || names.GoRecovering.In(callee.Name())
 	} else if names.GoWaiting.In(lastName(function)) {
 		r.add(Wait, on, e.Lparen)
 	}
 	if on.Field != nil && callee != nil && !names.IsGoLog(callee.Name()) {
-		r.add(Touch, on, e.Lparen).Method = callee
+		step := r.add(Touch, on, e.Lparen)
+		if step.Method = callee; len(e.Args) > 0 && isAtomic(callee) {
+			step.Sets = r.flag(e.Args[len(e.Args)-1])
+		}
 	}
 }
 
@@ -221,18 +264,22 @@ func (r reader) synchronizes(callee *types.Func, on located, e *ast.CallExpr) bo
 	case "(*sync.Mutex).Lock", "(*sync.RWMutex).Lock", "(*sync.RWMutex).RLock", "(sync.Locker).Lock":
 		r.add(Lock, on, e.Lparen)
 	case "(*sync.Mutex).Unlock", "(*sync.RWMutex).Unlock", "(*sync.RWMutex).RUnlock", "(sync.Locker).Unlock":
+		r.add(Unlock, on, e.Lparen)
 	case "(*sync.Once).Do":
 		r.add(Once, on, e.Lparen)
 		r.inOnce = true
 		r.call(&ast.CallExpr{Fun: e.Args[0], Lparen: e.Lparen})
-	case "time.AfterFunc", "(*sync.WaitGroup).Go", "(*golang.org/x/sync/errgroup.Group).Go":
+	case "time.AfterFunc", "context.AfterFunc", "(*sync.WaitGroup).Go", "(*golang.org/x/sync/errgroup.Group).Go":
 		r.start(e.Args[len(e.Args)-1], e.Lparen)
 	default:
-		if name := callee.Name(); name == "Lock" || name == "RLock" {
+		switch callee.Name() {
+		case "Lock", "RLock":
 			r.add(Lock, on, e.Lparen)
-			return true
+		case "Unlock", "RUnlock":
+			r.add(Unlock, on, e.Lparen)
+		default:
+			return false
 		}
-		return false
 	}
 	return true
 }

@@ -51,6 +51,10 @@ func readFunction(c *Census, info *types.Info, body *Body) {
 			for i, value := range node.Values {
 				give(node.Names[i], source{value: value})
 			}
+		case *ast.CallExpr:
+			if lastName(node.Fun) == "copy" && len(node.Args) == 2 {
+				give(node.Args[0], source{value: node})
+			}
 		case *ast.RangeStmt:
 			give(node.Key, source{value: node.X, elements: true})
 			give(node.Value, source{value: node.X, elements: true})
@@ -153,10 +157,14 @@ func (r reader) simple(statement ast.Stmt) {
 			r.expression(value)
 		}
 		for i, target := range s.Lhs {
-			r.assign(target, len(s.Lhs) == len(s.Rhs) && r.info.Types[s.Rhs[i]].IsNil())
+			var value ast.Expr
+			if len(s.Lhs) == len(s.Rhs) {
+				value = s.Rhs[i]
+			}
+			r.assign(target, value)
 		}
 	case *ast.IncDecStmt:
-		r.assign(s.X, false)
+		r.assign(s.X, nil)
 	case *ast.SendStmt:
 		r.send(s)
 		r.add(Wait, located{}, s.Pos())
@@ -215,14 +223,15 @@ func (r reader) send(s *ast.SendStmt) *Step {
 	return r.add(Send, r.locate(s.Chan), s.Arrow)
 }
 
-func (r reader) assign(target ast.Expr, clears bool) {
+// assign reads a store. The value is nil unless it is an expression of its own.
+func (r reader) assign(target, value ast.Expr) {
 	switch target := ast.Unparen(target).(type) {
 	case *ast.SelectorExpr:
 		r.through(target.X, nil)
-		if clears {
+		if r.info.Types[value].IsNil() {
 			r.add(Clear, r.locate(target), target.Pos())
 		} else {
-			r.add(Assign, r.locate(target), target.Pos())
+			r.add(Assign, r.locate(target), target.Pos()).Sets = r.flag(value)
 		}
 	case *ast.IndexExpr:
 		r.expression(target.Index)

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"go/types"
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/doubt"
@@ -85,6 +86,7 @@ func checkExpiredUse(p event.Path, e state.Expiry) {
 	found := expired(p, e, fmt.Sprintf("%s uses %s after", actor(now.Actor), describeBorrowed(p, e)))
 	found.Doubts.AddIf(doubt.GoBestEffort, e.By.Kind == state.Cancel && (now.IgnoresError || now.Failing))
 	found.Doubts.AddIf(doubt.GoForgottenFlag, mayBeGuarded(p, e.By))
+	found.Doubts.AddIf(doubt.GoExclusiveTests, isElsewhereTested(p, e.By))
 	p.Report(found)
 }
 
@@ -112,10 +114,8 @@ func checkHandedOver(p event.Path, end *state.Closing) {
 		return // to cancel is how a goroutine is stopped
 	}
 	for _, handed := range p.Now().Handed {
-		if handed.If != nil {
-			if sent, known := state.Truth(handed.If); !sent || !known {
-				continue
-			}
+		if !handed.Happened() {
+			continue
 		}
 		state.Search(handed.Value, true, func(t *state.Term, at state.Place) (found, descend bool) {
 			e := state.ExpiryOf(t, false)
@@ -168,6 +168,8 @@ func checkExpiredResults(p event.Path, results []*state.Term) {
 			}
 			c := handedOnExpired(p, *e, "is returned")
 			c.Doubts.AddIf(doubt.GoFailingPath, p.Now().Failing && !state.IsMemory(t))
+			// A summary does not say on which of its paths a callee keeps a value, and the test may be of just that.
+			c.Doubts.AddIf(doubt.GoExclusiveTests, at.Keyed && len(e.By.CountedBy) > 0 && !shape.Is[*types.Map](at.Holder.Type))
 			return p.Report(c), false
 		})
 	}

@@ -28,6 +28,8 @@ func All() []event.Check {
 		unrepeatableClose,
 		workAfterClose,
 		channelLeftBehind,
+		sentOutsideLock,
+		keptArgument,
 		closedBeforeMade,
 		orphanedFinalizer,
 	}

@@ -109,7 +109,12 @@ func checkLock(p event.Path, account *event.Account, lock state.Holding) func(gi
 		callerGives := slices.ContainsFunc(sites, func(site ssa.CallInstruction) bool {
 			return slices.ContainsFunc(givers, func(giver *ssa.Function) bool { return shape.Outermost(giver) == shape.Outermost(site.Parent()) })
 		})
+		// A closure that is called through a captured variable is unknown code.
+		siblingGives := p.Function().Parent() != nil && slices.ContainsFunc(givers, func(giver *ssa.Function) bool {
+			return giver.Parent() != nil && shape.Outermost(giver) == shape.Outermost(p.Function())
+		})
 		for i, one := range paths {
+			paths[i].doubts.AddIf(doubt.GoLockPassed, siblingGives)
 			paths[i].doubts.AddIf(doubt.GoLockReturned, one.mayHandOver && (callerGives || one.isLast && len(givers) > 0))
 		}
 		weight := func(one stuck) int { return len(p.InForce(one.doubts).Names()) }

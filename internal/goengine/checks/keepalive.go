@@ -52,7 +52,7 @@ func unkeptUse(p event.Path, use *state.RawUse, name string) *docket.Candidate {
 		user = "this read"
 	}
 	message := fmt.Sprintf("%s is given the address of %s as an integer after its last use, so the collector can free it during the call", user, name)
-	owner := p.Owner(shape.TypeKey(use.Owner.Type))
+	owner := p.Owner(shape.TypeKey(state.TypeOfTerm(use.Owner)))
 	if owner != nil || state.IsFile(use.Owner) {
 		noun := "finalizer"
 		if owner != nil && owner.Cleanup {

@@ -18,16 +18,24 @@ import (
 // the type's goroutines and timers, and methods that expect to find it closed.
 func workAfterClose(on *event.Bus) {
 	on.End = append(on.End, func(p event.Package) (candidates []*docket.Candidate) {
-		for _, closer := range enders(p) {
+		for _, closer := range p.Shape().Census().Bodies {
+			if closer.IsLiteral() || closer.Func.Signature().Recv() == nil || !names.MayEndGo(closer.Func.Name()) || isLeftToCallers(closer) {
+				continue
+			}
 			e := &shutdown{p: p, closer: closer, typ: closer.Func.Signature().Recv().Type(), changes: closer.Changes()}
 			for _, s := range closer.Flatten() {
 				var found *docket.Candidate
 				switch {
-				case !s.Direct || isLeftToCallers(closer) || s.Field == nil || s.Container != nil:
-				case s.Op == census.Close:
+				case !s.Self || s.Field == nil || s.Container != nil:
+				case s.Op == census.Close && s.Direct:
 					found = cmp.Or(e.checkChannel(s), e.checkOtherClose(s))
-				case s.Op == census.Clear:
+				case !isEnder(closer):
+				case s.Op == census.Close:
+					found = e.checkOtherClose(s)
+				case s.Op == census.Clear && s.Direct:
 					found = e.checkCleared(s)
+				case s.Op == census.Deref && s.Direct && s.Method != nil && s.Method.Name() == "Close":
+					found = e.checkStore(s)
 				}
 				if found != nil {
 					found.Cause = s.Pos
@@ -54,11 +62,11 @@ type shutdown struct {
 
 // unjoined returns the goroutines of the type that may be running at a step of its Close.
 func (e *shutdown) unjoined(at census.Step) (bodies []*census.Body) {
-	if at.Waited || e.closer.AnyCaller(func(call *census.Step) bool { return (call.Direct || !e.closer.Func.Exported()) && waitsBefore(call) }) {
+	if at.Waited || slices.ContainsFunc(at.Conditions(), func(test *census.Test) bool { return test.Selects && at.Op == census.Clear }) || e.closer.AnyCaller(func(call *census.Step) bool { return (call.Direct || !e.closer.Func.Exported()) && waitsBefore(call) }) {
 		return nil
 	}
 	for _, body := range e.p.Shape().Census().Bodies {
-		if belongsTo(body.Func, e.typ) && !body.Recovers && slices.ContainsFunc(body.Starts, e.outlasts) && !e.isStoppedBefore(body, at) &&
+		if belongsTo(body.Func, e.typ) && !body.Recovers && slices.ContainsFunc(body.Starts, e.outlasts) && !e.isStoppedBefore(body, at) && !isRuledOut(body, at) &&
 			!body.Does(func(s census.Step) bool { return s.Pos == at.Pos }) {
 			bodies = append(bodies, body)
 		}
@@ -88,6 +96,13 @@ func (e *shutdown) isStoppedBefore(body *census.Body, at census.Step) bool {
 	return false
 }
 
+// isRuledOut reports whether a step is under a test of whether some other field that the goroutine needs has been made.
+func isRuledOut(body *census.Body, at census.Step) bool {
+	return slices.ContainsFunc(at.Conditions(), func(test *census.Test) bool {
+		return test.NilOf != nil && test.NilOf != at.Field && body.Does(func(s census.Step) bool { return s.Field == test.NilOf })
+	})
+}
+
 func waitsBefore(call *census.Step) bool {
 	return call.In.Does(func(s census.Step) bool { return s.Pos == call.Pos && s.Waited })
 }
@@ -106,7 +121,7 @@ func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 	name, by := closed.Field.Name(), e.closer.Func.Name()
 	others := changesBut(e.closer, closed.Field)
 	sends := func(s census.Step) bool {
-		return s.Op == census.Send && s.Self && s.Place == closed.Place && !s.In.Recovers && (!s.Locked || !closed.Locked || !s.Guarded(e.changes))
+		return s.Op == census.Send && s.Self && s.Place == closed.Place && !s.In.Recovers && (!s.Holding || !closed.Locked || !s.Guarded(e.changes))
 	}
 	for _, body := range e.unjoined(closed) {
 		if at := slices.IndexFunc(body.Flatten(), sends); at >= 0 {
@@ -129,6 +144,9 @@ func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 				step(e.p.Site(method.Flatten()[at].Pos), "it sends here, beside a case that expects the close"))
 		}
 	}
+	if found := e.checkRacingSend(closed, sends); found != nil || !isEnder(e.closer) {
+		return found
+	}
 	return e.checkCareless(closed, "closes `"+name+"`", func(method *census.Body) *census.Step {
 		if at := slices.IndexFunc(method.Flatten(), func(s census.Step) bool { return sends(s) && !s.Guarded(e.changes) }); at >= 0 {
 			return &method.Flatten()[at]
@@ -137,23 +155,95 @@ func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 	})
 }
 
-// checkOtherClose reports a channel that a goroutine of the type closes too, where neither can tell that the other has.
+// checkRacingSend reports a method that allows for a Close in another goroutine, but holds no lock from its test to its send.
+func (e *shutdown) checkRacingSend(closed census.Step, sends func(census.Step) bool) *docket.Candidate {
+	if closed.Waited {
+		return nil
+	}
+	cancels := e.closer.Does(func(s census.Step) bool { return s.Op == census.Invoke && s.Direct })
+	for _, method := range e.methods() {
+		if method == e.closer || method.Does(func(s census.Step) bool { return s.Pos == closed.Pos }) {
+			continue
+		}
+		for _, s := range method.Flatten() {
+			at := slices.IndexFunc(s.Tests, func(test *census.Test) bool {
+				return (!test.Selects || test.Polls) && test.Sees(e.changes) && (!test.Context || cancels && len(test.Fields) > 0) && (test.IsShared() || s.Locked)
+			})
+			if at >= 0 && sends(s) {
+				return lifeCandidate(e.p, closed.In, closed.Pos, rules.UseAfterClose,
+					fmt.Sprintf("`%s` can close `%s` between the test and the send in `%s`, which then panics", e.closer.Func.Name(), closed.Field.Name(), method.Func.Name()),
+					"Hold one lock from the test to the send and around the close, or leave the channel open.",
+					step(e.p.Site(s.Tests[at].Pos), "it tests here"), step(e.p.Site(s.Pos), "it sends here"))
+			}
+		}
+	}
+	return nil
+}
+
+// checkOtherClose reports a channel that a goroutine or another method of the type closes too, where the Close cannot tell that it has.
 func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
 	all := e.p.Shape().Census()
-	if len(all.On(closed.Field, census.Init, census.Assign, census.Clear)) != 1 ||
-		slices.ContainsFunc(closed.Tests, func(test *census.Test) bool { return !test.Plain && !test.Sees(changesBut(e.closer, closed.Field)) }) {
+	if !isEnder(e.closer) || e.closer.Recovers || closed.In.Recovers || len(all.On(closed.Field, census.Init, census.Assign, census.Clear)) != 1 ||
+		slices.ContainsFunc(closed.Tests, func(test *census.Test) bool {
+			return !test.Plain && !test.Sees(changesBut(e.closer, closed.Field)) && (closed.Part == nil || test.NilOf != closed.Part)
+		}) {
 		return nil
 	}
 	for _, body := range all.Bodies {
-		if !belongsTo(body.Func, e.typ) || body.Recovers || !slices.ContainsFunc(body.Starts, e.outlasts) || closed.Guarded(body.Changes()) {
+		runsBeside := slices.ContainsFunc(body.Starts, e.outlasts)
+		if !runsBeside && (!isEntrance(body) || names.MayEndGo(body.Func.Name())) || !belongsTo(body.Func, e.typ) || body.Recovers || closed.Guarded(body.Changes()) ||
+			body.Does(func(s census.Step) bool {
+				return s.Field != nil && (s.Op == census.Assign || s.Op == census.Clear) && (s.Field == closed.Part || s.Field == closed.Field && !runsBeside) ||
+					s.Op == census.Call && s.Target == e.closer
+			}) {
 			continue
 		}
 		for _, s := range body.Flatten() {
-			if s.Op == census.Close && s.Self && s.Place == closed.Place && s.Pos != closed.Pos && (!s.InOnce || !closed.InOnce) {
-				return lifeCandidate(e.p, closed.In, closed.Pos, rules.DoubleClose,
-					fmt.Sprintf("`%s` closes `%s`, which a goroutine of the type may have closed already, and then panics", e.closer.Func.Name(), closed.Field.Name()),
-					"Close it in one place, or through one `sync.Once`.",
-					step(e.p.Site(body.Starts[0].Pos), "the goroutine starts here"), step(e.p.Site(s.Pos), "it closes the channel here"))
+			if s.Op != census.Close || !s.Self || s.Place != closed.Place || s.Part != closed.Part || s.Pos == closed.Pos && s.Part == nil || s.InOnce && closed.InOnce {
+				continue
+			}
+			name, other, related := closed.Field.Name(), "`"+body.Func.Name()+"`", []docket.Step{step(e.p.Site(s.Pos), "it closes the channel here")}
+			if runsBeside {
+				other, related = "a goroutine of the type", slices.Insert(related, 0, step(e.p.Site(body.Starts[0].Pos), "the goroutine starts here"))
+			}
+			if s.Part != nil {
+				name, related = s.Part.Name()+"."+name, slices.Concat(partCalls(e.p, body, s.Part), partCalls(e.p, e.closer, s.Part))
+			}
+			return lifeCandidate(e.p, closed.In, closed.Pos, rules.DoubleClose,
+				fmt.Sprintf("`%s` closes `%s`, which %s may have closed already, and then panics", e.closer.Func.Name(), name, other),
+				"Close it in one place, or through one `sync.Once`.", related...)
+		}
+	}
+	return nil
+}
+
+// partCalls returns the step at which a body ends what a field holds, if it can be told by its name.
+func partCalls(p event.Package, body *census.Body, part *types.Var) []docket.Step {
+	for _, s := range body.Flatten() {
+		if s.Op == census.Call && s.Part == part && names.MayEndGo(s.Target.Func.Name()) {
+			return []docket.Step{step(p.Site(s.Pos), fmt.Sprintf("`%s` ends `%s` here", s.In.Func.Name(), part.Name()))}
+		}
+	}
+	return nil
+}
+
+// checkStore reports a file or a store that the Close ends as soon as it has told a goroutine that works on it to stop.
+func (e *shutdown) checkStore(closed census.Step) *docket.Candidate {
+	typ := closed.Field.Type()
+	signal := slices.IndexFunc(e.closer.Flatten(), func(s census.Step) bool { return s.Direct && (s.Op == census.Close || s.Op == census.Invoke) })
+	if signal < 0 || !shape.HasMethod(typ, names.GoStorageMethods...) || shape.HasMethod(typ, names.GoWakingMethods...) ||
+		e.closer.Does(func(s census.Step) bool { return s.Op == census.Wait }) {
+		return nil
+	}
+	for _, body := range e.unjoined(closed) {
+		for _, s := range body.Flatten() {
+			if s.Op == census.Deref && s.Self && s.Place == closed.Place && s.Method != nil && s.Waited && shape.ReturnsError(s.Method.Signature()) &&
+				!names.GoReading.In(s.Method.Name()) && !names.IsGoEnd(s.Method.Name()) && !s.Guarded(e.changes) {
+				return lifeCandidate(e.p, closed.In, closed.Pos, rules.CloseOrder,
+					fmt.Sprintf("`%s` closes `%s` without waiting for the goroutine that still works on it", e.closer.Func.Name(), closed.Field.Name()),
+					"Wait for the goroutine to end first.",
+					step(e.p.Site(body.Starts[0].Pos), "the goroutine starts here"), step(e.p.Site(s.Pos), "it calls `"+s.Method.Name()+"` here"),
+					step(e.p.Site(e.closer.Flatten()[signal].Pos), "it is only told to stop here"))
 			}
 		}
 	}
@@ -214,7 +304,7 @@ func (e *shutdown) unguardedUse(body *census.Body, cleared census.Step) *census.
 		case s.Place != cleared.Place || !s.Self:
 		case s.Op == census.Assign:
 			return nil
-		case s.Op == census.Deref && !s.Guarded(e.changes) && !s.In.Recovers && panicsOnNil(e.p, s):
+		case (s.Op == census.Invoke || s.Op == census.Deref && panicsOnNil(e.p, s)) && !s.Guarded(e.changes) && !s.In.Recovers:
 			return &s
 		}
 	}

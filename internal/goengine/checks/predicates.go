@@ -57,10 +57,26 @@ func receiverKey(function *ssa.Function) string {
 
 // enders returns the methods by which a type's users end it.
 func enders(p event.Package) []*census.Body {
-	return slices.DeleteFunc(slices.Clone(p.Shape().Census().Bodies), func(body *census.Body) bool {
-		name := body.Func.Name()
-		return body.IsLiteral() || body.Func.Signature().Recv() == nil || !names.IsGoEnd(name) || len(names.SplitGo(name)) > 1
-	})
+	return slices.DeleteFunc(slices.Clone(p.Shape().Census().Bodies), func(body *census.Body) bool { return !isEnder(body) })
+}
+
+func isEnder(body *census.Body) bool {
+	name := body.Func.Name()
+	return !body.IsLiteral() && body.Func.Signature().Recv() != nil && names.IsGoEnd(name) && len(names.SplitGo(name)) == 1
+}
+
+// isEntrance reports whether a body is a method that code out of sight calls: an exported one, or a callback.
+func isEntrance(body *census.Body) bool {
+	return !body.IsLiteral() && body.Func.Signature().Recv() != nil && (body.Func.Exported() || len(body.Callers)+len(body.Starts) == 0)
+}
+
+// isElsewhereTested reports whether a release and the current instruction are each under a test of a field that the other is not.
+func isElsewhereTested(p event.Path, closed *state.Closing) bool {
+	here := p.CounterTests()
+	hasOwn := func(tests, others []*ssa.BasicBlock) bool {
+		return slices.ContainsFunc(tests, func(test *ssa.BasicBlock) bool { return !slices.Contains(others, test) })
+	}
+	return closed.OnState && p.Controls(true).OnField && hasOwn(closed.CountedBy, here) && hasOwn(here, closed.CountedBy)
 }
 
 // changesBut returns the fields that a body changes, without one.

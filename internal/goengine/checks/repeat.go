@@ -109,8 +109,16 @@ func signOfRepeat(p event.Package, closer *census.Body, release summary.Release)
 	if call := ownCall(closer, givesUp); call != nil {
 		return new(step(p.Site(call.Pos), "`"+call.In.Func.Name()+"` calls it on an error, and its user then does too"))
 	}
-	if name == "Close" && release.Kind == state.Channel && shape.IsConnection(receiver) {
-		return new(step(p.Site(closer.Func.Pos()), "the type is a `net.Conn`, which the standard library closes more than once"))
+	if call := ownCall(closer, func(call *census.Step, typ types.Type) bool { return endsRun(call, typ, closer) }); call != nil {
+		return new(step(p.Site(call.Pos), "`"+call.In.Func.Name()+"` calls it too, once a first call has made it return"))
+	}
+	if kind := shape.NetworkKind(receiver); name == "Close" && release.Kind == state.Channel && kind != "" {
+		return new(step(p.Site(closer.Func.Pos()), "the type is a `"+kind+"`, which its servers and its owner each close"))
+	}
+	for _, s := range closer.Flatten() {
+		if s.Sets == census.Raised && s.Direct && s.Field != nil && names.GoClosed.In(s.Field.Name()) {
+			return new(step(p.Site(s.Pos), fmt.Sprintf("it sets `%s` for the calls that come later, but does not test it", s.Field.Name())))
+		}
 	}
 	return nil
 }
@@ -173,9 +181,23 @@ func ownCall(closer *census.Body, sort func(*census.Step, types.Type) bool) *cen
 
 // runsBeside reports whether a call is made by a goroutine that a type's own method or constructor starts.
 func runsBeside(call *census.Step, typ types.Type) bool {
-	return belongsTo(call.In.Func, typ) && slices.ContainsFunc(call.In.Starts, func(start *census.Step) bool {
-		return belongsTo(start.In.Func, typ) && !names.IsGoEnd(start.In.Func.Name())
+	isGoroutine := func(body *census.Body) bool {
+		return belongsTo(body.Func, typ) && slices.ContainsFunc(body.Starts, func(start *census.Step) bool {
+			return belongsTo(start.In.Func, typ) && !names.IsGoEnd(start.In.Func.Name())
+		})
+	}
+	return isGoroutine(call.In) || slices.ContainsFunc(call.In.Callers, func(outer *census.Step) bool {
+		return outer.Direct && !outer.InOnce && !asksFirst(outer, call.Target) && isGoroutine(outer.In)
 	})
+}
+
+// endsRun reports whether a call is the last thing that a method does which runs until that very Close is called.
+func endsRun(call *census.Step, typ types.Type, closer *census.Body) bool {
+	changes := closer.Changes()
+	return isEntrance(call.In) && belongsTo(call.In.Func, typ) && names.GoRunning.In(call.In.Func.Name()) && call.Deferred && len(call.Conditions()) == 0 &&
+		slices.ContainsFunc(call.In.Steps, func(s *census.Step) bool {
+			return s.Op == census.Read && s.Self && changes[s.Field] && isSignal(s.Field)
+		})
 }
 
 // givesUp reports whether a call is made on an error, by a method that works with an open value.
@@ -196,7 +218,7 @@ func checkRacingGuard(p event.Package, closer *census.Body) *docket.Candidate {
 			continue
 		}
 		test := s.Tests[0]
-		if len(test.Calls) == 0 && len(test.Fields) == 1 && (test.Polls && test.Fields[0] == s.Field || test.Sees(closer.Changes()) && shape.IsBasic(test.Fields[0].Type(), types.IsBoolean)) {
+		if len(test.Calls) == 0 && len(test.Fields) == 1 && (test.Polls && test.Fields[0] == s.Field || test.Sees(closer.Changes()) && (shape.IsBasic(test.Fields[0].Type(), types.IsBoolean) || test.Atomic && !test.Swaps)) {
 			return lifeCandidate(p, s.In, s.Pos, rules.DoubleClose,
 				fmt.Sprintf("two calls of `%s` at once can both pass its test and close `%s`, which panics", closer.Func.Name(), s.Field.Name()),
 				"Close it through a `sync.Once`, or hold a lock from the test to the close.",

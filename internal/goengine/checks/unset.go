@@ -7,6 +7,7 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -21,7 +22,7 @@ func closedBeforeMade(on *event.Bus) {
 			}
 			for _, s := range closer.Flatten() {
 				if stores := storesNeededBy(p, closer, s); len(stores) > 0 {
-					candidates = append(candidates, checkOptional(p, closer, s, stores), checkUnfinished(p, closer, s, stores))
+					candidates = append(candidates, checkOptional(p, closer, s, stores), checkUnfinished(p, closer, s, stores), checkUnstarted(p, closer, s, stores))
 				}
 			}
 		}
@@ -31,7 +32,7 @@ func closedBeforeMade(on *event.Bus) {
 
 // storesNeededBy returns the assignments of which one has to come first, if a step ends a field that starts as nil.
 func storesNeededBy(p event.Package, closer *census.Body, end census.Step) []*census.Step {
-	if end.Op != census.Close && (end.Op != census.Deref || end.Method == nil || !names.IsGoEnd(end.Method.Name())) ||
+	if end.Op != census.Close && end.Op != census.Invoke && (end.Op != census.Deref || end.Method == nil || !names.IsGoEnd(end.Method.Name())) ||
 		!end.Direct || end.Field == nil || end.Container != nil || end.Field.Exported() || end.Field.Pkg() != p.Shape().Types || end.In.Recovers ||
 		end.Op == census.Deref && !panicsOnNil(p, end) {
 		return nil
@@ -75,6 +76,29 @@ func isEverTested(p event.Package, end census.Step) bool {
 	return slices.ContainsFunc(p.Shape().Census().On(end.Field, census.Read), func(s *census.Step) bool {
 		return slices.ContainsFunc(s.Tests, func(test *census.Test) bool { return test.NilOf == end.Field })
 	})
+}
+
+// checkUnstarted reports a Close that allows for a start which has failed, as its test of an earlier field shows, and yet needs a later one.
+func checkUnstarted(p event.Package, closer *census.Body, end census.Step, stores []*census.Step) *docket.Candidate {
+	store, all := stores[0], p.Shape().Census()
+	start := store.In
+	if len(stores) > 1 || !closer.Func.Exported() || !isEntrance(start) || !start.Func.Exported() || len(start.Callers) > 0 || !store.Direct ||
+		!shape.ReturnsError(start.Func.Signature()) || !slices.ContainsFunc(store.Tests, func(test *census.Test) bool { return test.Plain && test.Exits }) {
+		return nil
+	}
+	for _, s := range closer.Flatten() {
+		if !s.Direct || !slices.ContainsFunc(s.Conditions(), func(test *census.Test) bool { return s.Field != nil && test.NilOf == s.Field }) {
+			continue
+		}
+		made := all.On(s.Field, census.Init, census.Assign, census.Clear)
+		if len(made) == 1 && made[0].In == start && made[0].Pos < store.Pos && len(made[0].Conditions()) == 0 {
+			return lifeCandidate(p, end.In, end.Pos, rules.FailedInit,
+				fmt.Sprintf("`%s` panics if `%s` has failed before it sets `%s`", closer.Func.Name(), start.Func.Name(), end.Field.Name()),
+				"Test it for nil first.", step(p.Site(store.Pos), "it is set only here"),
+				step(p.Site(s.Pos), fmt.Sprintf("`%s`, which is set earlier, is tested for nil", s.Field.Name())))
+		}
+	}
+	return nil
 }
 
 // checkUnfinished reports the Close by which the one function that makes a field gives up before it has done so.

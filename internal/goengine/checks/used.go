@@ -50,6 +50,7 @@ func checkUse(p event.Path, e event.Use) {
 	found.Doubts.AddIf(doubt.GoBestEffort, (now.Failing || tidiesUp) && now.IgnoresError && closed.Kind == "")
 	found.Doubts.AddIf(doubt.GoTestMisuse, p.InTest() && !closed.Crashes() && !closed.Deferred)
 	found.Doubts.AddIf(doubt.GoForgottenFlag, mayBeGuarded(p, closed))
+	found.Doubts.AddIf(doubt.GoExclusiveTests, isElsewhereTested(p, closed))
 	found.Doubts.AddIf(doubt.GoRecovers, expectsPanic(p, closed.Kind))
 	p.Report(found)
 }

@@ -34,7 +34,7 @@ func (k *custodian) acquire(c *flow.Call, target callee, site ssa.Instruction, n
 	return func(results []*state.Term) {
 		for _, h := range made {
 			h.Term, h.Sources = results[h.Index].Unbox(), sources
-			h.If, h.IfFlag = condition(c, results), !shape.ReturnsError(c.Signature)
+			h.If, h.IfFlag = condition(c, results), isFlag(c.Signature.Results().At(len(results)-1).Type())
 			// A summary may have put an argument, or a part of one, in its place.
 			if h.Term.Kind == state.Opaque && h.Term.Pos == c.Pos && int(h.Term.Index) == h.Index {
 				k.hold(&h)
@@ -80,7 +80,7 @@ func condition(c *flow.Call, results []*state.Term) *state.Term {
 		return nil
 	}
 	typ := c.Signature.Results().At(last).Type()
-	if !shape.IsError(typ) && !shape.IsBasic(typ, types.IsBoolean) || results[last].Kind == state.Constant && shape.IsError(typ) {
+	if !shape.IsError(typ) && !isFlag(typ) && (last == 0 || !isStatus(typ)) || results[last].Kind == state.Constant && shape.IsError(typ) {
 		return nil
 	}
 	if last > 0 && c.Site.Parent().Synthetic == "" && !slices.ContainsFunc(*c.Site.Value().Referrers(), func(user ssa.Instruction) bool {
@@ -90,6 +90,14 @@ func condition(c *flow.Call, results []*state.Term) *state.Term {
 		return nil
 	}
 	return results[last]
+}
+
+func isFlag(typ types.Type) bool { return shape.IsBasic(typ, types.IsBoolean) }
+
+// isStatus reports whether a type stands in for error, with zero for success.
+func isStatus(typ types.Type) bool {
+	name := shape.NamedOf(typ)
+	return name != nil && (shape.HasMethod(typ, "Error") || names.GoStatus.In(name.Name()))
 }
 
 // claimOn says how sure it is that result i of a call is the caller's to release, or returns 0.
@@ -164,7 +172,7 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 			}
 		}
 	}
-	if frees && !wraps && names.GoOpens.In(c.Name) && k.Types.IsResource(typ) {
+	if frees && !wraps && (target.duties == nil || !target.duties.Shares) && names.GoOpens.In(c.Name) && k.Types.IsResource(typ) {
 		return summary.Named
 	}
 	return summary.Releasable
@@ -201,6 +209,7 @@ func (k *custodian) leave(held *event.Held, results []*state.Term, exit event.Ex
 		if exit.Failing || grip == view || held.Claim == summary.Releasable {
 			continue
 		}
+		k.keeps = k.keeps || shared
 		// An object with a finalizer may be left to the collector, and a second result may be the way to release it.
 		k.shares = k.shares || shared || held.Unsure || result.Unbox().Life.Hook != nil || grip == captured
 		if k.Types.CanRelease(declared) || isItself && !shape.IsInterface(declared) && !k.Types.CanRelease(held.Term.Type) {

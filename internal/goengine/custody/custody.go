@@ -37,6 +37,7 @@ type custodian struct {
 	w       *flow.Walker
 	account event.Account
 	claims  []summary.Claim // on the function's own results
+	keeps   bool            // some path returns a resource that it has also stored
 	shares  bool            // some path returns a resource that others can reach too
 }
 
@@ -159,7 +160,8 @@ func (k *custodian) Close() *event.Account {
 	if !k.shares && !k.w.State.Truncated && slices.Max(append(k.claims, 0)) > 0 {
 		duties.Results = k.claims
 	}
-	if object, ok := k.w.State.Function.Object().(*types.Func); ok && len(duties.Results)+len(duties.Locks)+len(duties.Unlocks) > 0 {
+	duties.Shares = k.keeps
+	if object, ok := k.w.State.Function.Object().(*types.Func); ok && (k.keeps || len(duties.Results)+len(duties.Locks)+len(duties.Unlocks) > 0) {
 		k.w.Catalog.Own.Duties[k.w.Shape.Key(object)] = &duties
 	}
 	return &k.account

@@ -42,6 +42,7 @@ type Values interface {
 	Survives(t *state.Term, results []*state.Term) bool
 	EntryObjects() []*state.Term
 	Controls(all bool) state.Controls
+	CounterTests() []*ssa.BasicBlock
 }
 
 // Path is the path on which an event happens. A check only reads it, and all that it returns.

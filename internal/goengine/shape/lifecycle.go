@@ -33,9 +33,19 @@ func (p *Package) InterfaceMethods(typ types.Type, name string) (methods []*type
 	return methods
 }
 
-// IsConnection reports whether a type has the methods of a net.Conn.
-func IsConnection(typ types.Type) bool {
-	return HasMethod(typ, "LocalAddr") && HasMethod(typ, "SetDeadline") && HasMethod(typ, "Read")
+// NetworkKind returns the interface of package net whose methods a type has, or "".
+func NetworkKind(typ types.Type) string {
+	switch {
+	case HasMethod(typ, "Accept") && HasMethod(typ, "Addr"):
+		return "net.Listener"
+	case !HasMethod(typ, "LocalAddr") || !HasMethod(typ, "SetDeadline"):
+		return ""
+	case HasMethod(typ, "Read"):
+		return "net.Conn"
+	case HasMethod(typ, "ReadFrom"):
+		return "net.PacketConn"
+	}
+	return ""
 }
 
 // OnlyDescribes reports whether a type is an interface whose methods all take nothing, give an answer and cannot fail.
@@ -50,4 +60,25 @@ func OnlyDescribes(typ types.Type) bool {
 		}
 	}
 	return methods.NumMethods() > 0
+}
+
+// BorrowsArgument returns the standard interface that forbids a method to keep the bytes which it is given, or "".
+func BorrowsArgument(object types.Object) string {
+	method, ok := object.(*types.Func)
+	if !ok {
+		return ""
+	}
+	signature := method.Signature()
+	if signature.Recv() == nil || signature.Params().Len() != 1 || !IsBytes(signature.Params().At(0).Type()) || !ReturnsError(signature) {
+		return ""
+	}
+	switch results := signature.Results().Len(); {
+	case method.Name() == "Write" && results == 2 && FirstResult(signature) == types.Typ[types.Int]:
+		return "io.Writer"
+	case method.Name() == "UnmarshalJSON" && results == 1:
+		return "json.Unmarshaler"
+	case method.Name() == "UnmarshalText" && results == 1:
+		return "encoding.TextUnmarshaler"
+	}
+	return ""
 }

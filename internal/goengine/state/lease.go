@@ -36,6 +36,15 @@ type Handover struct {
 	If    *Term // in a select, true where the send was chosen
 }
 
+// Happened reports whether the path is known to be one on which the value was given.
+func (h Handover) Happened() bool {
+	if h.If == nil {
+		return true
+	}
+	sent, known := Truth(h.If)
+	return sent && known
+}
+
 // Borrowing is what a path knows of leases.
 type Borrowing struct {
 	Ended     []*Closing // other than by steps

@@ -23,6 +23,8 @@ type Mutex struct {
 // Duties are what a call leaves for its caller to release, and the locks that it gives back.
 type Duties struct {
 	Results []Claim `json:"results,omitempty"`
+	// Shares says that it may keep a resource which it returns, as a cache does.
+	Shares  bool    `json:"shares,omitempty"`
 	Locks   []Mutex `json:"locks,omitempty"`
 	Unlocks []Mutex `json:"unlocks,omitempty"` // on some path
 }

@@ -37,6 +37,7 @@ models:
 - {names: [net/http.NewRequestWithContext], wraps: arg4, reads: arg4, borrows: arg1}
 - {names: [net/http.Request.WithContext, net/http.Request.Clone], wraps: receiver, borrows: arg1}
 - {names: [net/http.MaxBytesReader], wraps: arg2}
+- {names: [net/http.ReadRequest, net/http.ReadResponse, net/mail.ReadMessage], wraps: arg1}
 - {names: [net/http/httputil.NewChunkedReader, net/textproto.NewWriter, net/rpc.NewClient, net/rpc/jsonrpc.NewClient, net/smtp.NewClient], wraps: arg1}
 - {names: [net/textproto.Reader.DotReader], wraps: receiver}
 - {names: [net/textproto.Writer.DotWriter], wraps: receiver}
