@@ -11,8 +11,8 @@ import (
 )
 
 var editorFiles = files{
-	"go.mod":  "module example.com/p\n\ngo 1.26\n",
-	"point.c": "#include <string.h>\nstruct point { long x, y, z; };\nvoid clear(struct point *point)\n{\n\t(void)point;\n}\n",
+	"go.mod":         "module example.com/p\n\ngo 1.26\n",
+	"native/point.c": "#include <string.h>\nstruct point { long x, y, z; };\nvoid clear(struct point *point)\n{\n\t(void)point;\n}\n",
 	"read.go": `package p
 
 type Store struct{ open bool }
@@ -47,7 +47,7 @@ func TestNeovimShowsAndFixesABugWithoutASave(t *testing.T) {
 	t.Parallel()
 	setup := regexp.MustCompile("(?s)```lua\n(.*?)```").FindStringSubmatch(checkout(t).read("docs/editors.md"))[1]
 	for _, c := range []struct{ file, line, typed, found, fixed string }{
-		{"point.c", "5", "\tmemset(point, 0, sizeof(point));", "c-sizeof-mismatch on line 5", "sizeof(*point)"},
+		{"native/point.c", "5", "\tmemset(point, 0, sizeof(point));", "c-sizeof-mismatch on line 5", "sizeof(*point)"},
 		{"read.go", "20", "\tdefer store.Close()", "failedinit on line 20", "}\n\tdefer store.Close()"},
 	} {
 		t.Run(c.file, func(t *testing.T) {

@@ -42,7 +42,8 @@ func main() {
 }
 `, plugin.Import),
 	})
-	module.run("go", "build", "-mod=mod", "-ldflags=-s -w", "-o", path, ".")
+	// Unoptimized, its hundred linters compile in half the time. The rest is in the build cache already.
+	module.run("go", "build", "-mod=mod", "-ldflags=-s -w", "-gcflags=github.com/...=-N -l", "-gcflags=honnef.co/...=-N -l", "-o", path, ".")
 })
 
 type golangciIssue struct {
@@ -75,6 +76,7 @@ func lint(project shell) []golangciIssue {
 }
 
 func TestGolangciReportsAcrossPackagesAndNolintSilences(t *testing.T) {
+	t.Parallel()
 	project := newLintedProject(t, goLibrary, goBug)
 	project.run(customGCL(t), "config", "verify")
 	contains(t, project.expect(1, customGCL(t), "run", "--allow-parallel-runners"), "save.go:17", "useafterclose", "(teardown)")
@@ -117,6 +119,7 @@ func Send() {
 const leaseModels = `[{names: [example.com/app/pool.Lease.Return], releases: receiver}, {names: [example.com/app/pool.Lease.Send]}]`
 
 func TestGolangciAgreesWithTheCommandAsTheConfigChanges(t *testing.T) {
+	t.Parallel()
 	project := newLintedProject(t, goLibrary, goBug, leases)
 	for _, step := range []struct {
 		config string
@@ -168,6 +171,7 @@ func commandFindings(project shell, args ...string) []string {
 }
 
 func TestGolangciSettings(t *testing.T) {
+	t.Parallel()
 	project := newLintedProject(t, goLibrary, leases)
 	example := project.read(".golangci.yml")
 	project.write(files{".golangci.yml": replace(t, example, "settings: {}", "settings: {models: "+leaseModels+"}")})

@@ -24,6 +24,7 @@ func checkInstalled(t *testing.T, program string) {
 }
 
 func TestGoInstallFromAGitURL(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	in(t, dir,
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+published(t)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+modulePath,
@@ -35,6 +36,7 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 }
 
 func TestReleaseArchive(t *testing.T) {
+	t.Parallel()
 	dist := in(t, t.TempDir())
 	checkout(t).run("scripts/release", version, dist.dir)
 	name := "teardown_" + strings.TrimPrefix(version, "v") + "_linux_" + runtime.GOARCH

@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	environment := map[string]string{
-		"GOFLAGS": "-buildvcs=false", "GOPROXY": "off", "GOTOOLCHAIN": "local", "GORACE": "atexit_sleep_ms=0",
+		"GOFLAGS": os.Getenv("GOFLAGS") + " -buildvcs=false", "GOPROXY": "off", "GOTOOLCHAIN": "local", "GORACE": "atexit_sleep_ms=0",
 		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com", "GIT_CONFIG_NOSYSTEM": "1",
 		"GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
 		"TEARDOWN_CACHE": t.TempDir(), // shared, so that the standard library is summarized once

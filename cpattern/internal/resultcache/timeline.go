@@ -68,7 +68,7 @@ func (c *Cache) timelineKey(settings string, onDisk bool) cache.Key {
 	for i := range c.units {
 		bearings = link.Combine(bearings, c.units[i].Bearing)
 	}
-	return sha256.Sum256(fmt.Appendf(nil, "c timeline %x %x %q %v", c.baseKey, bearings, settings, onDisk))
+	return sha256.Sum256(fmt.Appendf(nil, "c timeline %x %x %q %v", c.baseKey, uint64(bearings), settings, onDisk))
 }
 
 // Timeline returns a kept timeline that holds, or nil.

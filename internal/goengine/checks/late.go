@@ -250,9 +250,6 @@ func (e *shutdown) checkStore(closed census.Step) *docket.Candidate {
 	return nil
 }
 
-// isSignal reports whether a field can tell a select that its owner is closed.
-func isSignal(field *types.Var) bool { return shape.Is[*types.Chan](field.Type()) }
-
 // checkCleared reports code that goes through a field after the Close has set it to nil.
 func (e *shutdown) checkCleared(cleared census.Step) *docket.Candidate {
 	name, by := cleared.Field.Name(), e.closer.Func.Name()

@@ -65,6 +65,9 @@ func isEnder(body *census.Body) bool {
 	return !body.IsLiteral() && body.Func.Signature().Recv() != nil && names.IsGoEnd(name) && len(names.SplitGo(name)) == 1
 }
 
+// isSignal reports whether a field can tell a select that its owner is closed.
+func isSignal(field *types.Var) bool { return shape.Is[*types.Chan](field.Type()) }
+
 // isEntrance reports whether a body is a method that code out of sight calls: an exported one, or a callback.
 func isEntrance(body *census.Body) bool {
 	return !body.IsLiteral() && body.Func.Signature().Recv() != nil && (body.Func.Exported() || len(body.Callers)+len(body.Starts) == 0)
