@@ -6,7 +6,7 @@
 //   - descriptor.go: a descriptor with two owners
 //   - repeat.go: a Close that is meant to be called again, and cannot be
 //   - leftover.go: a closed channel that is left where other code closes it
-//   - late.go: a channel that both a Close and a goroutine of its type close
+//   - late.go: a channel that both a Close and a goroutine or method of its type close
 package doubleclose
 
 import (

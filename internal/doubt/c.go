@@ -20,7 +20,6 @@ var (
 var (
 	CLaterTurn         = declare(rules.C, Lower, "c-later-turn", "A later turn of a loop may only seem to meet the same object again.")
 	CSecondMatch       = declare(rules.C, Lower, "c-second-match", "The path needs two turns of a loop to find the same key or code.")
-	CParticularResult  = declare(rules.C, Lower, "c-particular-result", "The path needs a callee to return one particular code, which may not be one that comes with the release.")
 	CForkedChild       = declare(rules.C, Lower, "c-forked-child", "The path needs a forked child to come back to its parent's code.")
 	CRetry             = declare(rules.C, Lower, "c-retry", "The call is made again because errno asks for it.")
 	CDeliberateTest    = declare(rules.C, Lower, "c-deliberate-test", "A test looks at the result of using a closed descriptor, as tests do to see the error.")
@@ -46,7 +45,6 @@ var (
 // These are about one kind of misuse each.
 var (
 	CClearedAndEmpty = declare(rules.C, Drop, "c-cleared-and-empty", "The cleared pointer is to an array, whose count is likely to be cleared too.")
-	CKnownNull       = declare(rules.C, Lower, "c-known-null", "The function tests the cleared pointer itself, so something that we do not see may set it before the use.")
 	CUnsetLink       = declare(rules.C, Drop, "c-unset-link", "The unset value is a list's link, and lists are set up in more ways than can be followed.")
 	CAskedOf         = declare(rules.C, Drop, "c-asked-of", "Unknown code is asked about the value in a condition, which may be a test for null.")
 	CRetryLoop       = declare(rules.C, Drop, "c-retry-loop", "The release is its own loop's condition, so it is being retried.")
@@ -60,14 +58,12 @@ var (
 	CCleanupElsewhere = declare(rules.C, Lower, "c-cleanup-elsewhere", "The only cleanup of the field is in another file, and is not named as a destructor.")
 	CSharedSlot       = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, as plug-ins do with their own data.")
 	CGuessedRelease   = declare(rules.C, Lower, "c-guessed-release", "Only its name makes the library's function a release, and the project uses it as if it were none.")
-	CCommonSequence   = declare(rules.C, Lower, "c-common-sequence", "Four or more functions make the same calls with nothing amiss in the first, so it is likelier that a callee was misread.")
 	COwnLibrary       = declare(rules.C, Lower, "c-own-library", "The order that a library asks of its users does not bind its own code or its tests.")
 )
 
 // These are about sizes.
 var (
 	CSizeInUnits = declare(rules.C, Lower, "c-size-in-units", "The size of a record is given as a count of some smaller number type.")
-	CCommonSize  = declare(rules.C, Lower, "c-common-size", "Four or more functions give this callee the size of a pointer, and it is not seen to take that for a length.")
 	COtherType   = declare(rules.C, Lower, "c-other-type", "Another type is measured, but it is not known to be too small.")
 )
 

@@ -63,7 +63,6 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 	case dereference && t.Is(term.Cleared):
 		c := candidate{kind: evidence.UsedAfterClearing, cause: cause}
 		c.doubts.AddIf(doubt.CClearedAndEmpty, how.Wary || len(p.Graph.Loops) > 0 && p.Terms.IsInArray(e.Value))
-		c.doubts.AddIf(doubt.CKnownNull, t.Is(term.Examined) && !e.InCallee)
 		if ruling := b.report(p, e, c); ruling.Fault {
 			return ruling
 		}

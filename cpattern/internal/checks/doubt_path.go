@@ -25,7 +25,6 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 		since, tick = cause.Trail, cause.Tick
 		doubts.AddIf(doubt.CLaterTurn, cause.Lapped != 0 && p.Graph.LoopHolds(int(cause.Lapped-1), p.Block))
 		doubts.AddIf(doubt.CSecondMatch, matchesAgain(p, since))
-		doubts.AddIf(doubt.CParticularResult, needsParticularResult(p, cause))
 		doubts.AddIf(doubt.CForkedChild, childRunsOn(p, since))
 		doubts.AddIf(doubt.COverriddenDefault, overridesDefault(p, since))
 		doubts.AddIf(doubt.CPositiveFailure, failsAboveZero(p, since))
@@ -50,19 +49,6 @@ func matchesAgain(p *event.Path, release state.TrailID) bool {
 			if earlier := p.Step(before); earlier.Block == later.Block {
 				return earlier.Matched && p.Graph.Decides(earlier.Block, earlier.Taken, p.Step(release).Block) || before == release
 			}
-		}
-	}
-	return false
-}
-
-// needsParticularResult reports whether a callee releases for only some of its results, and the path takes one of those for a certain code.
-func needsParticularResult(p *event.Path, cause *state.Mark) bool {
-	if cause.Result == 0 || p.Site(cause.Site).Inner.Function == 0 {
-		return false
-	}
-	for id := p.Last(); id > cause.Trail; id = p.Step(id).Previous {
-		if step := p.Step(id); step.Matched && step.Tested == cause.Result {
-			return true
 		}
 	}
 	return false

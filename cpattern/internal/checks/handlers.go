@@ -7,10 +7,8 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
-	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
-	"github.com/teardownlint/teardown/internal/names"
 )
 
 // handlers records what the timeline is made of: the functions that are registered to run at exit,
@@ -20,9 +18,7 @@ type handlers struct{ *recorder }
 // maxBonds bounds those of one function.
 const maxBonds = 256
 
-func (*handlers) Wants() []event.Kind {
-	return []event.Kind{event.Register, event.Use, event.Return, event.Done}
-}
+func (*handlers) Wants() []event.Kind { return []event.Kind{event.Register, event.Use, event.Return} }
 
 func (h *handlers) On(p *event.Path, e *event.Event) event.Ruling {
 	switch {
@@ -30,8 +26,6 @@ func (h *handlers) On(p *event.Path, e *event.Event) event.Ruling {
 		h.onRegister(p, e)
 	case e.Kind == event.Return:
 		h.onReturn(p)
-	case e.Kind == event.Done:
-		h.findOwningHandles(p.Code)
 	case !e.Distant && (e.How.Kind == life.Release || e.How.Kind == life.Destruction):
 		h.onRelease(p, e)
 	}
@@ -128,50 +122,4 @@ func wayTo(p *event.Path, id term.ID) (way summary.Way) {
 
 func hasPrefix(steps, prefix []ir.Name) bool {
 	return len(steps) >= len(prefix) && slices.Equal(steps[:len(prefix)], prefix)
-}
-
-// findOwningHandles looks for `object->handle = make(object, destructor)`, also by way of a variable.
-func (h *handlers) findOwningHandles(code *link.Scope) {
-	for i := range code.Code.Exprs {
-		made := &code.Code.Exprs[i]
-		if made.Op != ir.OpAssign && made.Op != ir.OpDeclare {
-			continue
-		}
-		object := ownedBy(code, code.Expr(code.Uncast(made.Y)))
-		if object == 0 {
-			continue
-		}
-		variable := made.X
-		if made.Op == ir.OpAssign {
-			if variable = -1; code.Expr(made.X).Op == ir.OpLocal {
-				variable = code.Expr(made.X).X
-			}
-		}
-		for j, store := range code.Code.Exprs[i:] {
-			if store.Op != ir.OpAssign || code.Expr(store.X).Op != ir.OpArrow || !code.SameExpr(code.Expr(store.X).X, object) {
-				continue
-			}
-			value := code.Expr(code.Uncast(store.Y))
-			if slot, named := code.Slot(store.X); named && (j == 0 || value.Op == ir.OpLocal && value.X == variable) {
-				h.log.Bonds = append(h.log.Bonds, summary.HolderBond(slot))
-			}
-		}
-	}
-}
-
-// ownedBy returns the object that a call is given just before a function which frees, or 0.
-func ownedBy(code *link.Scope, call *ir.Expr) ir.ExprID {
-	if call.Op != ir.OpCall || call.Value < 2 {
-		return 0
-	}
-	args := code.Code.List(call)
-	destructor := code.Symbol(code.Uncast(args[len(args)-1]))
-	if destructor == nil || destructor.Function == nil && destructor.Model == nil || !names.CHintsIn(destructor.Name.String()).Has(names.HintFinal) {
-		return 0
-	}
-	object := code.Uncast(args[len(args)-2])
-	if e := code.Expr(object); e.Op == ir.OpAddr && code.Expr(e.X).Op == ir.OpArrow && !code.IsLaterMember(e.X) {
-		return code.Expr(e.X).X
-	}
-	return object
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"math"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
@@ -53,7 +54,7 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 	w.noteInvalid(s, condition, to)
 	s.ExtendTrail(from, taken)
 	comparison := w.comparisonIn(condition)
-	w.space.Trail[s.Trail].Positive = w.terms.At(comparison).Op == ir.OpLt && s.ValuesOf(tested).Low > 0
+	w.space.Trail[s.Trail].Positive = w.terms.At(comparison).Op == ir.OpLt && before.High == math.MaxInt64 && s.ValuesOf(tested).Low > 0
 	_, known := before.Single()
 	w.space.Trail[s.Trail].Matched = !known && w.isMatch(s, comparison)
 	w.space.Trail[s.Trail].Guess, w.space.Trail[s.Trail].Tested = guess, tested

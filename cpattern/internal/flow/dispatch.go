@@ -147,27 +147,3 @@ func (gl *globals) sortByText(h *hop, found []distantNeed) {
 		slices.SortStableFunc(found, func(x, y distantNeed) int { return cmp.Compare(places[x.Place].Span.Start, places[y.Place].Span.Start) })
 	}
 }
-
-// withoutSettings leaves out, in a replay, the guards that ask only about what start-up left in globals.
-// The walker has forgotten those values, but no step can have changed them to keep a later one from its use.
-func (gl *globals) withoutSettings(s *state.State, in *instance, guards []summary.Guard) []summary.Guard {
-	if gl.ending == nil || !gl.code.Function.IsMain() && !gl.ending.Exits(gl.code.Function) {
-		return guards
-	}
-	return slices.DeleteFunc(slices.Clone(guards), func(g summary.Guard) bool {
-		return gl.isSetting(in, g.Term) && s.Judge(state.Fact{Term: gl.translator.translate(s, in, g.Term), Values: g.Values}) == state.Forgotten
-	})
-}
-
-func (gl *globals) isSetting(in *instance, id term.ID) bool {
-	switch t := &in.Terms[id]; {
-	case t.Kind == term.Param, t.Kind == term.Fresh:
-		return false
-	case t.Kind < term.Load:
-		return true
-	case t.Kind == term.Load && slices.ContainsFunc(in.PathsOf(t.A), func(path ir.Name) bool { return term.HasPath(gl.lately, path) }):
-		return false
-	default:
-		return gl.isSetting(in, t.A) && (t.B == 0 || gl.isSetting(in, t.B))
-	}
-}

@@ -21,8 +21,6 @@ type Ending interface {
 	Thorough(callee *link.Function) *summary.Summary
 	// MayUse reports whether the function, or anything that it may call, mentions the global.
 	MayUse(function *link.Function, global ir.Name) bool
-	// HasOneUser reports whether the project calls the function in one place only, so that a count of its users runs out there.
-	HasOneUser(function *link.Function) bool
 	// Exits reports whether the function never returns, and calls exit.
 	Exits(function *link.Function) bool
 	// Finals returns, in order, what runs when the function ends the process.
@@ -55,9 +53,6 @@ func (fr *frame) beginEnding(s *state.State) {
 	// Much of main is start-up, where a null is only the value before the first.
 	fr.result.Places, fr.space.Clearing = slices.Clone(fr.results(fr.code.Function).Places), !fr.code.Function.IsMain()
 	for i, bond := range fr.bonds {
-		if bond.Kind == summary.FreesHolder {
-			continue
-		}
 		child, parent := fr.follow(s, bond.Child), fr.follow(s, bond.Parent)
 		switch bond.Kind {
 		case summary.PointsTo:
@@ -66,7 +61,6 @@ func (fr *frame) beginEnding(s *state.State) {
 			s.SetCell(child, fr.terms.Element(parent, fr.terms.Fresh(term.CaseKey(int64(i)), 0)))
 		case summary.MadeFrom:
 			s.Ties = append(s.Ties, state.Tie{Child: child, Parent: parent})
-		default:
 		}
 	}
 }
@@ -147,7 +141,7 @@ func (fr *frame) thoroughExits(exits []*state.State) []*state.State {
 	}
 	best := fr.endings(slices.MaxFunc(exits, func(x, y *state.State) int { return score(x) - score(y) }))
 	exits = slices.DeleteFunc(exits, func(s *state.State) bool { return !slices.Equal(fr.endings(s), best) })
-	if slices.ContainsFunc(exits, fr.isLastUser) && !fr.ending.HasOneUser(fr.code.Function) {
+	if slices.ContainsFunc(exits, fr.isLastUser) {
 		return nil
 	}
 	return exits
@@ -185,9 +179,6 @@ func (ap *applier) thoroughCall(s *state.State, c *call, function *link.Function
 		return in, false
 	}
 	ordinary, thorough := in.Summary, ap.ending.Thorough(function)
-	if thorough != nil || ordinary.Releases() || len(s.ExposedGlobals()) > 0 {
-		ap.globals.lately = term.Unite(ap.globals.lately, ordinary.Writes)
-	}
 	if thorough == nil {
 		return in, false
 	}
@@ -209,7 +200,6 @@ var exitName = ir.Hash("exit")
 func (ca *caller) beforeCall(s *state.State, c *call) {
 	ca.useLibrary(s, c)
 	ca.useRecords(s, c)
-	ca.endOwner(s, c)
 	if ca.ending == nil || ca.graph.IsAssertion(c.id) || c.symbol.Name != exitName && (c.symbol.Function == nil || !ca.ending.Exits(c.symbol.Function)) {
 		return
 	}

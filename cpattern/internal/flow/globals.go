@@ -23,8 +23,6 @@ type globals struct {
 	// In a replay, guessed says that the callee is one of several, and rewritten are the paths that the steps so far may write.
 	guessed   bool
 	rewritten []ir.Name
-	// lately are the paths that may have been written since shutdown began.
-	lately []ir.Name
 }
 
 type searchKey struct {
@@ -33,7 +31,7 @@ type searchKey struct {
 }
 
 func (gl *globals) reset() {
-	gl.links, gl.rewritten, gl.lately = nil, nil, nil
+	gl.links, gl.rewritten = nil, nil
 	if gl.ending == nil { // the replays of one walker all search the same summaries
 		clear(gl.searches)
 	}
@@ -190,7 +188,7 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 	if gl.ending != nil {
 		gl.space.Steps++
 	}
-	use := access{Access: found.Access, target: gl.translator.translate(s, in, found.Target), call: in, guards: gl.withoutSettings(s, in, found.Guards), site: trace.Site{Expr: first.call}}
+	use := access{Access: found.Access, target: gl.translator.translate(s, in, found.Target), call: in, guards: found.Guards, site: trace.Site{Expr: first.call}}
 	use.route = func() (event.Route, bool) {
 		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}, Global: in.GlobalOf(found.Target)}
 		// The arguments of the calls further down are not known.
@@ -201,8 +199,7 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 			if gl.isRewritten(in, found.Target, h) || gl.isRewired(h) {
 				return event.Route{}, false
 			}
-			caller := at(h.previous)
-			route.Passable = max(route.Passable, gl.translator.judgeCall(s, caller, gl.withoutSettings(s, caller, h.link.Guards)))
+			route.Passable = max(route.Passable, gl.translator.judgeCall(s, at(h.previous), h.link.Guards))
 			route.Unsettled = append(route.Unsettled, gl.translator.openBuffer...)
 			if h.previous.previous != nil && h.previous.DependsOnFlag(h.link.Guards) {
 				route.Passable = max(route.Passable, state.Forgotten)

@@ -13,7 +13,7 @@ import (
 	"github.com/teardownlint/teardown/internal/names"
 )
 
-// Two ends that no summary shows: that of a global record whose destructor is out of sight, and that of an object which its own handle frees.
+// The end of a global record whose destructor is out of sight, which no summary shows.
 
 // recordState is a made-up member, which stands for a global record's being set up. It is treated as a lock.
 var recordState = ir.Intern("state of the record")
@@ -76,34 +76,5 @@ func dispatchesArgument(function *link.Function) bool {
 		}
 		arg := body.Exprs[body.List(&e)[0]]
 		return arg.Op == ir.OpLocal && arg.X == 0
-	})
-}
-
-// endOwner is for the release of a handle that was made with the object which holds it, and with that object's destructor.
-func (ca *caller) endOwner(s *state.State, c *call) {
-	callee := ca.summaryOf(c.symbol.Function)
-	if len(ca.bonds) == 0 || callee == nil || len(c.args) != 1 {
-		return
-	}
-	handle := ca.code.Uncast(c.args[0])
-	slot, named := ca.code.Slot(handle)
-	if !named || ca.code.Expr(handle).Op != ir.OpArrow || !callsStoredDestructor(callee) ||
-		!slices.ContainsFunc(ca.bonds, func(b summary.Bond) bool { return b.Kind == summary.FreesHolder && b.Handle() == slot }) {
-		return
-	}
-	holder := ca.code.Expr(handle).X
-	if ca.code.Expr(holder).Op == ir.OpLocal || ca.code.Expr(holder).Op == ir.OpSymbol {
-		ca.tracker.end(s, state.Mark{Term: ca.evaluator.eval(s, holder), Resource: life.Memory, Site: ca.space.Site(trace.Site{Expr: c.id, Subject: holder})})
-	}
-}
-
-// callsStoredDestructor reports whether a function may give one field of its argument to a destructor that is in another.
-func callsStoredDestructor(callee *summary.Summary) bool {
-	return len(callee.Cases) > 0 && slices.ContainsFunc(callee.BlindCase().Effects, func(e summary.Effect) bool {
-		call := callee.Terms[e.Target]
-		if call.Kind != term.Applied || callee.Terms[call.A].Kind != term.Load || callee.Terms[call.B].Kind != term.Load {
-			return false
-		}
-		return callee.Terms[callee.Terms[call.A].A].A == callee.Terms[callee.Terms[call.B].A].A
 	})
 }

@@ -212,7 +212,7 @@ func codeMistake(c *codec, m *sizes.Mistake) {
 	number(c, &m.Callee)
 	text(c, &m.Measured)
 	text(c, &m.Expected)
-	flags(c, &m.Allocation, &m.Guessed)
+	flags(c, &m.Allocation)
 	codeDoubts(c, &m.Doubts)
 }
 

@@ -58,6 +58,15 @@ func (r *reporter) followPlace(function *link.Function, index int32) chain {
 
 func (c chain) last() frame { return c[len(c)-1] }
 
+// innermost goes on into the wrappers that the chain leaves out.
+func (r *reporter) innermost(c chain) frame {
+	f := c.last()
+	for f.Inner.Function != 0 {
+		f = r.frame(f.Inner)
+	}
+	return f
+}
+
 // failure returns the innermost frame that belongs to a callee which then fails, with that callee's return.
 func (c chain) failure() (frame, trace.Ref, bool) {
 	for i := len(c) - 2; i >= 0; i-- {
@@ -213,7 +222,7 @@ func (s story) fault() frame {
 
 func (r *reporter) tell(s story) *draft {
 	d := draft{
-		cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, opener: s.cause[0].function, joiner: s.use[0].function, habit: r.habitOf(s),
+		cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, opener: s.cause[0].function, joiner: s.use[0].function, guess: r.guessOf(s),
 		Finding: finding.Finding{
 			Rule: s.rule, Message: s.message, Advice: s.advice,
 			Location: r.Locate(s.fault().Span), Function: s.fault().function.Name.String(),

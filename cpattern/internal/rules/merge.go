@@ -15,7 +15,7 @@ type draft struct {
 	finding.Finding
 	doubts  doubt.Set
 	verdict doubt.Verdict
-	habit   habit
+	guess   guess
 	cause   ir.Span
 	// calls are the two calls of one function that lead to the cause and to the misuse.
 	calls [2]ir.Span

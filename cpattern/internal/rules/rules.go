@@ -74,7 +74,7 @@ func Findings(in Input) []finding.Finding {
 	r.reportDanglings()
 	r.reportOrderings()
 	r.reportTwins()
-	r.doubtHabits()
+	r.doubtGuesses()
 	return r.explainMacros(r.focused(append(r.distinct(), r.leaks()...)))
 }
 

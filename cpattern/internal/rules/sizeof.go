@@ -49,11 +49,7 @@ func (r *reporter) reportSize(function *link.Function, m sizes.Mistake) {
 	if m.Size.File != m.Call.File || m.Size.Start < m.Call.Start || m.Size.End > m.Call.End {
 		f.Related = []finding.Step{r.step(m.Size, "the size is taken here")}
 	}
-	d := draft{Finding: f, cause: m.Call, opener: function}
-	if m.Guessed || m.Kind == sizes.PointerAsLength && r.Program.ModelOfKey(m.Callee) == nil {
-		d.habit.sized = m.Callee
-	}
-	r.add(d, m.Doubts)
+	r.add(draft{Finding: f, cause: m.Call}, m.Doubts)
 }
 
 // reportWipe is for a memset that clears a pointer which is needed afterwards.

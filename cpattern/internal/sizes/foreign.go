@@ -70,7 +70,6 @@ func (c *checker) checkPointerAndItsSize(call ir.ExprID, args []ir.ExprID) {
 		before := len(c.mistakes)
 		if c.checkCall(call, api.Extent{Buffers: 1 << (i - 1), Size: 1 << i}, nil); len(c.mistakes) > before {
 			c.mistakes[before].Operand = ir.Span{} // what the callee wants is too unsure for a fix
-			c.mistakes[before].Guessed = true
 		}
 	}
 }

@@ -36,9 +36,7 @@ type Mistake struct {
 	Callee             ir.Name
 	Measured, Expected string
 	Allocation         bool
-	// Guessed says that only the way it is called makes the callee take the length of a buffer.
-	Guessed bool
-	Doubts  doubt.Set
+	Doubts             doubt.Set
 }
 
 // Extents says what the callee of a call does with sizes; the model is nil for a project's own function.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
-	"github.com/teardownlint/teardown/cpattern/internal/link"
 )
 
 // Way names memory that is reached from a global. Each step is a field's name, or term.PointeeStep.
@@ -18,10 +17,9 @@ type BondKind uint8
 
 // The kinds of bond.
 const (
-	PointsTo    BondKind = iota // the address Child holds the pointer Parent
-	PointsInto                  // it holds a pointer into what Parent points to
-	MadeFrom                    // a model says that Parent must outlive the value Child
-	FreesHolder                 // the handle in a field was given its holder, and a function to free that with
+	PointsTo   BondKind = iota // the address Child holds the pointer Parent
+	PointsInto                 // it holds a pointer into what Parent points to
+	MadeFrom                   // a model says that Parent must outlive the value Child
 )
 
 // Bond is a dependency that start-up leaves between globals, and that shutdown must respect.
@@ -29,14 +27,6 @@ type Bond struct {
 	Kind          BondKind
 	Child, Parent Way
 }
-
-// HolderBond returns the FreesHolder of a field. It holds for any record of the type, so it starts at no global.
-func HolderBond(handle link.Slot) Bond {
-	return Bond{Kind: FreesHolder, Child: Way{Steps: []ir.Name{handle.Record, handle.Name}}}
-}
-
-// Handle returns the field of a FreesHolder.
-func (b Bond) Handle() link.Slot { return link.Slot{Record: b.Child.Steps[0], Name: b.Child.Steps[1]} }
 
 // Equal reports whether the two say the same.
 func (b Bond) Equal(other Bond) bool {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
-	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
@@ -43,29 +42,6 @@ func (b *builder) isWrapper(function *link.Function) bool {
 	own := &b.Results(function).Summary
 	return len(function.Params) == 1 && len(function.Callees) <= 1 && len(own.Cases) > 0 && !own.Decrements &&
 		slices.ContainsFunc(own.BlindCase().Effects, func(e summary.Effect) bool { return e.Status.Ended() && e.Certainty == life.Perhaps }) && isNamed(function)
-}
-
-// HasOneUser is part of flow.Ending.
-func (b *builder) HasOneUser(function *link.Function) bool {
-	var user *link.Function
-	for _, caller := range b.Program.Functions {
-		called, taken := caller.Named()
-		if slices.Contains(taken, function) || slices.Contains(called, function) && user != nil {
-			return false
-		} else if slices.Contains(called, function) {
-			user = caller
-		}
-	}
-	if user == nil || !isNamed(user) {
-		return false
-	}
-	calls := 0
-	for _, e := range user.Load().Exprs {
-		if e.Op == ir.OpSymbol && e.Name() == function.Name {
-			calls++
-		}
-	}
-	return calls == 1
 }
 
 // Thorough is part of flow.Ending.
@@ -122,7 +98,7 @@ func (b *builder) checkSequences() {
 				b.addSlip(function, m, false)
 			}
 			bonds := slices.DeleteFunc(slices.Clone(b.bonds), func(bond summary.Bond) bool {
-				return !b.bearsOn(bond, function)
+				return !b.sets.has(b.sets.releases(function), bond.Parent.Global) || function.IsMain()
 			})
 			if len(bonds) == 0 {
 				continue
@@ -135,13 +111,6 @@ func (b *builder) checkSequences() {
 			}
 		}
 	}
-}
-
-func (b *builder) bearsOn(bond summary.Bond, function *link.Function) bool {
-	if bond.Kind == summary.FreesHolder {
-		return slices.ContainsFunc(function.Load().Exprs, func(e ir.Expr) bool { return e.Op == ir.OpArrow && e.Name() == bond.Handle().Name })
-	}
-	return b.sets.has(b.sets.releases(function), bond.Parent.Global) && !function.IsMain()
 }
 
 func (b *builder) isAtRisk(function *link.Function) bool {

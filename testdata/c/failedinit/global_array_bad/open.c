@@ -33,6 +33,6 @@ int main(int argc, char **argv)
 	for (int i = 0; i < port_count; i++)
 		if (port_open(&ports[i]))
 			break;
-	ports_close(); // want c-close-after-failed-init "`port->queue` is freed on a failure in `port_open`"
+	ports_close(); // want c-close-after-failed-init "`ports[i].queue` is freed on a failure in `port_open`"
 	return 0;
 }

@@ -1,0 +1,12 @@
+// A function that is only named as a release is none if the project goes on after it as a matter of course.
+#include <canvas.h>
+
+int draw_frame(int filled)
+{
+	canvas_path_t *path = canvas_path_new();
+
+	canvas_path_close(path);
+	if (filled)
+		return canvas_path_fill(path); // want c-use-after-release
+	return 0;
+}

@@ -1,0 +1,18 @@
+// A loop that runs out has stopped at its bound, and not beyond.
+#include <stdlib.h>
+
+int slot_take(int index);
+
+int claim(char *key)
+{
+	int i;
+
+	for (i = 0; i < 8; i++)
+		if (slot_take(i))
+			goto taken;
+	free(key);
+taken:
+	if (i == 8)
+		return -1;
+	return key[0];
+}
