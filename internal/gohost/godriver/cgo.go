@@ -50,7 +50,8 @@ func (g *graph) compile(ctx context.Context, dryRun ...string) {
 	for _, u := range g.lackingCgo() {
 		paths = append(paths, u.path)
 	}
-	compiled, err := g.command.list(ctx, paths, append(dryRun, "-compiled", "-json=ImportPath,Dir,CompiledGoFiles,Error")...)
+	// With -trimpath in GOFLAGS, the output may be another checkout's, and name that one's files.
+	compiled, err := g.command.list(ctx, paths, append(dryRun, "-compiled", "-trimpath=false", "-json=ImportPath,Dir,CompiledGoFiles,Error")...)
 	for _, path := range paths {
 		at := slices.IndexFunc(compiled, func(p *listedPackage) bool { return p.ImportPath == path })
 		switch u := g.units[path]; {
