@@ -26,6 +26,8 @@ type Project struct {
 	// Commit is any revision; without one, the clone's head is taken.
 	Commit string `json:"commit"`
 	runs.Target
+	// Dependencies has the Go packages that it imports reported on too.
+	Dependencies bool `json:"dependencies,omitempty"`
 }
 
 // Validate says what the project lacks.
@@ -116,8 +118,17 @@ func (b Bench) Run(ctx context.Context, p Project) (Run, error) {
 		if err != nil {
 			return Run{}, err
 		}
-		out, err := runIn(ctx, b.Mode, runner, tree, p.Target)
-		if err := errors.Join(err, out.Failure()); err != nil {
+		target := p.Target
+		if p.Dependencies {
+			if target, err = withDependencies(ctx, tree, target); err != nil {
+				return Run{}, err
+			}
+		}
+		out, err := runIn(ctx, b.Mode, runner, tree, target)
+		if err == nil && (!p.Dependencies || !onlyLacksPackages(out)) {
+			err = out.Failure()
+		}
+		if err != nil {
 			return Run{}, fmt.Errorf("%s: %w", p.Name, err)
 		}
 		fmt.Fprintf(b.Progress, "ran %s, %s: %.1f CPU s\n", p.Name, b.Mode, out.CPU)
@@ -185,5 +196,5 @@ func (b Bench) Findings(ctx context.Context, projects []Project) ([]Finding, err
 		}
 		all = append(all, findings...)
 	}
-	return all, nil
+	return onceEach(all), nil
 }

@@ -85,3 +85,18 @@ func TestSample(t *testing.T) {
 		t.Errorf("losing other findings turned the draw %v into %v", drawn, got)
 	}
 }
+
+func TestAFindingInADependencyCountsOnceAndNamesNoMachine(t *testing.T) {
+	in := func(project, version string) Finding {
+		f := finding(project, 7)
+		f.Location.File = "/home/go/pkg/mod/example.com/dep@" + version + "/sub/a.go"
+		return f
+	}
+	kept := onceEach([]Finding{in("p", "v1.0.0"), finding("p", 1), in("q", "v1.1.0"), finding("q", 1)})
+	if len(kept) != 3 {
+		t.Fatalf("got %v", kept)
+	}
+	if got, want := kept[0].Fault(), (Fault{Repo: "example.com/dep", Commit: "v1.0.0", At: "sub/a.go:7", Rule: "r"}); !got.Equal(want) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -49,6 +49,9 @@ type Fault struct {
 
 // Fault returns the finding's identity.
 func (f Finding) Fault() Fault {
+	if fault, inDependency := f.dependencyFault(); inDependency {
+		return fault
+	}
 	fault := Fault{Repo: f.Project.Repo, Commit: f.Project.Commit, At: f.Location.String(), Rule: f.Rule}
 	for _, step := range f.Related {
 		// A place outside the tree has a path that differs between machines.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+	"golang.org/x/mod/semver"
 
 	"github.com/teardownlint/teardown/cmd/teardown-bench/internal/corpus"
 	"github.com/teardownlint/teardown/cmd/teardown-bench/internal/jsonl"
@@ -38,8 +39,8 @@ func (e Entry) Validate() error {
 	switch {
 	case e.Verdict != True && e.Verdict != False:
 		return fmt.Errorf("the verdict must be true or false, not %q", e.Verdict)
-	case e.Repo == "" || e.At == "" || e.Rule == "" || !trees.IsFullCommit(e.Commit):
-		return errors.New("a verdict needs repo, at, rule and the full name of a commit")
+	case e.Repo == "" || e.At == "" || e.Rule == "" || !trees.IsFullCommit(e.Commit) && !semver.IsValid(e.Commit):
+		return errors.New("a verdict needs repo, at, rule and the full name of a commit or a module's version")
 	case strings.TrimSpace(e.Why) == "":
 		return errors.New("a verdict needs a reason")
 	}
