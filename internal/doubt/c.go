@@ -35,6 +35,7 @@ var (
 // These are about the conditions under which a callee makes the faulty use.
 var (
 	CForgottenCondition = declare(rules.C, Lower, "c-forgotten-condition", "The use waits on a value that unknown code, a join or a bound made the analysis forget.")
+	CGuessedTarget      = declare(rules.C, Lower, "c-guessed-target", "The use is reached through a function pointer that may hold any of several functions.")
 	CCountedCleanup     = declare(rules.C, Lower, "c-counted-cleanup", "The cleanup waits on a count of live elements.")
 	CChosenByFlag       = declare(rules.C, Lower, "c-chosen-by-flag", "The destructor releases it only under a flag, which its caller is taken to know.")
 	COtherState         = declare(rules.C, Lower, "c-other-state", "The use waits on one value of a state or a kind, which its caller is taken to know.")

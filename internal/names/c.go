@@ -154,7 +154,7 @@ func ConstantHintIn(name string) ConstantHint {
 		return AnyConstant
 	}
 	switch last := words[len(words)-1]; {
-	case last == "ok" || last == "success" || last == "false":
+	case last == "ok" || last == "good" || last == "success" || last == "false":
 		return ZeroConstant
 	case isNoError(words):
 		return ZeroConstant

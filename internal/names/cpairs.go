@@ -74,6 +74,8 @@ type CRole struct {
 	Step int
 
 	Creates, Copies, Accesses bool
+	// Allocates says that it is named as one that makes an object which is freed, and not as one that opens it.
+	Allocates bool
 	// MakesContext says that what it makes is the kind of object that others live in.
 	MakesContext bool
 	// EndsInVerb says that the verb of Step comes last.
@@ -100,7 +102,7 @@ func CRoleOf(name string) CRole {
 		words[last] = cStepSynonyms[words[last]]
 	}
 	role := CRole{Library: words[0], Step: CReleaseStep(words), Creates: IsCCreator(words), Accesses: IsCAccessor(words), Copies: hasCWord(name, "dup", "copy", "clone", "from")}
-	role.EndsInVerb = role.Step >= 0
+	role.EndsInVerb, role.Allocates = role.Step >= 0, hasCWord(name, "new", "alloc") && !hasCWord(name, "open")
 	for i, word := range words {
 		step, inPlace := slices.Index(CReleaseSteps, word), slices.Contains(cInPlaceVerbs, word)
 		if !role.EndsInVerb && !role.Creates && !role.Accesses {

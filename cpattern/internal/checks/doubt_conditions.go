@@ -15,6 +15,7 @@ import (
 func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions *event.Conditions) (doubts doubt.Set) {
 	release := e.How.Kind == life.Release
 	doubts.AddIf(doubt.CForgottenCondition, conditions.Passable == state.Forgotten)
+	doubts.AddIf(doubt.CGuessedTarget, conditions.Guessed)
 	doubts.AddIf(doubt.CSetOnSuccess, slices.ContainsFunc(conditions.Unsettled, func(guard state.Fact) bool { return isSetOnSuccess(p, guard, c.blank) }))
 	for _, guard := range conditions.Open {
 		// A test of the value itself protects nothing: a released pointer is not null.

@@ -65,7 +65,7 @@ func (r *recorder) report(p *event.Path, e *event.Event, c candidate) event.Ruli
 	}
 	var conditions event.Conditions
 	if e.InCallee {
-		if conditions = p.Conditions(); max(conditions.Verdict, conditions.Passable) == state.Fails {
+		if conditions = p.Conditions(); max(conditions.Verdict, conditions.Passable) == state.Fails || c.kind == evidence.ReleasedNull && conditions.SkipsNull {
 			return event.Ruling{}
 		}
 	}

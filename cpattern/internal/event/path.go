@@ -59,6 +59,8 @@ type Route struct {
 	Passable state.Verdict
 	// Unsettled are those conditions that the path leaves open.
 	Unsettled []state.Fact
+	// Guessed says that a call on the way is through a pointer which may well hold another function.
+	Guessed bool
 }
 
 // Decides reports whether the path is at this block only because a branch went the way it did.

@@ -124,7 +124,7 @@ func (w *Walker) expectPlainSuccess(s *state.State, condition term.ID) {
 	}
 }
 
-// expectCounterAtBound is for `i == n` after a loop has found `i < n` false: it has stopped at its bound, and not beyond.
+// expectCounterAtBound is for `i == n` as a loop's own test, or after it has found `i < n` false: it stops at its bound, and not beyond.
 func (w *Walker) expectCounterAtBound(s *state.State, condition term.ID) {
 	comparison := w.comparisonIn(condition)
 	t := w.terms.At(comparison).Node
@@ -137,6 +137,9 @@ func (w *Walker) expectCounterAtBound(s *state.State, condition term.ID) {
 			continue
 		}
 		limit, constant := w.terms.ConstantOf(bound)
+		if low := s.ValuesOf(counter).Low; constant && low <= limit && w.graph.LoopTestedBy(w.current) >= 0 {
+			s.Assume(counter, term.Between(low, limit))
+		}
 		if constant && limit > 1 && s.ValuesOf(counter).Low == limit && !w.graph.InLoop(w.current) || slices.ContainsFunc(s.Facts, func(f state.Fact) bool {
 			return w.terms.At(f.Term).Node == term.Node{Kind: term.Operation, Op: ir.OpLt, A: counter, B: bound} && f.Values.IsZero()
 		}) {

@@ -34,9 +34,10 @@ func (gl *globals) noteLate(s *state.State, c *call, l summary.Link) {
 	if len(s.ExposedGlobals()) == 0 {
 		return
 	}
-	targets, guessed := gl.targetsOf(&hop{key: gl.code.Function.Key}, &l)
-	gl.guessed = guessed
-	defer func() { gl.guessed = false }()
+	here := &hop{key: gl.code.Function.Key}
+	targets, guessed := gl.targetsOf(here, &l)
+	gl.guessed, gl.loose = guessed, gl.isLoose(here, &l)
+	defer func() { gl.guessed, gl.loose = false, false }()
 	unknownArguments := &call{callPlan: c.callPlan}
 	for _, target := range targets {
 		if layout.Serves(target.Unit.Name, gl.code.Unit.Name, gl.program.Platform()) {
@@ -111,10 +112,28 @@ func (gl *globals) targetsOf(h *hop, l *summary.Link) (targets []*link.Function,
 	case class.Size() == 1 || l.Rooted:
 		return class.Functions, false
 	case h.guessed, class.Passed:
-	case class.Size() <= fewTargets, (l.Looped || h.link != nil && h.link.Looped) && names.IsCShutdown(l.Slot.Name.String()):
+	case class.Size() <= fewTargets, destroysEach(h, l):
 		return class.Functions, true
 	}
 	return nil, false
+}
+
+func destroysEach(h *hop, l *summary.Link) bool {
+	return (l.Looped || h.link != nil && h.link.Looped) && names.IsCShutdown(l.Slot.Name.String())
+}
+
+// isLoose reports whether a link is through a pointer that is more likely to hold some other function than any one target.
+func (gl *globals) isLoose(h *hop, l *summary.Link) bool {
+	if l.Callee != 0 || l.Occasion != 0 {
+		return false
+	}
+	switch class := gl.program.Function(h.key).Class(l.Slot); {
+	case l.Rooted:
+		return class.Size() > fewTargets && !l.Looped || class.Open && l.Slot.Record != 0 && !l.Looped
+	case class.Size() == 1:
+		return false
+	}
+	return !destroysEach(h, l)
 }
 
 // isRewired reports whether shutdown has given a hook another function, so that its class tells nothing any more.

@@ -315,7 +315,12 @@ func (ev *evaluator) assign(s *state.State, id ir.ExprID) term.ID {
 		ev.raise(s, event.Event{Kind: event.Output, Value: value, Site: trace.Site{Expr: id, Subject: e.Y}})
 	}
 	ev.noteStore(s, e.X, address, e.Y, value)
-	s.Store(address, ev.assigned(value, to, trace.Site{Expr: id, Subject: e.X}))
+	stored := ev.assigned(value, to, trace.Site{Expr: id, Subject: e.X})
+	s.Store(address, stored)
+	// A variable that is put in the place of what was released is meant to replace it, even where we take it for null.
+	if ev.terms.Is(s.Cell(address), term.Cleared) && !ev.terms.Is(stored, term.Cleared) && ev.code.Expr(ev.code.Uncast(e.Y)).Op == ir.OpLocal {
+		s.SetCell(address, stored)
+	}
 	return value
 }
 

@@ -23,6 +23,8 @@ type globals struct {
 	// In a replay, guessed says that the callee is one of several, and rewritten are the paths that the steps so far may write.
 	guessed   bool
 	rewritten []ir.Name
+	// loose says that it is not even a likely one.
+	loose bool
 }
 
 type searchKey struct {
@@ -190,7 +192,7 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 	}
 	use := access{Access: found.Access, target: gl.translator.translate(s, in, found.Target), call: in, guards: found.Guards, site: trace.Site{Expr: first.call}}
 	use.route = func() (event.Route, bool) {
-		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}, Global: in.GlobalOf(found.Target)}
+		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}, Global: in.GlobalOf(found.Target), Guessed: gl.loose}
 		// The arguments of the calls further down are not known.
 		if found.hop.previous != nil && in.DependsOnFlag(found.Guards) {
 			route.Passable = state.Forgotten
@@ -199,6 +201,7 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 			if gl.isRewritten(in, found.Target, h) || gl.isRewired(h) {
 				return event.Route{}, false
 			}
+			route.Guessed = route.Guessed || gl.ending != nil && gl.isLoose(h.previous, h.link)
 			route.Passable = max(route.Passable, gl.translator.judgeCall(s, at(h.previous), h.link.Guards))
 			route.Unsettled = append(route.Unsettled, gl.translator.openBuffer...)
 			if h.previous.previous != nil && h.previous.DependsOnFlag(h.link.Guards) {

@@ -73,7 +73,7 @@ func (p *pairing) ends(h, maker *Handover) bool {
 	switch {
 	case h.InPlace:
 		return maker.InPlace && h.Arguments == 1 && role.EndsInPlace && role.HasNounsOf(made)
-	case role.Step < 0:
+	case role.Step < 0, role.Step == 0 && made.Allocates:
 		return false
 	case h.Arguments > 1:
 		// In delete(table, key) the first argument lives on.

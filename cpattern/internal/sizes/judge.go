@@ -167,7 +167,7 @@ func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts 
 		whole := m.Expr(b.expr).Op == ir.OpAddr && m.Expr(m.Expr(b.expr).X).Op == ir.OpLocal
 		named := m.Expr(b.expr).Op == ir.OpLocal && b.typ.Outer() == ir.Pointer && records && held.Base != anyAddress && !b.cast &&
 			m.Expr(m.sizeof).Op == ir.OpSizeofExpr
-		if have.exceeds(want) && !m.multiplied && (whole || named) && !m.comparesSizes() {
+		if have.exceeds(want) && !m.multiplied && (whole || named && !m.isAlternative(held)) && !m.comparesSizes() {
 			return OfOtherType, doubts
 		}
 		return none, doubts
@@ -189,6 +189,12 @@ func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts 
 		return OfOtherType, doubt.Of(doubt.COtherType)
 	}
 	return none, doubts
+}
+
+// isAlternative reports whether the measured type is a union that has a member of that type, which is then one view of it.
+func (m *measurement) isAlternative(t ir.Type) bool {
+	record := m.Program.Record(m.Unit, m.measured)
+	return record != nil && record.Union && slices.ContainsFunc(record.Fields, func(field ir.Field) bool { return link.Same(m.Expand(field.Type), t) })
 }
 
 func (c *checker) isKnownRecord(t ir.Type) bool {

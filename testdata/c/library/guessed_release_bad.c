@@ -5,7 +5,7 @@ int draw_frame(int filled)
 {
 	canvas_path_t *path = canvas_path_new();
 
-	canvas_path_close(path);
+	canvas_path_done(path);
 	if (filled)
 		return canvas_path_fill(path); // want c-use-after-release
 	return 0;
