@@ -76,10 +76,11 @@ func (l *leak) noteCustoms(p *event.Path) {
 	for _, path := range l.paths {
 		for i := range path.holdings {
 			h := &path.holdings[i]
-			if h.Fate == life.GivenBack && h.Origin == life.Named {
+			isOwn := h.Origin == life.Named || h.Origin == life.Owned && isProjects(p, h)
+			if h.Fate == life.GivenBack && isOwn {
 				l.log.Creators = appendNew(l.log.Creators, p.Place(trace.Site{Expr: h.Call}).Callee)
 			}
-			if h.Fate == life.Held && h.Origin == life.Named && h.Loans == 0 && !path.results.Within(p.Failures) {
+			if h.Fate == life.Held && isOwn && h.Loans == 0 && !path.results.Within(p.Failures) {
 				l.log.Pools = appendNew(l.log.Pools, p.Place(trace.Site{Expr: h.Call}).Callee)
 			}
 			switch {
@@ -93,6 +94,12 @@ func (l *leak) noteCustoms(p *event.Path) {
 	}
 	l.log.Pools = slices.DeleteFunc(l.log.Pools, func(creator ir.Name) bool { return slices.Contains(l.log.Creators, creator) })
 	l.log.Borrowers, l.log.Keepers = borrowers(p, returned&^kept&^state.Surrendered), borrowers(p, kept&^returned)
+}
+
+// isProjects reports whether the holding comes from a function of the project, and not from one with a model.
+func isProjects(p *event.Path, h *state.Holding) bool {
+	callee := p.Code.Symbol(p.Code.Callee(p.Code.Expr(h.Call)))
+	return callee != nil && callee.Function != nil && callee.Model == nil
 }
 
 func ownerOf(path *homecoming, h *state.Holding) *state.Holding {

@@ -199,7 +199,12 @@ func (k *Keeper) Branched(s *state.State, source ir.ExprID, condition term.ID) {
 			source = e.Y
 		}
 	}
-	if i := k.find(source, k.terms.TestedValue(condition)); i >= 0 && !s.ValuesOf(s.Holdings[i].Value).Has(0) && s.Holdings[i].Resource != life.Descriptor {
+	tested := k.terms.TestedValue(condition)
+	switch i := k.find(source, tested); {
+	case i < 0 || s.Holdings[i].Resource == life.Descriptor:
+	case s.ValuesOf(tested).IsZero() && k.terms.KindOf(tested) == term.Element && k.terms.ObjectOf(tested) == s.Holdings[i].Value:
+		k.forget(i) // a pointer into it is null only if it is
+	case !s.ValuesOf(s.Holdings[i].Value).Has(0):
 		k.edit(i).Proven = true
 	}
 	for i := range s.Holdings {

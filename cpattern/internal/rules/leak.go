@@ -16,39 +16,6 @@ import (
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
-// customs counts the functions that show, of code that is out of sight, what it gives and what it only borrows.
-type customs struct{ creators, pools, borrowers, keepers map[ir.Name]int }
-
-func (r *reporter) customs() customs {
-	c := customs{map[ir.Name]int{}, map[ir.Name]int{}, map[ir.Name]int{}, map[ir.Name]int{}}
-	count := func(counts map[ir.Name]int, seen []ir.Name) {
-		for _, name := range seen {
-			counts[name]++
-		}
-	}
-	for _, function := range r.Notable {
-		log := &r.Outcome(function).Log
-		count(c.creators, log.Creators)
-		count(c.pools, log.Pools)
-		count(c.borrowers, log.Borrowers)
-		count(c.keepers, log.Keepers)
-	}
-	return c
-}
-
-// minWitnesses is how many functions must agree before it counts as a custom.
-const minWitnesses = 2
-
-// bearOut reports whether the rest of the project shows what the leak's own function could not.
-func (c customs) bearOut(l *evidence.Leak) bool {
-	needed := minWitnesses * max(1, c.pools[l.Acquired.Callee])
-	if l.Parented {
-		needed *= minWitnesses
-	}
-	return (!l.Unpaired || l.Acquired.Callee != 0 && c.creators[l.Acquired.Callee] >= needed) &&
-		!slices.ContainsFunc(l.Lent, func(borrower ir.Name) bool { return c.borrowers[borrower] < minWitnesses*max(1, c.keepers[borrower]) })
-}
-
 // leaks returns the drafts of the preview rules: one for each return and rule. They are merged with no other rule's.
 func (r *reporter) leaks() []*draft {
 	if len(r.Preview) == 0 {
@@ -77,7 +44,7 @@ func (r *reporter) leaks() []*draft {
 			}
 			whole := place{l.Acquired.Span, key.rule}
 			switch at, known := first[key]; {
-			case !slices.Contains(r.Preview, key.rule), !r.Doubts.Shows(r.verdictOf(l)), !customs.bearOut(l):
+			case !slices.Contains(r.Preview, key.rule), !r.Doubts.Shows(r.verdictOf(l)), !customs.bearOut(l), customs.isFromArena(function, l):
 			case l.Never && r.spellsRelease(function, l), r.mayBeScoped(l.Variable):
 			case (l.Never || l.EarlierTurn) && once[whole] != 0:
 				d := &own.drafts[once[whole]-1]
