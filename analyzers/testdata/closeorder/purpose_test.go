@@ -3,6 +3,7 @@ package closeorder
 import (
 	"bytes"
 	"compress/gzip"
+	"net/http"
 )
 
 func truncatedBad() []byte {
@@ -20,4 +21,13 @@ func truncatedOK(truncate bool) []byte {
 		z.Close()
 	}
 	return out.Bytes()
+}
+
+// A test may hand its request straight to a handler, which reads the live buffer.
+func requestOK() (*http.Request, error) {
+	var out bytes.Buffer
+	z := gzip.NewWriter(&out)
+	defer z.Close()
+	z.Write(nil)
+	return http.NewRequest("POST", "/", &out)
 }

@@ -101,3 +101,33 @@ func (f *checkedFeed) Close() {
 		close(f.done)
 	}
 }
+
+// A local flag can carry a sync.Once's answer out of it.
+
+type flaggedListener struct {
+	once sync.Once
+	done chan struct{}
+}
+
+func (l *flaggedListener) Accept() (net.Conn, error) { <-l.done; return nil, net.ErrClosed }
+func (l *flaggedListener) Addr() net.Addr            { return nil }
+func (l *flaggedListener) Close() error {
+	first := false
+	l.once.Do(func() { first = true })
+	if first {
+		close(l.done)
+	}
+	return nil
+}
+
+// The callers of an unexported method are in sight, so its flag is no sign.
+
+type privateFlag struct {
+	closed bool
+	done   chan struct{}
+}
+
+func (p *privateFlag) close() {
+	p.closed = true
+	close(p.done)
+}

@@ -45,7 +45,7 @@ func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Functio
 			continue
 		}
 		at := slices.IndexFunc(closer.Flatten(), func(s census.Step) bool { return s.Op == census.Close && p.Site(s.Pos) == release.Site })
-		if at >= 0 && (closer.Flatten()[at].InOnce || closer.Flatten()[at].Guarded(changesBut(closer, closer.Flatten()[at].Field))) {
+		if at >= 0 && isGuarded(closer, closer.Flatten()[at]) {
 			continue
 		}
 		found := &docket.Candidate{
@@ -67,6 +67,12 @@ func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Functio
 		}
 	}
 	return candidates
+}
+
+// isGuarded reports whether only the first call takes a step. A local flag beside a sync.Once is taken to be set in it.
+func isGuarded(closer *census.Body, s census.Step) bool {
+	return s.InOnce || s.Guarded(changesBut(closer, s.Field)) ||
+		isUnderLocalTest(s) && closer.Does(func(other census.Step) bool { return other.Op == census.Once })
 }
 
 // repeatsItself reports whether a harmful release of a field leaves all as it was that decides on it.
@@ -116,7 +122,7 @@ func signOfRepeat(p event.Package, closer *census.Body, release summary.Release)
 		return new(step(p.Site(closer.Func.Pos()), "the type is a `"+kind+"`, which its servers and its owner each close"))
 	}
 	for _, s := range closer.Flatten() {
-		if s.Sets == census.Raised && s.Direct && s.Field != nil && names.GoClosed.In(s.Field.Name()) {
+		if closer.Func.Exported() && s.Sets == census.Raised && s.Direct && s.Field != nil && names.GoClosed.In(s.Field.Name()) {
 			return new(step(p.Site(s.Pos), fmt.Sprintf("it sets `%s` for the calls that come later, but does not test it", s.Field.Name())))
 		}
 	}

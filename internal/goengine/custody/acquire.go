@@ -96,6 +96,9 @@ func isFlag(typ types.Type) bool { return shape.IsBasic(typ, types.IsBoolean) }
 
 // isStatus reports whether a type stands in for error, with zero for success.
 func isStatus(typ types.Type) bool {
+	if list, ok := typ.Underlying().(*types.Slice); ok {
+		return shape.IsError(list.Elem())
+	}
 	name := shape.NamedOf(typ)
 	return name != nil && (shape.HasMethod(typ, "Error") || names.GoStatus.In(name.Name()))
 }
@@ -172,7 +175,9 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 			}
 		}
 	}
-	if frees && !wraps && (target.duties == nil || !target.duties.Shares) && names.GoOpens.In(c.Name) && k.Types.IsResource(typ) {
+	// A body that makes a plain struct has told what it acquires, whatever its name.
+	isPlain := !target.dynamic && !target.tabled && !shape.IsInterface(typ) && (target.effects == nil || !target.effects.CallsC)
+	if frees && !wraps && !isPlain && (target.duties == nil || !target.duties.Shares) && names.GoOpens.In(c.Name) && k.Types.IsResource(typ) {
 		return summary.Named
 	}
 	return summary.Releasable

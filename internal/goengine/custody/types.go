@@ -36,13 +36,22 @@ func findReleaser(typ types.Type) *types.Func {
 		for _, name := range list {
 			object, _, _ := types.LookupFieldOrMethod(typ, true, pkg, name)
 			// One that returns more than an error does something else, as Discard of a bufio.Reader does.
-			if method, ok := object.(*types.Func); ok && method.Signature().Params().Len() <= 1 &&
+			if method, ok := object.(*types.Func); ok && takesNoObject(method.Signature()) &&
 				(method.Signature().Results().Len() == 0 || shape.IsError(shape.FirstResult(method.Signature()))) {
 				return method
 			}
 		}
 	}
 	return nil
+}
+
+// takesNoObject rules out a method that ends its argument, and not its receiver.
+func takesNoObject(signature *types.Signature) bool {
+	if signature.Params().Len() != 1 {
+		return signature.Params().Len() == 0
+	}
+	typ := signature.Params().At(0).Type()
+	return signature.Variadic() || shape.IsError(typ) || shape.TypeKey(typ) == "context.Context" || shape.Is[*types.Basic](typ)
 }
 
 // CanRelease reports whether whoever has a value of a type can release it, or its body.

@@ -249,7 +249,9 @@ func (w Lending) readList(list *state.Term) {
 	}
 	state.Search(list, false, func(t *state.Term, at state.Place) (found, descend bool) {
 		if !state.IsMemory(t) {
-			return false, t.Path == "" && t.Kind != state.Closure
+			// The address of a variable is passed so that it can be filled.
+			target := shape.Pointee(t.Unbox().Type)
+			return false, t.Path == "" && t.Kind != state.Closure && (target == nil || !shape.IsBytes(target))
 		}
 		if w.Now.Actor.Kind == state.Access && t.Kind == state.Loaded && state.IsPartOf(t, list) {
 			return false, false // the elements are being given back one by one

@@ -197,8 +197,8 @@ func (w *Walker) assertType(value *state.Term, v *ssa.TypeAssert) *state.Term {
 	if value.Kind == state.Box && !shape.IsInterface(value.Type) {
 		if target, isInterface := v.AssertedType.Underlying().(*types.Interface); !isInterface {
 			ok = w.State.Boolean(types.Identical(value.Type, v.AssertedType))
-		} else if types.Implements(value.Type, target) {
-			ok = w.State.Boolean(true)
+		} else if implements := types.Implements(value.Type, target); implements || !shape.IsGeneric(value.Type) && !shape.IsGeneric(v.AssertedType) {
+			ok = w.State.Boolean(implements)
 		}
 	}
 	if value.PlainError && !shape.IsInterface(v.AssertedType) {

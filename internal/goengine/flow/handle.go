@@ -15,7 +15,7 @@ import (
 // Release ends a handle, and with it what it has adopted.
 func (w *Walker) Release(handle *state.Term, how state.Releasing) {
 	t := handle.Unbox()
-	if t.Kind == state.Constant || t.IsZero() {
+	if t.Kind == state.Constant || t.IsZero() || t.Life.Inert {
 		return
 	}
 	if w.Now.InOnce {

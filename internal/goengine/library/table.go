@@ -58,6 +58,9 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 	}
 	if i := index(known.Wraps); i >= 0 && wrapper != nil {
 		w.Wrap(wrapper, c.Args[i], known.Buffers)
+		if c.Name == "NopCloser" {
+			w.State.ChangeLife(wrapper).Inert = true
+		}
 	}
 	if i := index(known.Borrows); i >= 0 {
 		borrow(w, results, c.Args[i], known.Until == model.UntilNext)

@@ -8,7 +8,7 @@ import (
 )
 
 // ReusedFields returns the slices in a pooled struct that its next user will write over:
-// those that the package cuts to length 0 somewhere, or else its only field.
+// those that the package cuts to length 0 somewhere and never fills with an argument, or else its only field.
 func (p *Package) ReusedFields(pointer types.Type) []string {
 	fields, ok := StructAt(pointer)
 	if !ok {
@@ -21,6 +21,9 @@ func (p *Package) ReusedFields(pointer types.Type) []string {
 		p.reused = map[string][]string{}
 		for _, function := range p.Functions {
 			EachInstruction(function, p.noteReuse)
+		}
+		for _, function := range p.Functions {
+			EachInstruction(function, p.noteReplacement)
 		}
 	}
 	return p.reused[TypeKey(pointer)]
@@ -40,6 +43,22 @@ func (p *Package) noteReuse(instruction ssa.Instruction) {
 		fields, known := StructAt(address.X.Type())
 		if key := TypeKey(address.X.Type()); known && key != "" && !slices.Contains(p.reused[key], fields.Field(address.Field).Name()) {
 			p.reused[key] = append(p.reused[key], fields.Field(address.Field).Name())
+		}
+	}
+}
+
+// noteReplacement is for a field into which each user puts a buffer of its own.
+func (p *Package) noteReplacement(instruction ssa.Instruction) {
+	store, ok := instruction.(*ssa.Store)
+	if !ok {
+		return
+	}
+	_, isArgument := store.Val.(*ssa.Parameter)
+	if address, ok := store.Addr.(*ssa.FieldAddr); ok && isArgument {
+		_, isNew := address.X.(*ssa.Alloc)
+		if fields, known := StructAt(address.X.Type()); known && !isNew {
+			key := TypeKey(address.X.Type())
+			p.reused[key] = slices.DeleteFunc(p.reused[key], func(name string) bool { return name == fields.Field(address.Field).Name() })
 		}
 	}
 }

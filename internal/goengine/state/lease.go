@@ -134,7 +134,7 @@ func ExpiryOf(value *Term, wrappers bool) *Expiry {
 		}
 		for i := range t.Life.Leases {
 			// What is appended to may have moved, unless it has the room that a pool's buffers are kept for.
-			if e.Lease, e.By = &t.Life.Leases[i], endOf(t.Life.Leases[i], 0); e.By != nil && (!grown || e.By.Kind == model.Pooled) {
+			if e.Lease, e.By = &t.Life.Leases[i], endOf(t.Life.Leases[i], 0); e.By != nil && (!grown || e.By.Kind == model.Pooled) && (e.By.Kind != Cancel || !IsMemory(value)) {
 				return &e
 			}
 		}

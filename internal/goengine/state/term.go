@@ -96,6 +96,7 @@ type Lifecycle struct {
 	Pipes     []*Term // of a command, which its Wait closes
 	LinkedAt  summary.Site
 	Buffers   model.Buffering
+	Inert     bool // its Close does nothing
 	Dirty     bool
 	Unended   bool // flushed, but without the trailer that its format needs
 	Hook      *Hooking
