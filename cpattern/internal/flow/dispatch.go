@@ -142,21 +142,60 @@ func (gl *globals) isRewired(h *hop) bool {
 	return pointer != 0 && (term.HasPath(gl.rewritten, pointer) || slices.Contains(gl.space.Written, pointer) && gl.space.Clearing || gl.isPathWritten([]ir.Name{pointer}, h))
 }
 
-// lateHops returns where a replay's search goes from a link.
-func (gl *globals) lateHops(h *hop, l *summary.Link, global ir.Name, visited map[ir.Name]bool) (hops []*hop) {
-	targets, isGuess := gl.targetsOf(h, l)
-	for _, target := range targets {
-		if visited[target.Key] || !gl.ending.MayUse(target, global) ||
-			l.Callee == 0 && !layout.Serves(target.Unit.Name, gl.program.Function(h.key).Unit.Name, gl.program.Platform()) {
-			continue
-		}
-		visited[target.Key] = true
-		// What a fatal error does on its way out is beside the point.
-		if next := gl.summaryNamed(target.Key); len(next.Cases) > 0 {
-			hops = append(hops, &hop{Summary: next, key: target.Key, previous: h, link: l, guessed: h.guessed || isGuess})
+// onward is a function that a replay's search can go to from another.
+type onward struct {
+	link    *summary.Link
+	target  *link.Function
+	isGuess bool
+	summary *summary.Summary // looked up on the first visit
+}
+
+// arrival is all that targetsOf reads of a hop.
+type arrival struct {
+	from            *summary.Summary
+	guessed, looped bool
+}
+
+// onwards resolves a hop's links once, as a replay searches the same functions for every global.
+func (gl *globals) onwards(h *hop) []onward {
+	key := arrival{h.Summary, h.guessed, h.link != nil && h.link.Looped}
+	all, known := gl.resolved[key]
+	if known {
+		return all
+	}
+	for i := range h.Links {
+		l := &h.Links[i]
+		targets, isGuess := gl.targetsOf(h, l)
+		for _, target := range targets {
+			if l.Callee != 0 || layout.Serves(target.Unit.Name, gl.program.Function(h.key).Unit.Name, gl.program.Platform()) {
+				all = append(all, onward{link: l, target: target, isGuess: isGuess})
+			}
 		}
 	}
-	return hops
+	if gl.resolved == nil {
+		gl.resolved = map[arrival][]onward{}
+	}
+	gl.resolved[key] = all
+	return all
+}
+
+// appendLateHops adds where a replay's search goes from a hop.
+func (gl *globals) appendLateHops(queue []*hop, h *hop, global ir.Name, visited map[ir.Name]bool) []*hop {
+	all := gl.onwards(h)
+	for i := range all {
+		to := &all[i]
+		if !gl.ending.MayUse(to.target, global) || visited[to.target.Key] {
+			continue
+		}
+		if visited[to.target.Key] = true; to.summary == nil {
+			to.summary = gl.summaryNamed(to.target.Key)
+		}
+		// What a fatal error does on its way out is beside the point.
+		if len(to.summary.Cases) > 0 {
+			queue = append(queue, &hop{Summary: to.summary, key: to.target.Key, previous: h, link: to.link, guessed: h.guessed || to.isGuess})
+		}
+	}
+	return queue
 }
 
 // sortByText puts first, in a replay, the use that the program would fail at.

@@ -20,6 +20,7 @@ type globals struct {
 
 	links    []pendingLink
 	searches map[searchKey][]distantNeed
+	resolved map[arrival][]onward
 	// In a replay, guessed says that the callee is one of several, and rewritten are the paths that the steps so far may write.
 	guessed   bool
 	rewritten []ir.Name
@@ -122,16 +123,18 @@ func (gl *globals) searchUsers(in *instance, global ir.Name) []distantNeed {
 	for queue := []*hop{{Summary: in.Summary, key: in.key, guessed: gl.guessed}}; len(queue) > 0 && len(visited) < gl.space.Limits.Searched && len(found) < most; queue = queue[1:] {
 		h, earlier := queue[0], len(found)
 		gl.space.Steps++
-		for i := range h.GlobalNeeds {
+		for i := 0; i < len(h.GlobalNeeds) && h.Reads.Has(global); i++ {
 			if h.GlobalOf(h.GlobalNeeds[i].Target) == global && isAmongFirst(uses, h, &h.GlobalNeeds[i]) {
 				found = append(found, distantNeed{&h.GlobalNeeds[i], h})
 			}
 		}
 		gl.sortByText(h, found[earlier:])
+		if gl.ending != nil {
+			queue = gl.appendLateHops(queue, h, global, visited)
+			continue
+		}
 		for i := range h.Links {
-			if l := &h.Links[i]; gl.ending != nil {
-				queue = append(queue, gl.lateHops(h, l, global, visited)...)
-			} else if !l.Late && !visited[l.Callee] {
+			if l := &h.Links[i]; !l.Late && !visited[l.Callee] {
 				if next := gl.summaryNamed(l.Callee); next.Reads.Has(global) {
 					visited[l.Callee] = true
 					queue = append(queue, &hop{Summary: next, key: l.Callee, previous: h, link: l})

@@ -68,13 +68,14 @@ type sets struct {
 	libraries set
 	// own and released are as Program.Functions. The first leaves out callees.
 	own, released []set
+	used          []*node // as Program.Functions too, made on demand
 	nodes         map[any]*node
 	stack         []*node
 }
 
 func newSets(in Input, bonds []summary.Bond) *sets {
 	functions := in.Program.Functions
-	s := &sets{program: in.Program, bits: map[ir.Name]int{}, own: make([]set, len(functions)), released: make([]set, len(functions)), nodes: map[any]*node{}}
+	s := &sets{program: in.Program, bits: map[ir.Name]int{}, own: make([]set, len(functions)), released: make([]set, len(functions)), used: make([]*node, len(functions)), nodes: map[any]*node{}}
 	ended := make([][]ir.Name, len(functions))
 	for _, function := range in.Notable {
 		for _, e := range in.Logs(function).Ended {
@@ -138,7 +139,12 @@ func (s *sets) each(members set) iter.Seq[ir.Name] {
 
 func (s *sets) releases(function *link.Function) set { return s.released[function.Order] }
 
-func (s *sets) uses(function *link.Function) set { return s.visit(function).uses }
+func (s *sets) uses(function *link.Function) set {
+	if s.used[function.Order] == nil {
+		s.used[function.Order] = s.visit(function)
+	}
+	return s.used[function.Order].uses
+}
 
 // node is a function, a class of them, or an occasion on which a library calls back.
 type node struct {
