@@ -29,7 +29,7 @@ var (
 	GoForgottenFlag  = declare(rules.Go, Drop, "go-forgotten-flag", "It is under a flag that unknown code may have set, to say that the handle is closed.")
 	GoDrained        = declare(rules.Go, Drop, "go-drained", "The stream was read to its end, so it may be returned for what else it knows.")
 	GoScopedStore    = declare(rules.Go, Drop, "go-scoped-store", "Another path puts the stored handle to work before it returns, so it may be stored only for this call.")
-	GoStreamed       = declare(rules.Go, Drop, "go-streamed", "The function loops, so it may flush and read a stream piece by piece.")
+	GoStreamed       = declare(rules.Go, Drop, "go-streamed", "The read is in a loop, which may flush and read a stream piece by piece.")
 	GoLastOneOut     = declare(rules.Go, Drop, "go-last-one-out", "The close is under a test of shared state, such as a count of the senders that are left.")
 	GoWakesGoroutine = declare(rules.Go, Drop, "go-wakes-goroutine", "Closing a connection, a pipe or a descriptor is a way to stop the goroutine that waits on it.")
 )

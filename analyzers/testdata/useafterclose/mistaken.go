@@ -126,3 +126,68 @@ func FetchBad(client *http.Client, request *http.Request) (response *http.Respon
 	response.Body = cached
 	return response, nil
 }
+
+// A helper that grows a buffer gives it back only when it returns another.
+
+var buffers sync.Pool
+
+func grow(buffer []byte, size int) []byte {
+	if cap(buffer) >= size {
+		return buffer[:size]
+	}
+	buffers.Put(&buffer)
+	return make([]byte, size)
+}
+
+func GrowOK(buffer []byte, r io.Reader) {
+	buffer = grow(buffer, 64)
+	r.Read(buffer)
+}
+
+// A file that was read from is still needed if a method writes to it, however seldom.
+
+type counter struct {
+	file        *os.File
+	next, limit int
+}
+
+func save(file *os.File, value int) error {
+	_, err := file.Write([]byte{byte(value)})
+	return err
+}
+
+func (c *counter) Next(step int) int {
+	if c.next+step >= c.limit && save(c.file, c.limit) != nil {
+		return 0
+	}
+	return c.next
+}
+
+func NewCounterBad(path string) (*counter, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() // want "`file` is needed by what is returned"
+	first := make([]byte, 1)
+	file.Read(first)
+	return &counter{file: file, next: int(first[0])}, nil
+}
+
+type snapshot struct {
+	file  *os.File
+	first byte
+}
+
+func (s *snapshot) Source() string { return s.file.Name() }
+
+func NewSnapshotOK(path string) (*snapshot, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	first := make([]byte, 1)
+	file.Read(first)
+	return &snapshot{file: file, first: first[0]}, nil
+}

@@ -30,6 +30,7 @@ const (
 	Lock
 	Unlock
 	Once
+	Pass   // gives the field to a function that can fail
 	Invoke // calls the function in the field
 	Call   // of a function of this package
 	Start  // of a goroutine or a timer

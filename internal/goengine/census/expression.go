@@ -53,6 +53,11 @@ func (r reader) flag(e ast.Expr) Flag {
 	return Lowered
 }
 
+func canFail(function *types.Func) bool {
+	results := function.Signature().Results()
+	return results.Len() > 0 && results.At(results.Len()-1).Type() == types.Universe.Lookup("error").Type()
+}
+
 func (r reader) field(e *ast.SelectorExpr) *types.Var {
 	if field, ok := r.info.Uses[e.Sel].(*types.Var); ok && field.IsField() {
 		return field.Origin()
@@ -238,6 +243,9 @@ func (r reader) call(e *ast.CallExpr) {
 			r.apart(literal)
 		} else {
 			r.expression(argument)
+		}
+		if given := r.locate(argument); given.Field != nil && callee != nil && canFail(callee) {
+			r.add(Pass, given, e.Lparen)
 		}
 	}
 	if target := r.census.declared[callee]; target != nil {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
@@ -129,7 +130,26 @@ func depends(p event.Path, holder, handle *state.Term) bool {
 	if closed := handle.Life.Closed; closed.Crashes() || handle.Path == "" && (idle || !closed.Owner && !closed.Dynamic && !isStream) {
 		return true
 	}
-	return methodsUse(p, holder, handle)
+	return methodsUse(p, holder, handle) || state.IsFile(handle) && isWorkedOn(p, holder, handle)
+}
+
+// isWorkedOn reports whether a method passes on, or needs open, the field that holds a handle, under whatever condition.
+func isWorkedOn(p event.Path, holder, handle *state.Term) bool {
+	fields, ok := shape.StructAt(holder.Type)
+	if !ok || handle.Path != "" {
+		return false
+	}
+	for field := range fields.Fields() {
+		if slices.ContainsFunc(holder.Parts, func(cell *state.Term) bool { return cell.Name == field.Name() && state.HeldAt(cell) == handle }) &&
+			len(p.Shape().Census().On(field, census.Assign)) == 0 && slices.ContainsFunc(p.Shape().Census().On(field, census.Pass, census.Deref), needsOpen) {
+			return true
+		}
+	}
+	return false
+}
+
+func needsOpen(s *census.Step) bool {
+	return s.Self && !names.MayEndGo(s.In.Func.Name()) && (s.Op == census.Pass || s.Method != nil && shape.NeedsOpenHandle(s.Method))
 }
 
 // isKeptForGetters reports whether a struct holds a handle as an interface whose methods only describe it.

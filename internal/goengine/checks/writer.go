@@ -48,8 +48,9 @@ func checkEarlyRead(p event.Path, e event.Read) {
 	if !writer.Life.Dirty {
 		// A stream may be flushed and read piece by piece, but one piece alone is no archive.
 		found.When, found.Subject = docket.IfLost, writer
+		inLoop := p.Now().Frame.Caller != nil || shape.IsInLoop(p.Now().Block)
 		found.LateDoubts = func() (late doubt.Set) {
-			late.AddIf(doubt.GoStreamed, p.Looped())
+			late.AddIf(doubt.GoStreamed, inLoop && p.Looped())
 			late.AddIf(doubt.GoFailingPath, p.Now().Failing)
 			return late
 		}

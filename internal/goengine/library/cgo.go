@@ -106,7 +106,7 @@ func (l *Library) closingCalls() map[string]bool {
 	}
 	for _, function := range l.shape.Functions {
 		name := function.Name()
-		scan(function, names.IsGoClose(name) || names.GoHook.In(name) || names.GoFree.In(name) || len(function.Params) == 1 && names.GoDelete.In(name))
+		scan(function, names.IsGoClose(name) || names.GoHook.In(name) || names.GoFree.In(name) || len(function.Params) == 1 && (names.GoDelete.In(name) || names.IsGoEnd(name)))
 	}
 	return l.cClosers
 }

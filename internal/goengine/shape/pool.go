@@ -76,6 +76,10 @@ func OnlyTestsSizes(function *ssa.Function) bool {
 		}
 		return false
 	}
+	// One that gives a buffer back to its caller may give the same one.
+	if function.Signature.Results().Len() > 0 {
+		return false
+	}
 	for _, block := range function.Blocks {
 		if test, ok := block.Instrs[len(block.Instrs)-1].(*ssa.If); ok {
 			comparison, ok := test.Cond.(*ssa.BinOp)
