@@ -1,6 +1,7 @@
 package useafterclose
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"database/sql"
@@ -190,4 +191,57 @@ func NewSnapshotOK(path string) (*snapshot, error) {
 	first := make([]byte, 1)
 	file.Read(first)
 	return &snapshot{file: file, first: first[0]}, nil
+}
+
+// A reader is of no use once its file is closed, by a deferred call or not.
+
+func LinesBad(path string) (*bufio.Reader, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	lines := bufio.NewReader(file)
+	file.Close() // want "`file` is needed by what is returned"
+	return lines, nil
+}
+
+func LinesOK(path string) (*bufio.Reader, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(file)
+	file.Close()
+	return bufio.NewReader(bytes.NewReader(text)), err
+}
+
+// A send that may be skipped may also be made.
+
+func OfferBad(r io.Reader, out chan<- []byte) {
+	buffer := make([]byte, 64)
+	for {
+		n, err := r.Read(buffer)
+		if err != nil {
+			return
+		}
+		select {
+		case out <- buffer[:n]: // want "is given to another goroutine"
+		default:
+		}
+	}
+}
+
+func OfferOK(r io.Reader, out chan<- []byte) {
+	buffer := make([]byte, 64)
+	for {
+		n, err := r.Read(buffer)
+		if err != nil {
+			return
+		}
+		select {
+		case out <- buffer[:n]:
+			buffer = make([]byte, 64)
+		default:
+		}
+	}
 }

@@ -97,11 +97,16 @@ func isReturned(p event.Path, closed *state.Closing, results []*state.Term) bool
 		if direct && (closed.Deferred || closed.Crashes()) && t.Path == "" {
 			return closed.Crashes() || p.Shape().CallersUse(p.Function(), i)
 		}
-		if !direct && closed.Deferred && depends(p, result, t) {
+		if !direct && (closed.Deferred || state.IsFile(t) && readsThrough(result.Unbox(), t)) && depends(p, result, t) {
 			return true
 		}
 	}
 	return false
+}
+
+// readsThrough reports whether a holder that nothing has worked on yet is a reader over the handle.
+func readsThrough(holder, handle *state.Term) bool {
+	return holder.Life.Buffers == "" && !holder.Used && !holder.Clobbered && holder.Life.Wraps != nil && state.ClosedBelow(holder) == handle.Life.Closed
 }
 
 // depends reports whether holder leads to handle, and will need it.

@@ -36,13 +36,13 @@ type Handover struct {
 	If    *Term // in a select, true where the send was chosen
 }
 
-// Happened reports whether the path is known to be one on which the value was given.
+// Happened reports whether the value may have been given. The cases of a select that all do nothing share one path.
 func (h Handover) Happened() bool {
 	if h.If == nil {
 		return true
 	}
 	sent, known := Truth(h.If)
-	return sent && known
+	return sent || !known
 }
 
 // Borrowing is what a path knows of leases.
