@@ -2,6 +2,7 @@ package check
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/gate/ignore"
@@ -27,7 +28,7 @@ func (r *run) applyComments(findings []finding.Finding) (kept, silenced []findin
 		// A comment at a finding that still stands there is about that one alone, and hides no other caller.
 		former := found.FormerIdentity()
 		here, unmoved, formerly := silences(found.Identity()), silences(found.UnmovedIdentity()), !present[former] && silences(former)
-		if here || unmoved || formerly {
+		if here || unmoved || formerly || slices.ContainsFunc(found.Siblings, silences) {
 			silenced = append(silenced, found)
 		} else {
 			kept = append(kept, found)

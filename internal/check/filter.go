@@ -85,6 +85,9 @@ func resolveLinks(findings []finding.Finding) {
 		for j := range found.Causes {
 			resolve(&found.Causes[j])
 		}
+		for j := range found.Siblings {
+			resolve(&found.Siblings[j].Location)
+		}
 		for _, identity := range []*finding.Identity{found.Moved, found.Former} {
 			if identity != nil {
 				resolve(&identity.Location)

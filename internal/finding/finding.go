@@ -59,6 +59,8 @@ type Finding struct {
 	// Moved is where the first release showed this finding, if elsewhere. Former is the finding that it
 	// showed for this one, which may be another caller's. Stored comments, baselines and fingerprints use them.
 	Moved, Former *Identity
+	// Siblings are the other misuses of the same fault, at one of which the first release may have shown it.
+	Siblings []Identity
 	// Destructors is set by c-destructor-order when link order decides between two destructors.
 	Destructors *DestructorPair
 }

@@ -220,6 +220,17 @@ func (s story) fault() frame {
 	return s.use[0]
 }
 
+// releasesIn returns where a helper releases what it is given. If it runs twice, each is a misuse of the one fault.
+func (r *reporter) releasesIn(helper *link.Function, rule string) (places []finding.Identity) {
+	for _, need := range r.Outcome(helper).Needs {
+		if need.Kind == life.Release || need.Kind == life.Destruction {
+			deepest := r.followPlace(helper, need.Place).last()
+			places = append(places, finding.Identity{Rule: rule, Location: r.Locate(deepest.Span), Function: deepest.function.Name.String()})
+		}
+	}
+	return places
+}
+
 func (r *reporter) tell(s story) *draft {
 	d := draft{
 		cause: s.cause[0].Span, calls: [2]ir.Span{s.cause[0].Span, s.use[0].Span}, opener: s.cause[0].function, joiner: s.use[0].function, guess: r.guessOf(s),
@@ -231,6 +242,9 @@ func (r *reporter) tell(s story) *draft {
 	}
 	if deepest := s.use.last(); deepest.Span != s.fault().Span {
 		d.Moved = &finding.Identity{Rule: s.rule, Location: r.Locate(deepest.Span), Function: deepest.function.Name.String()}
+		if s.cause.last().function == deepest.function {
+			d.Siblings = r.releasesIn(deepest.function, s.rule)
+		}
 	}
 	d.Trace = append(s.before, r.descend(s.cause, s.atCause)...)
 	if failed, exit, found := s.cause.failure(); found {

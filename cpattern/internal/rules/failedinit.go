@@ -161,7 +161,7 @@ func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace,
 	}
 	// The cleanup is the same for every init that gets this wrong, so the finding goes where the fix does.
 	told.Related = []finding.Step{r.step(s.use.last().Span, s.atUse)}
-	told.joiner, told.Moved, told.Causes = nil, nil, nil
+	told.joiner, told.Moved, told.Siblings, told.Causes = nil, nil, nil, nil
 	told.Location, told.Function = r.Locate(s.cause.last().Span), s.cause.last().function.Name.String()
 	if d.Resource != life.Descriptor {
 		told.findFix = func() *finding.Fix { return r.clearAfter(s, false) }

@@ -137,7 +137,8 @@ func (b *Baseline) Accepts(findings []finding.Finding, root string, open func(pa
 		}
 	}
 	for i, found := range findings {
-		accepts[i] = accepts[i] || displaced[found.FormerIdentity()] && found.FormerIdentity() != found.UnmovedIdentity()
+		accepts[i] = accepts[i] || displaced[found.FormerIdentity()] && found.FormerIdentity() != found.UnmovedIdentity() ||
+			slices.ContainsFunc(found.Siblings, func(as finding.Identity) bool { return left.take(KeyAs(as, found.Message, root, open)) })
 	}
 	return accepts
 }
