@@ -1,7 +1,6 @@
 package failedinit
 
 import (
-	"io"
 	"net"
 	"testing"
 )
@@ -20,14 +19,4 @@ func dialOK(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer c.Close()
-}
-
-// The read has panicked before the close is reached.
-func readFirstOK(t *testing.T) {
-	c, err := net.Dial("tcp", "")
-	if err != nil {
-		t.Error(err)
-	}
-	io.ReadAll(c)
-	c.Close()
 }

@@ -41,7 +41,7 @@ func checkFailed(p event.Path, e event.Dereference) {
 	default:
 		found.Message = fmt.Sprintf("%s is nil because the call that makes it has failed, so cleaning it up panics", name)
 	}
-	found.Doubts.AddIf(doubt.GoMayNotReturn, err.NonZero && (now.Unsure || result.Used && !now.Deferring))
+	found.Doubts.AddIf(doubt.GoMayNotReturn, err.NonZero && now.Unsure)
 	p.Report(found)
 }
 
