@@ -30,7 +30,9 @@ func TestAgreesWithThePasses(t *testing.T) {
 	for _, found := range report.Findings {
 		got = append(got, fmt.Sprintf("%s:%d: %s: %s", found.Location.File, found.Location.Line, found.Rule, found.Message))
 	}
-	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: root, Tests: true}, "./...")
+	// With -trimpath, cached cgo output may name the files of another checkout.
+	flags := []string{"-trimpath=false"}
+	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: root, Tests: true, BuildFlags: flags}, "./...")
 	if err != nil {
 		t.Fatal(err)
 	}
