@@ -21,9 +21,11 @@ func IsGoEnd(name string) bool {
 	return goWords("close stop shutdown release free destroy dispose drop").Starts(name)
 }
 
+var goPartlyEnding = goWords("close stop shutdown terminate cancel abort kill disconnect quit cleanup teardown finish")
+
 // MayEndGo reports whether a method is named like one that ends its receiver, or a part of its work.
 func MayEndGo(name string) bool {
-	return IsGoEnd(name) || goWords("close stop shutdown terminate cancel abort kill disconnect quit cleanup teardown finish").In(name)
+	return IsGoEnd(name) || goPartlyEnding.In(name)
 }
 
 // AllGoClosed reports whether there are fields, and each is named as if it says that its owner has been ended.

@@ -129,7 +129,7 @@ func (gl *globals) isLoose(h *hop, l *summary.Link) bool {
 	}
 	switch class := gl.program.Function(h.key).Class(l.Slot); {
 	case l.Rooted:
-		return class.Size() > fewTargets && !l.Looped || class.Open && l.Slot.Record != 0 && !l.Looped
+		return !l.Looped && (class.Size() > fewTargets || class.Open && l.Slot.Record != 0)
 	case class.Size() == 1:
 		return false
 	}

@@ -123,9 +123,11 @@ func (gl *globals) searchUsers(in *instance, global ir.Name) []distantNeed {
 	for queue := []*hop{{Summary: in.Summary, key: in.key, guessed: gl.guessed}}; len(queue) > 0 && len(visited) < gl.space.Limits.Searched && len(found) < most; queue = queue[1:] {
 		h, earlier := queue[0], len(found)
 		gl.space.Steps++
-		for i := 0; i < len(h.GlobalNeeds) && h.Reads.Has(global); i++ {
-			if h.GlobalOf(h.GlobalNeeds[i].Target) == global && isAmongFirst(uses, h, &h.GlobalNeeds[i]) {
-				found = append(found, distantNeed{&h.GlobalNeeds[i], h})
+		if h.Reads.Has(global) {
+			for i := range h.GlobalNeeds {
+				if need := &h.GlobalNeeds[i]; h.GlobalOf(need.Target) == global && isAmongFirst(uses, h, need) {
+					found = append(found, distantNeed{need, h})
+				}
 			}
 		}
 		gl.sortByText(h, found[earlier:])

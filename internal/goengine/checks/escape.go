@@ -145,12 +145,16 @@ func isWorkedOn(p event.Path, holder, handle *state.Term) bool {
 		return false
 	}
 	for field := range fields.Fields() {
-		if slices.ContainsFunc(holder.Parts, func(cell *state.Term) bool { return cell.Name == field.Name() && state.HeldAt(cell) == handle }) &&
+		if holdsIn(holder, field, handle) &&
 			len(p.Shape().Census().On(field, census.Assign)) == 0 && slices.ContainsFunc(p.Shape().Census().On(field, census.Pass, census.Deref), needsOpen) {
 			return true
 		}
 	}
 	return false
+}
+
+func holdsIn(holder *state.Term, field *types.Var, handle *state.Term) bool {
+	return slices.ContainsFunc(holder.Parts, func(cell *state.Term) bool { return cell.Name == field.Name() && state.HeldAt(cell) == handle })
 }
 
 func needsOpen(s *census.Step) bool {
@@ -165,7 +169,7 @@ func isKeptForGetters(holder, handle *state.Term) bool {
 	}
 	kept := false
 	for field := range fields.Fields() {
-		if slices.ContainsFunc(holder.Parts, func(cell *state.Term) bool { return cell.Name == field.Name() && state.HeldAt(cell) == handle }) {
+		if holdsIn(holder, field, handle) {
 			if kept = shape.OnlyDescribes(field.Type()); !kept {
 				break
 			}
