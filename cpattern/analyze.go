@@ -3,22 +3,17 @@ package cpattern
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"time"
 
-	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/engine"
 	"github.com/teardownlint/teardown/cpattern/internal/front"
-	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/pattern"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/teach"
 	"github.com/teardownlint/teardown/internal/finding"
-	"github.com/teardownlint/teardown/internal/model"
 )
 
 const defaultPlatform = "linux"
@@ -29,29 +24,32 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	var search *pattern.Search
-	project, analysis, err := run(ctx, options, options.Unknowns, func(files []*ir.File) { search = pattern.NewSearch(patterns, files) })
-	if err != nil {
-		return Report{}, err
-	}
+	return run(ctx, options, func(project *front.Project, analysis *engine.Analysis) Report {
+		report := options.report(project, analysis, patterns)
+		report.Warnings = slices.Concat(warnings, report.Warnings)
+		return report
+	})
+}
+
+func (o *Options) report(project *front.Project, analysis *engine.Analysis, patterns []*pattern.Pattern) Report {
 	started := time.Now()
-	report := Report{Files: len(project.Files), Skips: project.Skips, Warnings: append(warnings, project.Warnings...), Stages: slices.Concat(project.Stages, analysis.Stages)}
-	sources := rules.NewSources(options.FS, options.Root)
-	units := options.linkUnits()
+	report := Report{Files: len(project.Files), Skips: project.Skips, Warnings: project.Warnings, Stages: slices.Concat(project.Stages, analysis.Stages)}
+	sources := rules.NewSources(o.FS, o.Root)
+	units := o.linkUnits()
 	line := analysis.Timeline(*units)
 	report.Stages, started = append(report.Stages, finding.Stage{Name: "shutdown", Elapsed: time.Since(started)}), time.Now()
 	report.Findings = rules.Findings(rules.Input{
-		Program: analysis.Program, Outcome: analysis.Outcome, Notable: analysis.Notable(), Sources: sources,
-		MacrosAt: project.MacrosAt, Reload: project.Reload, Focus: options.Focus, Preview: options.Preview,
-		LinkUnits: units, Timeline: line, Doubts: options.Doubts,
+		Program: analysis.Program, Outcome: analysis.Outcome, Notes: analysis.Notes, Notable: analysis.Notable(), Sources: sources,
+		MacrosAt: project.MacrosAt, Focus: o.Focus, Preview: o.Preview,
+		LinkUnits: units, Timeline: line, Doubts: o.Doubts,
 	})
-	inFocus := options.inFocus()
-	report.Findings = append(report.Findings, search.Findings(analysis.Program, sources, inFocus)...)
-	if options.OnCgo != nil {
-		options.OnCgo(options.cgoBodies(analysis, sources))
+	inFocus := o.inFocus()
+	report.Findings = append(report.Findings, pattern.Search(patterns, analysis.Program, sources, inFocus)...)
+	if o.OnCgo != nil {
+		o.OnCgo(o.cgoBodies(analysis, sources))
 	}
-	report.Modelled = options.modelled(project.Files, analysis)
-	if options.Unknowns {
+	report.Modelled = o.modelled(project.Files, analysis)
+	if o.Unknowns {
 		report.Unknowns = teach.Unknowns(analysis.Program)
 	}
 	report.Functions = len(analysis.Program.Functions)
@@ -70,41 +68,7 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 		}
 	}
 	report.Stages = append(report.Stages, finding.Stage{Name: "rules", Elapsed: time.Since(started)})
-	return report, nil
-}
-
-// run shows the files to onLoad while they still have their bodies.
-func run(ctx context.Context, options Options, keepBodies bool, onLoad func([]*ir.File)) (*front.Project, *engine.Analysis, error) {
-	for _, function := range options.Models {
-		if err := function.Validate(); err != nil {
-			return nil, nil, fmt.Errorf("model of %v: %w", function.Names, err)
-		}
-	}
-	if options.Jobs <= 0 {
-		options.Jobs = runtime.GOMAXPROCS(0)
-	}
-	options.Platform = cmp.Or(options.Platform, defaultPlatform)
-	go model.BuiltinC() // parsed while the files are read
-	reading := front.Options{
-		FS: options.FS, Root: options.Root, Files: options.Files, Defines: options.Defines, IncludeDirs: options.IncludeDirs,
-		Platform: options.Platform, Jobs: options.Jobs, CacheDir: options.CacheDir, Progress: options.Progress, MayBorrow: options.MayBorrow,
-	}
-	project, err := front.Load(ctx, reading)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer project.WaitForCache()
-	onLoad(project.Files)
-	options.Models = model.ExpandC(options.Models, functionNames(project.Files))
-	analysis, err := engine.Run(ctx, project.Files, engine.Options{
-		Options: link.Options{Platform: options.Platform, Models: api.NewTable(options.Models)}, Jobs: options.Jobs, Progress: options.Progress,
-		Custody:    len(options.Preview) > 0,
-		KeepBodies: keepBodies, Doubts: options.Doubts, Limits: options.limits, Cache: reading.Store(), Scope: fmt.Sprintf("%s %#v", reading.Scope(), options.Models),
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	return project, analysis, nil
+	return report
 }
 
 func (o *Options) linkUnits() *link.LinkUnits {

@@ -53,7 +53,10 @@ type Options struct {
 	// Progress, if not nil, is told how far each stage has come.
 	Progress func(stage string, done, total int)
 
-	limits budget.Limits // for tests; the zero value is the default
+	// These are for tests; the zero values are the defaults.
+	limits budget.Limits
+	room   int
+
 	// OnCgo, if set, is told by folder what the functions do that Go calls through cgo. It is for this module's own use.
 	OnCgo func(map[string][]model.CBody)
 }

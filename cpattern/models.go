@@ -30,7 +30,7 @@ func functionNames(files []*ir.File) iter.Seq[string] {
 		seen := map[ir.Name]bool{}
 		for _, file := range files {
 			var names []ir.Name
-			for _, prototype := range file.Prototypes {
+			for _, prototype := range file.Declared().Prototypes {
 				names = append(names, prototype.Name)
 			}
 			for _, function := range file.Functions {

@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/teardownlint/teardown/cpattern/internal/budget"
@@ -20,7 +20,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
-	"github.com/teardownlint/teardown/cpattern/internal/timeline"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/support/cache"
@@ -34,8 +33,10 @@ type Options struct {
 	// Cache keeps results for the next run, under Scope: all that they depend on besides the files.
 	Cache *cache.Store
 	Scope string
-	// KeepBodies is for a caller that reads the code afterwards. Otherwise each body is freed once it is analyzed.
-	KeepBodies bool
+	// IsDamaged, if not nil, reports whether a part of the files has been lost, so that nothing made of them may be kept.
+	IsDamaged func() bool
+	// Room is about how many bytes of results stay in memory. It has a default.
+	Room int
 	// Limits default to budget.Default.
 	Limits budget.Limits
 	Doubts doubt.Switches
@@ -43,30 +44,31 @@ type Options struct {
 	Custody bool
 }
 
-// Analysis is an analyzed program.
+const (
+	// defaultRoom holds the results that a large program's open functions need. More would only spare some decoding.
+	defaultRoom = 192 << 20
+	// roomPerUnit is about what a file's names take once they are looked up.
+	roomPerUnit = 64 << 10
+)
+
+// Analysis is an analyzed program. It must be closed.
 type Analysis struct {
 	Program *link.Program
 	Stages  []finding.Stage
 	options Options
-	entries []entry            // as Program.Functions
-	kept    *resultcache.Cache // nil when nothing is kept
-}
-
-type entry struct {
-	resultcache.Function
-	outcome *rules.Outcome // nil until decoded, when it comes from the cache
-	decode  sync.Once
-	reused  bool
+	results *resultcache.Cache
+	saving  sync.WaitGroup
 }
 
 // worker is what one goroutine reuses from function to function.
 type worker struct {
 	walk *walk
 	// recount walks a function again to show what was dropped, which could change the order of terms, and so the summary.
-	recount   *walk
-	confirm   *walk // for confirmLeaks
-	buffer    []byte
-	consulted []resultcache.Dependency
+	recount *walk
+	confirm *walk // for confirmLeaks
+	// consulted also keeps each callee's result one and the same for as long as a function is walked.
+	consulted []resultcache.Consultation
+	places    map[*link.Function]int // in consulted
 }
 
 // walk is a walker with its checks.
@@ -88,46 +90,87 @@ func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, err
 	options.Limits = cmp.Or(options.Limits, budget.Default())
 	scope := fmt.Sprint(options.Scope, options.Limits, options.Doubts, options.Custody)
 	opened := make(chan *resultcache.Cache, 1)
-	go func() { opened <- resultcache.Open(options.Cache, scope) }()
-	a := &Analysis{Program: link.New(files, options.Options), options: options, kept: <-opened}
-	a.kept.Validate(a.Program)
-	surveys := make([]*link.Survey, len(files))
-	scopes := make([]link.Scope, options.Jobs)
-	if err := inParallel(ctx, options.Jobs, len(files), func(worker, i int) {
-		if surveys[i] = a.kept.Survey(i); surveys[i] == nil {
-			surveys[i] = a.survey(a.Program.Units[i], &scopes[worker])
-		}
-	}); err != nil {
+	options.Room = cmp.Or(options.Room, defaultRoom)
+	go func() { opened <- resultcache.Open(options.Cache, scope, options.Room) }()
+	a := &Analysis{Program: link.New(files, options.Options), options: options, results: <-opened}
+	if err := a.link(ctx); err != nil {
+		a.Close()
 		return nil, err
 	}
-	a.Program.Connect(surveys)
-	a.Stages = append(a.Stages, finding.Stage{Name: "link", Elapsed: time.Since(started)})
-
-	started = time.Now()
-	a.entries = make([]entry, len(a.Program.Functions))
-	workers := make([]worker, options.Jobs)
-	if err := calleesFirst(ctx, a.Program.Functions, options, func(worker int, function *link.Function) {
-		if !a.reuse(function) {
-			a.analyze(&workers[worker], function)
-		}
-		// A cached function has no body, and may be shared.
-		if !options.KeepBodies && function.Body != nil && !timeline.Replayable(a.Program, function, a.releasesGlobal(function)) {
-			function.Body = nil
-		}
-	}); err != nil {
+	a.Stages, started = append(a.Stages, finding.Stage{Name: "link", Elapsed: time.Since(started)}), time.Now()
+	err := a.summarize(ctx)
+	if !a.Damaged() {
+		a.saving.Go(a.results.Save)
+	}
+	if err != nil {
+		a.Close()
 		return nil, err
 	}
-	if err := a.sumBearings(ctx, surveys); err != nil {
-		return nil, err
-	}
-	a.kept.Save(a.Program, surveys, func(function *link.Function) (*resultcache.Function, bool) {
-		return &a.entries[function.Order].Function, a.entries[function.Order].reused
-	}, func(count int, work func(index int)) {
-		// A record that is half up to date must not be kept, so this is not cut short.
-		_ = inParallel(context.WithoutCancel(ctx), options.Jobs, count, func(_, i int) { work(i) })
-	})
 	a.Stages = append(a.Stages, finding.Stage{Name: "summarize", Elapsed: time.Since(started)})
 	return a, nil
+}
+
+// Damaged reports whether the cache has lost something that the analysis rests on, so that it may be wrong.
+func (a *Analysis) Damaged() bool {
+	return a.results.Damaged() || a.options.IsDamaged != nil && a.options.IsDamaged()
+}
+
+// Close waits until the cache is written, and empties that if it is damaged. No result can be read afterwards.
+func (a *Analysis) Close() {
+	if a.saving.Wait(); a.Damaged() {
+		a.results.Discard()
+	}
+	a.results.Close()
+}
+
+func (a *Analysis) link(ctx context.Context) error {
+	units, jobs := a.Program.Units, a.options.Jobs
+	a.results.Validate(a.Program, func(count int, work func(index int)) {
+		_ = inParallel(ctx, jobs, count, func(_, i int) { work(i) }) // the next stage sees that it was cut short
+	})
+	surveys, scopes := make([]*link.Survey, len(units)), make([]link.Scope, jobs)
+	var surveyed atomic.Int64
+	if err := inParallel(ctx, jobs, len(units), func(worker, i int) {
+		surveys[i] = a.results.Survey(units[i], func() *link.Survey {
+			if surveyed.Add(1) > int64(a.options.Room/roomPerUnit) {
+				defer a.results.Forget(units[i])
+			}
+			if a.options.Progress != nil {
+				a.options.Progress("link", i, len(units))
+			}
+			return a.survey(units[i], &scopes[worker])
+		})
+	}); err != nil {
+		return err
+	}
+	a.Program.Connect(surveys)
+	return nil
+}
+
+func (a *Analysis) summarize(ctx context.Context) error {
+	var settled []*link.Unit
+	for _, unit := range a.Program.Units {
+		if len(unit.Functions) == 0 {
+			settled = append(settled, unit)
+		}
+	}
+	if err := inParallel(ctx, a.options.Jobs, len(settled), func(_, i int) { a.results.Complete(settled[i]) }); err != nil {
+		return err
+	}
+	reuse := func(function *link.Function) bool {
+		reused := a.results.Reuse(function)
+		if reused {
+			a.results.Finish(function)
+		}
+		return reused
+	}
+	workers := make([]worker, a.options.Jobs)
+	return calleesFirst(ctx, a.Program.Functions, a.options, reuse, func(worker int, function *link.Function) {
+		if !reuse(function) {
+			a.analyze(&workers[worker], function)
+			a.results.Finish(function)
+		}
+	})
 }
 
 // survey leaves a file that it cannot read without calls; analyze then names the function at fault.
@@ -140,39 +183,17 @@ func (a *Analysis) survey(unit *link.Unit, scope *link.Scope) (survey *link.Surv
 	return a.Program.Survey(unit, scope)
 }
 
-// reuse takes the function's result from the cache, if every summary that it consulted is as it was.
-// Those are checked in the order of their use, so each has been reached from ones that are unchanged.
-func (a *Analysis) reuse(function *link.Function) bool {
-	kept := a.kept.Function(function)
-	if kept == nil {
-		return false
-	}
-	for _, dependency := range kept.Consulted {
-		if callee := a.Program.Function(dependency.Key); callee == nil || a.entries[callee.Order].SummaryHash != dependency.Digest {
-			return false
-		}
-	}
-	e := &a.entries[function.Order]
-	e.Function, e.reused = *kept, true
-	return true
-}
-
 func (a *Analysis) analyze(w *worker, function *link.Function) {
-	e := &a.entries[function.Order]
-	w.consulted = w.consulted[:0]
-	var failure string
-	e.outcome, failure = a.attempt(w, function)
-	e.Notable = e.outcome.IsNotable()
-	switch {
+	clear(w.consulted)
+	w.consulted, w.places = w.consulted[:0], map[*link.Function]int{}
+	outcome, failure := a.attempt(w, function)
+	switch e := a.results.Add(function, outcome, w.consulted); {
 	case failure != "":
 		e.Gap, e.Reason = finding.SkippedFunction, failure
-	case e.outcome.Unknown:
+	case outcome.Unknown:
 		e.Gap, e.Reason = finding.SkippedFunction, "past the limit on analysis steps"
-	case e.outcome.Partial:
+	case outcome.Partial:
 		e.Gap, e.Reason = finding.PartialFunction, "too many paths to keep them all apart"
-	}
-	if a.kept != nil {
-		w.buffer = e.Encode(function, e.outcome, w.consulted, w.buffer)
 	}
 }
 
@@ -204,11 +225,13 @@ func (a *Analysis) attempt(w *worker, function *link.Function) (outcome *rules.O
 
 func (a *Analysis) newWalk(w *worker, doubts doubt.Switches) *walk {
 	consult := func(callee *link.Function) *summary.Result {
-		dependency := resultcache.Dependency{Key: callee.Key, Digest: a.entries[callee.Order].SummaryHash}
-		if a.kept != nil && !slices.Contains(w.consulted, dependency) {
-			w.consulted = append(w.consulted, dependency)
+		place, known := w.places[callee]
+		if !known {
+			dependency := resultcache.Dependency{Key: callee.Key, Digest: a.results.Function(callee).SummaryHash}
+			place, w.places[callee] = len(w.consulted), len(w.consulted)
+			w.consulted = append(w.consulted, resultcache.Consultation{Dependency: dependency, Result: a.results.Result(callee)})
 		}
-		return a.Outcome(callee).Result
+		return w.consulted[place].Result
 	}
 	suite := checks.New(doubts)
 	if a.options.Custody {
@@ -230,11 +253,14 @@ func panicSite() string {
 
 // Outcome returns what was recorded about a function.
 func (a *Analysis) Outcome(function *link.Function) *rules.Outcome {
-	e := &a.entries[function.Order]
-	if e.reused {
-		e.decode.Do(func() { e.outcome = e.Decode() })
-	}
-	return e.outcome
+	outcome := *a.Notes(function)
+	outcome.Result = a.results.Result(function)
+	return &outcome
+}
+
+// Notes is Outcome with an empty Result, which needs no reading.
+func (a *Analysis) Notes(function *link.Function) *rules.Outcome {
+	return a.results.Function(function).Notes()
 }
 
 // Notable returns the functions that the rules have something to read of, in the order of their files.
@@ -242,7 +268,7 @@ func (a *Analysis) Notable() []*link.Function {
 	var notable []*link.Function
 	for _, unit := range a.Program.Units {
 		for _, function := range unit.Functions {
-			if a.entries[function.Order].Notable {
+			if a.results.Function(function).IsNotable() {
 				notable = append(notable, function)
 			}
 		}
@@ -250,16 +276,12 @@ func (a *Analysis) Notable() []*link.Function {
 	return notable
 }
 
-func (a *Analysis) releasesGlobal(function *link.Function) bool {
-	return a.entries[function.Order].Notable && len(a.Outcome(function).Ended) > 0
-}
-
 // Gaps returns the functions that were not analyzed in full.
 func (a *Analysis) Gaps() []Gap {
 	var gaps []Gap
-	for i := range a.entries {
-		if e := &a.entries[i]; e.Reason != "" {
-			gaps = append(gaps, Gap{a.Program.Functions[i], e.Gap, e.Reason})
+	for _, function := range a.Program.Functions {
+		if e := a.results.Function(function); e.Reason != "" {
+			gaps = append(gaps, Gap{function, e.Gap, e.Reason})
 		}
 	}
 	return gaps

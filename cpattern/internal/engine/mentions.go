@@ -21,10 +21,10 @@ func (a *Analysis) Mentions(names []string) map[string]bool {
 		for _, function := range unit.Functions {
 			meet(function.Name)
 		}
-		for _, prototype := range unit.Prototypes {
+		for _, prototype := range unit.Declared().Prototypes {
 			meet(prototype.Name)
 		}
-		for _, name := range append(unit.Lookups(), a.kept.Lookups(unit)...) {
+		for _, name := range a.results.Lookups(unit) {
 			meet(name)
 		}
 	}

@@ -23,38 +23,79 @@ func inParallel(ctx context.Context, jobs, count int, work func(worker, index in
 	return ctx.Err()
 }
 
+// schedule hands out each function once its Callees are done. It keeps close to their order, so that few files are open at a time.
+type schedule struct {
+	mutex    sync.Mutex
+	progress sync.Cond
+	ahead    []*link.Function // that have not had a turn
+	woken    []*link.Function
+	waiting  map[*link.Function][]*link.Function // by the callee that they wait for
+	done     []bool
+}
+
 // progressEvery keeps the calls of Options.Progress few.
 const progressEvery = 256
 
-// calleesFirst calls work for each function once it has returned for all the function's Callees.
-func calleesFirst(ctx context.Context, functions []*link.Function, options Options, work func(worker int, function *link.Function)) error {
-	waiting := make([]atomic.Int32, len(functions))
-	callers := make([][]int32, len(functions))
-	ready := make(chan *link.Function, len(functions))
+// calleesFirst calls work for each function but those that are done already, which settle tells in order.
+func calleesFirst(ctx context.Context, functions []*link.Function, options Options, settle func(*link.Function) bool, work func(worker int, function *link.Function)) error {
+	s := &schedule{waiting: map[*link.Function][]*link.Function{}, done: make([]bool, len(functions))}
+	s.progress.L = &s.mutex
 	for i, function := range functions {
-		waiting[i].Store(int32(len(function.Callees)))
-		for _, callee := range function.Callees {
-			callers[callee.Order] = append(callers[callee.Order], int32(i))
-		}
-		if len(function.Callees) == 0 {
-			ready <- function
+		if s.done[i] = s.awaited(function) == nil && settle(function); !s.done[i] {
+			s.ahead = append(s.ahead, function)
 		}
 	}
-	return inParallel(ctx, options.Jobs, len(functions), func(worker, started int) {
-		var function *link.Function
-		select {
-		case function = <-ready:
-		case <-ctx.Done():
-			return
-		}
+	count := len(s.ahead)
+	return inParallel(ctx, options.Jobs, count, func(worker, started int) {
+		function := s.take()
 		work(worker, function)
-		for _, caller := range callers[function.Order] {
-			if waiting[caller].Add(-1) == 0 {
-				ready <- functions[caller]
-			}
-		}
+		s.finish(function)
 		if options.Progress != nil && started%progressEvery == 0 {
-			options.Progress("summarize", started, len(functions))
+			options.Progress("summarize", started, count)
 		}
 	})
+}
+
+// awaited returns a callee that is not done, or nil.
+func (s *schedule) awaited(function *link.Function) *link.Function {
+	for i := len(function.Callees) - 1; i >= 0; i-- {
+		if !s.done[function.Callees[i].Order] {
+			return function.Callees[i]
+		}
+	}
+	return nil
+}
+
+// take must be called no more often than there are functions.
+func (s *schedule) take() *link.Function {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for {
+		queue := &s.woken
+		if len(s.woken) == 0 {
+			queue = &s.ahead
+		}
+		if len(*queue) == 0 {
+			s.progress.Wait()
+			continue
+		}
+		function := (*queue)[0]
+		*queue = (*queue)[1:]
+		callee := s.awaited(function)
+		if callee == nil {
+			return function
+		}
+		s.waiting[callee] = append(s.waiting[callee], function)
+	}
+}
+
+func (s *schedule) finish(function *link.Function) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.done[function.Order] = true
+	if callers := s.waiting[function]; callers != nil {
+		s.woken = append(s.woken, callers...)
+		delete(s.waiting, function)
+		s.progress.Broadcast()
+	}
 }

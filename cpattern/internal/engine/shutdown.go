@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -16,34 +15,28 @@ import (
 
 // Shutdown returns what the timeline is made from.
 func (a *Analysis) Shutdown(units *link.LinkUnits) timeline.Input {
+	// A walk tells summaries apart by their addresses.
+	pinned := map[*link.Function]*summary.Result{}
 	return timeline.Input{
 		Program: a.Program, LinkUnits: units, Limits: a.options.Limits, Doubts: a.options.Doubts, Notable: a.Notable(),
-		Results: func(function *link.Function) *summary.Result { return a.Outcome(function).Result },
-		Logs:    func(function *link.Function) *evidence.Log { return &a.Outcome(function).Log },
+		Results: func(function *link.Function) *summary.Result {
+			if pinned[function] == nil {
+				pinned[function] = a.results.Result(function)
+			}
+			return pinned[function]
+		},
+		Logs: func(function *link.Function) *evidence.Log { return &a.Notes(function).Log },
 	}
-}
-
-func (a *Analysis) sumBearings(ctx context.Context, surveys []*link.Survey) error {
-	if a.kept == nil {
-		return nil
-	}
-	isReused := func(function *link.Function) bool { return a.entries[function.Order].reused }
-	return inParallel(ctx, a.options.Jobs, len(surveys), func(_, i int) {
-		a.kept.Sum(a.Program.Units[i], surveys[i], isReused, func(function *link.Function) timeline.Bearing {
-			return timeline.BearingOf(a.Program, function, &a.Outcome(function).Log)
-		})
-	})
 }
 
 // Timeline returns the program's, which is the kept one if no edit has touched what that rests on.
 func (a *Analysis) Timeline(units link.LinkUnits) evidence.Timeline {
-	in := a.Shutdown(&units)
-	if a.kept == nil {
-		return timeline.Build(in)
+	if a.options.Cache == nil {
+		return timeline.Build(a.Shutdown(&units))
 	}
 	settings, read := fmt.Sprintf("%q", units.Configured), units.Read
 	digestOf := func(path string) ir.Name { return ir.Hash(string(read(path))) }
-	if kept := a.kept.Timeline(a.Program, settings, func(kept *resultcache.Timeline) bool {
+	if kept := a.results.Timeline(settings, func(kept *resultcache.Timeline) bool {
 		return !slices.ContainsFunc(kept.Consulted, func(d resultcache.Dependency) bool { return d != a.consultation(a.Program.Function(d.Key)) }) &&
 			!slices.ContainsFunc(kept.Placed, func(d resultcache.Dependency) bool { return d != placeIn(a.Program.Function(d.Key)) }) &&
 			!slices.ContainsFunc(kept.Read, func(file resultcache.BuildFile) bool { return file.Digest != digestOf(file.Path) })
@@ -52,7 +45,8 @@ func (a *Analysis) Timeline(units link.LinkUnits) evidence.Timeline {
 	}
 
 	var kept resultcache.Timeline
-	consulted, results := make([]bool, len(a.entries)), in.Results
+	in := a.Shutdown(&units)
+	consulted, results := make([]bool, len(a.Program.Functions)), in.Results
 	in.Results = func(function *link.Function) *summary.Result {
 		if !consulted[function.Order] {
 			consulted[function.Order], kept.Consulted = true, append(kept.Consulted, a.consultation(function))
@@ -77,7 +71,9 @@ func (a *Analysis) Timeline(units link.LinkUnits) evidence.Timeline {
 			kept.Placed = append(kept.Placed, placeIn(function))
 		}
 	}
-	a.kept.KeepTimeline(settings, &kept)
+	if !a.Damaged() {
+		a.results.KeepTimeline(settings, &kept)
+	}
 	return kept.Timeline
 }
 
@@ -85,7 +81,7 @@ func (a *Analysis) consultation(function *link.Function) resultcache.Dependency 
 	if function == nil {
 		return resultcache.Dependency{}
 	}
-	return resultcache.Dependency{Key: function.Key, Digest: link.Combine(a.entries[function.Order].SummaryHash, function.Surroundings)}
+	return resultcache.Dependency{Key: function.Key, Digest: link.Combine(a.results.Function(function).SummaryHash, function.Surroundings)}
 }
 
 func placeIn(function *link.Function) resultcache.Dependency {
@@ -115,7 +111,7 @@ func (a *Analysis) tracedPlaces(line *evidence.Timeline) map[*link.Function][]tr
 			continue
 		}
 		seen[ref] = true
-		places := a.Outcome(function).Places
+		places := a.results.Result(function).Places
 		if int(ref.Index) >= len(places) {
 			places = line.Places[function]
 			traced[function] = places

@@ -40,23 +40,23 @@ func (x *Expander) obey() {
 		if last := len(f.groups) - 1; last >= 0 && f.groups[last].marked {
 			x.unit.Arms[x.out[f.groups[last].armAt].Index()].Fails = true
 		}
+	case index.Include:
+		x.include(d, f.File, true, &inclusion{})
 	default:
-		x.apply(d, f.File, true)
+		x.apply(d, f.File)
 	}
 }
 
-// apply carries out a directive that is not a conditional.
-func (x *Expander) apply(d *index.Directive, in *index.File, emitting bool) {
+// apply carries out a #define or an #undef.
+func (x *Expander) apply(d *index.Directive, in *index.File) {
 	switch d.Kind {
 	case index.Define:
-		x.define(d.Macro, in)
+		x.define(d.Tested, d.Macro, in)
 	case index.Undef:
 		if d.Tested != 0 {
 			// After `#ifdef X` and `#undef X`, X is undefined either way.
 			x.macros.add(d.Tested, definition{facts: x.facts.Without(ir.Name(d.Tested.Digest()))})
 		}
-	case index.Include:
-		x.include(d, in, emitting)
 	}
 }
 
@@ -126,38 +126,4 @@ func (x *Expander) closeGroup() {
 		x.out = append(x.out, lex.Token{Kind: lex.EndIf})
 	}
 	x.facts, f.groups = g.outside, f.groups[:len(f.groups)-1]
-}
-
-// replay carries out the directives from first up to end, of a file whose code is not wanted.
-func (x *Expander) replay(file *index.File, first, end int32, nest int) {
-	for i := first; i < end && !x.done; i++ {
-		if d := &file.Directives[i]; d.Kind == index.If {
-			i = x.replayGroup(file, i, nest+1)
-		} else {
-			x.apply(d, file, false)
-		}
-	}
-}
-
-// replayGroup replays each arm that could be compiled, and returns the index of the #endif.
-func (x *Expander) replayGroup(file *index.File, i int32, nest int) int32 {
-	outside, remaining, exhausted := x.facts, x.facts, nest > MaxConditionalNest
-	for ; int(i) < len(file.Directives) && file.Directives[i].Kind != index.Endif; i = file.Directives[i].Next {
-		if exhausted || x.done {
-			continue
-		}
-		d := &file.Directives[i]
-		x.facts = remaining
-		test := x.test(d, file)
-		truth := x.facts.Eval(test)
-		if truth == cond.No {
-			continue
-		}
-		if exhausted = truth == cond.Yes; !exhausted {
-			x.facts, remaining = x.facts.Assume(test, true), x.facts.Assume(test, false)
-		}
-		x.replay(file, i+1, d.Next, nest)
-	}
-	x.facts = outside
-	return i
 }

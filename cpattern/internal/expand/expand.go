@@ -8,7 +8,9 @@
 package expand
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -81,7 +83,7 @@ type Unit struct {
 	Losses    []Loss
 	// What else the result depends on:
 	Replayed []*index.File
-	Searched []string // the index.BaseKey of each #include, found or not, with repeats
+	Searched []*index.Listing // for each #include, found or not
 }
 
 // Digest is a hash of all that later stages read of the unit.
@@ -116,6 +118,7 @@ type Expander struct {
 	lexer lex.Lexer
 
 	job       Job
+	compiled  string // the job's host, or else its file
 	dirs      index.SearchPath
 	platform  *platform
 	unit      *Unit
@@ -123,10 +126,9 @@ type Expander struct {
 	ownTokens []lex.Token
 	facts     *cond.Facts
 	macros    macroTable
-	visits    map[*index.File]*visit
-	resolved  map[*index.Directive]*index.Match // for this platform and these folders
-	depth     int                               // of includes
-	counter   int                               // for __COUNTER__
+	depth     int // of includes
+	counter   int // for __COUNTER__
+	experience
 
 	file *frame // nil while a host is replayed
 	done bool   // the job's file has been expanded
@@ -138,20 +140,14 @@ type refusal struct{ error }
 
 // New returns an expander for the files of an index.
 func New(files *index.Index) *Expander {
-	return &Expander{
-		index: files, visits: map[*index.File]*visit{}, resolved: map[*index.Directive]*index.Match{},
-	}
+	return &Expander{index: files, experience: experience{headers: make([]*header, files.Len())}}
 }
 
 // Expand expands a file. After an error the unit says only what the error depends on.
 func (x *Expander) Expand(job Job) (unit *Unit, err error) {
-	x.unit = &Unit{}
+	x.unit, x.jobs = &Unit{}, x.jobs+1
 	defer func() {
 		unit = x.unit
-		for file := range x.visits {
-			unit.Replayed = append(unit.Replayed, file)
-		}
-		clear(x.visits)
 		switch reason := recover().(type) {
 		case nil:
 			unit.Tokens = x.out
@@ -163,7 +159,7 @@ func (x *Expander) Expand(job Job) (unit *Unit, err error) {
 	}()
 	if job.Host != "" {
 		if x.start(job); !x.done {
-			x.enter(x.index.File(job.Host, &x.lexer), false)
+			x.enter(x.visit(job.Host), false)
 		}
 		if x.done {
 			return x.unit, nil
@@ -178,27 +174,31 @@ func (x *Expander) Expand(job Job) (unit *Unit, err error) {
 func (x *Expander) start(job Job) {
 	dirs := index.NewSearchPath(job.QuoteDirs, job.Dirs, job.LateDirs)
 	if dirs != x.dirs || job.Platform != x.job.Platform {
-		clear(x.resolved)
+		x.searchPaths++
+	}
+	x.compiled = cmp.Or(job.Host, job.Path)
+	if folder := path.Dir(x.compiled); folder != x.folder {
+		x.folder, x.folders = folder, x.folders+1
 	}
 	x.job, x.dirs, x.platform = job, dirs, platformNamed(job.Platform)
 	x.out, x.facts, x.file, x.depth, x.counter, x.done = x.out[:0], nil, nil, 0, 0, false
 	x.macros.reset()
 	x.rescanner = rescanner{spare: x.spare}
-	for _, v := range x.visits {
-		*v = visit{}
+	for _, file := range x.unit.Replayed {
+		x.headers[file.ID].visits = visits{}
 	}
 	for _, define := range job.Defines {
 		x.predefine(define)
 	}
 	for _, forced := range job.Forced {
-		x.unit.Searched = append(x.unit.Searched, index.BaseKey(forced))
+		x.noteSearch(x.index.Listing(index.BaseKey(forced)))
 		if x.done || !x.index.Has(forced) {
 			continue
 		}
 		if job.Host == "" {
 			x.unit.Includes = append(x.unit.Includes, forced)
 		}
-		x.enter(x.index.File(forced, &x.lexer), false)
+		x.enter(x.visit(forced), false)
 	}
 }
 
@@ -213,7 +213,7 @@ func (x *Expander) predefine(define string) {
 	}
 	tokens, _ := x.lexer.Append(nil, []byte(name+" "+value)) // too long a value defines nothing
 	if macro := index.ParseMacro(tokens); macro != nil {
-		x.define(macro, nil)
+		x.define(macro.Name, macro, nil)
 	}
 }
 
@@ -226,7 +226,7 @@ func (x *Expander) emitOwnFile() {
 	if x.unit.CPlusPlus = text.CPlusPlus; text.CPlusPlus {
 		x.fileNumber(text)
 	} else {
-		v := x.visit(x.index.File(x.job.Path, &x.lexer))
+		v := x.visit(x.job.Path)
 		v.times, v.active, v.facts = v.times+1, v.active+1, x.facts
 		x.emit(text)
 	}

@@ -20,70 +20,67 @@ const (
 	maxSelfInclusions  = 2
 )
 
-// visit is what a job has done with a file.
-type visit struct {
-	times, active int
-	facts         *cond.Facts // of the last time
+// inclusion is what an #include has been found to mean.
+type inclusion struct {
+	searchPath int // as experience.searchPaths
+	match      *index.Match
+	standIns   []*index.Macro
+	folder     int // as experience.folders
+	nearest    *header
 }
 
-func (x *Expander) visit(file *index.File) *visit {
-	v := x.visits[file]
-	if v == nil {
-		v = &visit{}
-		x.visits[file] = v
-	}
-	return v
-}
-
-func (x *Expander) include(d *index.Directive, includer *index.File, emitting bool) {
+// include takes what is known of the directive from earlier jobs, and adds to that.
+func (x *Expander) include(d *index.Directive, includer *index.File, emitting bool, known *inclusion) {
 	foreign := (*cond.Facts)(nil).Admit(x.facts) <= cond.Unlikely
 	if foreign && !emitting {
 		return
 	}
-	found := x.resolve(d, includer, emitting)
-	if found == "" {
-		x.defineStandIns(d)
+	file := x.resolve(d, includer, known)
+	if file == nil {
+		for _, macro := range known.standIns {
+			x.define(macro.Name, macro, nil)
+		}
 		return
 	}
-	file := x.index.File(found, &x.lexer)
-	inline := emitting && x.collecting == 0 && (d.Nested || x.isTemplate(file, includer))
-	if inline && !d.Nested && path.Ext(found) == ".c" && layout.IsTest(x.job.Path) && !layout.IsTest(found) {
+	inline := emitting && x.collecting == 0 && (d.Nested || x.isTemplate(file.File, includer))
+	if inline && !d.Nested && path.Ext(file.Path) == ".c" && layout.IsTest(x.job.Path) && !layout.IsTest(file.Path) {
 		x.enter(file, false) // it is read by itself, with its real callees and not the test's mocks
 		return
 	}
 	if inline && foreign && !d.Nested {
 		return // it is read by itself, as its platform's code
 	}
-	if emitting && !inline && !foreign && !slices.Contains(x.unit.Includes, found) {
-		x.unit.Includes = append(x.unit.Includes, found)
+	if emitting && !inline && !foreign && !slices.Contains(x.unit.Includes, file.Path) {
+		x.unit.Includes = append(x.unit.Includes, file.Path)
 	}
 	x.enter(file, inline)
 }
 
-func (x *Expander) resolve(d *index.Directive, includer *index.File, emitting bool) string {
-	match := x.resolved[d]
-	if match == nil {
-		args := d.Args
-		computed := len(args) > 0 && args[0].Kind == lex.Word
-		if computed {
-			args = x.expandLine(args, asCode)
+// resolve returns nil for an absent header.
+func (x *Expander) resolve(d *index.Directive, includer *index.File, known *inclusion) *header {
+	if known.match == nil || known.searchPath != x.searchPaths {
+		args, searchPath := d.Args, x.searchPaths
+		if len(args) > 0 && args[0].Kind == lex.Word {
+			args, searchPath = x.expandLine(args, asCode), -1 // the name may differ next time
 		}
 		name, angled := headerName(args)
-		match = x.index.Resolve(index.Request{
+		*known = inclusion{searchPath: searchPath, standIns: standInsFor(d), match: x.index.Resolve(index.Request{
 			Name: name, Angled: angled, Includer: includer.Path, Platform: x.job.Platform, Dirs: x.dirs,
-		}, &x.lexer)
-		if !computed && !emitting {
-			x.resolved[d] = match
-		}
+		}, &x.lexer)}
 	}
-	x.unit.Searched = append(x.unit.Searched, match.Base)
+	match := known.match
+	x.noteSearch(match.Listing)
 	for _, examined := range match.Examined {
-		x.visit(x.index.File(examined, &x.lexer))
+		x.visit(examined)
 	}
-	if x.job.Host != "" {
-		return match.Nearest(x.job.Host)
+	if len(match.Files) == 0 {
+		return nil
 	}
-	return match.Nearest(x.job.Path)
+	// No two of the files share a folder, unless letter case alone tells them apart.
+	if known.nearest == nil || len(match.Files) > 1 && (known.folder != x.folders || strings.EqualFold(known.nearest.Path, x.compiled)) {
+		known.nearest, known.folder = x.visit(match.Nearest(x.compiled)), x.folders
+	}
+	return x.revisit(known.nearest)
 }
 
 func headerName(args []lex.Token) (name string, angled bool) {
@@ -116,39 +113,38 @@ func (x *Expander) isTemplate(file, includer *index.File) bool {
 }
 
 // enter includes a file: with its code if inline, or if it is the header that the job is for.
-func (x *Expander) enter(file *index.File, inline bool) {
-	v := x.visit(file)
+func (x *Expander) enter(file *header, inline bool) {
 	if x.file == nil && file.Path == x.job.Path {
 		x.emitOwnFile()
 		return
 	}
-	if x.isRepeat(file, v, inline) {
+	if x.isRepeat(file, inline) {
 		return
 	}
 	if x.depth++; x.depth > MaxIncludeDepth {
 		panic(refusal{fmt.Errorf("includes nested past the limit of %d", MaxIncludeDepth)})
 	}
-	v.times, v.active, v.facts = v.times+1, v.active+1, x.facts
+	file.times, file.active, file.facts = file.times+1, file.active+1, x.facts
 	for _, name := range file.Typedefs {
 		x.macros.markType(name)
 	}
 	if inline {
-		x.inline(file)
+		x.inline(file.File)
 	} else {
-		x.replay(file, 0, int32(len(file.Directives)), 0)
+		x.replay(pass{file, file.times}, 0, int32(len(file.Directives)), 0)
 	}
-	v.active--
+	file.active--
 	x.depth--
 }
 
-func (x *Expander) isRepeat(file *index.File, v *visit, inline bool) bool {
+func (x *Expander) isRepeat(file *header, inline bool) bool {
 	switch {
-	case v.times == 0:
+	case file.times == 0:
 		return false
-	case !file.Guarded || file.Guard != 0 && x.macros.lookup(file.Guard, x.facts).defined == cond.No:
-		return v.active > maxSelfInclusions || !inline && v.times >= maxUnguardedVisits
+	case !file.Guarded || file.Guard != 0 && x.macros.isUndefined(file.Guard, x.facts):
+		return file.active > maxSelfInclusions || !inline && file.times >= maxUnguardedVisits
 	}
-	return v.active > 0 || v.times >= maxGuardedVisits || x.facts.Admit(v.facts) >= cond.Likely
+	return file.active > 0 || file.times >= maxGuardedVisits || x.facts.Admit(file.facts) >= cond.Likely
 }
 
 func (x *Expander) inline(file *index.File) {

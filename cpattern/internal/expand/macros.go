@@ -33,13 +33,23 @@ type macroTable struct {
 	slots       []slot // by lex.Sym
 	touched     []lex.Sym
 	definitions []definition
+	// While watching, consulted gets each name that is asked about.
+	watching  bool
+	consulted []lex.Sym
+}
+
+func (m *macroTable) consult(name lex.Sym) slot {
+	if m.watching {
+		m.consulted = append(m.consulted, name)
+	}
+	return m.get(name)
 }
 
 func (m *macroTable) reset() {
 	for _, name := range m.touched {
 		m.slots[name] = slot{}
 	}
-	m.touched, m.definitions = m.touched[:0], append(m.definitions[:0], definition{})
+	m.touched, m.definitions, m.watching = m.touched[:0], append(m.definitions[:0], definition{}), false
 }
 
 func (m *macroTable) get(name lex.Sym) slot {
@@ -63,7 +73,7 @@ func (m *macroTable) markType(name lex.Sym)    { m.touch(name).isType = true }
 func (m *macroTable) isType(name lex.Sym) bool { return m.get(name).isType }
 
 func (m *macroTable) mayExpand(name lex.Sym) bool {
-	return m.get(name).latest != 0 || builtins.Get(name) != nil
+	return m.consult(name).latest != 0 || builtins.Get(name) != nil
 }
 
 func (m *macroTable) definedIn(name lex.Sym) *index.File {
@@ -90,11 +100,12 @@ var (
 	allocationWords = lex.Set("malloc calloc realloc free strdup strndup")
 )
 
-func (x *Expander) define(macro *index.Macro, in *index.File) {
-	if languageWords.Get(macro.Name) || allocationWords.Get(macro.Name) && !x.changesMeaning(macro) {
+// define is given the name too, which spares it a look at most macros.
+func (x *Expander) define(name lex.Sym, macro *index.Macro, in *index.File) {
+	if languageWords.Get(name) || allocationWords.Get(name) && !x.changesMeaning(macro) {
 		return
 	}
-	x.macros.add(macro.Name, definition{macro: macro, facts: x.facts, file: in})
+	x.macros.add(name, definition{macro: macro, facts: x.facts, file: in})
 }
 
 // changesMeaning reports whether a macro named as an allocation function clears its argument, or surely does nothing.
@@ -119,10 +130,17 @@ type meaning struct {
 // lookup chooses among a name's definitions: the one that does most, or whose arm does, then the one that
 // a build with no options would get, then the earliest.
 func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
-	latest := &m.definitions[m.get(name).latest]
+	latest := &m.definitions[m.consult(name).latest]
 	if latest.macro != nil && (latest.facts == nil || latest.facts == facts) {
 		return meaning{macro: latest.macro, file: latest.file, defined: cond.Yes, settled: cond.Yes, known: true}
 	}
+	if latest == &m.definitions[0] && builtins.Get(name) == nil {
+		return meaning{defined: cond.MaybeNo}
+	}
+	return m.weigh(name, facts)
+}
+
+func (m *macroTable) weigh(name lex.Sym, facts *cond.Facts) meaning {
 	var (
 		result       meaning
 		storage      [maxAlternatives]*definition
@@ -175,6 +193,13 @@ func (m *macroTable) lookup(name lex.Sym, facts *cond.Facts) meaning {
 		result.file, result.rivalry = best.file, findRival(best, candidates, facts)
 	}
 	return result
+}
+
+// isUndefined reports whether lookup is sure that the name is not defined.
+func (m *macroTable) isUndefined(name lex.Sym, facts *cond.Facts) bool {
+	// Only an #undef can make it so.
+	latest := &m.definitions[m.get(name).latest]
+	return (latest.macro == nil || latest.earlier != 0) && m.lookup(name, facts).defined == cond.No
 }
 
 // hidesName reports whether a macro looks like one that takes a variable or a function out of some builds.

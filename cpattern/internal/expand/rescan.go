@@ -262,8 +262,8 @@ func (x *Expander) copyDefinedOperand(out []lex.Token) []lex.Token {
 }
 
 func (x *Expander) dynamicValue(t lex.Token) lex.Token {
-	text := "1" // in a directive of a header
-	t.Kind = lex.Number
+	text := "1"                                   // in a directive of a header
+	t.Kind, x.macros.watching = lex.Number, false // what comes of it holds only here
 	switch {
 	case t.Sym == symCounter:
 		text = strconv.Itoa(x.counter)

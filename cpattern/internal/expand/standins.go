@@ -36,9 +36,7 @@ func macrosIn(header []byte) []*index.Macro {
 	return macros
 }
 
-func (x *Expander) defineStandIns(include *index.Directive) {
+func standInsFor(include *index.Directive) []*index.Macro {
 	name, _ := headerName(include.Args)
-	for _, macro := range standIns[name] {
-		x.define(macro, nil)
-	}
+	return standIns[name]
 }

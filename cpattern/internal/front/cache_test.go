@@ -1,12 +1,17 @@
 package front
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -14,33 +19,43 @@ import (
 
 var editSeeds = flag.Uint64("seeds", 4, "how many sequences of edits to try")
 
-// whole returns the project with every body decoded, and without its timings.
-func whole(project *Project) *Project {
-	project.Stages, project.macros = nil, nil
+// whole returns all that was read of a project.
+func whole(project *Project) any {
+	var drafts []*ir.Draft
 	for _, file := range project.Files {
+		draft := file.Draft()
+		draft.Contents, draft.Functions = nil, nil
 		for _, f := range file.Functions {
-			f.Body, f.Decode = f.Load(), nil
+			loaded := *f
+			loaded.Body, loaded.Decode = f.Load(), nil
+			draft.Functions = append(draft.Functions, &loaded)
 		}
+		drafts = append(drafts, draft)
 	}
-	return project
+	return []any{drafts, project.Skips, project.Warnings}
 }
 
-func cachedFiles(project *Project) (paths []ir.Name) {
-	for _, file := range project.Files {
-		if len(file.Functions) > 0 && file.Functions[0].Body == nil {
-			paths = append(paths, file.Path)
-		}
+// parsed loads the project, and tells which files had to be parsed.
+func parsed(t *testing.T, options Options) (project *Project, paths []string) {
+	var mutex sync.Mutex
+	options.onParse = func(path string) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		paths = append(paths, path)
 	}
-	return paths
+	project = load(t, options)
+	slices.Sort(paths)
+	return project, paths
 }
 
 func TestCacheKeepsAllOfTheIR(t *testing.T) {
 	for _, path := range archives(t) {
 		files, _, _ := readArchive(t, path)
 		options := Options{Root: write(t, t.TempDir(), files), CacheDir: t.TempDir()}
-		cold, warm := load(t, options), load(t, options)
-		if len(cachedFiles(warm)) == 0 {
-			t.Errorf("%s: nothing came from the cache", path)
+		cold := load(t, options)
+		warm, again := parsed(t, options)
+		if again != nil {
+			t.Errorf("%s: %v did not come from the cache", path, again)
 		}
 		if !reflect.DeepEqual(whole(cold), whole(warm)) {
 			t.Errorf("%s: cold\n%s\nwarm\n%s", path, describe(cold), describe(warm))
@@ -58,8 +73,26 @@ func TestOnlyWhatAnEditAffectsIsRedone(t *testing.T) {
 	options := Options{Root: root, CacheDir: t.TempDir()}
 	load(t, options)
 	write(t, root, map[string]string{"h.h": "#define A 2\n#define B 1\n", "edited.c": "void f(void) {}"})
-	if got := fmt.Sprint(cachedFiles(load(t, options))); got != "[uses_b.c]" {
-		t.Errorf("from the cache came %s", got)
+	if _, again := parsed(t, options); fmt.Sprint(again) != "[edited.c h.h uses_a.c]" {
+		t.Errorf("parsed %s", again)
+	}
+}
+
+func TestInterruptedLoadKeepsWhatItHasRead(t *testing.T) {
+	files := map[string]string{"a.c": "void a(void) {}", "b.c": "void b(void) {}", "c.c": "void c(void) {}"}
+	options := Options{Root: write(t, t.TempDir(), files), CacheDir: t.TempDir(), Jobs: 1}
+	ctx, interrupt := context.WithCancel(t.Context())
+	cutShort := options
+	cutShort.Files, cutShort.onParse = slices.Collect(maps.Keys(files)), func(path string) {
+		if path == "b.c" {
+			interrupt()
+		}
+	}
+	if _, err := Load(ctx, cutShort); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	if _, again := parsed(t, options); fmt.Sprint(again) != "[c.c]" {
+		t.Errorf("parsed %s", again)
 	}
 }
 
@@ -68,7 +101,7 @@ func TestCachedLoadsAgreeWithFreshOnes(t *testing.T) {
 	for seed := range *editSeeds {
 		random := rand.New(rand.NewPCG(seed, 0))
 		options := Options{Root: t.TempDir(), CacheDir: t.TempDir()}
-		for i := range 40 { // enough that one edit goes into the pack of recent ones
+		for i := range 40 { // enough that an edit leaves the first volume in place
 			write(t, options.Root, map[string]string{fmt.Sprintf("stable/%d.c", i): "void s(void) {}"})
 		}
 		for step := range 30 {
@@ -84,7 +117,7 @@ func TestCachedLoadsAgreeWithFreshOnes(t *testing.T) {
 			}
 			fresh := options
 			fresh.CacheDir, fresh.Jobs = "", 1+random.IntN(3)
-			if got, want := whole(load(t, options)), whole(load(t, fresh)); !reflect.DeepEqual(got, want) {
+			if got, want := load(t, options), load(t, fresh); !reflect.DeepEqual(whole(got), whole(want)) {
 				t.Fatalf("seed %d, step %d: cached\n%s\nfresh\n%s", seed, step, describe(got), describe(want))
 			}
 		}

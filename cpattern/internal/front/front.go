@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/teardownlint/teardown/cpattern/internal/expand"
@@ -36,6 +37,8 @@ type Options struct {
 	CacheDir    string
 	Progress    finding.Progress
 	MayBorrow   func(file string) bool
+
+	onParse func(path string) // for tests
 }
 
 // Store returns the cache. A run under an overlay saves nothing, or it would displace what the next run needs.
@@ -57,10 +60,21 @@ type Project struct {
 	Skips    []finding.Skip
 	Warnings []finding.Warning
 	Stages   []finding.Stage
-	// WaitForCache returns once the cache is written, which goes on in the background.
-	WaitForCache func()
 
+	stored *ircache.Files
+	saving sync.WaitGroup
 	macros *macroFinder
+}
+
+// Damaged reports whether the cache has lost a part of some file, so that what was made of the project may be wrong.
+func (p *Project) Damaged() bool { return p.stored.Damaged() }
+
+// Close waits until the cache is written, and empties that if it is damaged. The Files cannot be read afterwards.
+func (p *Project) Close() {
+	if p.saving.Wait(); p.Damaged() {
+		p.stored.Discard()
+	}
+	p.stored.Close()
 }
 
 type loader struct {
@@ -73,7 +87,7 @@ type loader struct {
 	workers  []*worker
 	progress progress
 
-	jobs    map[string]expand.Job
+	jobs    map[string]*expand.Job
 	records map[string]*ircache.Record
 	skips   []finding.Skip
 	// absorbed are the files whose code is part of their includers, and no File of its own.
@@ -81,7 +95,7 @@ type loader struct {
 	hasCPlusPlus bool
 }
 
-// Load reads a project. It fails only when ctx is done: what cannot be read is among the Skips.
+// Load reads a project, which must be closed. It fails only when ctx is done: what cannot be read is among the Skips.
 func Load(ctx context.Context, options Options) (*Project, error) {
 	started := time.Now()
 	if options.Jobs <= 0 {
@@ -90,24 +104,26 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	options.Files = slices.Compact(slices.Sorted(slices.Values(options.Files)))
 	l := &loader{
 		Options: options, index: index.New(options.FS, options.Root, options.Files),
-		jobs: map[string]expand.Job{}, records: map[string]*ircache.Record{}, absorbed: map[string]bool{}, borrowed: map[string]bool{},
+		jobs: map[string]*expand.Job{}, records: map[string]*ircache.Record{}, absorbed: map[string]bool{}, borrowed: map[string]bool{},
 	}
 	defer l.closeWorkers()
 	l.readDatabases()
 	l.borrowIncludable()
-	l.cache = ircache.Open(options.Store(), options.Scope(), l.index)
+	l.cache = ircache.Open(options.Store(), options.Scope(), l.index, l.Files)
 	sources, headers := l.classify()
 	l.progress.start(options.Progress, len(sources)+len(headers))
 
 	for _, wave := range [][]string{sources, headers} {
 		if err := l.readWithIncludes(ctx, wave); err != nil {
+			l.cache.Save(nil)
+			l.cache.Close()
 			return nil, err
 		}
 	}
 	l.progress.finish()
 	project := l.project()
-	project.WaitForCache = l.cache.Save(slices.Collect(maps.Values(l.records)))
-	project.macros = l.newMacroFinder()
+	project.stored, project.macros = l.cache.Files, l.newMacroFinder()
+	project.saving.Go(func() { l.cache.Save(slices.Collect(maps.Values(l.records))) })
 	project.Stages = l.stages(time.Since(started))
 	return project, nil
 }
@@ -149,7 +165,7 @@ func (l *loader) readWithIncludes(ctx context.Context, files []string) error {
 			return err
 		}
 		for i, job := range jobs {
-			l.jobs[job.Path], l.records[job.Path] = job, records[i]
+			l.jobs[job.Path], l.records[job.Path] = &jobs[i], records[i]
 		}
 		l.absorb(records)
 		jobs = l.includedBy(records)
@@ -166,7 +182,7 @@ func (l *loader) absorb(records []*ircache.Record) {
 		for _, file := range r.Inlined {
 			_, compiled := l.commands[file]
 			isTested := path.Ext(file) == ".c" && !layout.Serves(r.Path, file, l.Platform)
-			if r.File != nil && !l.absorbed[r.Path] && !compiled && !isTested && l.jobs[file].Host == "" {
+			if r.File != nil && !l.absorbed[r.Path] && !compiled && !isTested && l.hostOf(file) == "" {
 				l.absorbed[file] = true
 			}
 		}
@@ -184,7 +200,7 @@ func (l *loader) includedBy(records []*ircache.Record) []expand.Job {
 		return -1
 	}
 	for _, r := range records {
-		host := cmp.Or(l.jobs[r.Path].Host, r.Path)
+		host := cmp.Or(l.hostOf(r.Path), r.Path)
 		for _, header := range r.Includes {
 			if l.records[header] != nil || l.absorbed[r.Path] || slices.Contains(cPlusPlusExtensions, path.Ext(header)) {
 				continue
@@ -200,6 +216,13 @@ func (l *loader) includedBy(records []*ircache.Record) []expand.Job {
 		jobs = append(jobs, expand.Job{Path: header, Host: hosts[header], Config: l.jobs[hosts[header]].Config})
 	}
 	return jobs
+}
+
+func (l *loader) hostOf(file string) string {
+	if job := l.jobs[file]; job != nil {
+		return job.Host
+	}
+	return ""
 }
 
 func (l *loader) config(file string) expand.Config {
@@ -223,7 +246,7 @@ func (l *loader) project() *Project {
 		case r == nil || l.absorbed[file]:
 		case inlined[file] && r.File != nil: // what makes no sense by itself is read where it is included
 			project.Files = append(project.Files, r.File)
-		case l.hasCPlusPlus && r.File != nil && r.File.Header && l.jobs[file].Host == "" && len(r.Skips) > 0:
+		case l.hasCPlusPlus && r.File != nil && r.File.Header && l.hostOf(file) == "" && len(r.Skips) > 0:
 			// No C includes it, and it does not parse.
 			project.Skips = append(project.Skips, l.cPlusPlus(file))
 		default:

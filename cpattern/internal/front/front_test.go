@@ -49,8 +49,8 @@ func load(t testing.TB, options Options) *Project {
 	}))
 	project, err := Load(context.Background(), options)
 	must(t, err)
-	project.WaitForCache()
-	project.WaitForCache = nil // so that projects can be compared
+	project.saving.Wait()
+	t.Cleanup(project.Close)
 	return project
 }
 
@@ -63,7 +63,7 @@ func describe(project *Project) string {
 	var text strings.Builder
 	for _, file := range project.Files {
 		fmt.Fprintf(&text, "== %s %v\n", file.Path, file.Includes)
-		ir.Print(&text, file)
+		ir.Print(&text, file.Draft())
 	}
 	kinds := []string{"skipped file", "", "skipped function", "partly read", "excluded"}
 	for _, s := range project.Skips {

@@ -16,9 +16,9 @@ func checkInvariants(t *testing.T, project *Project) {
 		}
 	}
 	for _, file := range project.Files {
-		checkCode(t, &file.Inits, 0)
-		for _, g := range file.Globals {
-			checkIndex(t, "initializer", int(g.Init), len(file.Inits.Exprs))
+		checkCode(t, file.Inits(), 0)
+		for _, g := range file.Declared().Globals {
+			checkIndex(t, "initializer", int(g.Init), len(file.Inits().Exprs))
 		}
 		for _, f := range file.Functions {
 			checkBody(t, f, f.Load())

@@ -19,15 +19,22 @@ type Macro struct {
 
 // macroFinder expands a file again when asked about it, so that the IR need not depend on where macros are defined.
 type macroFinder struct {
-	index *index.Index
-	jobs  map[ir.Name]expand.Job // that has each file's code
+	jobs map[ir.Name]*expand.Job // that has each file's code
+	// expander has an index of its own, so that the loader's can go.
+	expander func() *expand.Expander
 
 	mutex sync.Mutex
 	uses  map[ir.Name]map[uint32][]Macro // by file and offset
 }
 
 func (l *loader) newMacroFinder() *macroFinder {
-	m := &macroFinder{index: l.index, jobs: make(map[ir.Name]expand.Job, len(l.jobs)), uses: map[ir.Name]map[uint32][]Macro{}}
+	m := &macroFinder{jobs: make(map[ir.Name]*expand.Job, len(l.jobs)), uses: map[ir.Name]map[uint32][]Macro{}}
+	options, borrowed := l.Options, l.borrowed
+	m.expander = sync.OnceValue(func() *expand.Expander {
+		files := index.New(options.FS, options.Root, options.Files)
+		files.Borrowed = borrowed
+		return expand.New(files)
+	})
 	for _, file := range slices.Backward(l.Files) {
 		if r := l.records[file]; r != nil && !l.absorbed[file] {
 			m.jobs[ir.Hash(file)] = l.jobs[file]
@@ -48,7 +55,7 @@ func (p *Project) MacrosAt(span ir.Span) []Macro {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if job, known := m.jobs[span.File]; known && m.uses[span.File] == nil {
-		m.uses[span.File] = m.find(span.File, job)
+		m.uses[span.File] = m.find(span.File, *job)
 	}
 	return m.uses[span.File][span.Start]
 }
@@ -56,7 +63,7 @@ func (p *Project) MacrosAt(span ir.Span) []Macro {
 func (m *macroFinder) find(file ir.Name, job expand.Job) map[uint32][]Macro {
 	const mostPerUse = 16
 	uses := map[uint32][]Macro{}
-	expander := expand.New(m.index)
+	expander := m.expander()
 	expander.OnUse = func(in string, offset uint32, macro *index.Macro, definedIn string) {
 		earlier := uses[offset]
 		if ir.Hash(in) != file || len(earlier) == mostPerUse || len(earlier) > 0 && macro.Activity != index.Acts {

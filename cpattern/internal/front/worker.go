@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,6 +25,7 @@ type worker struct {
 	expander *expand.Expander
 	parser   *parse.Parser
 	lowerer  *lower.Lowerer
+	encoder  ircache.Encoder
 
 	expanding, parsing time.Duration
 }
@@ -91,7 +91,8 @@ func (w *worker) do(job expand.Job) (record *ircache.Record) {
 		w.expander, w.parser, w.lowerer = expand.New(w.index), parse.NewParser(), &lower.Lowerer{}
 	}
 	unit, err := w.expander.Expand(job)
-	record = &ircache.Record{Path: job.Path, Job: jobDigest(job), Inputs: w.inputs(unit)}
+	record = &ircache.Record{Path: job.Path, Job: jobDigest(job)}
+	var draft *ir.Draft
 	charge(&w.expanding)
 	defer charge(&w.parsing)
 	switch extension := path.Ext(job.Path); {
@@ -109,35 +110,21 @@ func (w *worker) do(job expand.Job) (record *ircache.Record) {
 			record.Inlined = append(record.Inlined, inlined.Path)
 		}
 		// A changed header seldom changes what a file expands to.
-		if digest := unit.Digest(); previous != nil && previous.File != nil && previous.File.Digest == digest {
-			record.File, record.Skips = previous.File, previous.Skips
-		} else {
-			record.File, record.Skips = w.lower(unit)
-			record.File.Digest, record.File.Header = digest, extension != ".c" && extension != ".go"
+		if digest := unit.Digest(); previous == nil || previous.File == nil || previous.File.Digest != digest {
+			draft, record.Skips = w.lower(unit)
+			draft.Digest, draft.Header = digest, extension != ".c" && extension != ".go"
+		} else if record.File, record.Skips = previous.File, previous.Skips; w.FS == nil {
+			draft = previous.File.Draft()
 		}
 	}
+	w.cache.Add(&w.encoder, record, draft, unit)
 	return record
 }
 
-func (w *worker) inputs(unit *expand.Unit) []ircache.Input {
-	if w.cache == nil || len(unit.Files) == 0 {
-		return nil
+func (w *worker) lower(unit *expand.Unit) (*ir.Draft, []finding.Skip) {
+	if w.onParse != nil {
+		w.onParse(unit.Files[0].Path)
 	}
-	inputs := make([]ircache.Input, 0, len(unit.Files)+len(unit.Replayed)+len(unit.Searched))
-	for _, file := range unit.Files {
-		inputs = append(inputs, ircache.Input{Kind: ircache.Contents, Key: file.Path, Digest: file.Digest})
-	}
-	for _, file := range unit.Replayed {
-		inputs = append(inputs, ircache.Input{Kind: ircache.Interface, Key: file.Path, Digest: file.Interface})
-	}
-	slices.Sort(unit.Searched)
-	for _, base := range slices.Compact(unit.Searched) {
-		inputs = append(inputs, ircache.Input{Kind: ircache.Listing, Key: base, Digest: w.index.Listing(base)})
-	}
-	return inputs
-}
-
-func (w *worker) lower(unit *expand.Unit) (*ir.File, []finding.Skip) {
 	file, failures := w.lowerer.File(w.parser, unit)
 	for _, loss := range unit.Losses {
 		failures = append(failures, parse.Failure{Name: loss.Function, At: loss.At, Reason: loss.Reason})
@@ -173,7 +160,7 @@ func (l *loader) stages(elapsed time.Duration) []finding.Stage {
 	count := time.Duration(max(len(l.workers), 1))
 	stages := []finding.Stage{{Name: "index and expand", Elapsed: expanding / count}, {Name: "parse and lower", Elapsed: parsing / count}}
 	rest := elapsed - stages[0].Elapsed - stages[1].Elapsed
-	if l.cache == nil {
+	if l.CacheDir == "" {
 		stages[1].Elapsed += rest
 		return stages
 	}

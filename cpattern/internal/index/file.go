@@ -12,7 +12,9 @@ import (
 // File is what including a file does to the includer. It never changes.
 type File struct {
 	Path       string
+	ID         int // as Index.ID gives it
 	Directives []Directive
+	Steps      int32 // how many of them have a Step
 	Typedefs   []lex.Sym
 	Guarded    bool      // by #pragma once or by Guard
 	Guard      lex.Sym   // the macro of its include guard, or 0
@@ -45,7 +47,8 @@ type Directive struct {
 	Negated    bool    // the condition is that Tested is not defined
 	IsGuard    bool    // the condition holds the first time that it is met
 	Nested     bool    // an Include in the middle of a declaration or a function
-	Tested     lex.Sym // the macro of an Undef, or of a condition that only tests whether it is defined
+	Tested     lex.Sym // the macro of a Define or an Undef, or of a condition that only tests whether it is defined
+	Step       int32   // numbers the file's conditions and includes
 	First, End int32   // the directive's tokens among the file's
 	Next       int32   // the directive that ends this arm, or the number of directives
 	Args       []lex.Token
@@ -72,10 +75,16 @@ func init() {
 
 // NewFile indexes the tokens of a file, and keeps no reference to them.
 func NewFile(path string, tokens []lex.Token) *File {
-	f := &File{Path: path}
+	count := 0
+	for i := range tokens {
+		if startsDirective(tokens[i]) {
+			count++
+		}
+	}
+	f := &File{Path: path, Directives: make([]Directive, 0, count)}
 	var open []int // the current arm of each open conditional
 	for i := 0; i < len(tokens); i++ {
-		if tokens[i].Sym != lex.Hash || !tokens[i].Has(lex.LineStart) {
+		if !startsDirective(tokens[i]) {
 			continue
 		}
 		end := i + 1
@@ -97,6 +106,8 @@ func NewFile(path string, tokens []lex.Token) *File {
 	return f
 }
 
+func startsDirective(t lex.Token) bool { return t.Sym == lex.Hash && t.Has(lex.LineStart) }
+
 func (f *File) parseDirective(line []lex.Token) Directive {
 	if len(line) == 0 {
 		return Directive{}
@@ -109,6 +120,8 @@ func (f *File) parseDirective(line []lex.Token) Directive {
 	case d.Kind == Define:
 		if d.Macro = ParseMacro(args); d.Macro == nil {
 			d.Kind = Other
+		} else {
+			d.Tested = d.Macro.Name
 		}
 	case testsDefined.Get(name):
 		if len(args) > 0 && args[0].Kind == lex.Word {
@@ -150,6 +163,9 @@ func (f *File) add(d Directive, open []int) []int {
 	}
 	if d.Kind == If || d.Kind == Elif || d.Kind == Else {
 		open = append(open, index)
+	}
+	if d.Kind == If || d.Kind == Elif || d.Kind == Else || d.Kind == Include {
+		d.Step, f.Steps = f.Steps, f.Steps+1
 	}
 	f.Directives = append(f.Directives, d)
 	return open

@@ -24,10 +24,15 @@ type Index struct {
 
 	fs       *source.FS
 	root     string
-	entries  map[string]*entry
+	ids      map[string]int
+	entries  []entry
 	byBase   func() map[string][]string // by the base name in lower case
 	realRoot func() (string, error)
 	searches sync.Map // of search to *Match
+
+	mutex    sync.Mutex
+	listings map[string]*Listing
+	folders  map[string]string // their real paths
 }
 
 type entry struct {
@@ -44,16 +49,19 @@ type Text struct {
 
 // New returns the index of the files, whose paths are slash-separated and relative to root.
 func New(fs *source.FS, root string, files []string) *Index {
-	x := &Index{fs: fs, root: root, entries: make(map[string]*entry, len(files))}
-	entries := make([]entry, len(files))
+	x := &Index{
+		fs: fs, root: root, ids: make(map[string]int, len(files)), entries: make([]entry, len(files)),
+		listings: map[string]*Listing{}, folders: map[string]string{},
+	}
 	for i, file := range files {
-		x.entries[file] = &entries[i]
+		x.ids[file] = i
 	}
 	x.realRoot = sync.OnceValues(func() (string, error) { return fs.Resolve(root) })
 	x.byBase = sync.OnceValue(func() map[string][]string {
 		byBase := make(map[string][]string, len(files))
 		for _, file := range files {
-			byBase[BaseKey(file)] = append(byBase[BaseKey(file)], file)
+			base := BaseKey(file)
+			byBase[base] = append(byBase[base], file)
 		}
 		return byBase
 	})
@@ -63,16 +71,47 @@ func New(fs *source.FS, root string, files []string) *Index {
 // BaseKey is what all the files that an #include might mean have in common with its name.
 func BaseKey(name string) string { return strings.ToLower(path.Base(name)) }
 
-// Listing is a hash of the paths that have a BaseKey.
-func (x *Index) Listing(base string) (digest uint64) {
+// Listing stands for the files that have one BaseKey.
+type Listing struct {
+	Base   string
+	ID     int    // counts from 0, in no fixed order
+	Digest uint64 // of their paths
+}
+
+// Listing returns the same for each call with one BaseKey.
+func (x *Index) Listing(base string) *Listing {
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	listing := x.listings[base]
+	if listing == nil {
+		listing = &Listing{Base: base, ID: len(x.listings), Digest: x.ListingDigest(base)}
+		x.listings[base] = listing
+	}
+	return listing
+}
+
+// ListingDigest returns the Digest of a Listing.
+func (x *Index) ListingDigest(base string) (digest uint64) {
 	for _, file := range x.byBase()[base] {
 		digest += xxhash.Sum64String(file) + uint64(lex.Bit(x.Borrowed[file]))
 	}
 	return digest
 }
 
+// Len returns the number of files.
+func (x *Index) Len() int { return len(x.entries) }
+
+// ID returns the place of file in the list that New was given.
+func (x *Index) ID(file string) (id int, found bool) {
+	id, found = x.ids[file]
+	return id, found
+}
+
 // Has reports whether file is one of the project's.
-func (x *Index) Has(file string) bool { return x.entries[file] != nil }
+func (x *Index) Has(file string) bool {
+	_, found := x.ids[file]
+	return found
+}
 
 // Absolute returns the path of file on this machine.
 func (x *Index) Absolute(file string) string { return filepath.Join(x.root, filepath.FromSlash(file)) }
@@ -86,7 +125,7 @@ func (x *Index) Contained(file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	resolved, err := x.fs.Resolve(x.Absolute(file))
+	resolved, err := x.resolve(x.Absolute(file))
 	if err != nil {
 		return "", err
 	}
@@ -94,6 +133,24 @@ func (x *Index) Contained(file string) (string, error) {
 		return "", ErrOutsideProject
 	}
 	return resolved, nil
+}
+
+// resolve looks at each folder's links only once.
+func (x *Index) resolve(path string) (string, error) {
+	if mode, err := x.fs.Type(path); err != nil || !mode.IsRegular() {
+		return x.fs.Resolve(path)
+	}
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	dir := filepath.Dir(path)
+	if x.folders[dir] == "" {
+		resolved, err := x.fs.Resolve(dir)
+		if err != nil {
+			return "", err
+		}
+		x.folders[dir] = resolved
+	}
+	return filepath.Join(x.folders[dir], filepath.Base(path)), nil
 }
 
 // Source reads a file, and returns it with a hash of its contents.
@@ -123,20 +180,30 @@ func (x *Index) Read(file string, lexer *lex.Lexer, buffer []lex.Token) (*Text, 
 	if err != nil {
 		return nil, err
 	}
-	text := &Text{File: NewFile(file, tokens), Source: contents, Tokens: tokens}
-	text.Contents = digest
-	x.entries[file].file.CompareAndSwap(nil, text.File)
+	text, known := &Text{Source: contents, Tokens: tokens}, &x.entries[x.ids[file]].file
+	if known.Load() == nil {
+		known.CompareAndSwap(nil, x.newFile(file, tokens, digest))
+	}
+	if text.File = known.Load(); text.Contents != digest { // it has been written since
+		text.File = x.newFile(file, tokens, digest)
+	}
 	return text, nil
 }
 
+func (x *Index) newFile(path string, tokens []lex.Token, contents uint64) *File {
+	file := NewFile(path, tokens)
+	file.ID, file.Contents = x.ids[path], contents
+	return file
+}
+
 // Indexed returns what File would, or nil if the file has not been read.
-func (x *Index) Indexed(file string) *File { return x.entries[file].file.Load() }
+func (x *Index) Indexed(id int) *File { return x.entries[id].file.Load() }
 
 var tokenBuffers = sync.Pool{New: func() any { return new([]lex.Token) }}
 
 // File returns what including file does. One that cannot be read does nothing.
 func (x *Index) File(file string, lexer *lex.Lexer) *File {
-	e := x.entries[file]
+	e := &x.entries[x.ids[file]]
 	if indexed := e.file.Load(); indexed != nil {
 		return indexed
 	}
@@ -146,7 +213,7 @@ func (x *Index) File(file string, lexer *lex.Lexer) *File {
 		if text, err := x.Read(file, lexer, *buffer); err == nil {
 			*buffer = text.Tokens
 		} else {
-			e.file.CompareAndSwap(nil, &File{Path: file, Guarded: true})
+			e.file.CompareAndSwap(nil, &File{Path: file, ID: x.ids[file], Guarded: true})
 		}
 	})
 	return e.file.Load()

@@ -31,7 +31,7 @@ func NewSearchPath(quoted, all, late []string) SearchPath {
 
 // Match is what an #include may mean.
 type Match struct {
-	Base string // the BaseKey of the name: only files with it can change the match
+	Listing *Listing // of the name: only its files can change the match
 	// Files are equally good from the includer's point of view, and sorted.
 	Files []string
 	// Examined are the files whose contents were looked at.
@@ -40,10 +40,10 @@ type Match struct {
 
 // Nearest returns the file to use when compiling unit, or "" if the header is absent.
 func (m *Match) Nearest(unit string) string {
-	best := ""
+	best, bestCloseness := "", -1
 	for _, file := range m.Files {
-		if best == "" || layout.Closeness(file, unit) > layout.Closeness(best, unit) {
-			best = file
+		if closeness := layout.Closeness(file, unit); closeness > bestCloseness {
+			best, bestCloseness = file, closeness
 		}
 	}
 	return best
@@ -62,8 +62,8 @@ func (x *Index) Resolve(r Request, lexer *lex.Lexer) *Match {
 
 func (x *Index) search(r Request, lexer *lex.Lexer) *Match {
 	name := path.Clean(strings.ReplaceAll(r.Name, `\`, "/"))
-	match := &Match{Base: BaseKey(name)}
-	candidates := slices.DeleteFunc(slices.Clone(x.byBase()[match.Base]), func(file string) bool {
+	match := &Match{Listing: x.Listing(BaseKey(name))}
+	candidates := slices.DeleteFunc(slices.Clone(x.byBase()[match.Listing.Base]), func(file string) bool {
 		return file == r.Includer && r.Angled
 	})
 	if len(candidates) == 0 || path.IsAbs(name) {

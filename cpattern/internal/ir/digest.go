@@ -21,6 +21,35 @@ func (t Type) Digest(seed Name) Name {
 	return Combine(Combine(Combine(seed, t.Base), pair(t.Shape, uint32(t.Length))), Name(t.Kind)<<1|bit(t.Const))
 }
 
+// Digest leaves out the name and its position.
+func (s *Signature) Digest() Name {
+	digest := s.Result.Digest(Name(s.Priority)<<5 | bit(s.Destructor)<<4 | bit(s.Constructor)<<3 | bit(s.Static)<<2 | bit(s.NoReturn)<<1 | bit(s.Variadic))
+	for _, param := range s.Params {
+		digest = param.Digest(digest)
+	}
+	return Combine(digest, s.Deallocator)
+}
+
+// DigestOf sums up a declaration, positions aside.
+func (d *Declarations) DigestOf(offer Offer) (digest Name) {
+	switch i := offer.Index; offer.Kind {
+	case OfPrototype:
+		digest = d.Prototypes[i].Digest()
+	case OfGlobal:
+		digest = d.Globals[i].Type.Digest(bit(d.Globals[i].Static)<<1 | bit(d.Globals[i].Extern))
+	case OfRecord:
+		digest = bit(d.Records[i].Union)
+		for _, field := range d.Records[i].Fields {
+			digest = field.Type.Digest(Combine(digest, field.Name))
+		}
+	case OfTypedef:
+		digest = d.Typedefs[i].Type.Digest(0)
+	default:
+		digest = Combine(d.Constants[i].Base, Name(d.Constants[i].Offset)) + bit(d.Constants[i].Unknown)
+	}
+	return Combine(Combine(offer.Name, Name(offer.Kind)), digest)
+}
+
 // Digest stays the same when the body is only moved within its file.
 func (b *Body) Digest() (digest Name) {
 	var origin Span

@@ -32,15 +32,16 @@ type Function struct {
 	Conditional bool
 	Extent      Span   // the whole definition
 	Symbols     []Name // every OpSymbol of the body, once, in order of appearance
-	Body        *Body  // read it through Load
-	// Decode stands in for Body in a function that came from the cache.
-	Decode func() *Body
+	// Body is set only in a Draft. Elsewhere Decode reads it, from where Stored says.
+	Body   *Body
+	Decode func(*Function) *Body
+	Stored struct{ Start, Size uint32 }
 }
 
-// Load returns the function's code. That of a cached function is decoded anew by each call.
+// Load returns the function's code, decoded anew by each call.
 func (f *Function) Load() *Body {
 	if f.Body == nil {
-		return f.Decode()
+		return f.Decode(f)
 	}
 	return f.Body
 }

@@ -27,6 +27,9 @@ func Hash(text string) Name {
 	return Name(xxhash.Sum64String(text))
 }
 
+// HashBytes is Hash, for a text that is not empty.
+func HashBytes(text []byte) Name { return Name(xxhash.Sum64(text)) }
+
 // Intern returns the Name of text, and lets String give the text back.
 func Intern(text string) Name {
 	name := Hash(text)
@@ -50,16 +53,20 @@ func (n Name) String() string {
 			text, found = find.(func(Name) (string, bool))(n)
 			return !found
 		})
+		if found {
+			Intern(text)
+		}
 	}
 	return text
 }
 
+// cachedSpellings holds a func(Name) (string, bool) for each run that is under way.
 var cachedSpellings sync.Map
 
-// AddSpellings lets String ask find for the names that were never interned in this run,
-// as those of cached files. It replaces what was added for the same project.
-func AddSpellings(project string, find func(Name) (string, bool)) {
-	cachedSpellings.Store(project, find)
+// AddSpellings lets String ask find for the names that were never interned, as those of cached files, until remove is called.
+func AddSpellings(find func(Name) (string, bool)) (remove func()) {
+	cachedSpellings.Store(&find, find)
+	return func() { cachedSpellings.Delete(&find) }
 }
 
 // Span is a range of bytes in a file's decoded text. Code from a macro's body has

@@ -7,8 +7,8 @@ import (
 )
 
 // Print writes a file in a form like C, for tests and debugging.
-func Print(w io.Writer, file *File) {
-	p := printer{code: &file.Inits}
+func Print(w io.Writer, file *Draft) {
+	p := printer{code: &file.Initializers}
 	for _, c := range file.Constants {
 		fmt.Fprintf(w, "enum %s = %s\n", c.Name, constantText(c))
 	}

@@ -5,118 +5,158 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
+	"github.com/teardownlint/teardown/cpattern/internal/expand"
 	"github.com/teardownlint/teardown/cpattern/internal/index"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
-// The verdicts on an input.
-const (
-	unchecked = iota
-	unchanged
-	changed
-)
-
-// recentShare is the part of the project, as one in so many, that the pack of recent edits may hold.
-const recentShare = 16
-
-// Cache is the records of one project. A nil *Cache keeps nothing.
+// Cache is the records of one project, as a run finds and adds them.
 type Cache struct {
-	store        *cache.Store
-	scope        string
-	files        *digests
-	bulk, recent *pack
-	// verdicts says of each input of a pack whether it is unchecked, unchanged or changed.
-	verdicts map[*pack][]atomic.Int32
+	*Files
+	store   *cache.Store
+	scope   string
+	digests *digests
+	records map[string][]*Record // by path, the oldest first
+	batches map[uint64]*earlierBatch
+
+	mutex sync.Mutex
+	batch newBatch
 }
 
-// Open returns the cache of a project, or nil for a nil store. Runs that share a scope replace each other's records.
-func Open(store *cache.Store, scope string, files *index.Index) *Cache {
-	if store == nil {
-		return nil
-	}
-	c := &Cache{store: store, scope: scope}
+// Files is what the records' files need for as long as they are in use.
+type Files struct {
+	shelf           *cache.Shelf
+	removeSpellings func()
+}
+
+// Damaged reports whether a part of some file was lost, and has read as empty.
+func (f *Files) Damaged() bool { return f.shelf.Damaged() }
+
+// Discard makes later runs start afresh.
+func (f *Files) Discard() { f.shelf.Discard() }
+
+// Close ends all use of the files.
+func (f *Files) Close() {
+	f.removeSpellings()
+	f.shelf.Close()
+}
+
+// Open returns the cache of the project whose index was made from paths. The store may be nil. Runs that share a scope replace each other's records.
+func Open(store *cache.Store, scope string, files *index.Index, paths []string) *Cache {
+	c := &Cache{store: store, scope: scope, batches: map[uint64]*earlierBatch{}, batch: startBatch()}
 	var group sync.WaitGroup
-	group.Go(func() { c.bulk = cache.Decoded(store, c.key("bulk"), decodePack) })
-	c.recent, c.files = cache.Decoded(store, c.key("recent"), decodePack), newDigests(files, c.get("stamps"))
-	group.Wait()
-	c.verdicts = map[*pack][]atomic.Int32{c.bulk: make([]atomic.Int32, len(c.bulk.inputs)), c.recent: make([]atomic.Int32, len(c.recent.inputs))}
-	ir.AddSpellings(scope, func(name ir.Name) (string, bool) {
-		if text, found := c.recent.spellings.find(name); found {
-			return text, true
-		}
-		return c.bulk.spellings.find(name)
+	group.Go(func() {
+		stamps, _ := store.Get(c.key("stamps"))
+		c.digests = newDigests(files, paths, stamps)
 	})
+	shelf, items := cache.LoadShelf(store, c.key("files"), decodeItem)
+	c.records = make(map[string][]*Record, len(items))
+	var known []spellings
+	for _, it := range items {
+		if s := it.supplement; s != nil {
+			if c.batches[s.batch] == nil {
+				c.batches[s.batch] = &earlierBatch{}
+			}
+			c.batches[s.batch].supplements, known = append(c.batches[s.batch].supplements, s), append(known, s.spellings)
+		} else if it.Record != nil {
+			c.records[it.Path] = append(c.records[it.Path], it.Record)
+		}
+	}
+	c.Files = &Files{shelf, ir.AddSpellings(func(name ir.Name) (text string, found bool) {
+		for i := 0; i < len(known) && !found; i++ {
+			text, found = known[i].find(name)
+		}
+		return text, found
+	})}
+	group.Wait()
 	return c
 }
 
 func (c *Cache) key(part string) cache.Key {
+	if c.store == nil {
+		return cache.Key{}
+	}
 	return sha256.Sum256([]byte(strings.Join([]string{"C IR", cache.BinaryID(), c.scope, part}, "\x00")))
-}
-
-func (c *Cache) get(part string) []byte {
-	data, _ := c.store.Get(c.key(part))
-	return data
 }
 
 // Find returns a record of path, and whether it is current. One that is not may still have
 // the right File. Different goroutines may look for different paths at once.
 func (c *Cache) Find(path string, job uint64) (record *Record, current bool) {
-	if c == nil {
-		return nil, false
-	}
-	// The bulk comes first, so that an edit that is undone leaves the recent pack.
-	for _, p := range [...]*pack{c.bulk, c.recent} {
-		if found, verdicts := p.records[path], c.verdicts[p]; found != nil && !current {
-			record, current = found, found.Job == job && found.eachInput(func(i int) bool { return c.isUnchanged(p.inputs[i], &verdicts[i]) })
+	for _, found := range c.records[path] {
+		batch := c.batches[found.batch]
+		if batch == nil {
+			continue
+		}
+		record = found
+		if found.Job == job && !slices.ContainsFunc(found.texts, func(in input) bool { return !c.digests.matches(in) }) && batch.holds(found.shared, c.digests) {
+			return record, true
 		}
 	}
-	if record != nil && len(record.blob) > 0 {
-		if record.decode.Do(func() { record.File = decodeFile(record.blob) }); record.File == nil {
-			return nil, false
-		}
-	}
-	return record, current
+	return record, false
 }
 
-func (c *Cache) isUnchanged(input Input, verdict *atomic.Int32) bool {
-	if verdict.Load() == unchecked {
-		if c.files.matches(input) {
-			verdict.Store(unchanged)
-		} else {
-			verdict.Store(changed)
-		}
+// Add gives a new record its File, made from the draft unless that is nil, and keeps it until the unit's inputs change.
+func (c *Cache) Add(e *Encoder, record *Record, draft *ir.Draft, unit *expand.Unit) {
+	var bulk *contents
+	var body cache.Body
+	if e.met = e.met[:0]; draft != nil {
+		record.File, bulk, body = e.bulk(draft)
 	}
-	return verdict.Load() == unchanged
+	var head []byte
+	isKept := c.store.Writable() && len(unit.Files) > 0
+	if !isKept && bulk == nil {
+		return
+	}
+	if isKept {
+		for _, file := range unit.Files {
+			record.texts = append(record.texts, input{ofContents, file.Path, file.Digest})
+		}
+		head = e.part(ir.Span{}, func() { e.head(record, bulk) })
+	}
+
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if isKept {
+		head = c.batch.enter(c.batch.inputs.runsOf(unit), head, e.unreported())
+	}
+	if record.batch, record.stored = c.batch.id, c.shelf.Add(head, body); bulk != nil {
+		bulk.stored = record.stored
+	}
+	if c.shelf.IsFull() {
+		c.batch.supplement(c.shelf)
+		c.shelf.Flush()
+	}
 }
 
-// Save keeps the records of a run. Their files may change once it returns; the writing goes on until wait does.
-func (c *Cache) Save(records []*Record) (wait func()) {
-	var writing sync.WaitGroup
-	if c == nil || !c.store.Writable() {
-		return writing.Wait
+// Save ends the adding. The records are all that the run has, or nil if it was cut short.
+func (c *Cache) Save(records []*Record) {
+	if !c.store.Writable() || c.Damaged() {
+		return
 	}
-	put := func(part string, records []*Record) {
-		blobs, names := encodeFiles(records)
-		writing.Go(func() { c.store.Put(c.key(part), encodePack(records, blobs, names)) })
+	if c.batch.supplement(c.shelf); records == nil {
+		c.shelf.Flush()
+	} else {
+		c.shelf.Commit(c.live(records))
 	}
-	records = slices.DeleteFunc(records, func(r *Record) bool { return r.pack == nil && r.Inputs == nil })
-	recent := slices.DeleteFunc(slices.Clone(records), func(r *Record) bool { return r.pack == c.bulk })
-	switch {
-	case len(recent) > len(records)/recentShare+1 || len(recent) == len(records) && len(recent) > 0 || len(c.bulk.records) > 2*len(records):
-		put("bulk", records)
-		if c.recent.size > 0 {
-			c.store.Put(c.key("recent"), nil)
+	if stamps, changed := c.digests.encode(); changed {
+		c.store.Put(c.key("stamps"), stamps)
+	}
+}
+
+func (c *Cache) live(records []*Record) []*cache.Record {
+	live, seen := c.batch.supplements, map[uint64]bool{c.batch.id: true}
+	for _, r := range records {
+		if r.stored == nil {
+			continue
 		}
-	case slices.ContainsFunc(recent, func(r *Record) bool { return r.pack == nil }):
-		put("recent", recent)
-	}
-	writing.Go(func() {
-		if stamps, changed := c.files.encode(records); changed {
-			c.store.Put(c.key("stamps"), stamps)
+		if live = append(live, r.stored); !seen[r.batch] {
+			seen[r.batch] = true
+			for _, s := range c.batches[r.batch].supplements {
+				live = append(live, s.stored)
+			}
 		}
-	})
-	return writing.Wait
+	}
+	return live
 }

@@ -1,46 +1,59 @@
 package ircache
 
 import (
-	"encoding/binary"
+	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
 
-// decoder is the inverse of encoder.
+// decoder is the inverse of Encoder, for one part.
 type decoder struct {
 	reader
-	names    []byte
+	recent   [recentNames]ir.Name
 	lastSpan ir.Span
 }
 
-// decodeFile decodes all but the functions' bodies. It returns nil for damaged data.
-func decodeFile(blob []byte) *ir.File {
-	d := &decoder{reader: reader{data: blob}}
-	d.names = d.bytes()
-	r := &d.reader
+// outline leaves it to the caller to say how the rest is read.
+func (d *decoder) outline() *ir.File {
 	f := &ir.File{Path: d.name(), Digest: d.fixed()}
 	d.flags(&f.Header)
-	f.Includes = readList(r, d.name)
-	f.Functions = readList(r, d.function)
-	f.Prototypes = readList(r, d.signature)
-	f.Globals = readList(r, d.global)
-	f.Records = readList(r, d.record)
-	f.Typedefs = readList(r, d.field)
-	f.Constants = readList(r, d.constant)
-	f.Inits = d.code()
-	if d.failed {
-		return nil
+	f.Includes = readList(&d.reader, d.name)
+	f.Offers = readList(&d.reader, func() ir.Offer {
+		name, digest, place := d.fixed(), d.fixed(), d.uint()
+		const kinds = uint64(ir.DeclarationKinds)
+		return ir.Offer{Name: ir.Name(name), Digest: ir.Name(digest), Index: int32(place / kinds), Kind: ir.DeclarationKind(place % kinds)}
+	})
+	params, symbols := make([]ir.Type, d.count()), make([]ir.Name, d.count())
+	functions := make([]ir.Function, d.count())
+	f.Functions = slices.Grow(f.Functions, len(functions))
+	for i := range functions {
+		function := &functions[i]
+		function.Signature = d.signatureHead()
+		function.Params = readInto(&d.reader, &params, d.typ)
+		d.flags(&function.Foreign, &function.Conditional)
+		function.Extent = d.span()
+		function.Symbols = readInto(&d.reader, &symbols, d.name)
+		function.Stored = d.extent()
+		f.Functions = append(f.Functions, function)
 	}
 	return f
 }
 
-func (d *decoder) name() ir.Name {
-	index := d.uint()
-	if index >= uint64(len(d.names)/8) {
-		d.fail()
-		return 0
+func (d *decoder) declarations() *ir.Declarations {
+	r := &d.reader
+	return &ir.Declarations{
+		Prototypes: readList(r, d.signature), Globals: readList(r, d.global), Records: readList(r, d.record),
+		Typedefs: readList(r, d.field), Constants: readList(r, d.constant),
 	}
-	return ir.Name(binary.LittleEndian.Uint64(d.names[8*index:]))
+}
+
+func (d *decoder) name() ir.Name {
+	if place := d.byte(); place < recentNames {
+		return d.recent[place]
+	}
+	name := ir.Name(d.fixed())
+	d.recent[name%recentNames] = name
+	return name
 }
 
 func (d *decoder) span() ir.Span {
@@ -85,23 +98,16 @@ func (d *decoder) global() ir.Global {
 }
 
 func (d *decoder) signature() ir.Signature {
-	s := ir.Signature{Name: d.name(), Span: d.span()}
-	d.flags(&s.Static, &s.Inline, &s.Weak, &s.NoReturn, &s.Constructor, &s.Destructor, &s.Variadic)
-	s.Priority, s.Deallocator, s.Result = int32(d.int()), d.name(), d.typ()
+	s := d.signatureHead()
 	s.Params = readList(&d.reader, d.typ)
 	return s
 }
 
-func (d *decoder) function() *ir.Function {
-	f := &ir.Function{Signature: d.signature()}
-	d.flags(&f.Foreign, &f.Conditional)
-	f.Extent = d.span()
-	f.Symbols = readList(&d.reader, d.name)
-	encoded, names := d.bytes(), d.names
-	f.Decode = func() *ir.Body {
-		return (&decoder{reader: reader{data: encoded}, names: names, lastSpan: f.Extent}).body()
-	}
-	return f
+func (d *decoder) signatureHead() ir.Signature {
+	s := ir.Signature{Name: d.name(), Span: d.span()}
+	d.flags(&s.Static, &s.Inline, &s.Weak, &s.NoReturn, &s.Constructor, &s.Destructor, &s.Variadic)
+	s.Priority, s.Deallocator, s.Result = int32(d.int()), d.name(), d.typ()
+	return s
 }
 
 func (d *decoder) id() ir.ExprID { return ir.ExprID(d.int()) }
@@ -129,8 +135,8 @@ func (d *decoder) code() ir.Code {
 	exprs := make([]ir.Expr, d.count())
 	for i := range exprs {
 		x := &exprs[i]
-		x.Op = ir.Op(d.uint())
-		fields := d.uint()
+		x.Op = ir.Op(d.byte())
+		fields := d.byte()
 		x.Flags, x.Span = ir.Flags(fields%hasX), d.span()
 		if fields&hasX != 0 {
 			x.X = ir.ExprID(i) - d.id()

@@ -1,7 +1,6 @@
 package ircache
 
 import (
-	"maps"
 	"sync"
 	"time"
 
@@ -27,56 +26,51 @@ type fileDigests struct {
 
 // digests tells the present hashes of files, reading only those with a new stamp.
 type digests struct {
-	files      *index.Index
-	settled    int64 // the time before which a change cannot be missed
-	remembered map[string]fileDigests
-
-	mutex   sync.Mutex
-	present map[string]func() fileDigests
+	files   *index.Index
+	settled int64       // the time before which a change cannot be missed
+	known   []knownFile // by index.File.ID
 	lexers  sync.Pool
 }
 
-func newDigests(files *index.Index, encoded []byte) *digests {
-	d := &digests{files: files, settled: time.Now().Add(-settlingTime).UnixNano(), present: map[string]func() fileDigests{}}
+type knownFile struct {
+	path                string
+	remembered, present fileDigests
+	look                sync.Once
+}
+
+// newDigests takes the paths that the index was made from.
+func newDigests(files *index.Index, paths []string, encoded []byte) *digests {
+	d := &digests{files: files, settled: time.Now().Add(-settlingTime).UnixNano(), known: make([]knownFile, len(paths))}
 	d.lexers.New = func() any { return new(lex.Lexer) }
-	r := &reader{data: encoded}
-	count := r.count()
-	d.remembered = make(map[string]fileDigests, count)
-	for range count {
-		d.remembered[r.text()] = fileDigests{stamp{r.int(), r.int(), r.int(), r.uint()}, r.fixed(), r.fixed()}
+	for i, path := range paths {
+		d.known[i].path = path
 	}
-	if r.failed {
-		clear(d.remembered)
+	for r := (&reader{data: encoded}); len(r.rest()) > 0; {
+		path, file := r.bytes(), fileDigests{stamp{r.int(), r.int(), r.int(), r.uint()}, r.fixed(), r.fixed()}
+		if id, found := files.ID(string(path)); found && !r.failed {
+			d.known[id].remembered = file
+		}
 	}
 	return d
 }
 
-func (d *digests) matches(input Input) bool {
-	switch {
-	case input.Kind == Listing:
-		return d.files.Listing(input.Key) == input.Digest
-	case !d.files.Has(input.Key):
+func (d *digests) matches(in input) bool {
+	if in.kind == ofListing {
+		return d.files.ListingDigest(in.key) == in.digest
+	}
+	id, found := d.files.ID(in.key)
+	if !found {
 		return false
-	case input.Kind == Contents:
-		return d.of(input.Key).contents == input.Digest
 	}
-	return d.of(input.Key).iface == input.Digest
+	k := &d.known[id]
+	if k.look.Do(func() { k.present = d.compute(k.path, k.remembered) }); in.kind == ofContents {
+		return k.present.contents == in.digest
+	}
+	return k.present.iface == in.digest
 }
 
-func (d *digests) of(path string) fileDigests {
-	d.mutex.Lock()
-	get := d.present[path]
-	if get == nil {
-		get = sync.OnceValue(func() fileDigests { return d.compute(path) })
-		d.present[path] = get
-	}
-	d.mutex.Unlock()
-	return get()
-}
-
-func (d *digests) compute(path string) fileDigests {
-	before, known := d.remembered[path]
-	if known {
+func (d *digests) compute(path string, before fileDigests) fileDigests {
+	if before != (fileDigests{}) {
 		if now, ok := stampOf(d.files.Absolute(path)); ok && now == before.stamp && d.files.OnDisk(path) {
 			return before
 		}
@@ -91,38 +85,25 @@ func (d *digests) compute(path string) fileDigests {
 }
 
 // encode returns the stamps to remember after a run, and whether they are new.
-func (d *digests) encode(records []*Record) (encoded []byte, changed bool) {
-	next := make(map[string]fileDigests, len(d.remembered))
-	for path, get := range d.present {
-		next[path] = get()
-	}
-	for _, record := range records {
-		for _, input := range record.Inputs {
-			if input.Kind != Contents {
-				continue
-			}
-			if file := d.files.Indexed(input.Key); file != nil && next[input.Key].stamp == (stamp{}) {
-				next[input.Key] = fileDigests{contents: file.Contents, iface: file.Interface}
-			}
-		}
-	}
+func (d *digests) encode() (encoded []byte, changed bool) {
 	var w writer
-	for path, file := range next {
+	for id := range d.known {
+		k := &d.known[id]
+		file := k.present
+		if read := d.files.Indexed(id); read != nil && file.stamp == (stamp{}) {
+			file = fileDigests{contents: read.Contents, iface: read.Interface}
+		}
+		if file.contents == 0 {
+			continue
+		}
 		if file.stamp == (stamp{}) {
 			// If it has not changed since before the run began, it is as it was read.
-			now, ok := stampOf(d.files.Absolute(path))
-			if file.stamp = now; !ok || max(now.modified, now.changed) >= d.settled || file.contents == 0 {
-				file.stamp = stamp{}
+			if now, ok := stampOf(d.files.Absolute(k.path)); ok && max(now.modified, now.changed) < d.settled {
+				file.stamp = now
 			}
-			next[path] = file
 		}
-	}
-	if maps.Equal(next, d.remembered) {
-		return nil, false
-	}
-	w.count(len(next))
-	for path, file := range next {
-		w.text(path)
+		changed = changed || file != k.remembered
+		w.text(k.path)
 		w.int(file.size)
 		w.int(file.modified)
 		w.int(file.changed)
@@ -130,5 +111,5 @@ func (d *digests) encode(records []*Record) (encoded []byte, changed bool) {
 		w.fixed(file.contents)
 		w.fixed(file.iface)
 	}
-	return w.data, true
+	return w.data, changed
 }

@@ -4,16 +4,32 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
-// encoder writes an ir.File. Names are indexes into a list that comes first, and positions are differences.
-type encoder struct {
+// Encoder writes the parts of a file, on one goroutine. A name is in full only where a part first has it, and positions are differences.
+type Encoder struct {
 	writer
-	names    []ir.Name
-	indexes  map[ir.Name]int
+	recent   [recentNames]ir.Name
 	lastSpan ir.Span
-	spare    []byte // for the next body
+	// met are the names that have been written in full, with repeats.
+	met      []ir.Name
+	reported [1 << 14]ir.Name // spares the batch most of the repeats
+	spare    cache.Body
 }
+
+// unreported returns the names that have been met, but for some that it has returned before.
+func (e *Encoder) unreported() []ir.Name {
+	return slices.DeleteFunc(e.met, func(name ir.Name) bool {
+		slot := &e.reported[name%ir.Name(len(e.reported))]
+		known := *slot == name
+		*slot = name
+		return known
+	})
+}
+
+// recentNames is how many names a part remembers, each in the place that its hash picks. One more byte value starts a name in full.
+const recentNames = 255
 
 // holdsName reports whether Expr.Value is a Name.
 func holdsName(op ir.Op) bool {
@@ -24,44 +40,53 @@ func holdsName(op ir.Op) bool {
 	return false
 }
 
-// file returns the encoded file, and the names in it. The encoder can then be used again.
-func (e *encoder) file(f *ir.File) ([]byte, []ir.Name) {
-	if e.indexes == nil {
-		e.indexes = map[ir.Name]int{}
-	}
-	clear(e.indexes)
-	e.data, e.names, e.indexes[0], e.lastSpan = e.data[:0], append(e.names[:0], 0), 0, ir.Span{}
-	w := &e.writer
+// part returns what write writes, which can be decoded by itself. It lasts until the next call.
+func (e *Encoder) part(after ir.Span, write func()) []byte {
+	e.data, e.recent, e.lastSpan = e.data[:0], [recentNames]ir.Name{}, after
+	write()
+	return e.data
+}
+
+// outline is all of a file that linking needs at once.
+func (e *Encoder) outline(f *ir.File) {
 	e.name(f.Path)
 	e.fixed(f.Digest)
 	e.flags(f.Header)
-	writeList(w, f.Includes, e.name)
-	writeList(w, f.Functions, e.function)
-	writeList(w, f.Prototypes, e.signature)
-	writeList(w, f.Globals, e.global)
-	writeList(w, f.Records, e.record)
-	writeList(w, f.Typedefs, e.field)
-	writeList(w, f.Constants, e.constant)
-	e.code(&f.Inits)
-
-	whole := writer{make([]byte, 0, len(e.data)+8*len(e.names)+8)}
-	whole.count(8 * len(e.names))
-	for _, name := range e.names {
-		whole.fixed(uint64(name))
+	writeList(&e.writer, f.Includes, e.name)
+	writeList(&e.writer, f.Offers, func(offer ir.Offer) {
+		e.fixed(uint64(offer.Name))
+		e.fixed(uint64(offer.Digest))
+		e.count(int(offer.Index)*int(ir.DeclarationKinds) + int(offer.Kind))
+	})
+	params, symbols := 0, 0
+	for _, function := range f.Functions {
+		params, symbols = params+len(function.Params), symbols+len(function.Symbols)
 	}
-	return append(whole.data, e.data...), slices.Clone(e.names)
+	e.count(params)
+	e.count(symbols)
+	writeList(&e.writer, f.Functions, e.function)
 }
 
-func (e *encoder) name(name ir.Name) {
-	index, found := e.indexes[name]
-	if !found {
-		index = len(e.names)
-		e.indexes[name], e.names = index, append(e.names, name)
-	}
-	e.count(index)
+func (e *Encoder) declarations(d *ir.Declarations) {
+	w := &e.writer
+	writeList(w, d.Prototypes, e.signature)
+	writeList(w, d.Globals, e.global)
+	writeList(w, d.Records, e.record)
+	writeList(w, d.Typedefs, e.field)
+	writeList(w, d.Constants, e.constant)
 }
 
-func (e *encoder) span(s ir.Span) {
+func (e *Encoder) name(name ir.Name) {
+	place := name % recentNames
+	if e.recent[place] == name {
+		e.data = append(e.data, byte(place))
+		return
+	}
+	e.recent[place], e.met, e.data = name, append(e.met, name), append(e.data, recentNames)
+	e.fixed(uint64(name))
+}
+
+func (e *Encoder) span(s ir.Span) {
 	if length := uint64(s.End-s.Start) << 1; s.File == e.lastSpan.File {
 		e.uint(length)
 	} else {
@@ -75,7 +100,7 @@ func (e *encoder) span(s ir.Span) {
 // hasLength is the bit of an encoded type that says that its Length follows.
 const hasLength = 1 << 4
 
-func (e *encoder) typ(t ir.Type) {
+func (e *Encoder) typ(t ir.Type) {
 	kind := uint64(t.Shape)<<5 | uint64(t.Kind)<<1
 	if t.Length != 0 {
 		kind |= hasLength
@@ -90,25 +115,25 @@ func (e *encoder) typ(t ir.Type) {
 	}
 }
 
-func (e *encoder) field(f ir.Field) {
+func (e *Encoder) field(f ir.Field) {
 	e.name(f.Name)
 	e.typ(f.Type)
 }
 
-func (e *encoder) record(r ir.Record) {
+func (e *Encoder) record(r ir.Record) {
 	e.name(r.Name)
 	e.flags(r.Union)
 	writeList(&e.writer, r.Fields, e.field)
 }
 
-func (e *encoder) constant(c ir.Constant) {
+func (e *Encoder) constant(c ir.Constant) {
 	e.name(c.Name)
 	e.name(c.Base)
 	e.int(c.Offset)
 	e.flags(c.Unknown)
 }
 
-func (e *encoder) global(g ir.Global) {
+func (e *Encoder) global(g ir.Global) {
 	e.name(g.Name)
 	e.span(g.Span)
 	e.typ(g.Type)
@@ -116,7 +141,7 @@ func (e *encoder) global(g ir.Global) {
 	e.int(int64(g.Init))
 }
 
-func (e *encoder) signature(s ir.Signature) {
+func (e *Encoder) signature(s ir.Signature) {
 	e.name(s.Name)
 	e.span(s.Span)
 	e.flags(s.Static, s.Inline, s.Weak, s.NoReturn, s.Constructor, s.Destructor, s.Variadic)
@@ -126,22 +151,17 @@ func (e *encoder) signature(s ir.Signature) {
 	writeList(&e.writer, s.Params, e.typ)
 }
 
-func (e *encoder) function(f *ir.Function) {
+func (e *Encoder) function(f *ir.Function) {
 	e.signature(f.Signature)
 	e.flags(f.Foreign, f.Conditional)
 	e.span(f.Extent)
 	writeList(&e.writer, f.Symbols, e.name)
-	// The body stands alone, so that it can be passed over.
-	outside, lastSpan := e.writer, e.lastSpan
-	e.data = e.spare[:0]
-	e.body(f.Load())
-	outside.bytes(e.data)
-	e.writer, e.lastSpan, e.spare = outside, lastSpan, e.data
+	e.extent(f.Stored)
 }
 
-func (e *encoder) id(id ir.ExprID) { e.int(int64(id)) }
+func (e *Encoder) id(id ir.ExprID) { e.int(int64(id)) }
 
-func (e *encoder) body(b *ir.Body) {
+func (e *Encoder) body(b *ir.Body) {
 	e.code(&b.Code)
 	writeList(&e.writer, b.Locals, func(l ir.Local) {
 		e.name(l.Name)
@@ -166,7 +186,7 @@ const (
 	hasValue
 )
 
-func (e *encoder) code(c *ir.Code) {
+func (e *Encoder) code(c *ir.Code) {
 	e.count(len(c.Exprs))
 	for i := range c.Exprs {
 		x := &c.Exprs[i]

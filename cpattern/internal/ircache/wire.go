@@ -2,6 +2,8 @@ package ircache
 
 import (
 	"encoding/binary"
+
+	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
 // writer appends values to a buffer, small ones in few bytes.
@@ -39,6 +41,11 @@ func (w *writer) flags(flags ...bool) {
 	w.uint(bits)
 }
 
+func (w *writer) extent(at cache.Extent) {
+	w.uint(uint64(at.Start))
+	w.uint(uint64(at.Size))
+}
+
 func writeList[T any](w *writer, items []T, write func(T)) {
 	w.count(len(items))
 	for _, item := range items {
@@ -49,27 +56,37 @@ func writeList[T any](w *writer, items []T, write func(T)) {
 // reader reads what a writer wrote. Past damage it returns zeros, and is marked as failed.
 type reader struct {
 	data   []byte
+	at     int
 	failed bool
 }
 
-func (r *reader) fail() { r.data, r.failed = nil, true }
+func (r *reader) fail() { r.at, r.failed = len(r.data), true }
+
+func (r *reader) rest() []byte { return r.data[r.at:] }
+
+func (r *reader) byte() byte {
+	if uint(r.at) >= uint(len(r.data)) {
+		r.failed = true
+		return 0
+	}
+	r.at++
+	return r.data[r.at-1]
+}
 
 func (r *reader) uint() uint64 {
-	if len(r.data) > 0 && r.data[0] < 0x80 {
-		n := r.data[0]
-		r.data = r.data[1:]
+	if n := r.byte(); n < 0x80 {
 		return uint64(n)
 	}
 	return r.longUint()
 }
 
 func (r *reader) longUint() uint64 {
-	n, size := binary.Uvarint(r.data)
+	n, size := binary.Uvarint(r.data[r.at-1:])
 	if size <= 0 {
 		r.fail()
 		return 0
 	}
-	r.data = r.data[size:]
+	r.at += size - 1
 	return n
 }
 
@@ -81,7 +98,7 @@ func (r *reader) int() int64 {
 // count reads a number of things that each take at least a byte, so that it is safe to allocate.
 func (r *reader) count() int {
 	n := r.uint()
-	if n > uint64(len(r.data)) {
+	if n > uint64(len(r.rest())) {
 		r.fail()
 		return 0
 	}
@@ -89,20 +106,18 @@ func (r *reader) count() int {
 }
 
 func (r *reader) fixed() uint64 {
-	if len(r.data) < 8 {
+	if len(r.rest()) < 8 {
 		r.fail()
 		return 0
 	}
-	n := binary.LittleEndian.Uint64(r.data)
-	r.data = r.data[8:]
-	return n
+	r.at += 8
+	return binary.LittleEndian.Uint64(r.data[r.at-8:])
 }
 
 func (r *reader) bytes() []byte {
 	n := r.count()
-	b := r.data[:n:n]
-	r.data = r.data[n:]
-	return b
+	r.at += n
+	return r.data[r.at-n : r.at : r.at]
 }
 
 func (r *reader) text() string { return string(r.bytes()) }
@@ -112,6 +127,24 @@ func (r *reader) flags(flags ...*bool) {
 	for i, flag := range flags {
 		*flag = bits&(1<<i) != 0
 	}
+}
+
+func (r *reader) extent() cache.Extent {
+	return cache.Extent{Start: uint32(r.uint()), Size: uint32(r.uint())}
+}
+
+// readInto is readList, with the start of room for the items.
+func readInto[T any](r *reader, room *[]T, read func() T) (items []T) {
+	n := r.count()
+	if n == 0 || n > len(*room) {
+		r.failed = r.failed || n != 0
+		return nil
+	}
+	items, *room = (*room)[:n:n], (*room)[n:]
+	for i := range items {
+		items[i] = read()
+	}
+	return items
 }
 
 func readList[T any](r *reader, read func() T) []T {

@@ -153,3 +153,13 @@ func Closeness(a, b string) int {
 	}
 	return closeness - min(strings.Count(a[rest:], "/")+strings.Count(b[rest:], "/"), sharedWeight-2)
 }
+
+// IsCommon reports whether a file serves all others: its path names no platform and no test.
+func IsCommon(file string) bool {
+	common := true
+	restrictions(file, func(string, string, bool) bool {
+		common = false
+		return false
+	})
+	return common
+}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
-	"github.com/teardownlint/teardown/cpattern/internal/layout"
 )
 
 // Class is all that a function pointer can hold: what is stored in it, or in any pointer that is copied or passed to it.
@@ -91,14 +90,14 @@ func (c *classifier) classFor(from *Unit, slot Slot) *Class {
 		c.classes[slot] = c.gather(slot)
 	}
 	whole := c.classes[slot]
-	if len(whole.Functions) > maxFollowed {
+	if len(whole.Functions) > maxFollowed || !slices.ContainsFunc(whole.Functions, func(f *Function) bool { return !c.serves(f.Unit, from) }) {
 		return whole
 	}
 	key := servedClass{whole, from}
 	if c.served[key] == nil {
 		served := *whole
 		served.Functions = slices.DeleteFunc(slices.Clone(whole.Functions), func(target *Function) bool {
-			return !layout.Serves(target.Unit.Name, from.Name, c.platform)
+			return !c.serves(target.Unit, from)
 		})
 		c.served[key] = &served
 	}

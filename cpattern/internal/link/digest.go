@@ -1,47 +1,47 @@
 package link
 
 import (
-	"maps"
 	"math/bits"
-	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
 
-// Declared is a name, and a digest of what one file says of it. Positions are left out.
-type Declared struct{ Name, Digest ir.Name }
+// Digests sum up what the unit declares, positions aside: all that other files may mean, with its includes, and all that it can itself.
+func (u *Unit) Digests() (offered, own ir.Name) {
+	offered = Combine(u.Path, bit(u.Header))
+	for _, header := range u.Includes {
+		offered = Combine(offered, header)
+	}
+	for _, offer := range u.Offers {
+		offered = Combine(offered, offer.Digest)
+	}
+	for _, f := range u.Functions {
+		if own = Combine(own, f.digest()); f.isOffered() {
+			offered = Combine(offered, f.digest())
+		}
+	}
+	for _, offer := range u.Declared().All() {
+		own = Combine(own, u.Declared().DigestOf(offer))
+	}
+	return offered, own
+}
 
-// Declarations returns all that the unit offers to lookups.
-func (u *Unit) Declarations() []Declared {
-	var all []Declared
-	add := func(name, kind, digest ir.Name) {
-		all = append(all, Declared{name, Combine(Combine(Combine(u.Path, name), kind<<1|bit(u.Header)), digest)})
-	}
-	for _, function := range u.Functions {
-		if !function.Alternative {
-			add(function.Name, 1, signatureDigest(&function.Signature)+bit(function.Foreign)+2*bit(function.Rivalled)+4*bit(function.Conditional))
+func (f *Function) digest() ir.Name {
+	return Combine(f.Name, f.Signature.Digest()+bit(f.Foreign)+2*bit(f.Rivalled)+4*bit(f.Conditional))
+}
+
+// Meaning sums up all that files offer under a name.
+func (p *Program) Meaning(name ir.Name) (digest ir.Name) {
+	for e := range p.offers.all(name) {
+		unit, offered := p.Units[e.unit], e.Digest
+		if e.Kind == ofFunction {
+			offered = unit.Functions[e.Index].digest()
+		}
+		if e.Kind != ofFunction || unit.Functions[e.Index].isOffered() {
+			digest = Combine(Combine(digest, unit.Path+bit(unit.Header)), offered)
 		}
 	}
-	for i := range u.Prototypes {
-		add(u.Prototypes[i].Name, 2, signatureDigest(&u.Prototypes[i]))
-	}
-	for _, global := range u.Globals {
-		add(global.Name, 3, global.Type.Digest(bit(global.Static)<<1|bit(global.Extern)))
-	}
-	for _, constant := range u.Constants {
-		add(constant.Name, 4, Combine(constant.Base, ir.Name(constant.Offset))+bit(constant.Unknown))
-	}
-	for _, typedef := range u.Typedefs {
-		add(typedef.Name, 5, typedef.Type.Digest(0))
-	}
-	for _, record := range u.Records {
-		digest := bit(record.Union)
-		for _, field := range record.Fields {
-			digest = field.Type.Digest(Combine(digest, field.Name))
-		}
-		add(record.Name, 6, digest)
-	}
-	return all
+	return digest
 }
 
 func bit(b bool) ir.Name {
@@ -51,20 +51,8 @@ func bit(b bool) ir.Name {
 	return 0
 }
 
-func signatureDigest(s *ir.Signature) ir.Name {
-	digest := s.Result.Digest(ir.Name(s.Priority)<<5 | bit(s.Destructor)<<4 | bit(s.Constructor)<<3 | bit(s.Static)<<2 | bit(s.NoReturn)<<1 | bit(s.Variadic))
-	for _, param := range s.Params {
-		digest = param.Digest(digest)
-	}
-	return Combine(digest, s.Deallocator)
-}
-
-// Lookups returns the names that have been looked up for the unit, found or not. No lookup may be under way.
-func (u *Unit) Lookups() []ir.Name {
-	names := slices.Collect(maps.Keys(u.symbols))
-	names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(u.records)), maps.Keys(u.typedefs))
-	return slices.AppendSeq(names, maps.Keys(u.bases))
-}
+// OwnTables identifies the built-in tables that outweigh the project's bodies.
+func (p *Program) OwnTables() ir.Name { return p.ownDigest }
 
 // VisibleDigest identifies the set of headers that the unit includes, however indirectly, and the tables that outweigh bodies.
 func (p *Program) VisibleDigest(from *Unit) ir.Name {

@@ -5,34 +5,9 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
 )
 
-// index lists the declarations of each name, in path order.
-type index[T any] struct {
-	chains  map[ir.Name]chain
-	entries []declaration[T]
-}
-
-type chain struct{ first, last int32 } // from 1
-
 type declaration[T any] struct {
 	unit *Unit
-	item T
-	next int32
-}
-
-func (x *index[T]) add(name ir.Name, unit *Unit, item T) {
-	if x.chains == nil {
-		x.chains = map[ir.Name]chain{}
-	}
-	x.entries = append(x.entries, declaration[T]{unit: unit, item: item})
-	added := int32(len(x.entries))
-	c := x.chains[name]
-	if c.first == 0 {
-		c.first = added
-	} else {
-		x.entries[c.last-1].next = added
-	}
-	c.last = added
-	x.chains[name] = c
+	item *T
 }
 
 // reach says who can use a declaration.
@@ -54,14 +29,16 @@ const (
 
 // find returns the declaration that a file means by name: its own, one that it
 // includes, or the nearest. Two that are equally near make the name ambiguous.
-func find[T any](p *Program, x *index[T], from *Unit, name ir.Name, reachOf func(T) reach) (best declaration[T], ambiguous bool) {
+func find[T any](p *Program, x list[T], from *Unit, name ir.Name, reachOf func(*T) reach) (best declaration[T], ambiguous bool) {
+	for _, i := range from.own().named(x.kind, name) {
+		if item := x.at(from, i); reachOf(item) != unusable {
+			return declaration[T]{from, item}, false
+		}
+	}
 	bestRank := 0
-	for i := x.chains[name].first; i != 0; i = x.entries[i-1].next {
-		candidate := x.entries[i-1]
-		rank := p.rank(from, candidate.unit, reachOf(candidate.item))
-		switch {
-		case rank == rankOwn:
-			return candidate, false
+	for unit, i := range p.offers.named(x.kind, name) {
+		candidate := declaration[T]{p.Units[unit], x.at(p.Units[unit], i)}
+		switch rank := p.rank(from, candidate.unit, reachOf(candidate.item)); {
 		case rank > bestRank:
 			best, bestRank, ambiguous = candidate, rank, false
 		case rank == bestRank && rank != 0 && candidate.unit != best.unit:
@@ -84,7 +61,7 @@ func (p *Program) rank(from, provider *Unit, r reach) int {
 		return rankOwn
 	case provider.Header && p.includes(from, provider):
 		return rankIncluded
-	case r == includers && !provider.Header, !layout.Serves(provider.Name, from.Name, p.platform):
+	case r == includers && !provider.Header, !p.serves(provider, from):
 		return 0
 	case r == everyone:
 		return rankLinked
@@ -96,45 +73,20 @@ func (p *Program) includes(from, header *Unit) bool {
 	return p.visibleFrom(from)[header.Index/64]&(1<<(header.Index%64)) != 0
 }
 
-func (p *Program) visibleFrom(from *Unit) []uint64 {
-	from.visibleOnce.Do(func() {
-		from.visible = make([]uint64, len(p.Units)/64+1)
-		for pending := []*Unit{from}; len(pending) > 0; {
-			unit := pending[len(pending)-1]
-			pending = pending[:len(pending)-1]
-			for _, path := range unit.Includes {
-				if next := p.byPath[path]; next != nil && from.visible[next.Index/64]&(1<<(next.Index%64)) == 0 {
-					from.visible[next.Index/64] |= 1 << (next.Index % 64)
-					pending = append(pending, next)
-				}
-			}
-		}
-	})
-	return from.visible
+// serves is layout.Serves, which for most files needs no look at the user.
+func (p *Program) serves(provider, user *Unit) bool {
+	return provider.isCommon() || layout.Serves(provider.Name, user.Name, p.platform)
 }
 
-func toIncluders[T any](T) reach { return includers }
-
-// remember returns what the unit has already found for name, or else looks it up.
-func remember[T any](unit *Unit, memo *map[ir.Name]T, name ir.Name, lookUp func() T) T {
-	unit.mutex.Lock()
-	item, known := (*memo)[name]
-	unit.mutex.Unlock()
-	if known {
-		return item
-	}
-	item = lookUp()
-	unit.mutex.Lock()
-	if *memo == nil {
-		*memo = map[ir.Name]T{}
-	}
-	(*memo)[name] = item
-	unit.mutex.Unlock()
-	return item
+func (u *Unit) isCommon() bool {
+	u.commonOnce.Do(func() { u.common = layout.IsCommon(u.Name) })
+	return u.common
 }
 
-func findType[T any](p *Program, x *index[*T], memo *map[ir.Name]*T, from *Unit, name ir.Name) *T {
-	return remember(from, memo, name, func() *T {
+func toIncluders[T any](*T) reach { return includers }
+
+func findType[T any](p *Program, x list[T], table func(*memo) *map[ir.Name]*T, from *Unit, name ir.Name) *T {
+	return remember(from, table, name, func() *T {
 		if found, ambiguous := find(p, x, from, name, toIncluders); !ambiguous {
 			return found.item
 		}

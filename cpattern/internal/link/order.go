@@ -1,7 +1,6 @@
 package link
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -9,40 +8,60 @@ import (
 
 // Connect completes the program from a survey of each unit: pointer targets, inferred releases and the order.
 func (p *Program) Connect(surveys []*Survey) {
-	p.byKey = make(map[ir.Name]*Function, len(p.Functions))
-	for i, function := range p.Functions {
-		p.byKey[function.Key], function.Order = function, i
-	}
 	var pairings ir.Name
 	p.paired, pairings = inferModels(surveys)
 	classes := newClassifier(p, surveys)
 	pairings += p.connectShutdown(surveys, classes)
+	var room slab
 	for i, survey := range surveys {
-		for j, refs := range survey.Functions {
-			p.addEdges(p.Units[i].Functions[j], refs, classes)
+		for j := range survey.Functions {
+			p.addEdges(p.Units[i].Functions[j], &survey.Functions[j], classes, &room)
 		}
 	}
 	p.Functions = calleesFirst(p.Functions)
 	for i, function := range p.Functions {
 		function.Order = i
 	}
+	var orders []int
 	for _, function := range p.Functions {
-		callees := slices.DeleteFunc(slices.Concat(function.edges[:]...), func(callee *Function) bool {
-			return callee.Order >= function.Order
-		})
-		slices.SortFunc(callees, func(a, b *Function) int { return cmp.Compare(a.Order, b.Order) })
-		function.Callees = slices.Compact(callees)
-		function.Surroundings += pairings
-		for _, callee := range function.Callees {
-			function.Surroundings += Combine(callee.Key, 0)
+		orders = orders[:0]
+		for _, edges := range function.edges {
+			for _, callee := range edges {
+				if callee.Order < function.Order {
+					orders = append(orders, callee.Order)
+				}
+			}
 		}
+		slices.Sort(orders)
+		function.Surroundings += pairings + bit(function.Called)
+		for _, order := range slices.Compact(orders) {
+			room.add(p.Functions[order])
+			function.Surroundings += Combine(p.Functions[order].Key, 0)
+		}
+		function.Callees = room.take()
 		for _, callee := range function.edges[directEdges] {
 			function.Surroundings += Combine(callee.Key, ir.Name(callee.calledParameters))
 		}
-		if function.Called {
-			function.Surroundings++
-		}
 	}
+}
+
+// slab makes many short lists of functions with few allocations.
+type slab struct{ list []*Function }
+
+func (s *slab) add(functions ...*Function) {
+	const size = 4096
+	if len(s.list)+len(functions) > cap(s.list) {
+		s.list = append(make([]*Function, 0, max(size, 2*(len(s.list)+len(functions)))), s.list...)
+	}
+	s.list = append(s.list, functions...)
+}
+
+// take returns what has been added since the last call.
+func (s *slab) take() []*Function {
+	n := len(s.list)
+	taken := s.list[:n:n]
+	s.list = s.list[n:]
+	return taken
 }
 
 // Function returns the function with that Key, or nil.
@@ -56,42 +75,52 @@ const (
 	edgeKinds
 )
 
-func (p *Program) addEdges(function *Function, refs References, classes *classifier) {
-	edges := &function.edges
+func (p *Program) addEdges(function *Function, refs *References, classes *classifier, room *slab) {
 	for _, key := range refs.Called {
 		if callee := p.byKey[key]; callee != nil && callee != function {
-			edges[directEdges] = append(edges[directEdges], callee)
+			room.add(callee)
 			callee.Called = true
 		}
 	}
+	function.Reach, function.edges[directEdges] = refs.Reach, room.take()
+	if !function.Foreign { // or its pointers hold another platform's functions
+		function.addDispatches(refs.Slots, classes)
+	}
+	for _, d := range function.dispatches {
+		if d.class.IsFollowed() && d.class.Size() == 1 {
+			room.add(d.class.Functions...)
+		}
+	}
+	function.edges[soleEdges] = room.take()
 	for _, key := range refs.Taken {
 		if target := p.byKey[key]; target != nil {
-			edges[otherEdges] = append(edges[otherEdges], target)
+			room.add(target)
+			function.taken++
 		}
 	}
-	function.Reach, function.taken = refs.Reach, len(edges[otherEdges])
-	if function.Foreign {
-		return // its pointers hold another platform's functions
+	for _, d := range function.dispatches {
+		if d.class.IsFollowed() && d.class.Size() > 1 {
+			room.add(d.class.Functions...)
+		}
 	}
-	for _, slot := range refs.Slots {
-		if slot.Record == function.Key && slot.Name < ir.Name(len(function.Params)) {
-			function.calledParameters |= 1 << slot.Name
+	function.edges[otherEdges] = room.take()
+}
+
+func (f *Function) addDispatches(slots []Slot, classes *classifier) {
+	for _, slot := range slots {
+		if slot.Record == f.Key && slot.Name < ir.Name(len(f.Params)) {
+			f.calledParameters |= 1 << slot.Name
 		}
-		class := classes.classFor(function.Unit, slot)
-		function.dispatches = append(function.dispatches, dispatch{slot, class})
-		function.Surroundings = Combine(Combine(function.Surroundings, slot.Name+slot.Record), class.digest)
-		if class.IsFollowed() && class.Size() == 1 {
-			edges[soleEdges] = append(edges[soleEdges], class.Functions...)
-		} else if class.IsFollowed() {
-			edges[otherEdges] = append(edges[otherEdges], class.Functions...)
-		}
+		class := classes.classFor(f.Unit, slot)
+		f.dispatches = append(f.dispatches, dispatch{slot, class})
+		f.Surroundings = Combine(Combine(f.Surroundings, slot.Name+slot.Record), class.digest)
 	}
 }
 
 // calleesFirst orders by every kind of call, and where those form a cycle, by the surer kinds alone.
 func calleesFirst(functions []*Function) []*Function {
 	count := len(functions)
-	sorter := &sorter{number: make([]int, count), low: make([]int, count), placed: make([]bool, count)}
+	sorter := &sorter{number: make([]int, count), low: make([]int, count), placed: make([]bool, count), sorted: make([]*Function, 0, count)}
 	sorter.sort(functions, edgeKinds)
 	return sorter.sorted
 }

@@ -18,7 +18,7 @@ func (p *Program) findOwnLibraries() {
 	p.tables = map[string]bool{}
 	for name, m := range p.models {
 		p.tables[m.Prefix] = true
-		if m.Library != "" && p.functions.chains[name].first != 0 {
+		if m.Library != "" && p.isDefined(name) {
 			defined[m.Library]++
 		}
 	}

@@ -3,8 +3,8 @@
 package link
 
 import (
-	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -21,12 +21,7 @@ type Program struct {
 	byPath   map[ir.Name]*Unit
 	byKey    map[ir.Name]*Function
 
-	functions  index[*Function]
-	prototypes index[*ir.Signature]
-	variables  index[*ir.Global]
-	constants  index[*ir.Constant]
-	records    index[*ir.Record]
-	typedefs   index[*ir.Field]
+	offers chains // the definitions and declarations that other files may mean
 
 	paired map[ir.Name]*api.Function
 	// ownLibraries are the built-in tables that describe this very project.
@@ -46,14 +41,12 @@ type Unit struct {
 	Index int // in Program.Units
 	main  bool
 
-	visibleOnce sync.Once
-	visible     []uint64 // a bit for each unit that it includes, however indirectly
+	mutex   sync.Mutex
+	current atomic.Pointer[memo]
 
-	mutex    sync.Mutex
-	symbols  map[ir.Name]*Symbol
-	records  map[ir.Name]*ir.Record
-	typedefs map[ir.Name]*ir.Field
-	bases    map[ir.Name]bool // enumerators that others are defined by
+	includedOnce, hooksOnce, commonOnce sync.Once
+	included, hookPrototypes            []int32
+	common                              bool
 }
 
 // Function is a definition in the program.
@@ -95,78 +88,62 @@ type Options struct {
 
 // New indexes the files, which must be sorted by path. Connect completes the program.
 func New(files []*ir.File, options Options) *Program {
-	p := &Program{platform: options.Platform, models: options.Models, byPath: make(map[ir.Name]*Unit, len(files))}
-	for i, file := range files {
-		unit := &Unit{File: file, Name: file.Path.String(), Index: i}
-		p.Units = append(p.Units, unit)
-		p.byPath[file.Path] = unit
-		p.addFunctions(unit)
+	p := &Program{platform: options.Platform, models: options.Models, byPath: make(map[ir.Name]*Unit, len(files)), Units: make([]*Unit, len(files))}
+	count, offers := 0, 0
+	for _, file := range files {
+		count, offers = count+len(file.Functions), offers+len(file.Offers)
 	}
-	var group sync.WaitGroup
-	group.Go(p.indexTypes)
-	p.indexValues()
+	units, functions, room := make([]Unit, len(files)), make([]Function, count), make([]*Function, count)
+	p.byKey, p.offers.entries = make(map[ir.Name]*Function, count), make([]entry, 0, count/2+offers)
+	p.Functions = room
+	for i, file := range files {
+		unit, n := &units[i], len(file.Functions)
+		unit.File, unit.Name, unit.Index, unit.Functions = file, file.Path.String(), i, room[:n:n]
+		p.Units[i], p.byPath[file.Path] = unit, unit
+		p.define(unit, functions[:n], count-len(room))
+		functions, room = functions[n:], room[n:]
+		for _, function := range unit.Functions {
+			if function.isOffered() || p.models[function.Name] != nil { // any body may show whose the model is
+				p.offers.addFunction(function)
+			}
+		}
+		for _, offer := range file.Offers {
+			p.offers.add(unit, offer)
+		}
+	}
+	p.offers.seal()
 	p.findOwnLibraries()
-	group.Wait()
 	return p
 }
 
-func (p *Program) addFunctions(unit *Unit) {
-	definitions := make([]Function, len(unit.File.Functions))
-	seen := make(map[ir.Name]ir.Name, len(definitions))
+// define makes the unit's functions, which start at that place in the program.
+func (p *Program) define(unit *Unit, functions []Function, start int) {
 	for i, definition := range unit.File.Functions {
-		earlier := seen[definition.Name]
-		seen[definition.Name]++
 		unit.main = unit.main || definition.Name == mainName
-		function := &definitions[i]
-		*function = Function{
-			Function: definition, Unit: unit, Index: i, Alternative: earlier > 0,
-			Key: Combine(unit.Path, definition.Name+earlier),
+		function := &functions[i]
+		function.Function, function.Unit, function.Index, function.Order = definition, unit, i, start+i
+		function.Key = Combine(unit.Path, definition.Name)
+		if first := p.byKey[function.Key]; first != nil {
+			first.addVersion(function)
 		}
-		if earlier > 0 {
-			first := &definitions[slices.IndexFunc(definitions, func(f Function) bool { return f.Name == definition.Name })]
-			first.Rivalled = first.Rivalled || first.Extent != definition.Extent && !definition.Foreign
-			if earlier == 1 {
-				first.versions = []*Function{first}
-			}
-			first.versions = append(first.versions, function)
-			for _, version := range first.versions {
-				version.versions = first.versions
-			}
-		}
-		unit.Functions = append(unit.Functions, function)
-		p.Functions = append(p.Functions, function)
+		unit.Functions[i], p.byKey[function.Key] = function, function
 	}
 }
 
-func (p *Program) indexValues() {
-	for _, unit := range p.Units {
-		for _, function := range unit.Functions {
-			if !function.Alternative {
-				p.functions.add(function.Name, unit, function)
-			}
-		}
-		for i := range unit.Prototypes {
-			p.prototypes.add(unit.Prototypes[i].Name, unit, &unit.Prototypes[i])
-		}
-		for i := range unit.Globals {
-			p.variables.add(unit.Globals[i].Name, unit, &unit.Globals[i])
-		}
+func (f *Function) addVersion(other *Function) {
+	if f.versions == nil {
+		f.versions = []*Function{f}
+	}
+	other.Alternative, other.Key = true, Combine(f.Unit.Path, f.Name+ir.Name(len(f.versions)))
+	f.Rivalled = f.Rivalled || f.Extent != other.Extent && !other.Foreign
+	f.versions = append(f.versions, other)
+	for _, version := range f.versions {
+		version.versions = f.versions
 	}
 }
 
-func (p *Program) indexTypes() {
-	for _, unit := range p.Units {
-		for i := range unit.Constants {
-			p.constants.add(unit.Constants[i].Name, unit, &unit.Constants[i])
-		}
-		for i := range unit.Records {
-			p.records.add(unit.Records[i].Name, unit, &unit.Records[i])
-		}
-		for i := range unit.Typedefs {
-			p.typedefs.add(unit.Typedefs[i].Name, unit, &unit.Typedefs[i])
-		}
-	}
-}
+// isOffered reports whether other files can mean the function.
+func (f *Function) isOffered() bool { return !f.Static || f.Unit.Header }
 
 // Platform returns the one that the project is analyzed for.
 func (p *Program) Platform() string { return p.platform }

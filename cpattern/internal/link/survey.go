@@ -37,9 +37,9 @@ type Reach struct {
 // Survey reads the unit's code. Units may be surveyed in parallel.
 func (p *Program) Survey(unit *Unit, scope *Scope) *Survey {
 	s := surveyor{Scope: scope, survey: &Survey{Functions: make([]References, len(unit.Functions))}, roles: map[ir.Name]names.CRole{}, words: map[ir.Name][]string{}}
-	scope.reset(p, unit, &unit.Inits)
-	for i := range unit.Globals {
-		s.global = &unit.Globals[i]
+	scope.reset(p, unit, unit.Inits())
+	for i := range unit.Declared().Globals {
+		s.global = &unit.Declared().Globals[i]
 		if slot := (Slot{Name: p.Symbol(unit, s.global.Name).Key}); s.global.Type.Kind == ir.Typeof {
 			s.bind(slot, ir.Type{}, s.global.Init)
 		} else if s.global.Init != 0 {
@@ -65,11 +65,13 @@ type surveyor struct {
 	roles  map[ir.Name]names.CRole
 	words  map[ir.Name][]string
 	open   []release
+	called []bool // by expression
 }
 
 func (s *surveyor) function(refs *References) {
 	// Operands come first, so going backwards meets a call before the name that it calls.
-	called := map[ir.ExprID]bool{}
+	called := append(s.called[:0], make([]bool, len(s.Code.Exprs))...)
+	s.called = called
 	for id := ir.ExprID(len(s.Code.Exprs) - 1); id > 0; id-- {
 		switch e := s.Expr(id); e.Op {
 		case ir.OpCall:

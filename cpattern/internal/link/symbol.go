@@ -54,17 +54,16 @@ const maxConstantChain = 16
 
 // Symbol returns what name means in the unit.
 func (p *Program) Symbol(from *Unit, name ir.Name) *Symbol {
-	return remember(from, &from.symbols, name, func() *Symbol {
+	return remember(from, symbolsOf, name, func() *Symbol {
 		symbol := &Symbol{Name: name, Key: name}
 		if p.resolveVariable(from, symbol) && symbol.Unit == from {
 			return symbol
 		}
-		callable := &Symbol{Name: name, Key: name}
-		if p.resolveCallable(from, callable) && (symbol.Kind == Undeclared || callable.Function != nil && callable.Function.Unit == from) {
-			return callable
-		}
-		if value, known := p.constant(from, name, 0); known && (symbol.Kind == Undeclared || !p.includes(from, symbol.Unit)) {
-			return &Symbol{Kind: Constant, Name: name, Key: name, Value: value}
+		callable := Symbol{Name: name, Key: name}
+		if p.resolveCallable(from, &callable) && (symbol.Kind == Undeclared || callable.Function != nil && callable.Function.Unit == from) {
+			*symbol = callable
+		} else if value, known := p.constant(from, name, 0); known && (symbol.Kind == Undeclared || !p.includes(from, symbol.Unit)) {
+			*symbol = Symbol{Kind: Constant, Name: name, Key: name, Value: value}
 		}
 		return symbol
 	})
@@ -80,9 +79,11 @@ func (p *Program) ModelOf(symbol *Symbol) *api.Function {
 
 // GlobalName returns the name of the variable with that key, or 0.
 func (p *Program) GlobalName(key ir.Name) ir.Name {
-	for _, declared := range p.variables.entries {
-		if name := declared.item.Name; key == name || key == Combine(declared.unit.Path, name) {
-			return name
+	for _, unit := range p.Units {
+		for _, global := range unit.Declared().Globals {
+			if key == global.Name || key == Combine(unit.Path, global.Name) {
+				return global.Name
+			}
 		}
 	}
 	return 0
@@ -91,9 +92,10 @@ func (p *Program) GlobalName(key ir.Name) ir.Name {
 // GlobalNames returns the name of each variable, by its key.
 func (p *Program) GlobalNames() map[ir.Name]string {
 	all := map[ir.Name]string{}
-	for _, declared := range p.variables.entries {
-		name := declared.item.Name
-		all[name], all[Combine(declared.unit.Path, name)] = name.String(), name.String()
+	for _, unit := range p.Units {
+		for _, global := range unit.Declared().Globals {
+			all[global.Name], all[Combine(unit.Path, global.Name)] = global.Name.String(), global.Name.String()
+		}
 	}
 	for ender := range p.enders {
 		all[p.libraryKey(ender)] = "the " + append(names.SplitC(ender.String()), "")[0] + " library"
@@ -103,18 +105,46 @@ func (p *Program) GlobalNames() map[ir.Name]string {
 
 // AttributesOf returns those of the function, or of a prototype that makes it a constructor or a destructor.
 func (p *Program) AttributesOf(function *Function) ir.Attributes {
-	for i := p.prototypes.chains[function.Name].first; i != 0 && !function.Destructor && !function.Constructor; i = p.prototypes.entries[i-1].next {
-		declared := p.prototypes.entries[i-1]
-		if (declared.item.Destructor || declared.item.Constructor) && p.rank(function.Unit, declared.unit, includers) >= rankIncluded {
-			return declared.item.Attributes
+	if function.Destructor || function.Constructor {
+		return function.Attributes
+	}
+	for _, i := range function.Unit.hooks() {
+		if declared := prototypes.at(function.Unit, i); declared.Name == function.Name {
+			return declared.Attributes
+		}
+	}
+	for unit, i := range p.offers.named(ir.OfPrototype, function.Name) {
+		if declared := prototypes.at(p.Units[unit], i); isHook(declared) && p.includes(function.Unit, p.Units[unit]) {
+			return declared.Attributes
 		}
 	}
 	return function.Attributes
 }
 
+func isHook(s *ir.Signature) bool { return s.Destructor || s.Constructor }
+
+// hooks returns the indexes of the unit's prototypes of constructors and destructors.
+func (u *Unit) hooks() []int32 {
+	u.hooksOnce.Do(func() {
+		for i := range u.Declared().Prototypes {
+			if isHook(&u.Declared().Prototypes[i]) {
+				u.hookPrototypes = append(u.hookPrototypes, int32(i))
+			}
+		}
+	})
+	return u.hookPrototypes
+}
+
+func (p *Program) isDefined(name ir.Name) bool {
+	for range p.offers.named(ofFunction, name) {
+		return true
+	}
+	return false
+}
+
 // Implementer returns the file that defines a function, even one that a model overrides, or nil.
 func (p *Program) Implementer(from *Unit, name ir.Name) *Unit {
-	definition, _ := find(p, &p.functions, from, name, func(*Function) reach { return everyone })
+	definition, _ := find(p, definitions, from, name, func(*Function) reach { return everyone })
 	return definition.unit
 }
 
@@ -131,16 +161,11 @@ func (p *Program) resolveCallable(from *Unit, symbol *Symbol) bool {
 		}
 		return everyone
 	}
-	definition, ambiguous := find(p, &p.functions, from, symbol.Name, reachOf)
-	for i := p.functions.chains[symbol.Name].first; ambiguous && i != 0; i = p.functions.entries[i-1].next {
-		if rival := p.functions.entries[i-1]; p.rank(from, rival.unit, reachOf(rival.item)) != 0 {
-			if symbol.Rivals = append(symbol.Rivals, rival.item); len(symbol.Rivals) > maxRivals {
-				symbol.Rivals = nil
-				break
-			}
-		}
+	definition, ambiguous := find(p, definitions, from, symbol.Name, reachOf)
+	if ambiguous {
+		symbol.Rivals = p.rivals(from, symbol.Name, reachOf)
 	}
-	if prototype, _ := find(p, &p.prototypes, from, symbol.Name, toIncluders); prototype.item != nil {
+	if prototype, _ := find(p, prototypes, from, symbol.Name, toIncluders); prototype.item != nil {
 		symbol.Signature, symbol.NoReturn = prototype.item, prototype.item.NoReturn
 	}
 	symbol.Model, symbol.Ambiguous = p.models[symbol.Name], ambiguous
@@ -159,8 +184,19 @@ func (p *Program) resolveCallable(from *Unit, symbol *Symbol) bool {
 	return symbol.Signature != nil || symbol.Model != nil || ambiguous
 }
 
+func (p *Program) rivals(from *Unit, name ir.Name, reachOf func(*Function) reach) (rivals []*Function) {
+	for unit, i := range p.offers.named(ofFunction, name) {
+		if rival := p.Units[unit].Functions[i]; p.rank(from, rival.Unit, reachOf(rival)) != 0 {
+			if rivals = append(rivals, rival); len(rivals) > maxRivals {
+				return nil
+			}
+		}
+	}
+	return rivals
+}
+
 func (p *Program) resolveVariable(from *Unit, symbol *Symbol) bool {
-	found, ambiguous := find(p, &p.variables, from, symbol.Name, func(g *ir.Global) reach {
+	found, ambiguous := find(p, variables, from, symbol.Name, func(g *ir.Global) reach {
 		switch {
 		case g.Extern:
 			return unusable
@@ -171,7 +207,7 @@ func (p *Program) resolveVariable(from *Unit, symbol *Symbol) bool {
 	})
 	if found.item != nil && !ambiguous {
 		symbol.Key = Combine(found.unit.Path, symbol.Name)
-	} else if found, _ = find(p, &p.variables, from, symbol.Name, toIncluders); found.item == nil {
+	} else if found, _ = find(p, variables, from, symbol.Name, toIncluders); found.item == nil {
 		return false
 	}
 	symbol.Kind, symbol.Global, symbol.Unit = Variable, found.item, found.unit
@@ -179,14 +215,14 @@ func (p *Program) resolveVariable(from *Unit, symbol *Symbol) bool {
 }
 
 func (p *Program) constant(from *Unit, name ir.Name, depth int) (int64, bool) {
-	found, ambiguous := find(p, &p.constants, from, name, toIncluders)
+	found, ambiguous := find(p, constants, from, name, toIncluders)
 	if found.item == nil || ambiguous || found.item.Unknown || depth > maxConstantChain {
 		return 0, false
 	}
 	if found.item.Base == 0 {
 		return found.item.Offset, true
 	}
-	remember(from, &from.bases, found.item.Base, func() bool { return true })
+	remember(from, enumeratorsOf, found.item.Base, func() bool { return true })
 	base, known := p.constant(from, found.item.Base, depth+1)
 	return base + found.item.Offset, known
 }

@@ -16,7 +16,7 @@ func (p *Program) Expand(from *Unit, t ir.Type) ir.Type {
 		if t.Kind != ir.Typedef {
 			break
 		}
-		definition := findType(p, &p.typedefs, &from.typedefs, from, t.Base)
+		definition := findType(p, typedefs, typedefsOf, from, t.Base)
 		if definition == nil {
 			break
 		}
@@ -46,7 +46,7 @@ func (p *Program) Record(from *Unit, t ir.Type) *ir.Record {
 	if t.Kind != ir.Struct || t.Shape != 0 {
 		return nil
 	}
-	return findType(p, &p.records, &from.records, from, t.Base)
+	return findType(p, records, recordsOf, from, t.Base)
 }
 
 // Member is a field, as found in a record.

@@ -10,7 +10,7 @@ func (p *Program) RecordHome(from *Unit, t ir.Type) *Unit {
 	if p.Record(from, t) == nil {
 		return nil
 	}
-	if found, _ := find(p, &p.records, from, t.Base, toIncluders); p.Sees(from, found.unit) {
+	if found, _ := find(p, records, from, t.Base, toIncluders); p.Sees(from, found.unit) {
 		return found.unit
 	}
 	return nil

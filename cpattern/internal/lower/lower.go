@@ -19,13 +19,13 @@ const MaxExpressionNest = 20_000
 // Lowerer lowers one file after another, on one goroutine. Its zero value is ready to use.
 type Lowerer struct {
 	*parse.Tree
-	file      *ir.File
+	file      *ir.Draft
 	fileNames []ir.Name // by lex.Token.File
 	anonymous int       // structs and enums so far
 	// How likely each declaration of file is to be compiled.
 	functionRanks, prototypeRanks, globalRanks, recordRanks, typedefRanks, constantRanks []cond.Truth
 
-	code        *ir.Code // File.Inits, or that of the function
+	code        *ir.Code // Draft.Initializers, or that of the function
 	unevaluated bool     // there are no blocks to put code in
 	nest        int
 	nextMacro   []int32 // for each token, the first from there on that came from a macro
@@ -33,12 +33,12 @@ type Lowerer struct {
 }
 
 // File parses and lowers a unit.
-func (l *Lowerer) File(parser *parse.Parser, unit *expand.Unit) (*ir.File, []parse.Failure) {
+func (l *Lowerer) File(parser *parse.Parser, unit *expand.Unit) (*ir.Draft, []parse.Failure) {
 	l.fileNames = l.fileNames[:0]
 	for _, inlined := range unit.Files {
 		l.fileNames = append(l.fileNames, ir.Intern(inlined.Path))
 	}
-	file := &ir.File{Path: l.fileNames[0], Inits: ir.Code{Exprs: []ir.Expr{{}}}}
+	file := &ir.Draft{File: ir.File{Path: l.fileNames[0]}, Initializers: ir.Code{Exprs: []ir.Expr{{}}}}
 	for _, header := range unit.Includes {
 		file.Includes = append(file.Includes, ir.Intern(header))
 	}
@@ -46,12 +46,12 @@ func (l *Lowerer) File(parser *parse.Parser, unit *expand.Unit) (*ir.File, []par
 	l.functionRanks, l.prototypeRanks, l.globalRanks, l.recordRanks, l.typedefRanks, l.constantRanks = nil, nil, nil, nil, nil, nil
 	failures := parser.Parse(unit, l.topLevel)
 	l.putPreferredFirst()
-	file.Inits = cloneCode(&file.Inits)
+	file.Initializers = cloneCode(&file.Initializers)
 	return file, failures
 }
 
 func (l *Lowerer) topLevel(tree *parse.Tree) {
-	l.Tree, l.code, l.unevaluated, l.nest = tree, &l.file.Inits, true, 0
+	l.Tree, l.code, l.unevaluated, l.nest = tree, &l.file.Initializers, true, 0
 	l.leaveFunction()
 	l.nextMacro = slices.Grow(l.nextMacro[:0], len(tree.Tokens))[:len(tree.Tokens)]
 	next := int32(len(tree.Tokens))

@@ -104,6 +104,7 @@ func (p *Pattern) parse(ctx context.Context, prelude string) (*form, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer project.Close()
 	if len(project.Skips) > 0 || len(project.Files) != 1 || len(project.Files[0].Functions) != 1 {
 		return nil, errSyntax
 	}

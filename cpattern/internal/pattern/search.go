@@ -21,40 +21,18 @@ type Sources interface {
 	Around(ir.Span) (before, from []byte)
 }
 
-// Search looks for patterns in a program. It is no part of the analysis, so a change to a pattern leaves that cached.
-type Search struct {
-	patterns []*Pattern
-	bodies   map[*ir.Function]*ir.Body
-}
-
-// NewSearch keeps the bodies in which the patterns may occur, since the analysis frees each when it is done.
-func NewSearch(patterns []*Pattern, files []*ir.File) *Search {
-	s := &Search{patterns: patterns, bodies: map[*ir.Function]*ir.Body{}}
-	for _, file := range files {
-		for _, function := range file.Functions {
-			if slices.ContainsFunc(patterns, func(p *Pattern) bool {
-				return slices.ContainsFunc(p.forms, func(f *form) bool { return f.mayOccurIn(function) })
-			}) {
-				s.bodies[function] = function.Body
-			}
-		}
-	}
-	return s
-}
-
-// Findings returns a finding for each match in the wanted files.
-func (s *Search) Findings(program *link.Program, sources Sources, wanted func(file ir.Name) bool) (findings []finding.Finding) {
+// Search returns a finding for each match in the wanted files. It is no part of the analysis, so a change to a pattern leaves that cached.
+func Search(patterns []*Pattern, program *link.Program, sources Sources, wanted func(file ir.Name) bool) (findings []finding.Finding) {
 	var scope link.Scope
 	for _, function := range program.Functions {
-		body, kept := s.bodies[function.Function]
-		if !kept || !wanted(function.Span.File) {
+		if !slices.ContainsFunc(patterns, func(p *Pattern) bool {
+			return slices.ContainsFunc(p.forms, func(f *form) bool { return f.mayOccurIn(function.Function) })
+		}) || !wanted(function.Span.File) {
 			continue
 		}
-		if body == nil {
-			body = function.Load()
-		}
+		body := function.Load()
 		scope.Enter(program, function, body)
-		for _, p := range s.patterns {
+		for _, p := range patterns {
 			for _, f := range p.forms {
 				if f.mayOccurIn(function.Function) && !p.excepts(function.Name.String()) {
 					o := occurrences{matcher: matcher{Scope: &scope, pattern: p, form: f, bound: make([]ir.ExprID, len(p.variables))}, sources: sources}

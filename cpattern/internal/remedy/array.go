@@ -146,11 +146,12 @@ func (s *search) slot(c *code, id ir.ExprID) bool {
 	mayUse := func(f *link.Function) bool { return slices.Contains(f.Symbols, name) }
 	if slot.Record == 0 {
 		global := c.Symbol(id)
-		if init := global.Unit.Inits.Exprs[global.Global.Init]; global.Global.Init != 0 && init.Op != ir.OpInt &&
-			(init.Op != ir.OpAddr || global.Unit.Inits.Exprs[init.X].Op != ir.OpSymbol) {
+		inits := global.Unit.Inits().Exprs
+		if init := inits[global.Global.Init]; global.Global.Init != 0 && init.Op != ir.OpInt &&
+			(init.Op != ir.OpAddr || inits[init.X].Op != ir.OpSymbol) {
 			return false
 		}
-		for _, other := range global.Unit.Globals {
+		for _, other := range global.Unit.Declared().Globals {
 			neighbours = append(neighbours, other.Type)
 		}
 	} else {

@@ -11,7 +11,7 @@ import (
 // NeverPassed reports whether every call of a static function gives one of the parameters a constant other than its values.
 // It is false if the function's address is taken, or nothing calls it.
 func (j *Judge) NeverPassed(function *link.Function, needed []evidence.Argument) bool {
-	if slices.ContainsFunc(function.Unit.Inits.Exprs, func(e ir.Expr) bool { return e.Op == ir.OpSymbol && e.Name() == function.Name }) {
+	if slices.ContainsFunc(function.Unit.Inits().Exprs, func(e ir.Expr) bool { return e.Op == ir.OpSymbol && e.Name() == function.Name }) {
 		return false
 	}
 	calls := 0

@@ -15,21 +15,18 @@ type Project struct {
 	Program *link.Program
 	// Read returns the text of a file, or nil.
 	Read func(file ir.Name) []byte
-	// Reload returns a file's functions with their bodies, or nil.
-	Reload func(*ir.File) []*ir.Function
 }
 
 // Judge answers for one program, on one goroutine.
 type Judge struct {
-	project  Project
-	lexer    lex.Lexer
-	texts    map[ir.Name]*text
-	reloaded map[*link.Unit][]*ir.Function
+	project Project
+	lexer   lex.Lexer
+	texts   map[ir.Name]*text
 }
 
 // NewJudge returns a judge of the project.
 func NewJudge(project Project) *Judge {
-	return &Judge{project: project, texts: map[ir.Name]*text{}, reloaded: map[*link.Unit][]*ir.Function{}}
+	return &Judge{project: project, texts: map[ir.Name]*text{}}
 }
 
 // code is the body of a function.
@@ -40,25 +37,9 @@ type code struct {
 }
 
 func (j *Judge) load(function *link.Function) *code {
-	c := &code{Judge: j, body: j.bodyOf(function)}
+	c := &code{Judge: j, body: function.Load()}
 	c.Enter(j.project.Program, function, c.body)
 	return c
-}
-
-// bodyOf gives a function of a file that has changed meanwhile no code, in which nothing is editable.
-func (j *Judge) bodyOf(function *link.Function) *ir.Body {
-	if function.Body != nil || function.Decode != nil {
-		return function.Load()
-	}
-	functions, known := j.reloaded[function.Unit]
-	if !known {
-		functions = j.project.Reload(function.Unit.File)
-		j.reloaded[function.Unit] = functions
-	}
-	if functions == nil {
-		return &ir.Body{Code: ir.Code{Exprs: []ir.Expr{{}}}, Blocks: []ir.Block{{Exit: ir.Stop}}}
-	}
-	return functions[function.Index].Body
 }
 
 // all lists the expressions with one of the operators.

@@ -2,6 +2,7 @@ package resultcache
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
@@ -11,6 +12,19 @@ import (
 type codec struct {
 	data            []byte
 	reading, failed bool
+	recent          [recentNumbers]uint64
+}
+
+// A number's first byte is all of a small one, or says how many bytes follow, or names one of eight bytes that came lately: a hash, as a rule.
+const (
+	smallNumbers  = 120
+	recentNumbers = 128
+)
+
+// restart begins to write something that can be read by itself.
+func (c *codec) restart() *codec {
+	*c = codec{data: c.data[:0]}
+	return c
 }
 
 func encode[T any](value *T, code func(*codec, *T)) []byte {
@@ -45,16 +59,50 @@ type integer interface {
 }
 
 func number[T integer](c *codec, n *T) {
-	if !c.reading {
-		c.data = binary.AppendVarint(c.data, int64(*n))
+	if c.reading {
+		folded := c.read()
+		*n = T(int64(folded>>1) ^ -int64(folded&1))
+	} else if folded := uint64(int64(*n)<<1 ^ int64(*n)>>63); folded < smallNumbers {
+		c.data = append(c.data, byte(folded))
+	} else {
+		c.write(folded)
+	}
+}
+
+func (c *codec) write(n uint64) {
+	size := (bits.Len64(n) + 7) / 8
+	if place := n % recentNumbers; c.recent[place] == n {
+		c.data = append(c.data, byte(smallNumbers+8+place))
 		return
+	} else if size == 8 {
+		c.recent[place] = n
 	}
-	value, size := binary.Varint(c.data)
-	if size == 0 {
-		size = -1
+	c.data = binary.LittleEndian.AppendUint64(append(c.data, byte(smallNumbers+size-1)), n)
+	c.data = c.data[:len(c.data)-8+size]
+}
+
+func (c *codec) read() (n uint64) {
+	if len(c.data) == 0 {
+		c.failed = true
+		return 0
 	}
-	c.take(size)
-	*n = T(value)
+	first := c.data[0]
+	switch c.data = c.data[1:]; {
+	case first < smallNumbers:
+		return uint64(first)
+	case first >= smallNumbers+8:
+		return c.recent[first-smallNumbers-8]
+	}
+	taken := c.take(int(first-smallNumbers) + 1)
+	if len(taken) == 8 {
+		n = binary.LittleEndian.Uint64(taken)
+		c.recent[n%recentNumbers] = n
+		return n
+	}
+	for i, b := range taken {
+		n |= uint64(b) << (8 * i)
+	}
+	return n
 }
 
 func numbers[T integer](c *codec, all ...*T) {
@@ -63,25 +111,18 @@ func numbers[T integer](c *codec, all ...*T) {
 	}
 }
 
-// name takes eight bytes, as hashes do not shrink.
-func name(c *codec, n *ir.Name) {
-	if !c.reading {
-		c.data = binary.LittleEndian.AppendUint64(c.data, uint64(*n))
-	} else if taken := c.take(8); taken != nil {
-		*n = ir.Name(binary.LittleEndian.Uint64(taken))
-	}
-}
+func name(c *codec, n *ir.Name) { number(c, n) }
 
 func flags(c *codec, all ...*bool) {
-	var bits uint32
+	var set uint32
 	for i, flag := range all {
 		if *flag {
-			bits |= 1 << i
+			set |= 1 << i
 		}
 	}
-	if number(c, &bits); c.reading {
+	if number(c, &set); c.reading {
 		for i, flag := range all {
-			*flag = bits&(1<<i) != 0
+			*flag = set&(1<<i) != 0
 		}
 	}
 }

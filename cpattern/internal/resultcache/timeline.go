@@ -2,7 +2,6 @@ package resultcache
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -35,22 +34,18 @@ type BuildFile struct {
 	Digest ir.Name
 }
 
-// Sum notes how the unit with that index bears on the timeline, unless that is kept. Units may be summed in parallel.
-func (c *Cache) Sum(unit *link.Unit, survey *link.Survey, isReused func(*link.Function) bool, bearingOf func(*link.Function) timeline.Bearing) {
-	u := &c.units[unit.Index]
-	if u.valid && !slices.ContainsFunc(unit.Functions, func(function *link.Function) bool { return !isReused(function) }) {
-		return
-	}
+// bearingOf sums up all that the timeline reads of a unit whose functions are done.
+func (c *Cache) bearingOf(unit *link.Unit) ir.Name {
+	u, w := &c.units[unit.Index], c.codecs.Get().(*codec)
+	defer c.codecs.Put(w)
 	// What is learnt from handovers is among the Surroundings.
-	links := *survey
+	links := *u.survey
 	links.Handovers = nil
-	w := &codec{}
-	codeSurvey(w, &links)
+	codeSurvey(w.restart(), &links)
 	for _, function := range unit.Functions {
-		b := bearingOf(function)
-		codeBearing(w, &b)
+		codeBearing(w, new(timeline.BearingOf(c.program, function, &c.Function(function).Notes().Log)))
 	}
-	u.Bearing = ir.Name(xxhash.Sum64(w.data))
+	return ir.Combine(u.Own, ir.Name(xxhash.Sum64(w.data)))
 }
 
 func codeBearing(c *codec, b *timeline.Bearing) {
@@ -68,15 +63,15 @@ func (c *Cache) timelineKey(settings string, onDisk bool) cache.Key {
 	for i := range c.units {
 		bearings = link.Combine(bearings, c.units[i].Bearing)
 	}
-	return sha256.Sum256(fmt.Appendf(nil, "c timeline %x %x %q %v", c.baseKey, uint64(bearings), settings, onDisk))
+	return c.key(fmt.Sprintf("timeline %x %q %v", uint64(bearings), settings, onDisk))
 }
 
 // Timeline returns a kept timeline that holds, or nil.
-func (c *Cache) Timeline(program *link.Program, settings string, holds func(*Timeline) bool) *Timeline {
+func (c *Cache) Timeline(settings string, holds func(*Timeline) bool) *Timeline {
 	for _, onDisk := range []bool{true, false} {
 		var kept Timeline
 		data, found := c.store.Get(c.timelineKey(settings, onDisk))
-		if found && decode(data, &kept, timelineCodec{program, &kept.Timeline}.code) && holds(&kept) {
+		if found && decode(data, &kept, timelineCodec{c.program, &kept.Timeline}.code) && holds(&kept) {
 			return &kept
 		}
 	}

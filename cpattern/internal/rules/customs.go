@@ -19,7 +19,7 @@ func (r *reporter) customs() customs {
 		}
 	}
 	for _, function := range r.Notable {
-		log := &r.Outcome(function).Log
+		log := &r.Notes(function).Log
 		count(c.creators, log.Creators)
 		count(c.pools, log.Pools)
 		count(c.borrowers, log.Borrowers)

@@ -76,7 +76,7 @@ func (r *reporter) reportDanglings() {
 	cleanups, settled := map[link.Slot][]cleanup{}, map[trace.Ref]bool{}
 	gated := map[ir.Name]bool{}
 	for _, function := range r.Notable {
-		outcome := r.Outcome(function)
+		outcome := r.Notes(function)
 		for _, key := range outcome.Gated {
 			gated[key] = true
 		}
@@ -90,7 +90,7 @@ func (r *reporter) reportDanglings() {
 		}
 	}
 	for _, function := range r.Notable {
-		for _, d := range r.Outcome(function).Danglings {
+		for _, d := range r.Notes(function).Danglings {
 			cause := r.followPlace(function, d.Place)
 			if gated[function.Key] || slices.ContainsFunc(cause, func(f frame) bool { return settled[f.ref] }) {
 				continue

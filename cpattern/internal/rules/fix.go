@@ -16,7 +16,7 @@ func (r *reporter) judge() *remedy.Judge {
 			}
 			return nil
 		}
-		r.remedies = remedy.NewJudge(remedy.Project{Program: r.Program, Read: read, Reload: r.Reload})
+		r.remedies = remedy.NewJudge(remedy.Project{Program: r.Program, Read: read})
 	}
 	return r.remedies
 }

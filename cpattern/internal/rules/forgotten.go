@@ -21,7 +21,7 @@ func (r *reporter) reportForgottenFields() {
 	}
 	taken, destructors := map[link.Slot]bool{}, map[ir.Name][]destructor{}
 	for _, function := range r.Notable {
-		log := &r.Outcome(function).Log
+		log := &r.Notes(function).Log
 		for _, slot := range log.Taken {
 			taken[slot] = true
 		}
@@ -31,7 +31,7 @@ func (r *reporter) reportForgottenFields() {
 	}
 	reported := map[ir.Span]int{}
 	for _, function := range r.Notable {
-		for _, fill := range r.Outcome(function).Fills {
+		for _, fill := range r.Notes(function).Fills {
 			// Records of one name in two files may be two types.
 			i := slices.IndexFunc(destructors[fill.Slot.Record], func(d destructor) bool { return d.function.Unit == function.Unit })
 			if i < 0 || taken[fill.Slot] || taken[link.Slot{Name: fill.Slot.Name}] {

@@ -30,7 +30,7 @@ func (r *reporter) leaks() []*draft {
 	// What no path releases, or a turn of a loop leaves behind, is one fault, however many returns there are.
 	first, once := map[place]int{}, map[place]int{}
 	for _, function := range r.Notable {
-		found := slices.Clone(r.Outcome(function).Leaks)
+		found := slices.Clone(r.Notes(function).Leaks)
 		for i := range found {
 			found[i].Doubts.AddIf(doubt.CFailedTest, r.endsTest(function, &found[i]))
 		}

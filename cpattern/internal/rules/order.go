@@ -47,14 +47,14 @@ func (r *reporter) reportOrderings() {
 	}
 	kin := map[[2]link.Slot]kinship{}
 	for _, function := range r.Notable {
-		for _, k := range r.Outcome(function).Kinships {
+		for _, k := range r.Notes(function).Kinships {
 			if pair := [2]link.Slot{k.First, k.Second}; kin[pair].function == nil {
 				kin[pair] = kinship{function, k.FirstPlace}
 			}
 		}
 	}
 	for _, function := range r.Notable {
-		for _, o := range r.Outcome(function).Orderings {
+		for _, o := range r.Notes(function).Orderings {
 			made, related := kin[[2]link.Slot{o.First, o.Second}]
 			if !related || kin[[2]link.Slot{o.Second, o.First}].function != nil {
 				continue

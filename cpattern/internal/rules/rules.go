@@ -26,14 +26,14 @@ type Input struct {
 	Program *link.Program
 	// Outcome returns what was recorded about a function.
 	Outcome func(*link.Function) *Outcome
+	// Notes is Outcome with an empty Result. It is for going through all the Notable, as it reads nothing from disk.
+	Notes func(*link.Function) *Outcome
 	// Notable are the functions whose outcome holds more than a summary, in the order of their files.
 	Notable   []*link.Function
 	LinkUnits *link.LinkUnits
 	Timeline  evidence.Timeline
 	// MacrosAt returns the macros that are used at a span. It is slow.
 	MacrosAt func(ir.Span) []front.Macro
-	// Reload returns a file's functions with their bodies. It is slow.
-	Reload func(*ir.File) []*ir.Function
 	// Focus, if not nil, are the only files whose findings are wanted.
 	Focus   []string
 	Sources *Sources
@@ -62,7 +62,7 @@ func Findings(in Input) []finding.Finding {
 	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}}
 	r.exit = runAtExit(in.Timeline.Steps)
 	for _, function := range in.Notable {
-		outcome := in.Outcome(function)
+		outcome := in.Notes(function)
 		for _, mistake := range outcome.Mistakes {
 			r.reportSize(function, mistake)
 		}

@@ -14,12 +14,12 @@ import (
 func (r *reporter) reportTwins() {
 	cleaners := map[link.Slot][]*link.Function{}
 	for _, function := range r.Notable {
-		for _, c := range r.Outcome(function).Cleanups {
+		for _, c := range r.Notes(function).Cleanups {
 			cleaners[c.Slot] = append(cleaners[c.Slot], function)
 		}
 	}
 	for _, maker := range r.Notable {
-		for _, twins := range r.Outcome(maker).Twins {
+		for _, twins := range r.Notes(maker).Twins {
 			for _, cleaner := range cleaners[twins.First] {
 				if first, second := r.Outcome(cleaner).ReleasesBoth(twins.First, twins.Second); first != nil && cleaner != maker && r.LinkUnits.Together(cleaner.Unit, maker.Unit) {
 					r.reportTwin(maker, twins, story{cause: r.followPlace(cleaner, first.Place), use: r.followPlace(cleaner, second.Place)}, first.Resource)

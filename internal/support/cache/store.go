@@ -1,15 +1,17 @@
-// Package cache keeps results between runs, one file per entry.
+// Package cache keeps results between runs: one file per entry, or many records on a Shelf.
 //
 // Nothing here returns an error for an entry: whatever cannot be written, read
 // or verified is a miss, and the caller computes it again.
 package cache
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -23,7 +25,7 @@ const (
 	folderPrefix  = "teardown-entries-v"
 	formatVersion = "1"
 
-	defaultLimit = 2 << 30
+	defaultLimit = 4 << 30
 	checksumSize = 8
 	// touchInterval is how stale the record of an entry's last use may get.
 	touchInterval = time.Hour
@@ -82,10 +84,16 @@ func (s *Store) Get(key Key) ([]byte, bool) {
 		return nil, false
 	}
 	data, ok := verify(key, stored)
-	if now := time.Now(); ok && now.Sub(info.ModTime()) > touchInterval {
-		_ = os.Chtimes(path, now, now) // at worst the entry is evicted early
+	if ok {
+		touch(path, info)
 	}
 	return data, ok
+}
+
+func touch(path string, info fs.FileInfo) {
+	if now := time.Now(); now.Sub(info.ModTime()) > touchInterval {
+		_ = os.Chtimes(path, now, now) // at worst the entry is evicted early
+	}
 }
 
 // Put sets the entry for key. Readers see the old entry or the new one, never a part.
@@ -93,9 +101,7 @@ func (s *Store) Put(key Key, data []byte) {
 	if !s.Writable() || int64(len(data)) > s.limit/2 {
 		return
 	}
-	if s.write(key, data) == nil {
-		s.account(int64(len(data)) + checksumSize)
-	}
+	_ = s.write(key, data, checksum(key, data)) // a miss next time
 }
 
 func (s *Store) path(key Key) string {
@@ -104,7 +110,7 @@ func (s *Store) path(key Key) string {
 }
 
 // write does not sync: after a power loss the checksum rejects what is incomplete.
-func (s *Store) write(key Key, data []byte) error {
+func (s *Store) write(key Key, parts ...[]byte) error {
 	path := s.path(key)
 	folder := filepath.Dir(path)
 	file, err := os.CreateTemp(folder, "partial-")
@@ -116,14 +122,25 @@ func (s *Store) write(key Key, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, io.MultiReader(bytes.NewReader(data), bytes.NewReader(checksum(key, data))))
+	size, err := writeParts(file, parts)
 	if err = errors.Join(err, file.Close()); err == nil {
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(file.Name()) // trim collects it otherwise
+		return err
 	}
-	return err
+	s.account(size)
+	return nil
+}
+
+func writeParts(file io.Writer, parts [][]byte) (size int64, err error) {
+	out := bufio.NewWriterSize(file, 64<<10)
+	for _, part := range parts {
+		n, _ := out.Write(part) // Flush has the error
+		size += int64(n)
+	}
+	return size, out.Flush()
 }
 
 // checksum covers the key too, so that a file under the wrong name is a miss.
