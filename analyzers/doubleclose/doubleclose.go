@@ -7,6 +7,10 @@
 //   - repeat.go: a Close that is meant to be called again, and cannot be
 //   - leftover.go: a closed channel that is left where other code closes it
 //   - late.go: a channel that both a Close and a goroutine or method of its type close
+//   - racing.go: a Close whose guard does not hold against a second goroutine
+//   - routes.go: a channel in a field that two goroutines close
+//   - restart.go: a channel that is made once, and closed on each run
+//   - senders.go: a local channel that two goroutines close
 package doubleclose
 
 import (

@@ -3,6 +3,7 @@
 //
 // Its checks are in internal/goengine/checks:
 //   - registration.go: a call of SetFinalizer or AddCleanup that aborts or misses
+//   - rehook.go: a finalizer that two exported functions each set on their caller's object
 //   - hook.go: a hook that is on the wrong object, or can never run
 //   - armed.go: a release that the hook will repeat
 //   - child.go: a C object that can outlive its parent

@@ -8,6 +8,9 @@
 //   - descriptor.go: a descriptor that is returned after its file is closed
 //   - staleguard.go: a Close that leaves set the field which other methods test
 //   - late.go: what a Close takes from the goroutines and methods of its type
+//   - unchecked.go: a method that lacks the test which its siblings make under the lock
+//   - routes.go: a channel in a field that a goroutine closes under its senders
+//   - senders.go: a local channel that is closed before all senders have been heard from
 //   - subscriber.go: a send on a channel that was looked up under a lock, after the unlock
 //   - borrowed.go: a value that is used after its lender has ended
 //   - kept.go: a Write that keeps the bytes which it was lent

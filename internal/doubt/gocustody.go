@@ -9,6 +9,8 @@ var (
 	GoLeakUnowned  = declare(rules.Go, Drop, "go-leak-unowned", "Neither a model, a body nor the function's other paths show that the result is the caller's to release.")
 	GoLeakSettled  = declare(rules.Go, Drop, "go-leak-settled", "Another path to the same return releases it or hands it on, under a test that may always hold.")
 	GoLeakSwept    = declare(rules.Go, Drop, "go-leak-swept", "It is in a slice or a map, and the function releases things that it takes from somewhere.")
+	GoLeakCounted  = declare(rules.Go, Drop, "go-leak-counted", "The return is under a test of a loop's counter, which may say that no turn has acquired anything.")
+	GoLeakService  = declare(rules.Go, Drop, "go-leak-service", "No path stops this server, so it may be meant to last as long as the process.")
 	GoLeakParent   = declare(rules.Go, Drop, "go-leak-parent", "What it was made from is released on this path, and may take it along.")
 	GoLockPaired   = declare(rules.Go, Drop, "go-lock-paired", "The lock and its unlocks are under separate tests, which may always agree.")
 	GoLockPassed   = declare(rules.Go, Drop, "go-lock-passed", "A closure, a goroutine or a call that is not followed may unlock it.")

@@ -8,6 +8,7 @@ var (
 	GoTestOutput    = declare(rules.Go, Drop, "go-test-output", "A test may want output that is cut short.")
 	GoTestGoroutine = declare(rules.Go, Drop, "go-test-goroutine", "A test may leave a goroutine behind, or order it in ways that are out of sight.")
 	GoTestLifetime  = declare(rules.Go, Drop, "go-test-lifetime", "A test may drop an object on purpose, or end before the collector runs.")
+	GoTestPartial   = declare(rules.Go, Drop, "go-test-partial", "The call gives its result with some of its errors, and a test may meet no others.")
 	GoRuntimeTest   = declare(rules.Go, Drop, "go-runtime-test", "A test in the standard library may be one of the collector itself.")
 )
 

@@ -95,7 +95,7 @@ type filter struct {
 }
 
 func (f *filter) matters(function ast.Node) (found bool) {
-	if declaration, ok := function.(*ast.FuncDecl); ok && (names.IsGoClose(declaration.Name.Name) || shape.BorrowsArgument(f.in.Info.Defs[declaration.Name]) != "") {
+	if declaration, ok := function.(*ast.FuncDecl); ok && (names.IsGoClose(declaration.Name.Name) || declaration.Recv != nil && declaration.Name.Name == "Stop" || shape.BorrowsArgument(f.in.Info.Defs[declaration.Name]) != "") {
 		return true
 	}
 	ast.Inspect(function, func(node ast.Node) bool {

@@ -65,6 +65,8 @@ type GoFunction struct {
 	Wraps Operand `yaml:"wraps,omitempty" json:"wraps,omitempty"`
 	// Buffers says how long that wrapper holds back what is written to it.
 	Buffers Buffering `yaml:"buffers,omitempty" json:"buffers,omitempty"`
+	// Shields says that closing that wrapper does nothing.
+	Shields bool `yaml:"shields,omitempty" json:"shields,omitempty"`
 	// Flushes is a writer that passes on what it holds.
 	Flushes Operand `yaml:"flushes,omitempty" json:"flushes,omitempty"`
 	// Reads is a buffer whose contents are taken.
@@ -149,6 +151,9 @@ func (f GoFunction) validateFields() error {
 	}
 	if f.Buffers != "" && f.Wraps == "" {
 		return errors.New("buffers needs wraps")
+	}
+	if f.Shields && f.Wraps == "" {
+		return errors.New("shields needs wraps")
 	}
 	return nil
 }

@@ -8,6 +8,10 @@ var (
 	GoPipe = goWords("stdin stdout stderr")
 	// returns what someone else owns, if it cannot fail
 	GoLooksUp = goWords("get lookup find")
+	// returns the next element of what it is called on
+	GoSteps = goWords("next")
+	// ends both directions of a stream that can be half closed
+	GoAborts = goWords("reset")
 	// may end what it is called on or given
 	GoEnds = goWords(`close closer release free destroy dispose shutdown finalize commit rollback discard unmap munmap stop abort
 		cancel end finish done unref dec decr cleanup clean teardown terminate kill quit disconnect recycle drain`)
@@ -28,6 +32,8 @@ var (
 	GoReleasingMethods = []string{"Close", "Release", "Free", "Destroy", "Dispose", "Rollback", "Discard"}
 	// is a stream, a cursor or a transaction, and so holds something from the start
 	GoSessionMethods = []string{"Read", "Next", "Valid", "Commit"}
+	// may go on working for others without being called
+	GoServiceMethods = []string{"Shutdown", "Stop"}
 	// may be a resource
 	GoStoppingMethods = []string{"Stop", "Shutdown", "Abort", "End", "Unref", "DecRef", "close", "release"}
 )

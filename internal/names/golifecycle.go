@@ -48,6 +48,9 @@ func PromisesRepeat(comment string) bool {
 	})
 }
 
+// GoConcurrentMethods are those of a connection or a listener that may run while it is closed.
+var GoConcurrentMethods = []string{"Read", "Write", "ReadFrom", "WriteTo", "Accept"}
+
 // GoOneWayMethods are those of a stream whose Close ends only its sending, as in QUIC.
 var GoOneWayMethods = []string{"CancelRead"}
 

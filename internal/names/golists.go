@@ -58,6 +58,8 @@ var (
 	GoClosedError = goWords("closed done ebadf")
 	// complains that something has been ended
 	GoClosedMessage = goWords("closed released freed destroyed")
+	// is the type of a number that foreign code takes for an address
+	GoAddress = goWords("ptr pointer")
 	// says whether a handle is to be closed at all
 	GoOwnershipFlag = goWords("own owns owned has should need needs must mapped")
 )

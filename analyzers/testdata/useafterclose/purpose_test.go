@@ -12,3 +12,19 @@ func TestOnPurposeOK(t *testing.T) {
 		t.Fatal("no error")
 	}
 }
+
+type recordingMock struct {
+	log   *os.File
+	calls []string
+}
+
+func (m *recordingMock) Close() { m.log.Close() }
+
+func exercisedMockOK(log *os.File, exercise func(*recordingMock)) *recordingMock {
+	mock := &recordingMock{log: log}
+	defer mock.Close()
+	exercise(mock)
+	return mock
+}
+
+func mockCallsOK(log *os.File) int { return len(exercisedMockOK(log, nil).calls) }

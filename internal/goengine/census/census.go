@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // Op is what a step does.
@@ -26,7 +27,8 @@ const (
 	Remove    // deletes or replaces elements
 	Close     // of a channel
 	Send
-	Wait // for another goroutine, in any way
+	Wait   // for another goroutine, in any way
+	Choose // offers, in a select, to receive from a variable
 	Lock
 	Unlock
 	Once
@@ -34,9 +36,10 @@ const (
 	Invoke // calls the function in the field
 	Call   // of a function of this package
 	Start  // of a goroutine or a timer
+	Return
 )
 
-// Flag is a truth value that a step stores.
+// Flag is a truth value that a step stores, or the way in which it moves a count.
 type Flag uint8
 
 // The values.
@@ -44,6 +47,8 @@ const (
 	NoFlag Flag = iota
 	Raised
 	Lowered
+	Up   // a count
+	Down // a count
 )
 
 // Place is a field, an element of the map or slice in a field, or a field of such an element.
@@ -58,18 +63,22 @@ type Step struct {
 	Place
 	Pos      token.Pos
 	In       *Body
-	Self     bool        // the place is reached from the receiver, or from what a goroutine captures
-	Direct   bool        // and is that very object, or one of its own fields
-	Method   *types.Func // that a Deref or a Touch calls
-	Sets     Flag        // what an Assign, or the Touch of an atomic, leaves in the field
-	Target   *Body       // of a Call or a Start
-	Part     *types.Var  // the field whose method a Call calls, or in whose method a flattened step is
-	Local    *types.Var  // the channel of a Close, if it is a variable
-	Tests    []*Test     // that stand before it
-	Beside   *Test       // for a Send, the other cases of its select
-	Loop     ast.Node    // the innermost around it
+	Self     bool         // the place is reached from the receiver, or from what a goroutine captures
+	Direct   bool         // and is that very object, or one of its own fields
+	Method   *types.Func  // that a Deref or a Touch calls
+	Atomic   string       // the function of sync/atomic that a Touch calls
+	Sets     Flag         // what an Assign, or the Touch of an atomic, leaves in the field
+	Target   *Body        // of a Call or a Start
+	Part     *types.Var   // the field whose method a Call calls, or in whose method a flattened step is
+	Local    *types.Var   // the channel that it works on, if that is a variable
+	Given    []*types.Var // for a Start, the arguments that are such channels
+	Tests    []*Test      // that stand before it
+	Beside   *Test        // for a Send or a Wait, the cases of its select
+	Loop     ast.Node     // the innermost around it
 	InOnce   bool
 	Deferred bool
+	Shared   bool // a Lock that others can hold too
+	Optional bool // an Assign of what a function of this package may leave nil without failing
 
 	// These are set in the steps that Flatten returns.
 	Waited, Locked bool // something of the kind comes before it
@@ -80,6 +89,7 @@ type Step struct {
 type Test struct {
 	Pos     token.Pos
 	Fields  []*types.Var
+	Locals  []*types.Var // those that are channels
 	Calls   []*Body
 	NilOf   *types.Var // the field that it compares with nil
 	Exits   bool       // it stands before the step, and not around it
@@ -97,6 +107,7 @@ type Body struct {
 	Func     *types.Func // that is, or contains, it
 	Syntax   ast.Node
 	Steps    []*Step // deferred ones last
+	Returns  []*Step
 	Callers  []*Step
 	Starts   []*Step
 	Recovers bool
@@ -118,13 +129,15 @@ type Census struct {
 	// Doc returns the comment on the function or the interface method that is declared at a position.
 	Doc func(token.Pos) string
 
+	info     *types.Info
 	declared map[*types.Func]*Body
+	literals map[*ast.FuncLit]*Body
 	byField  map[*types.Var][]*Step
 }
 
 // Take reads the files of a package.
 func Take(files []*ast.File, info *types.Info, doc func(token.Pos) string) *Census {
-	c := &Census{Doc: doc, declared: map[*types.Func]*Body{}, byField: map[*types.Var][]*Step{}}
+	c := &Census{Doc: doc, info: info, declared: map[*types.Func]*Body{}, literals: map[*ast.FuncLit]*Body{}, byField: map[*types.Var][]*Step{}}
 	for _, file := range files {
 		for _, declaration := range file.Decls {
 			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
@@ -148,6 +161,36 @@ func (c *Census) Of(function *types.Func) *Body { return c.declared[function] }
 func (c *Census) On(field *types.Var, ops ...Op) []*Step {
 	return slices.DeleteFunc(slices.Clone(c.byField[field]), func(step *Step) bool { return !slices.Contains(ops, step.Op) })
 }
+
+// Mentions returns how often a body, and the literals in it, name a variable.
+func (c *Census) Mentions(body *Body, variable *types.Var) (count int) {
+	for node := range ast.Preorder(body.Syntax) {
+		if name, ok := node.(*ast.Ident); ok && c.info.Uses[name] == variable {
+			count++
+		}
+	}
+	return count
+}
+
+// Parameter returns parameter i of a body, or nil.
+func (c *Census) Parameter(body *Body, i int) *types.Var {
+	signature := body.Func.Signature()
+	if literal, ok := body.Syntax.(*ast.FuncLit); ok {
+		signature = c.info.TypeOf(literal).(*types.Signature)
+	}
+	if i >= signature.Params().Len() {
+		return nil
+	}
+	return signature.Params().At(i)
+}
+
+// Within returns a body and the literals in it.
+func (c *Census) Within(body *Body) []*Body {
+	return slices.DeleteFunc(slices.Clone(c.Bodies), func(other *Body) bool { return other.Func != body.Func || !body.Contains(other.Syntax.Pos()) })
+}
+
+// Contains reports whether a position is in the text of the body.
+func (b *Body) Contains(pos token.Pos) bool { return b.Syntax.Pos() <= pos && pos < b.Syntax.End() }
 
 // maxSteps bounds what a body takes over from its callees.
 const maxSteps = 600
@@ -213,8 +256,28 @@ func (s *Step) Conditions() []*Test {
 	return slices.DeleteFunc(slices.Clone(s.Tests), func(test *Test) bool { return test.Exits })
 }
 
+// Precedes reports whether whatever comes to another step of the same body has taken this one.
+func (s *Step) Precedes(other *Step) bool {
+	around := other.Conditions()
+	return s.Pos < other.Pos && !slices.ContainsFunc(s.Conditions(), func(test *Test) bool { return !slices.Contains(around, test) })
+}
+
 // Does reports whether the body, or what it calls, has a step for which match is true.
 func (b *Body) Does(match func(Step) bool) bool { return slices.ContainsFunc(b.Flatten(), match) }
+
+// Fields returns the field of the step, as a test of it alone would list it.
+func (s *Step) Fields() []*types.Var { return []*types.Var{s.Field} }
+
+// Writes reports whether the step may change what its field is, or leads to.
+func (s *Step) Writes() bool {
+	switch s.Op {
+	case Touch:
+		return !strings.HasPrefix(s.Atomic, "Load")
+	case Invoke, Assign, Clear, Remove, Close, Send:
+		return true
+	}
+	return false
+}
 
 // Changes is a set of fields.
 type Changes map[*types.Var]bool
@@ -223,7 +286,7 @@ type Changes map[*types.Var]bool
 func (b *Body) Changes() Changes {
 	changes := Changes{}
 	for _, step := range b.Flatten() {
-		if step.Field != nil && slices.Contains([]Op{Touch, Invoke, Assign, Clear, Remove, Close, Send}, step.Op) {
+		if step.Field != nil && step.Writes() {
 			changes[step.Field] = true
 		}
 	}

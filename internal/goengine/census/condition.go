@@ -77,6 +77,9 @@ func (r reader) mention(t *Test, e ast.Node, aliases int) {
 			if object.IsField() && !slices.Contains(t.Fields, object.Origin()) {
 				t.Fields = append(t.Fields, object.Origin())
 			}
+			if !object.IsField() && is[*types.Chan](object.Type()) {
+				t.Locals = append(t.Locals, object)
+			}
 			if from := lastBefore(r.sources[object], name.Pos()); from != nil && aliases > 0 {
 				r.mention(t, from, aliases-1)
 			}

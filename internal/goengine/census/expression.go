@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/teardownlint/teardown/internal/names"
 )
@@ -51,6 +52,35 @@ func (r reader) flag(e ast.Expr) Flag {
 		return Raised
 	}
 	return Lowered
+}
+
+// channel returns the variable that an expression is, if that is a channel.
+func (r reader) channel(e ast.Expr) *types.Var {
+	name, _ := ast.Unparen(e).(*ast.Ident)
+	if variable, ok := r.info.Uses[name].(*types.Var); ok && is[*types.Chan](variable.Type()) {
+		return variable
+	}
+	return nil
+}
+
+// mayGiveNil reports whether an expression calls a function of this package that cannot fail, and that returns a plain nil as result i.
+func (r reader) mayGiveNil(e ast.Expr, i int) (found bool) {
+	call, ok := e.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	callee := r.census.declared[r.callee(call.Fun)]
+	if callee == nil || canFail(callee.Func) {
+		return false
+	}
+	ast.Inspect(callee.Syntax, func(node ast.Node) bool {
+		if exit, ok := node.(*ast.ReturnStmt); ok && i < len(exit.Results) {
+			found = found || r.info.Types[exit.Results[i]].IsNil()
+		}
+		_, isExpression := node.(ast.Expr)
+		return !isExpression
+	})
+	return found
 }
 
 func canFail(function *types.Func) bool {
@@ -169,7 +199,7 @@ func (r reader) expression(e ast.Expr) {
 	case *ast.UnaryExpr:
 		r.expression(e.X)
 		if e.Op == token.ARROW {
-			r.add(Wait, r.locate(e.X), e.Pos())
+			r.add(Wait, r.locate(e.X), e.Pos()).Local = r.channel(e.X)
 		} else if e.Op == token.AND && isSelector(e.X) {
 			r.add(Touch, r.locate(e.X), e.Pos())
 		}
@@ -226,7 +256,9 @@ func (r reader) call(e *ast.CallExpr) {
 	var on located
 	switch function := function.(type) {
 	case *ast.FuncLit:
-		r.function(function.Body)
+		inner := r
+		inner.inner = true
+		inner.function(function.Body)
 	case *ast.SelectorExpr:
 		if on = r.locate(function.X); callee != nil {
 			r.through(function.X, callee)
@@ -238,6 +270,7 @@ func (r reader) call(e *ast.CallExpr) {
 	if callee != nil && r.synchronizes(callee, on, e) {
 		return
 	}
+	before := len(r.body.Steps)
 	for _, argument := range e.Args {
 		if literal, ok := argument.(*ast.FuncLit); ok {
 			r.apart(literal)
@@ -254,14 +287,22 @@ func (r reader) call(e *ast.CallExpr) {
 		if on.Field == nil {
 			step.Container = on.Container
 		}
-		r.body.Recovers = r.body.Recovers || names.GoRecovering.In(callee.Name())
 	} else if names.GoWaiting.In(lastName(function)) {
 		r.add(Wait, on, e.Lparen)
 	}
 	if on.Field != nil && callee != nil && !names.IsGoLog(callee.Name()) {
 		step := r.add(Touch, on, e.Lparen)
+		if isAtomic(callee) {
+			step.Atomic = callee.Name()
+		}
 		if step.Method = callee; len(e.Args) > 0 && isAtomic(callee) {
 			step.Sets = r.flag(e.Args[len(e.Args)-1])
+		}
+	}
+	// The functions of sync/atomic take the field by its address.
+	if callee != nil && on.Field == nil && len(e.Args) > 0 && isAtomic(callee) {
+		if at := slices.IndexFunc(r.body.Steps[before:], func(s *Step) bool { return s.Op == Touch }); at >= 0 {
+			r.body.Steps[before+at].Atomic = callee.Name()
 		}
 	}
 }
@@ -270,7 +311,7 @@ func (r reader) call(e *ast.CallExpr) {
 func (r reader) synchronizes(callee *types.Func, on located, e *ast.CallExpr) bool {
 	switch callee.FullName() {
 	case "(*sync.Mutex).Lock", "(*sync.RWMutex).Lock", "(*sync.RWMutex).RLock", "(sync.Locker).Lock":
-		r.add(Lock, on, e.Lparen)
+		r.add(Lock, on, e.Lparen).Shared = callee.Name() == "RLock"
 	case "(*sync.Mutex).Unlock", "(*sync.RWMutex).Unlock", "(*sync.RWMutex).RUnlock", "(sync.Locker).Unlock":
 		r.add(Unlock, on, e.Lparen)
 	case "(*sync.Once).Do":
@@ -298,10 +339,7 @@ func (r reader) builtin(name string, e *ast.CallExpr) {
 	}
 	switch name {
 	case "close":
-		step := r.add(Close, r.locate(e.Args[0]), e.Lparen)
-		if variable, ok := ast.Unparen(e.Args[0]).(*ast.Ident); ok {
-			step.Local, _ = r.info.Uses[variable].(*types.Var)
-		}
+		r.add(Close, r.locate(e.Args[0]), e.Lparen).Local = r.channel(e.Args[0])
 	case "delete", "clear", "copy":
 		r.add(Remove, r.locate(e.Args[0]), e.Lparen)
 	case "recover":

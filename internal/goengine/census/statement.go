@@ -21,6 +21,7 @@ type reader struct {
 	tests  []*Test
 	loop   ast.Node
 	inOnce bool
+	inner  bool // in a literal that is called on the spot
 }
 
 // source is an expression that a variable is given, or whose elements it is given.
@@ -72,8 +73,8 @@ func (r reader) function(block *ast.BlockStmt) {
 
 // apart reads a literal that runs at some other time as a body of its own.
 func (r reader) apart(literal *ast.FuncLit) *Body {
-	r.body, r.tests, r.loop, r.inOnce = &Body{Func: r.body.Func, Syntax: literal}, nil, nil, false
-	r.census.Bodies = append(r.census.Bodies, r.body)
+	r.body, r.tests, r.loop, r.inOnce, r.inner = &Body{Func: r.body.Func, Syntax: literal}, nil, nil, false, false
+	r.census.Bodies, r.census.literals[literal] = append(r.census.Bodies, r.body), r.body
 	r.function(literal.Body)
 	return r.body
 }
@@ -115,7 +116,9 @@ func (r reader) statement(statement ast.Stmt) []*Test {
 		r.expression(s.Cond)
 		inner := r.under(r.test(s.Cond))
 		inner.statements(s.Body.List)
-		inner.statement(s.Else)
+		if s.Else != nil {
+			r.under(new(*inner.tests[len(inner.tests)-1])).statement(s.Else)
+		}
 		return r.exitsIn(s)
 	case *ast.SwitchStmt:
 		r.statement(s.Init)
@@ -139,7 +142,7 @@ func (r reader) statement(statement ast.Stmt) []*Test {
 		return r.exitsIn(s.Body)
 	case *ast.RangeStmt:
 		if r.expression(s.X); is[*types.Chan](r.info.TypeOf(s.X)) {
-			r.add(Wait, r.locate(s.X), s.Pos())
+			r.add(Wait, r.locate(s.X), s.Pos()).Local = r.channel(s.X)
 		}
 		r.loop = s
 		r.statements(s.Body.List)
@@ -161,16 +164,29 @@ func (r reader) simple(statement ast.Stmt) {
 			if len(s.Lhs) == len(s.Rhs) {
 				value = s.Rhs[i]
 			}
-			r.assign(target, value)
+			if step := r.assign(target, value); step != nil && len(s.Rhs) == 1 && is[*types.Chan](r.info.TypeOf(target)) {
+				step.Optional = r.mayGiveNil(s.Rhs[0], i)
+			}
 		}
 	case *ast.IncDecStmt:
-		r.assign(s.X, nil)
+		if step := r.assign(s.X, nil); step != nil {
+			if step.Sets = Up; s.Tok == token.DEC {
+				step.Sets = Down
+			}
+		}
+	case *ast.ReturnStmt:
+		if r.children(s); !r.inner {
+			r.body.Returns = append(r.body.Returns, &Step{Op: Return, Pos: s.End() - 1, In: r.body, Tests: r.tests, Loop: r.loop})
+		}
 	case *ast.SendStmt:
 		r.send(s)
 		r.add(Wait, located{}, s.Pos())
 	case *ast.GoStmt:
-		r.start(s.Call.Fun, s.Pos())
+		started := r.start(s.Call.Fun, s.Pos())
 		for _, argument := range s.Call.Args {
+			if started != nil {
+				started.Given = append(started.Given, r.channel(argument))
+			}
 			if literal, ok := argument.(*ast.FuncLit); ok && r.census.declared[r.callee(s.Call.Fun)] == nil {
 				r.start(literal, s.Pos()) // what it is given to runs it
 			} else {
@@ -182,6 +198,7 @@ func (r reader) simple(statement ast.Stmt) {
 		r.expression(s.Call)
 		for _, step := range r.body.Steps[before:] {
 			step.Deferred = true
+			r.body.Recovers = r.body.Recovers || step.Op == Call && names.GoRecovering.In(step.Target.Func.Name())
 		}
 		*r.deferred = slices.Concat(r.body.Steps[before:], *r.deferred)
 		r.body.Steps = r.body.Steps[:before]
@@ -209,29 +226,38 @@ func (r reader) choice(s *ast.SelectStmt) {
 	for _, field := range test.Fields {
 		r.add(Read, located{Place: Place{Field: field}, self: true}, s.Pos())
 	}
+	for _, channel := range test.Locals {
+		r.add(Choose, located{}, s.Pos()).Local = channel
+	}
 	if !test.Polls {
-		r.add(Wait, located{}, s.Pos())
+		r.add(Wait, located{}, s.Pos()).Beside = test
 	}
 	for _, clause := range s.Body.List {
-		r.under(test).statements(clause.(*ast.CommClause).Body)
+		r.under(new(*test)).statements(clause.(*ast.CommClause).Body)
 	}
 }
 
 func (r reader) send(s *ast.SendStmt) *Step {
 	r.expression(s.Chan)
 	r.expression(s.Value)
-	return r.add(Send, r.locate(s.Chan), s.Arrow)
+	step := r.add(Send, r.locate(s.Chan), s.Arrow)
+	step.Local = r.channel(s.Chan)
+	return step
 }
 
-// assign reads a store. The value is nil unless it is an expression of its own.
-func (r reader) assign(target, value ast.Expr) {
+// assign reads a store, and returns the step if it gives a field a value. The value is nil unless it is an expression of its own.
+func (r reader) assign(target, value ast.Expr) (step *Step) {
 	switch target := ast.Unparen(target).(type) {
 	case *ast.SelectorExpr:
 		r.through(target.X, nil)
+		if name, ok := target.X.(*ast.Ident); ok && r.receiver != nil && r.info.Uses[name] == r.receiver && !is[*types.Pointer](r.receiver.Type()) && r.info.Types[value].IsNil() {
+			break // it clears a copy
+		}
 		if r.info.Types[value].IsNil() {
 			r.add(Clear, r.locate(target), target.Pos())
 		} else {
-			r.add(Assign, r.locate(target), target.Pos()).Sets = r.flag(value)
+			step = r.add(Assign, r.locate(target), target.Pos())
+			step.Sets = r.flag(value)
 		}
 	case *ast.IndexExpr:
 		r.expression(target.Index)
@@ -247,21 +273,28 @@ func (r reader) assign(target, value ast.Expr) {
 			}
 		}
 	}
+	return step
 }
 
-// start notes that a function runs beside this one.
-func (r reader) start(function ast.Expr, pos token.Pos) {
+// start notes that a function runs beside this one, and returns the step if its body is known.
+func (r reader) start(function ast.Expr, pos token.Pos) (step *Step) {
 	target, on := r.census.declared[r.callee(function)], located{}
 	switch function := ast.Unparen(function).(type) {
 	case *ast.FuncLit:
 		target, on.self = r.apart(function), true
 	case *ast.SelectorExpr:
 		on = r.locate(function.X)
+	case *ast.Ident:
+		if sources := r.sources[r.info.Uses[function]]; len(sources) == 1 {
+			literal, _ := sources[0].value.(*ast.FuncLit)
+			target, on.self = r.census.literals[literal], true
+		}
 	}
 	if target != nil {
-		step := r.add(Start, located{self: on.self, depth: on.depth + 1}, pos)
-		step.Target, target.Starts = target, append(target.Starts, step)
+		step = r.add(Start, located{self: on.self, depth: on.depth + 1}, pos)
+		step.Target, step.Part, target.Starts = target, on.Field, append(target.Starts, step)
 	}
+	return step
 }
 
 // exitsIn returns the tests in a statement under which it leaves.

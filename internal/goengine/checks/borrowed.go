@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -79,7 +81,7 @@ func expired(p event.Path, e state.Expiry, what string) *docket.Candidate {
 }
 
 func checkExpiredUse(p event.Path, e state.Expiry) {
-	if e.Lease != nil && e.Lease.Passive {
+	if e.Lease != nil && e.Lease.Passive || isConstantField(p, e) {
 		return
 	}
 	now := p.Now()
@@ -88,6 +90,19 @@ func checkExpiredUse(p event.Path, e state.Expiry) {
 	found.Doubts.AddIf(doubt.GoForgottenFlag, mayBeGuarded(p, e.By))
 	found.Doubts.AddIf(doubt.GoExclusiveTests, isElsewhereTested(p, e.By))
 	p.Report(found)
+}
+
+// isConstantField reports whether what is read of a pooled object is set when that is made, and by none of its users.
+func isConstantField(p event.Path, e state.Expiry) bool {
+	fields, ok := shape.StructAt(e.Value.Type)
+	if !ok || e.Field == "" {
+		return false
+	}
+	all := p.Shape().Census()
+	return slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
+		return field.Name() == e.Field && !field.Exported() && shape.Pointee(field.Type()) != nil && !shape.HasMethod(field.Type(), names.GoHandleMethods...) &&
+			len(all.On(field.Origin(), census.Init)) > 0 && len(all.On(field.Origin(), census.Assign, census.Clear)) == 0
+	})
 }
 
 // checkBorrowedRelease reports a commit that comes too late, and the close of a descriptor that was only lent.

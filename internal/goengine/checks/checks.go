@@ -1,6 +1,6 @@
 // Package checks says what is a bug. Each check is one file, which sees the walker's events through
 // a Path that it only reads, words its candidates, and names the doubts that they raise.
-// No check knows another: what they share is in wording.go and predicates.go.
+// No check knows another: what they share is in wording.go, predicates.go and lifecycle.go.
 package checks
 
 import "github.com/teardownlint/teardown/internal/goengine/event"
@@ -16,6 +16,7 @@ func All() []event.Check {
 		outlivesLender,
 		recycledTwice,
 		badRegistration,
+		hookedByEachCall,
 		misplacedHook,
 		unkeptParent,
 		handleAddress,
@@ -26,7 +27,12 @@ func All() []event.Check {
 		unkeptOwner,
 		staleGuard,
 		unrepeatableClose,
+		racingGuard,
 		workAfterClose,
+		uncheckedMethod,
+		closedByGoroutine,
+		closedOnEachRun,
+		closedUnderGoroutines,
 		channelLeftBehind,
 		sentOutsideLock,
 		keptArgument,

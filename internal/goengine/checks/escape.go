@@ -84,6 +84,7 @@ func handedOn(p event.Path, closed *state.Closing, how string) *docket.Candidate
 	found.Related = []docket.Step{step(p.Site(p.Now().Pos), "the function returns here")}
 	found.Inner, found.Weakens = closed.Inner, closed
 	found.Doubts.AddIf(doubt.GoFailingPath, p.Now().Failing)
+	found.Doubts.AddIf(doubt.GoTestMisuse, p.InTest() && closed.Owner) // a mock is asked afterwards what it has seen
 	return found
 }
 

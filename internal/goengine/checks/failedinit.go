@@ -42,6 +42,7 @@ func checkFailed(p event.Path, e event.Dereference) {
 		found.Message = fmt.Sprintf("%s is nil because the call that makes it has failed, so cleaning it up panics", name)
 	}
 	found.Doubts.AddIf(doubt.GoMayNotReturn, err.NonZero && now.Unsure)
+	found.Doubts.AddIf(doubt.GoTestPartial, p.InTest() && result.Partial)
 	p.Report(found)
 }
 

@@ -103,10 +103,6 @@ func isRuledOut(body *census.Body, at census.Step) bool {
 	})
 }
 
-func waitsBefore(call *census.Step) bool {
-	return call.In.Does(func(s census.Step) bool { return s.Pos == call.Pos && s.Waited })
-}
-
 // methods returns the other exported methods of the type.
 func (e *shutdown) methods() []*census.Body {
 	return slices.DeleteFunc(slices.Clone(e.p.Shape().Census().Bodies), func(body *census.Body) bool {
@@ -160,6 +156,7 @@ func (e *shutdown) checkRacingSend(closed census.Step, sends func(census.Step) b
 	if closed.Waited {
 		return nil
 	}
+	flags := changesBut(e.closer, closed.Field)
 	cancels := e.closer.Does(func(s census.Step) bool { return s.Op == census.Invoke && s.Direct })
 	for _, method := range e.methods() {
 		if method == e.closer || method.Does(func(s census.Step) bool { return s.Pos == closed.Pos }) {
@@ -167,7 +164,7 @@ func (e *shutdown) checkRacingSend(closed census.Step, sends func(census.Step) b
 		}
 		for _, s := range method.Flatten() {
 			at := slices.IndexFunc(s.Tests, func(test *census.Test) bool {
-				return (!test.Selects || test.Polls) && test.Sees(e.changes) && (!test.Context || cancels && len(test.Fields) > 0) && (test.IsShared() || s.Locked)
+				return (!test.Selects || test.Polls) && test.Sees(flags) && (!test.Context || cancels && len(test.Fields) > 0) && (test.IsShared() || s.Locked)
 			})
 			if at >= 0 && sends(s) {
 				return lifeCandidate(e.p, closed.In, closed.Pos, rules.UseAfterClose,
@@ -199,7 +196,7 @@ func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
 			continue
 		}
 		for _, s := range body.Flatten() {
-			if s.Op != census.Close || !s.Self || s.Place != closed.Place || s.Part != closed.Part || s.Pos == closed.Pos && s.Part == nil || s.InOnce && closed.InOnce {
+			if s.Op != census.Close || !s.Self || s.Place != closed.Place || s.Part != closed.Part || s.Pos == closed.Pos && s.Part == nil && (!runsBeside || !isBlind(s)) || closed.InOnce && (s.InOnce || runsBeside && body.Starts[0].InOnce) {
 				continue
 			}
 			name, other, related := closed.Field.Name(), "`"+body.Func.Name()+"`", []docket.Step{step(e.p.Site(s.Pos), "it closes the channel here")}

@@ -90,12 +90,14 @@ func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (
 	}
 	failing := leak.exit.Failing || leak.Skipped
 	doubts.AddIf(doubt.GoLeakHarmless, endsSoon(p))
+	doubts.AddIf(doubt.GoLeakCounted, shape.TestsCounterAfterLoop(leak.exit.Return.Block(), leak.Site.Block()))
 	doubts.AddIf(doubt.GoLeakLent, (len(leak.Loans) > 0 || len(leak.Homes) > 0 && !failing) && !released && (!handed || dropped || leak.Unsure || !failing))
 	doubts.AddIf(doubt.GoLeakUnowned, leak.Claim == summary.Named && (!released && !handed || !failing && (!released || !shape.HasMethod(leak.Term.Type, names.GoSessionMethods...))) ||
 		leak.Claim == summary.Releasable && (!released || !failing || dropped))
 	doubts.AddIf(doubt.GoLeakSettled, !leak.Skipped && slices.ContainsFunc(fates, func(other fate) bool {
 		return other.Custody != state.Open && other.exit.Pos == leak.exit.Pos && other.exit != leak.exit && (other.exit.Failing || !failing) && !isEarlierTurn(leak, other)
 	}) || !failing && slices.ContainsFunc(fates, func(other fate) bool { return other.exit == leak.exit && other.Custody != state.Open }))
+	doubts.AddIf(doubt.GoLeakService, !failing && !released && !handed && shape.HasMethod(leak.Term.Type, names.GoServiceMethods...))
 	doubts.AddIf(doubt.GoLeakSwept, leak.Collected && account.Sweeps)
 	doubts.AddIf(doubt.GoLeakParent, leak.Orphaned && (leak.Claim != summary.Acquired || leak.Term.Type != nil && !state.IsFile(leak.Term) && !shape.HasMethod(leak.Term.Type, "LocalAddr")))
 	return doubts

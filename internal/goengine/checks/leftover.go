@@ -83,5 +83,7 @@ func closesAgain(first, second *census.Step) bool {
 		return false
 	})
 	return !second.Guarded(changes) && !slices.ContainsFunc(second.Tests, func(test *census.Test) bool { return test.Polls }) &&
-		(second.In.Func.Exported() || !second.In.AnyCaller(func(call *census.Step) bool { return call.InOnce || call.Guarded(changes) }))
+		(second.In.Func.Exported() || !second.In.AnyCaller(func(call *census.Step) bool {
+			return call.InOnce || slices.ContainsFunc(call.Tests, func(test *census.Test) bool { return !test.Plain && test.Sees(changes) })
+		}))
 }

@@ -2,13 +2,11 @@ package checks
 
 import (
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
@@ -55,24 +53,6 @@ func receiverKey(function *ssa.Function) string {
 	return ""
 }
 
-// enders returns the methods by which a type's users end it.
-func enders(p event.Package) []*census.Body {
-	return slices.DeleteFunc(slices.Clone(p.Shape().Census().Bodies), func(body *census.Body) bool { return !isEnder(body) })
-}
-
-func isEnder(body *census.Body) bool {
-	name := body.Func.Name()
-	return !body.IsLiteral() && body.Func.Signature().Recv() != nil && names.IsGoEnd(name) && len(names.SplitGo(name)) == 1
-}
-
-// isSignal reports whether a field can tell a select that its owner is closed.
-func isSignal(field *types.Var) bool { return shape.Is[*types.Chan](field.Type()) }
-
-// isEntrance reports whether a body is a method that code out of sight calls: an exported one, or a callback.
-func isEntrance(body *census.Body) bool {
-	return !body.IsLiteral() && body.Func.Signature().Recv() != nil && (body.Func.Exported() || len(body.Callers)+len(body.Starts) == 0)
-}
-
 // isElsewhereTested reports whether a release and the current instruction are each under a test of a field that the other is not.
 func isElsewhereTested(p event.Path, closed *state.Closing) bool {
 	here := p.CounterTests()
@@ -80,42 +60,6 @@ func isElsewhereTested(p event.Path, closed *state.Closing) bool {
 		return slices.ContainsFunc(tests, func(test *ssa.BasicBlock) bool { return !slices.Contains(others, test) })
 	}
 	return closed.OnState && p.Controls(true).OnField && hasOwn(closed.CountedBy, here) && hasOwn(here, closed.CountedBy)
-}
-
-// changesBut returns the fields that a body changes, without one.
-func changesBut(body *census.Body, field *types.Var) census.Changes {
-	changes := body.Changes()
-	delete(changes, field)
-	return changes
-}
-
-// belongsTo reports whether a function is a method of a type, or makes one.
-func belongsTo(function *types.Func, typ types.Type) bool {
-	if receiver := function.Signature().Recv(); receiver != nil {
-		return shape.NamedOf(receiver.Type()) == shape.NamedOf(typ)
-	}
-	made := shape.FirstResult(function.Signature())
-	if made != nil && shape.IsInterface(made) && !shape.IsError(made) && !shape.IsGeneric(typ) {
-		return types.Implements(typ, made.Underlying().(*types.Interface))
-	}
-	return made != nil && shape.NamedOf(made) == shape.NamedOf(typ)
-}
-
-// panicsOnNil reports whether a step that goes through a field is known to panic if that is nil.
-func panicsOnNil(p event.Package, s census.Step) bool {
-	if s.Method == nil || shape.IsInterface(s.Field.Type()) || shape.Pointee(s.Method.Signature().Recv().Type()) == nil {
-		return true
-	}
-	if body := p.Shape().Census().Of(s.Method); body != nil {
-		return !body.Tolerant && slices.ContainsFunc(body.Steps, func(inner *census.Step) bool { return inner.Self && inner.Field != nil && len(inner.Tests) == 0 })
-	}
-	if effects := p.SummaryOf(s.Method); effects != nil {
-		return slices.ContainsFunc(effects.Needs, func(need summary.Need) bool {
-			return need.Panics && need.Guard == summary.Guard{Path: "p0", Equal: true}
-		})
-	}
-	path := s.Method.Pkg().Path()
-	return summary.LooksStandard(path) && path != "os" && path != "log/slog"
 }
 
 // endsSoon reports whether the process is likely to end with the function.

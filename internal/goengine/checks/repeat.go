@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -29,9 +28,7 @@ func unrepeatableClose(on *event.Bus) {
 			if function == nil || function.Blocks == nil || p.Shape().Recovers(function) {
 				continue
 			}
-			if found := checkRacingGuard(p, closer); found != nil {
-				candidates = append(candidates, found)
-			} else if effects := p.SummaryOfBody(function); effects != nil {
+			if effects := p.SummaryOfBody(function); effects != nil {
 				candidates = append(candidates, checkSecondCall(p, closer, function, effects)...)
 			}
 		}
@@ -40,10 +37,8 @@ func unrepeatableClose(on *event.Bus) {
 }
 
 func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Function, effects *summary.Function) (candidates []*docket.Candidate) {
-	for _, release := range effects.Releases {
-		if !repeatsItself(release, effects) {
-			continue
-		}
+	releases := slices.DeleteFunc(slices.Clone(effects.Releases), func(release summary.Release) bool { return !repeatsItself(release, effects) })
+	for _, release := range append(releases, bareCloses(p, closer)...) {
 		at := slices.IndexFunc(closer.Flatten(), func(s census.Step) bool { return s.Op == census.Close && p.Site(s.Pos) == release.Site })
 		if at >= 0 && isGuarded(closer, closer.Flatten()[at]) {
 			continue
@@ -67,6 +62,19 @@ func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Functio
 		}
 	}
 	return candidates
+}
+
+// bareCloses returns the channels that a Close always closes and leaves in place. Its summary lacks them if it has too many paths.
+func bareCloses(p event.Package, closer *census.Body) (releases []summary.Release) {
+	for _, s := range closer.Flatten() {
+		if s.Op == census.Close && s.Self && s.Field != nil && s.Container == nil && len(s.Tests) == 0 && !s.In.Recovers &&
+			!closer.Does(func(other census.Step) bool {
+				return (other.Op == census.Assign || other.Op == census.Clear) && other.Field != nil && (other.Field == s.Field || other.Field == s.Part || !s.Direct && s.Part == nil)
+			}) {
+			releases = append(releases, summary.Release{Path: summary.Path("p0." + s.Field.Name() + "*"), Kind: state.Channel, Site: p.Site(s.Pos)})
+		}
+	}
+	return releases
 }
 
 // isGuarded reports whether only the first call takes a step. A local flag beside a sync.Once is taken to be set in it.
@@ -129,22 +137,6 @@ func signOfRepeat(p event.Package, closer *census.Body, release summary.Release)
 	return nil
 }
 
-// asksFirst reports whether a call of a Close is under a test that may tell of an earlier one.
-// That a read has failed tells nothing: closing the connection is what makes it fail.
-func asksFirst(call *census.Step, closer *census.Body) bool {
-	return slices.ContainsFunc(call.Tests, func(test *census.Test) bool {
-		return !test.Plain && (!test.Selects || test.Polls) && (test.Sees(closer.Changes()) || test.Polls || test.Context || setsFlag(call.In, test))
-	})
-}
-
-// setsFlag reports whether a body changes a flag or a number that it tests.
-func setsFlag(body *census.Body, test *census.Test) bool {
-	changes := body.Changes()
-	return slices.ContainsFunc(test.Fields, func(field *types.Var) bool {
-		return changes[field] && (shape.Is[*types.Basic](field.Type()) || strings.HasPrefix(shape.TypeKey(field.Type()), "sync/atomic."))
-	})
-}
-
 // isIdleGuard reports whether a release is under a test of a field that could only be meant for a second call.
 func isIdleGuard(p event.Package, field *types.Var, release summary.Release) bool {
 	if field == nil || !slices.ContainsFunc(release.Guards, func(guard summary.Guard) bool { return summary.DirectField(guard.Path) == field.Name() }) {
@@ -172,31 +164,6 @@ func marksFirstCall(store census.Step) bool {
 	})
 }
 
-// ownCall returns a call of a sort that a type makes of its own Close, beside the one that is left to its user.
-func ownCall(closer *census.Body, sort func(*census.Step, types.Type) bool) *census.Step {
-	for _, call := range closer.Callers {
-		leftToUser := closer.Func.Exported() || slices.ContainsFunc(closer.Callers, func(other *census.Step) bool {
-			return other.In.Func != call.In.Func && other.In.Func.Exported() && names.IsGoEnd(other.In.Func.Name()) && len(other.Tests) == 0 && !other.InOnce
-		})
-		if leftToUser && call.Direct && !call.InOnce && !asksFirst(call, closer) && sort(call, closer.Func.Signature().Recv().Type()) {
-			return call
-		}
-	}
-	return nil
-}
-
-// runsBeside reports whether a call is made by a goroutine that a type's own method or constructor starts.
-func runsBeside(call *census.Step, typ types.Type) bool {
-	isGoroutine := func(body *census.Body) bool {
-		return belongsTo(body.Func, typ) && slices.ContainsFunc(body.Starts, func(start *census.Step) bool {
-			return belongsTo(start.In.Func, typ) && !names.IsGoEnd(start.In.Func.Name())
-		})
-	}
-	return isGoroutine(call.In) || slices.ContainsFunc(call.In.Callers, func(outer *census.Step) bool {
-		return outer.Direct && !outer.InOnce && !asksFirst(outer, call.Target) && isGoroutine(outer.In)
-	})
-}
-
 // endsRun reports whether a call is the last thing that a method does which runs until that very Close is called.
 func endsRun(call *census.Step, typ types.Type, closer *census.Body) bool {
 	changes := closer.Changes()
@@ -211,25 +178,4 @@ func givesUp(call *census.Step, typ types.Type) bool {
 	method := call.In.Func
 	return !call.In.IsLiteral() && method.Exported() && method.Signature().Recv() != nil && belongsTo(method, typ) && names.GoStreamVerbs.Starts(method.Name()) &&
 		slices.ContainsFunc(call.Tests, func(test *census.Test) bool { return test.Plain && !test.Exits })
-}
-
-// checkRacingGuard reports a Close that tests and then closes without a lock, although a goroutine of the type calls it too.
-func checkRacingGuard(p event.Package, closer *census.Body) *docket.Candidate {
-	call := ownCall(closer, runsBeside)
-	if call == nil || call.In.Does(func(s census.Step) bool { return s.Pos == call.Pos && s.Locked }) {
-		return nil
-	}
-	for _, s := range closer.Flatten() {
-		if s.Op != census.Close || !s.Direct || s.Field == nil || s.Locked || s.InOnce || s.Waited || len(s.Tests) != 1 {
-			continue
-		}
-		test := s.Tests[0]
-		if len(test.Calls) == 0 && len(test.Fields) == 1 && (test.Polls && test.Fields[0] == s.Field || test.Sees(closer.Changes()) && (shape.IsBasic(test.Fields[0].Type(), types.IsBoolean) || test.Atomic && !test.Swaps)) {
-			return lifeCandidate(p, s.In, s.Pos, rules.DoubleClose,
-				fmt.Sprintf("two calls of `%s` at once can both pass its test and close `%s`, which panics", closer.Func.Name(), s.Field.Name()),
-				"Close it through a `sync.Once`, or hold a lock from the test to the close.",
-				step(p.Site(call.Pos), "a goroutine of the type calls it, beside its user"))
-		}
-	}
-	return nil
 }

@@ -16,6 +16,11 @@ func sentOutsideLock(on *event.Bus) {
 	on.End = append(on.End, func(p event.Package) (candidates []*docket.Candidate) {
 		bodies := p.Shape().Census().Bodies
 		closes := map[census.Place][]lockedClose{}
+		if !slices.ContainsFunc(bodies, func(body *census.Body) bool {
+			return slices.ContainsFunc(body.Steps, func(s *census.Step) bool { return s.Op == census.Close })
+		}) {
+			return nil
+		}
 		for _, body := range bodies {
 			for _, s := range body.Flatten() {
 				if s.Op == census.Close && s.Container != nil && s.Self && s.Locked && !s.Waited {

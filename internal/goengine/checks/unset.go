@@ -21,6 +21,9 @@ func closedBeforeMade(on *event.Bus) {
 				continue
 			}
 			for _, s := range closer.Flatten() {
+				if s.Op == census.Close && s.Direct && s.Field != nil {
+					candidates = append(candidates, checkWithheld(p, closer, s))
+				}
 				if stores := storesNeededBy(p, closer, s); len(stores) > 0 {
 					candidates = append(candidates, checkOptional(p, closer, s, stores), checkUnfinished(p, closer, s, stores), checkUnstarted(p, closer, s, stores))
 				}
@@ -69,6 +72,18 @@ func checkOptional(p event.Package, closer *census.Body, end census.Step, stores
 	return lifeCandidate(p, end.In, end.Pos, rules.FailedInit,
 		fmt.Sprintf("`%s` is not always made, and `%s` panics while it is nil", end.Field.Name(), closer.Func.Name()),
 		"Test it for nil first.", step(p.Site(store.Pos), "it is set only here, under a condition"))
+}
+
+// checkWithheld reports the close of a channel that its one maker does not always give, where the Close asks nothing that the maker does.
+func checkWithheld(p event.Package, closer *census.Body, end census.Step) *docket.Candidate {
+	stores := p.Shape().Census().On(end.Field, census.Init, census.Assign)
+	if len(stores) != 1 || !stores[0].Optional || len(end.Conditions()) > 0 || end.In.Recovers ||
+		slices.ContainsFunc(end.Tests, func(test *census.Test) bool { return !test.Plain && !test.Sees(changesBut(closer, end.Field)) }) {
+		return nil
+	}
+	return lifeCandidate(p, end.In, end.Pos, rules.FailedInit,
+		fmt.Sprintf("`%s` is not always made, and `%s` panics while it is nil", end.Field.Name(), closer.Func.Name()),
+		"Test it for nil first.", step(p.Site(stores[0].Pos), "it is set only here, by a call that can give nil"))
 }
 
 // isEverTested reports whether some other code allows for a field being nil.

@@ -56,6 +56,9 @@ func checkUse(p event.Path, e event.Use) {
 }
 
 func checkRefusal(p event.Path, e event.Refusal) {
+	if e.Callee == "Wait" && !e.Need.Panics {
+		return // its error is the news that it is asked for
+	}
 	name, effect := describe(p, e.Poison.Term), "fails"
 	if e.Need.Panics {
 		effect = "panics"

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
@@ -57,8 +56,7 @@ func checkEarlyRead(p event.Path, e event.Read) {
 	}
 	found.Doubts.AddIf(doubt.GoFailingPath, p.Now().Failing)
 	// A request keeps the buffer and only notes its length, which a test that never sends it does not need.
-	measured := strings.HasPrefix(p.Now().Actor.Name, "NewRequest")
-	found.Doubts.AddIf(doubt.GoTestOutput, p.InTest() && (measured || !writer.Life.Dirty || writer.Life.Buffers == model.UntilFlush || wasAsked(p)))
+	found.Doubts.AddIf(doubt.GoTestOutput, p.InTest() && (e.Measures || !writer.Life.Dirty || writer.Life.Buffers == model.UntilFlush || wasAsked(p)))
 	p.Report(found)
 }
 

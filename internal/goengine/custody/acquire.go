@@ -35,6 +35,9 @@ func (k *custodian) acquire(c *flow.Call, target callee, site ssa.Instruction, n
 		for _, h := range made {
 			h.Term, h.Sources = results[h.Index].Unbox(), sources
 			h.If, h.IfFlag = condition(c, results), isFlag(c.Signature.Results().At(len(results)-1).Type())
+			if at := len(results) - 2; at > h.Index && isFlag(c.Signature.Results().At(at).Type()) {
+				h.Found = results[at]
+			}
 			// A summary may have put an argument, or a part of one, in its place.
 			if h.Term.Kind == state.Opaque && h.Term.Pos == c.Pos && int(h.Term.Index) == h.Index {
 				k.hold(&h)
@@ -152,9 +155,11 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 	if releaser == nil || names.GoPipe.In(c.Name) {
 		return 0
 	}
-	// What cannot fail is only memory unless some object makes it, and not new if that only looks it up.
+	// What cannot fail is only memory, or not new, unless it is a stream, a cursor or a transaction that some object makes.
 	isOfObject := target.dynamic || c.Signature.Recv() != nil && shape.IsReference(c.TypeOf(0))
-	if !shape.ReturnsError(c.Signature) && (!isOfObject || names.GoLooksUp.In(c.Name) && !shape.HasMethod(typ, names.GoSessionMethods...)) {
+	isSession := shape.HasMethod(typ, names.GoSessionMethods...)
+	if !shape.ReturnsError(c.Signature) && (!isOfObject || !isSession && releaser.Name() == "Close" || names.GoLooksUp.In(c.Name) && !isSession) ||
+		!isSession && names.GoSteps.Starts(c.Name) {
 		return 0
 	}
 	frees := shape.IsInterface(releaser.Signature().Recv().Type())
@@ -177,10 +182,21 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 	}
 	// A body that makes a plain struct has told what it acquires, whatever its name.
 	isPlain := !target.dynamic && !target.tabled && !shape.IsInterface(typ) && (target.effects == nil || !target.effects.CallsC)
+	if isPlain && !isSession && target.effects != nil && !k.mayHold(releaser) {
+		return 0
+	}
 	if frees && !wraps && !isPlain && (target.duties == nil || !target.duties.Shares) && names.GoOpens.In(c.Name) && k.Types.IsResource(typ) {
 		return summary.Named
 	}
 	return summary.Releasable
+}
+
+// mayHold reports whether a releaser may do more than pass the call on to a part that has yet to be given, or signal.
+// It is asked of a value whose maker is known to acquire nothing.
+func (k *custodian) mayHold(releaser *types.Func) bool {
+	effects := k.w.Program.SummaryOf(releaser.Origin())
+	return effects == nil || effects.CallsC || effects.Retains || releaser.Name() != "Close" && releaser.Name() != "Stop" ||
+		slices.ContainsFunc(effects.Releases, func(release summary.Release) bool { return release.Kind != state.Channel && !release.Dynamic })
 }
 
 // leave settles a resource at a return, and notes the results that make it the caller's.
@@ -216,6 +232,7 @@ func (k *custodian) leave(held *event.Held, results []*state.Term, exit event.Ex
 		}
 		k.keeps = k.keeps || shared
 		// An object with a finalizer may be left to the collector, and a second result may be the way to release it.
+		k.shares = k.shares || IsResponse(declared) && len(results) > 2 && len(held.Loans) > 0 // it comes with what has been read from it
 		k.shares = k.shares || shared || held.Unsure || result.Unbox().Life.Hook != nil || grip == captured
 		if k.Types.CanRelease(declared) || isItself && !shape.IsInterface(declared) && !k.Types.CanRelease(held.Term.Type) {
 			k.claims[i] = max(k.claims[i], held.Claim)

@@ -17,6 +17,7 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/model"
 )
 
 // Scope says what is followed, and what is known beyond the bodies.
@@ -46,6 +47,7 @@ type callee struct {
 	function *types.Func
 	effects  *summary.Function
 	duties   *summary.Duties
+	model    *model.GoFunction
 	tabled   bool // of the standard library
 	dynamic  bool // an interface's method, or a function value
 	cyclic   bool // its own analysis is waiting for this one
@@ -61,7 +63,7 @@ func (k *custodian) calleeOf(c *flow.Call) callee {
 		return target
 	}
 	target.function = target.function.Origin()
-	target.tabled = k.w.Catalog.IsTabled(target.function.Pkg())
+	target.tabled, target.model = k.w.Catalog.IsTabled(target.function.Pkg()), k.w.Model(target.function)
 	if !target.dynamic && !target.tabled {
 		target.effects = k.w.Program.SummaryOf(target.function)
 		target.cyclic = target.effects == nil && shape.Origin(c.Target.Function).Blocks != nil

@@ -58,7 +58,7 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 			if how == firm && (at > 0 || c.Method == nil) && k.Types.hides(c.TypeOf(at)) {
 				how = view
 			}
-			if target.tabled && target.function.Pkg().Path() == "net/http" && !state.IsPartOf(arg.Unbox(), resource) || c.Name == "NopCloser" {
+			if target.tabled && target.function.Pkg().Path() == "net/http" && !state.IsPartOf(arg.Unbox(), resource) || target.model != nil && target.model.Shields {
 				how = max(how, firm)
 			}
 			switch isReceiver := at == 0 && (c.Method != nil || c.Signature.Recv() != nil); {
@@ -130,6 +130,8 @@ func (k *custodian) callOn(c *flow.Call, target callee, i int, next flow.Then) f
 			}
 			next(results)
 		}
+	case target.dynamic && names.GoAborts.Starts(c.Name) && shape.HasMethod(resource.Type, "CloseWrite"):
+		k.end(i, state.Released)
 	case target.effects != nil && slices.ContainsFunc(target.effects.Releases, func(release summary.Release) bool { return summary.Within(release.Path, "p0") }):
 		k.lend(i, true)
 	case c.Name == "Fd" || !target.tabled && (names.GoKeeps.In(c.Name) || mayKeep(target.effects, 0)):

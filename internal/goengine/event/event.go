@@ -82,7 +82,10 @@ type Flush struct {
 
 // Read takes the contents of a buffer, of which a writer holds some back.
 // Once there is a finding for data that the writer holds, nobody is expected to flush it.
-type Read struct{ Buffer, Writer *state.Term }
+type Read struct {
+	Buffer, Writer *state.Term
+	Measures       bool // it takes only their length, and keeps the buffer
+}
 
 // NewFile is a call of os.NewFile.
 type NewFile struct{ File, Descriptor *state.Term }

@@ -49,7 +49,10 @@ func (w *Walker) apply(c *Call, callee *summary.Function, next Then) {
 		w.NeedAlive(a.Resolve(borrow.Owner).Object(), c, borrow.Site)
 	}
 	for _, taken := range callee.Takes {
-		w.takeDescriptor(a.Resolve(taken.Owner), taken.Site)
+		// A file that is made from a field has its finding in the callee, and callers in other packages may never see that.
+		if summary.LoadCount(taken.Owner) == 0 || c.Target != nil && c.Target.Function != nil && c.Target.Function.Pkg != w.Shape.SSA {
+			w.takeDescriptor(a.Resolve(taken.Owner), taken.Site)
+		}
 	}
 	for _, key := range callee.Locks {
 		record.Add(w.Effects, &w.Effects.Locks, key)
@@ -249,6 +252,9 @@ func (a *application) finish(outcome summary.Outcome) {
 	if outcome != summary.Failure {
 		a.inherit()
 	}
+	if a.callee.CallsC {
+		a.w.NoteHandleAddresses(a.call)
+	}
 	a.markOwner()
 }
 
@@ -275,7 +281,7 @@ func (a *application) makeResults(outcome summary.Outcome) {
 		case known.Nil == summary.Always && result == err && !result.NonZero:
 			a.Results[i] = a.w.State.Constant(0)
 		case known.Nil&summary.Failure != 0 && result != err:
-			result.FailsWith = err
+			result.FailsWith, result.Partial = err, known.Partial
 		}
 		result.Dynamic = known.Type
 	}

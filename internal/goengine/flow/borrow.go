@@ -283,6 +283,9 @@ func (w Lending) accessBorrowed(address *state.Term) {
 	t, actor := address.Object(), w.Now.Actor
 	w.Now.Actor = state.Actor{Kind: state.Access}
 	if e := state.ExpiryOf(t, false); e != nil && (e.Lease != nil && state.IsMemory(t) || e.By.Kind == model.Pooled) {
+		if address.Kind == state.Member && address.Base == t {
+			e.Field = address.Name
+		}
 		raise(w.view, w.bus.Expired, *e)
 	} else if t.Appended && t != address {
 		w.readList(t)

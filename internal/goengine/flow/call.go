@@ -125,6 +125,7 @@ func (w *Walker) call(c *Call, next Then) {
 	}
 	w.noteActivity(c)
 	w.borrowFor(c)
+	w.noteForeign(c)
 	w.Lending.noteBorrowing(c)
 	w.noteStop(c)
 	w.revealOwner(c)
@@ -223,8 +224,8 @@ func (w *Walker) CallUnknown(c *Call, next Then) {
 		return
 	}
 	for i, arg := range c.Args {
-		// A callback that could close a stream may be one that is told of its end.
-		if typ := c.TypeOf(i); typ != nil && (c.Method != nil && i > 0 || c.Method == nil && !shape.HasMethod(typ, "Close")) {
+		// A callback that could close a stream may be one that is told of its end, unless it joins that to another.
+		if typ := c.TypeOf(i); typ != nil && (c.Method != nil && i > 0 || c.Method == nil && (!shape.HasMethod(typ, "Close") || c.joinsStreams())) {
 			w.UseAsStream(arg, typ)
 		}
 		// A function variable that takes a raw pointer or an address is how C is called without cgo.
@@ -237,12 +238,24 @@ func (w *Walker) CallUnknown(c *Call, next Then) {
 			w.State.Escape(arg)
 		}
 	}
+	w.NoteHandleAddresses(c)
 	w.State.ForgetGlobals()
 	if wrapsError := shape.IsError(shape.FirstResult(c.Signature)) && c.hasErrorArgument(); !wrapsError && !names.IsGoLog(c.Name) {
 		w.Block()
 	}
 	w.Now.Unsure = w.Now.Unsure || c.Signature.Results().Len() == 0 && !names.IsGoLog(c.Name)
 	next(w.Results(c, true))
+}
+
+// joinsStreams reports whether a call is given two streams and can fail, as one that copies is.
+func (c *Call) joinsStreams() bool {
+	streams := 0
+	for i := range c.Args {
+		if typ := c.TypeOf(i); typ != nil && shape.StreamMethod(typ) != "" {
+			streams++
+		}
+	}
+	return streams > 1 && shape.ReturnsError(c.Signature)
 }
 
 func (c *Call) hasErrorArgument() bool {

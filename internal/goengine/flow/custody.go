@@ -1,12 +1,15 @@
 package flow
 
 import (
+	"go/types"
+
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
+	"github.com/teardownlint/teardown/internal/model"
 )
 
 // Custodian keeps the holdings of the paths of one function. Like a Library, it acts through the exported methods of Walker.
@@ -30,3 +33,6 @@ func (w *Walker) account(custodian Custodian) {
 }
 
 func (v *pathView) InForce(doubts doubt.Set) doubt.Set { return v.docket.InForce(doubts) }
+
+// Model returns the model of a function, or nil.
+func (w *Walker) Model(function *types.Func) *model.GoFunction { return w.library.Model(function) }

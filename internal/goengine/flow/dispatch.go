@@ -91,7 +91,7 @@ func (w *Walker) UseAsStream(arg *state.Term, as types.Type) {
 		return
 	}
 	if method == "Read" && shape.TypeKey(arg.Type) == "bytes.Buffer" && !shape.HasMethod(as, "Write") {
-		w.ReadBuffer(arg)
+		w.ReadBuffer(arg, false)
 	}
 	w.tellUse(arg, state.Using{Method: method})
 	if !w.callMethod(arg, method, summary.Dropped, summary.Site{}, nil) {

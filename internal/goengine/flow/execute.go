@@ -143,9 +143,12 @@ func (w *Walker) perform(f *state.Frame, instruction ssa.Instruction) bool {
 	case *ssa.Store:
 		address, value := w.State.Value(f, v.Addr), w.State.Value(f, v.Val)
 		w.Access(address)
-		if fields, ok := v.Val.Type().Underlying().(*types.Struct); ok {
+		if fields, ok := shape.CopiedAs(v.Val.Type()); ok {
 			w.State.CopyStruct(address, value, fields)
 			w.Effects.Overwrote(address)
+			if address.Life.Lends {
+				w.State.ChangeLife(address).ReplacedAt = w.State.Clock
+			}
 			return true
 		}
 		w.State.Store(address, value)

@@ -87,7 +87,7 @@ func (w *Walker) Use(handle *state.Term, how state.Using) {
 		w.tellUse(file, how)
 	}
 	if how.Inner.Line > 0 && len(w.Now.Writers) > 0 && shape.TypeKey(t.Type) == "bytes.Buffer" && names.GoTakesContents.In(how.Method) {
-		w.ReadBuffer(t) // in a callee
+		w.ReadBuffer(t, false) // in a callee
 	}
 	w.Effects.Use(t, how)
 	if t.Drained && how.Method == "Seek" {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"go/types"
 	"maps"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -101,9 +102,22 @@ func Analyze(config Config) ([]docket.Ruling, []Problem) {
 		}
 	}
 	for _, handler := range p.bus.End {
-		rulings = append(rulings, docket.Rule(config.Doubts, handler(packageView{p}))...)
+		late := docket.Rule(config.Doubts, handler(packageView{p}))
+		rulings = append(rulings, slices.DeleteFunc(late, func(one docket.Ruling) bool { return p.isRuledOn(one, rulings) })...)
 	}
 	return rulings, problems
+}
+
+// isRuledOn reports whether another check has a finding of the same rule on the same line, or for the same release.
+func (p *Program) isRuledOn(one docket.Ruling, rulings []docket.Ruling) bool {
+	at := p.config.Shape.Site(one.Pos)
+	return slices.ContainsFunc(rulings, func(other docket.Ruling) bool {
+		if other.Rule != one.Rule || other.Verdict == doubt.Dropped {
+			return false
+		}
+		site := p.config.Shape.Site(other.Pos)
+		return site.File == at.File && site.Line == at.Line || one.Cause.IsValid() && one.Cause == other.Cause
+	})
 }
 
 func (p *Program) round() {

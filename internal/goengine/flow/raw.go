@@ -140,7 +140,7 @@ func (w *Walker) unkept() (uses []*state.RawUse) {
 	_, callersKnown := w.Shape.CallSites(w.State.Function)
 	for _, use := range w.raws {
 		// Whoever passes in a file is expected to close it later.
-		borrowed := use.Owner.Path != "" && (callersKnown || w.State.Function.Parent() != nil || state.IsFile(use.Owner))
+		borrowed := use.Owner.Path != "" && (callersKnown || w.State.Function.Parent() != nil || state.TypeOfTerm(use.Owner) != nil && state.IsFile(use.Owner))
 		switch {
 		case use.Kept:
 		case !borrowed:

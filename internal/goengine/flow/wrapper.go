@@ -63,14 +63,14 @@ func needsTrailer(writer *state.Term) bool {
 	return key == "compress/gzip.Writer" || key == "archive/zip.Writer"
 }
 
-// ReadBuffer takes the contents of a buffer.
-func (w *Walker) ReadBuffer(buffer *state.Term) {
+// ReadBuffer takes the contents of a buffer, or with measures set only their length, for a reader that keeps the buffer.
+func (w *Walker) ReadBuffer(buffer *state.Term, measures bool) {
 	buffer = buffer.Unbox()
 	for _, writer := range w.Now.Writers {
 		if !writer.HoldsBack() || writer.Life.Wraps.Unbox() != buffer {
 			continue
 		}
-		if raise(w.view, w.bus.Read, event.Read{Buffer: buffer, Writer: writer}).stands && writer.Life.Dirty {
+		if raise(w.view, w.bus.Read, event.Read{Buffer: buffer, Writer: writer, Measures: measures}).stands && writer.Life.Dirty {
 			w.State.Disown(writer)
 		}
 	}
@@ -105,7 +105,7 @@ func (w *Walker) NewFile(file, descriptor *state.Term) {
 func (w *Walker) takeDescriptor(descriptor *state.Term, site summary.Site) {
 	life := w.State.ChangeLife(descriptor)
 	life.File, life.LinkedAt, life.Taken = w.State.NonNil(state.Opaque, nil), site, true
-	if descriptor.IsEntry() && summary.LoadCount(descriptor.Path) == 0 {
+	if descriptor.IsEntry() && summary.LoadCount(descriptor.Path) <= 1 {
 		if here := w.State.Controls(false); !here.Hidden && len(here.Guards) == 0 {
 			record.Add(w.Effects, &w.Effects.Takes, summary.Borrow{Owner: descriptor.Path, Site: site})
 		}

@@ -62,13 +62,3 @@ func (l *Library) noteChildren(w *flow.Walker, c *flow.Call, name string, result
 		}
 	}
 }
-
-// noteHandleAddress records the local cgo.Handle variables whose addresses a C call is given.
-func noteHandleAddress(w *flow.Walker, c *flow.Call) {
-	for _, arg := range c.Args {
-		if arg.Kind == state.Allocation && shape.TypeKey(arg.Type) == "runtime/cgo.Handle" && arg.Former != nil {
-			w.Now.Handles = state.Appended(w.Now.Handles, state.HandleAddress{Variable: arg, Handle: arg.Former, Pos: c.Pos, Registers: names.GoCRegisters.In(c.Name)})
-			w.State.Store(arg, arg.Former) // C only reads it
-		}
-	}
-}

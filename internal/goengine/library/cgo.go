@@ -165,7 +165,7 @@ func (l *Library) callC(w *flow.Walker, c *flow.Call, wrapper string, next flow.
 	}
 	if !copies {
 		l.noteChildren(w, c, name, results)
-		noteHandleAddress(w, c)
+		w.NoteHandleAddresses(c)
 		noteText(w, c, name, results)
 	}
 	next(results)

@@ -43,6 +43,7 @@ func intrinsic(w *flow.Walker, c *flow.Call, key string, next flow.Then) bool {
 		w.MarkDescriptor(results[0], c.Args[0].Unbox())
 	case "os.NewFile":
 		results = w.Results(c, false)
+		results[0].NonZero = c.Args[0].Kind == state.Opaque && c.Args[0].Pos.IsValid() && !c.Args[0].IsEntry() // nil is for a negative number
 		w.NewFile(results[0], c.Args[0])
 	case "net/http.Client.Do", "net/http.Transport.RoundTrip", "net/http.Client.Post", "net/http.Post":
 		sendRequest(w, c)
@@ -104,7 +105,7 @@ func sendRequest(w *flow.Walker, c *flow.Call) {
 	if body == nil || body.Kind == state.Constant {
 		return
 	}
-	w.ReadBuffer(body)
+	w.ReadBuffer(body, false)
 	w.Use(body, state.Using{Method: "Read", Dynamic: true})
 	if state.IsFile(body.Unbox()) {
 		w.Release(body, state.Releasing{By: "Close", Repeat: model.RepeatFails, MaySkip: true})
@@ -202,7 +203,8 @@ func connect(w *flow.Walker, c *flow.Call, key string, next flow.Then) bool {
 	case "io.Copy", "io.CopyN", "io.ReadAll", "io/ioutil.ReadAll":
 		source := c.Args[min(1, len(c.Args)-1)].Unbox()
 		w.State.Change(source).Drained = true
-		if sink := c.Args[0].Unbox(); source.Life.Closed != nil && sink.Kind == state.Loaded && sink.Base.Kind == state.Global && sink.Base.Name == "Discard" && w.Doubts.On(doubt.GoDiscard) {
+		if sink := c.Args[0].Unbox(); (source.Life.Closed != nil || source.Path != "") && sink.Kind == state.Loaded && sink.Base.Kind == state.Global && sink.Base.Name == "Discard" && w.Doubts.On(doubt.GoDiscard) {
+			w.Block()
 			results = w.Results(c, false) // draining is a best effort
 			break
 		}
@@ -240,7 +242,7 @@ func connect(w *flow.Walker, c *flow.Call, key string, next flow.Then) bool {
 func readByName(w *flow.Walker, name *state.Term) {
 	for _, writer := range w.Now.Writers {
 		if file := writer.Life.Wraps.Unbox(); file.Life.Named == name && name.Kind != state.Constant {
-			w.ReadBuffer(file)
+			w.ReadBuffer(file, false)
 		}
 	}
 }
@@ -262,6 +264,7 @@ func command(w *flow.Walker, c *flow.Call, operation string, next flow.Then) boo
 		for _, stream := range [...]string{"Stdin", "Stdout", "Stderr"} {
 			if handle := state.Peek(w.State.Member(cmd, stream)); handle != nil && state.IsFile(handle.Unbox()) {
 				w.Use(handle, state.Using{})
+				w.State.Store(w.State.Member(cmd, stream), w.State.NonNil(state.Opaque, nil)) // the child has a descriptor of its own
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 		return
 	}
 	if i := index(known.Reads); i >= 0 && !shape.HasMethod(c.Args[i].Type, "LocalAddr") {
-		w.ReadBuffer(c.Args[i])
+		w.ReadBuffer(c.Args[i], known.Wraps == known.Reads)
 	}
 	for i := range c.Args {
 		receives := isMethod && i == 0
@@ -58,7 +58,7 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 	}
 	if i := index(known.Wraps); i >= 0 && wrapper != nil {
 		w.Wrap(wrapper, c.Args[i], known.Buffers)
-		if c.Name == "NopCloser" {
+		if known.Shields {
 			w.State.ChangeLife(wrapper).Inert = true
 		}
 	}
@@ -122,6 +122,9 @@ func (l *Library) passToModel(w *flow.Walker, c *flow.Call, callee *types.Func, 
 		}
 	case shape.StreamMethod(typ) != "":
 		w.UseAsStream(arg, typ)
+		if pkg == "io" || pkg == "io/ioutil" {
+			panicsFirst(w, arg, c)
+		}
 		if shape.HasMethod(typ, "Close") {
 			w.State.Disown(arg.Unbox())
 		}
@@ -142,6 +145,13 @@ func (l *Library) passToModel(w *flow.Walker, c *flow.Call, callee *types.Func, 
 		if pkg == "sync" || pkg == "sync/atomic" || strings.HasPrefix(pkg, "container/") {
 			w.State.GiveAway(arg)
 		}
+	}
+}
+
+// panicsFirst keeps a later Close from being blamed for a nil interface that is drained, and so panics, here.
+func panicsFirst(w *flow.Walker, stream *state.Term, c *flow.Call) {
+	if stream.FailsWith != nil && shape.IsInterface(stream.Type) && shape.ReturnsError(c.Signature) {
+		w.State.Change(stream).Derefed = true
 	}
 }
 

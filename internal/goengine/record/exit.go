@@ -84,7 +84,7 @@ func (r *Recorder) classify(result *state.Term, declared types.Type, err *state.
 	case result.IsNonZero():
 		known.NonNil = summary.Always
 	case err != nil && result.FailsWith == err:
-		known.Nil = summary.Failure
+		known.Nil, known.Partial = summary.Failure, result.Partial
 	}
 	if !shape.IsReference(declared) || shape.Is[*types.Struct](declared) {
 		known.Nil, known.NonNil = 0, 0

@@ -90,12 +90,13 @@ func (r *Recorder) summarizeResults(result *summary.Function) {
 	}
 	for i := range exits[0].results {
 		known := summary.Result{Alias: exits[0].results[i].Alias, Nil: summary.Always, NonNil: summary.Always}
-		mixed, failsNil := false, false
+		mixed, failsNil, comesWithError := false, false, false
 		for _, e := range exits {
 			this := e.results[i]
 			known.Nil &= this.Nil | summary.Always&^e.outcome
 			known.NonNil &= this.NonNil | summary.Always&^e.outcome
 			failsNil = failsNil || this.Nil&e.outcome&summary.Failure != 0
+			comesWithError = comesWithError || this.Partial || this.Nil == 0 && e.outcome == summary.Failure
 			if this.Alias != known.Alias {
 				known.Alias = ""
 			}
@@ -117,6 +118,7 @@ func (r *Recorder) summarizeResults(result *summary.Function) {
 		if failsNil && i < len(exits[0].results)-1 && known.Nil == 0 {
 			known.Nil = summary.Failure
 		}
+		known.Partial = comesWithError && known.Nil == summary.Failure
 		result.Results = append(result.Results, known)
 	}
 	if !slices.ContainsFunc(result.Results, func(known summary.Result) bool { return known != summary.Result{} }) {

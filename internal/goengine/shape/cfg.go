@@ -216,3 +216,21 @@ func IsInLoop(block *ssa.BasicBlock) bool {
 func LeavesLoop(block *ssa.BasicBlock) bool {
 	return strings.HasSuffix(block.Comment, ".done") && (block.Comment == "for.done" || strings.HasPrefix(block.Comment, "range"))
 }
+
+// TestsCounterAfterLoop reports whether a block is entered on a comparison of the counter of a loop that has ended, and that held another block.
+func TestsCounterAfterLoop(block, inLoop *ssa.BasicBlock) bool {
+	if len(block.Preds) != 1 {
+		return false
+	}
+	before := block.Preds[0]
+	test, ok := before.Instrs[len(before.Instrs)-1].(*ssa.If)
+	if !ok {
+		return false
+	}
+	comparison, ok := test.Cond.(*ssa.BinOp)
+	if !ok {
+		return false
+	}
+	counter, ok := comparison.X.(*ssa.Phi)
+	return ok && IsBasic(counter.Type(), types.IsInteger) && counter.Block() != before && counter.Block().Dominates(inLoop) && IsInLoop(inLoop) && !IsInLoop(before)
+}

@@ -66,3 +66,16 @@ func cgoWrapperPos(function *ssa.Function) token.Pos {
 	}
 	return token.NoPos
 }
+
+// CallsC reports whether a function, or a closure in it, calls C itself.
+func (p *Package) CallsC(function *ssa.Function) (found bool) {
+	if p.Types.Scope().Lookup("_Cgo_ptr") == nil { // which cgo writes into every package
+		return false
+	}
+	EachInstruction(function, func(instruction ssa.Instruction) {
+		if call, ok := instruction.(*ssa.Call); ok && !found && call.Call.StaticCallee() != nil {
+			_, found = CName(call.Call.StaticCallee().Name())
+		}
+	})
+	return found
+}

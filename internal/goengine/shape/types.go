@@ -187,3 +187,19 @@ func NeedsOpenHandle(method *types.Func) bool {
 	}
 	return ReturnsError(method.Signature()) && names.GoStreamVerbs.Starts(name) && !names.GoErrorWord.In(name)
 }
+
+// pair stands for an array of two integers, such as the descriptors of a pipe.
+var pair = types.NewStruct([]*types.Var{
+	types.NewField(0, nil, "[0]", types.Typ[types.Int], false), types.NewField(0, nil, "[1]", types.Typ[types.Int], false),
+}, nil)
+
+// CopiedAs returns the fields of a type whose values are copied part by part.
+func CopiedAs(typ types.Type) (*types.Struct, bool) {
+	switch t := typ.Underlying().(type) {
+	case *types.Struct:
+		return t, true
+	case *types.Array:
+		return pair, t.Len() == 2 && t.Elem() == types.Typ[types.Int]
+	}
+	return nil, false
+}

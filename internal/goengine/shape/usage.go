@@ -75,8 +75,11 @@ func IsTested(result *ssa.Call) bool {
 	return !returns || len(result.Block().Preds) != 1
 }
 
-// IsDeadline reports whether a channel is a timer's, or a context's.
+// IsDeadline reports whether a channel is a timer's, a context's, or a signal that the caller has passed in.
 func IsDeadline(channel ssa.Value) bool {
+	if _, given := channel.(*ssa.Parameter); given && types.Identical(channel.Type(), types.NewChan(types.RecvOnly, types.NewStruct(nil, nil))) {
+		return true
+	}
 	if call, ok := channel.(*ssa.Call); ok && call.Call.IsInvoke() && TypeKey(call.Call.Value.Type()) == "context.Context" {
 		return true
 	}

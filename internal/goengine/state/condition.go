@@ -183,7 +183,7 @@ func (s *State) Controls(all bool) Controls {
 			condition := s.Value(f, control.Test.Cond)
 			guard, expressible := GuardOf(condition, control.Taken)
 			ends := control.ElseEnds && f.Caller == nil
-			if subject := Tested(condition); !ends && subject.Kind == Loaded && subject.Base.Kind == Member {
+			if subject := Tested(condition); !ends && subject.Kind == Loaded && (subject.Base.Kind == Member || isSharedNumber(subject)) {
 				result.OnField, result.Rereads = true, result.Rereads || subject.Stale
 			}
 			if flag := Tested(condition); flag.Stale && flag.Type != nil && shape.IsBasic(flag.Type, types.IsBoolean) {
@@ -219,4 +219,9 @@ func (s *State) CounterTests() []*ssa.BasicBlock {
 		}
 	}
 	return tests
+}
+
+// isSharedNumber reports whether a value is a flag or a count that was read from a captured variable.
+func isSharedNumber(t *Term) bool {
+	return t.Base.Path != "" && t.Type != nil && shape.IsBasic(t.Type, types.IsInteger|types.IsBoolean)
 }

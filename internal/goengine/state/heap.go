@@ -63,7 +63,7 @@ func (s *State) Load(address *Term) *Term {
 
 // LoadTyped is Load, but copies a struct.
 func (s *State) LoadTyped(address *Term, typ types.Type) *Term {
-	fields, ok := typ.Underlying().(*types.Struct)
+	fields, ok := shape.CopiedAs(typ)
 	if !ok {
 		return s.Load(address)
 	}

@@ -26,6 +26,7 @@ type Holding struct {
 	Term    *Term // nil for a mutex that only a callee can name
 	If      *Term // it was acquired only if this error is nil, or this flag is true
 	IfFlag  bool
+	Found   *Term // a flag beside that error, which may say that there was nothing to acquire
 	Until   *Term // it releases itself when this flag is false
 	Pos     token.Pos
 	Index   int             // among the results
@@ -55,12 +56,13 @@ type Holding struct {
 
 // Exists reports whether the path knows that the acquisition has succeeded.
 func (h *Holding) Exists() bool {
-	if h.If != nil && (h.IfFlag && !h.If.NonZero || !h.IfFlag && !h.If.IsZero()) {
+	if h.If != nil && (h.IfFlag && !h.If.NonZero || !h.IfFlag && !h.If.IsZero()) || h.Found != nil && h.Found.IsZero() {
 		return false
 	}
 	// A path that finds it nil, negative or equal to something older is not one on which it was made.
 	return h.Mutex != nil || !h.Term.IsZero() && !slices.ContainsFunc(h.Term.Parts, func(test *Term) bool {
-		return (test.Kind == Equality || test.Kind == Ordering) && test.NonZero
+		return (test.Kind == Equality || test.Kind == Ordering) && test.NonZero ||
+			test.Kind == Member && test.Name == "Body" && !test.Written && Peek(test) != nil && Peek(test).IsZero()
 	})
 }
 

@@ -66,6 +66,7 @@ type Expiry struct {
 	Value *Term
 	By    *Closing
 	Lease *Lease // the nearest to Value, if there is one on the way
+	Field string // of Value, if only that is read or written
 }
 
 // MayHaveExpired is a cheap test of whether any value on the path can have an Expiry.
@@ -150,6 +151,9 @@ func ExpiryOf(value *Term, wrappers bool) *Expiry {
 
 func endOf(lease Lease, depth int) *Closing {
 	lender := lease.Lender
+	if lender.Life.ReplacedAt > lease.At {
+		return nil
+	}
 	if step := lender.Life.Stepped; lease.Steps && step != nil && step.At > lease.At {
 		return step
 	}

@@ -42,6 +42,7 @@ type Term struct {
 	FromC       bool // returned by a C function
 	Sealed      bool // a box through which nothing can be closed or flushed
 	Appended    bool // returned by append
+	Partial     bool // it is nil only with some of the errors of FailsWith
 	Count       int8 // the length of a slice that was made from known elements
 	Index       int32
 	LastUse     int32 // the last block, in reverse postorder, that can name it
@@ -108,11 +109,12 @@ type Lifecycle struct {
 	Taken     bool // file was made by a callee
 	Inferred  bool // buffers is a guess from the signature of its constructor
 
-	Leases  []Lease
-	Ended   *Closing // of what it has lent
-	Stepped *Closing // its last step
-	Lends   bool
-	Rewound bool // it is a buffer whose next write overwrites what it has lent
+	Leases     []Lease
+	Ended      *Closing // of what it has lent
+	Stepped    *Closing // its last step
+	Lends      bool
+	ReplacedAt int32 // when it was overwritten as a whole, which leaves what it had lent to the borrowers
+	Rewound    bool  // it is a buffer whose next write overwrites what it has lent
 }
 
 // NoLifecycle is shared by the terms to which nothing has happened.

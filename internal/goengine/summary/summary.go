@@ -156,6 +156,8 @@ type Result struct {
 	Alias  Path    `json:"a,omitempty"`
 	Nil    Outcome `json:"n,omitempty"`
 	NonNil Outcome `json:"v,omitempty"`
+	// Partial says that it is nil only for some of the failures.
+	Partial bool `json:"p,omitempty"`
 	// Type is the dynamic type of an interface, as "path.Type".
 	Type string `json:"t,omitempty"`
 }

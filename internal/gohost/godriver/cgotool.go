@@ -21,13 +21,14 @@ type cgoTool struct {
 	command *goCommand
 	options *Options
 	store   *cache.Store
+	keys    map[*listedPackage]cache.Key // of the packages that it can run on
 
 	find sync.Once
 	path string // empty if there is no such tool
 }
 
 func newCgoTool(command *goCommand, options *Options) *cgoTool {
-	return &cgoTool{command: command, options: options, store: cache.Open(options.CacheDir)}
+	return &cgoTool{command: command, options: options, store: cache.Open(options.CacheDir), keys: map[*listedPackage]cache.Key{}}
 }
 
 // A compiler flag can run code, so a package with any flag but these is left to the go command, which vets them all.
@@ -65,9 +66,10 @@ func (c *cgoTool) key(p *listedPackage) (key cache.Key, ok bool) {
 	return cache.Key(hash.Sum(nil)), len(p.SwigFiles)+len(p.SwigCXXFiles)+len(p.MFiles) == 0 && !p.Standard
 }
 
-// recall gives the unit the output of an earlier run, if there is one.
+// recall gives the unit the output of an earlier run, if there is one. It comes before run.
 func (c *cgoTool) recall(u *unit, p *listedPackage) {
 	if key, ok := c.key(p); ok {
+		c.keys[p] = key
 		var output [][]byte
 		if data, _ := c.store.Get(key); json.Unmarshal(data, &output) == nil && len(output) == len(p.CgoFiles)+1 {
 			u.useCgoOutput(p, output)
@@ -81,7 +83,7 @@ func (c *cgoTool) run(ctx context.Context, u *unit, p *listedPackage) {
 		path, _ := c.command.run(ctx, "tool", "-n", "cgo")
 		c.path = strings.TrimSpace(string(path))
 	})
-	key, ok := c.key(p)
+	key, ok := c.keys[p]
 	flags, plain := c.compilerFlags(ctx, p)
 	if !ok || !plain || c.path == "" {
 		return

@@ -48,7 +48,8 @@ func moduleRoot(dir string) string {
 // workspace is the project in which the host was started.
 type workspace struct {
 	project.Settings
-	root string
+	root   string
+	module string // the folder of the one around the working directory
 	// home governs the working directory, and with it the packages that lie outside the project.
 	home string
 
@@ -59,7 +60,7 @@ func newWorkspace(settings project.Settings) *workspace {
 	dir, _ := filepath.Abs(".") // without it, no package lies in the project
 	dir = project.Real(dir)
 	home := config.Find(dir)
-	return &workspace{Settings: settings, root: project.FindRoot(dir, home, moduleRoot(dir)), home: home}
+	return &workspace{Settings: settings, root: project.FindRoot(dir, home, moduleRoot(dir)), module: moduleRoot(dir), home: home}
 }
 
 func (w *workspace) settingsFor(dir string) project.Settings {
@@ -75,7 +76,7 @@ func (w *workspace) configOf(pass *analysis.Pass) *config.Config {
 	dir := w.root
 	for _, syntax := range pass.Files {
 		// What cgo adds to a package lies in the build cache.
-		if name := pass.Fset.Position(syntax.Package).Filename; filepath.Ext(name) == ".go" && filepath.Base(name)[0] != '_' {
+		if name := w.sourceName(pass, syntax); filepath.Ext(name) == ".go" && filepath.Base(name)[0] != '_' {
 			dir = filepath.Dir(project.Real(name))
 			break
 		}

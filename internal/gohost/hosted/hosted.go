@@ -16,7 +16,6 @@ import (
 	"github.com/teardownlint/teardown/internal/gohost/gopass"
 	"github.com/teardownlint/teardown/internal/input/config"
 	"github.com/teardownlint/teardown/internal/input/project"
-	"github.com/teardownlint/teardown/internal/input/source"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -53,6 +52,7 @@ func filtered(inner *analysis.Analyzer, w *workspace) *analysis.Analyzer {
 		}
 		innerPass := *pass
 		innerPass.Report = func(diagnostic analysis.Diagnostic) {
+			w.relocate(pass, &diagnostic)
 			found := asFinding(pass.Fset, inner.Name, diagnostic)
 			path := found.Location.File
 			if files.project(path).Reports(found) && !files.comments(path).Silence(found, used) &&
@@ -90,7 +90,7 @@ func unusedIgnore(passes []*analysis.Analyzer, w *workspace) *analysis.Analyzer 
 			maps.Copy(used, pass.ResultOf[rulePass].(ignore.Used))
 		}
 		for _, syntax := range pass.Files {
-			name := pass.Fset.Position(syntax.Package).Filename // the user's file, also after cgo
+			name := w.sourceName(pass, syntax)
 			path := project.Real(name)
 			printNearMisses(path, files)
 			if problems := files.comments(path).Problems(used, checked); problems != nil && settings.Enabled(rules.UnusedIgnore) && files.project(path).ReportsOn(path) {
@@ -102,15 +102,10 @@ func unusedIgnore(passes []*analysis.Analyzer, w *workspace) *analysis.Analyzer 
 	return &analysis.Analyzer{Name: "unusedignore", Doc: rule.Summary + "\n\n" + rule.Why, Requires: passes, Run: run}
 }
 
-// reportIn adds the file to the pass's file set, which may hold only cgo's rewriting of it.
 func reportIn(pass *analysis.Pass, name string, problems []finding.Finding) {
-	file, err := source.Read(name)
-	if err != nil {
-		return
-	}
-	positions := pass.Fset.AddFile(name, -1, len(file.Text))
-	positions.SetLinesForContent(file.Text)
-	for _, problem := range problems {
-		pass.Reportf(positions.Pos(file.Offset(problem.Location.Line, problem.Location.Column)), "%s", problem.Message)
+	if place := placesIn(pass.Fset, name); place != nil {
+		for _, problem := range problems {
+			pass.Reportf(place(problem.Location.Line, problem.Location.Column), "%s", problem.Message)
+		}
 	}
 }

@@ -78,7 +78,7 @@ models:
 
 # Readers, and writers that hold nothing back
 - names: [bufio.NewReader, bufio.NewReaderSize, bufio.NewScanner, io.LimitReader, io.TeeReader, io.NewSectionReader,
-    io.NewOffsetWriter, io.NopCloser, io/ioutil.NopCloser, compress/gzip.NewReader, compress/zlib.NewReader,
+    io.NewOffsetWriter, compress/gzip.NewReader, compress/zlib.NewReader,
     compress/zlib.NewReaderDict, compress/flate.NewReader, compress/flate.NewReaderDict, compress/bzip2.NewReader,
     compress/lzw.NewReader, archive/tar.NewReader, archive/zip.NewReader, encoding/csv.NewReader,
     encoding/json.NewDecoder, encoding/json.NewEncoder, encoding/gob.NewDecoder, encoding/gob.NewEncoder,
@@ -86,6 +86,7 @@ models:
     mime/multipart.NewReader, mime/quotedprintable.NewReader, net/textproto.NewReader, encoding/ascii85.NewDecoder, log.New,
     log/slog.NewTextHandler, log/slog.NewJSONHandler, log/slog.New]
   wraps: arg1
+- {names: [io.NopCloser, io/ioutil.NopCloser], wraps: arg1, shields: true}
 - {names: [encoding/base64.NewDecoder, encoding/base32.NewDecoder], wraps: arg2}
 - names: [bufio.Reader.Reset, compress/gzip.Reader.Reset, compress/zlib.Resetter.Reset, compress/flate.Resetter.Reset, compress/lzw.Reader.Reset]
   revives: receiver
