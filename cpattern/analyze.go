@@ -40,7 +40,7 @@ func (o *Options) report(project *front.Project, analysis *engine.Analysis, patt
 	report.Stages, started = append(report.Stages, finding.Stage{Name: "shutdown", Elapsed: time.Since(started)}), time.Now()
 	report.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notes: analysis.Notes, Notable: analysis.Notable(), Sources: sources,
-		MacrosAt: project.MacrosAt, Focus: o.Focus, Preview: o.Preview,
+		MacrosAt: project.MacrosAt, Focus: o.Focus, Detail: o.Detail, Preview: o.Preview,
 		LinkUnits: units, Timeline: line, Doubts: o.Doubts,
 	})
 	inFocus := o.inFocus()

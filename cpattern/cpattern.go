@@ -23,6 +23,8 @@ type Options struct {
 	Files []string
 	// Focus, if not nil, allows the run to leave out findings and skipped functions on which these files have no bearing.
 	Focus []string
+	// Detail lets this module spare itself the fixes and macro steps of findings that it will not show.
+	Detail finding.Detail
 	// Defines are NAME or NAME=VALUE, as for the compiler's -D.
 	Defines []string
 	// IncludeDirs are searched first.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"github.com/teardownlint/teardown/internal/lsp"
 	"github.com/teardownlint/teardown/internal/output/render"
 	"github.com/teardownlint/teardown/internal/support/atomicfile"
+	"github.com/teardownlint/teardown/internal/support/cache"
 	"github.com/teardownlint/teardown/internal/support/heap"
 )
 
@@ -42,6 +44,8 @@ func main() {
 		runVetTool(os.Args[1:])
 	}
 	heap.Pace()
+	runtime.MemProfileRate = 0 // until a flag asks for it
+	cache.Remember()           // a hook may analyze the base too, and a server analyzes after every edit
 	os.Exit(run(os.Args[1:]))
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"sync"
@@ -22,6 +23,7 @@ type progressLine struct {
 	mutex       sync.Mutex
 	stage       string
 	done, total int
+	began       time.Time // the stage
 }
 
 // startProgress returns a nil Progress if standard error is no terminal. stop erases the line.
@@ -51,6 +53,9 @@ func startProgress() (progress finding.Progress, stop func()) {
 func (p *progressLine) set(stage string, done, total int) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	if stage != p.stage {
+		p.began = time.Now()
+	}
 	p.stage, p.done, p.total = stage, done, total
 }
 
@@ -63,5 +68,18 @@ func (p *progressLine) text(elapsed time.Duration) string {
 		filled := barWidth * min(max(p.done, 0), p.total) / p.total
 		text += fmt.Sprintf(" [%-*s] %d/%d", barWidth, strings.Repeat("=", filled), p.done, p.total)
 	}
-	return text
+	return text + estimate(p.done, p.total, time.Since(p.began))
+}
+
+// estimate says how long the rest of a stage takes at its pace so far, once that means something.
+func estimate(done, total int, spent time.Duration) string {
+	const leastSpent, leastShare = 3 * time.Second, 50
+	if spent < leastSpent || done <= total/leastShare || done >= total {
+		return ""
+	}
+	left := spent.Seconds() * float64(total-done) / float64(done)
+	if left < 90 {
+		return fmt.Sprintf(", about %.0f s more", math.Ceil(left))
+	}
+	return fmt.Sprintf(", about %.0f min more", left/60)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/pprof"
 
 	"github.com/spf13/cobra"
@@ -181,6 +182,9 @@ func (f *rootFlags) finish(outcome *check.Outcome, patch []byte) error {
 }
 
 func startProfiles(cpuPath, memoryPath string) (stop func() error, err error) {
+	if memoryPath != "" {
+		runtime.MemProfileRate = 512 << 10
+	}
 	var cpu *os.File
 	if cpuPath != "" {
 		if cpu, err = os.Create(cpuPath); err == nil {

@@ -109,7 +109,7 @@ func (r *run) baseRun(overlay *source.FS, origins map[string]string, issues []fi
 	}
 	p, listing := r.Under(overlay, origins, r.listing, named)
 	base := newRun(p, options, project.NewSources(p))
-	base.listing = listing
+	base.listing, base.detail = listing, finding.NoDetail
 	return base
 }
 

@@ -39,7 +39,7 @@ func (r *run) analyzeC(ctx context.Context) error {
 	}
 	for i := 0; i < len(g.configs); i++ {
 		options := r.cOptions(g.configs[i])
-		options.Focus, options.OnCgo = focus, r.keepCBodies(&g, g.configs[i])
+		options.Focus, options.Detail, options.OnCgo = focus, r.detail, r.keepCBodies(&g, g.configs[i])
 		report, err := cpattern.Analyze(ctx, options)
 		if err != nil {
 			return err

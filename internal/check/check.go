@@ -15,6 +15,7 @@ import (
 	"github.com/teardownlint/teardown/internal/input/project"
 	"github.com/teardownlint/teardown/internal/input/source"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/rules"
 	"github.com/teardownlint/teardown/internal/support/english"
 )
 
@@ -72,11 +73,15 @@ func Run(ctx context.Context, projects []*project.Project, options Options) (*Ou
 	var runs []*run
 	for i, p := range projects {
 		r := newRun(p, options, outcome.Sources)
-		if err := r.analyze(ctx); err != nil {
-			return nil, err
+		if p.Hook && !options.Bystanders {
+			r.detail = finding.DetailInFocus
 		}
-		r.sift()
-		issues, err := r.issues(ctx, commits[i], outcome.Root)
+		issues, err := r.complete(ctx, commits[i], outcome.Root)
+		// A hook seldom has to show a C finding that lies all in other files.
+		if r.detail != finding.FullDetail && slices.ContainsFunc(issues, func(issue finding.Issue) bool { return isOfC(issue.Rule) && !r.Reports(issue.Finding) }) {
+			r = newRun(p, options, outcome.Sources)
+			issues, err = r.complete(ctx, commits[i], outcome.Root)
+		}
 		if err = cmp.Or(err, p.ConfigError()); err != nil {
 			return nil, err
 		}
@@ -149,6 +154,7 @@ type run struct {
 	*project.Project
 	options Options
 	sources *project.Sources
+	detail  finding.Detail
 
 	listing               project.Listing
 	findings              []finding.Finding
@@ -166,6 +172,19 @@ type run struct {
 
 func newRun(p *project.Project, options Options, sources *project.Sources) *run {
 	return &run{Project: p, options: options, sources: sources, modelled: map[string]bool{}, analyzedC: map[string]bool{}, analyzedGo: map[string]bool{}}
+}
+
+func (r *run) complete(ctx context.Context, commit, root string) ([]finding.Issue, error) {
+	if err := r.analyze(ctx); err != nil {
+		return nil, err
+	}
+	r.sift()
+	return r.issues(ctx, commit, root)
+}
+
+func isOfC(rule string) bool {
+	record, _ := rules.Lookup(rule)
+	return record.Language == rules.C
 }
 
 func (r *run) timed(stage string, start time.Time) {

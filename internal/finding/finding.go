@@ -106,3 +106,13 @@ type Symbol struct {
 	Name string
 	File string // absolute path of the source file that is compiled
 }
+
+// Detail says which findings need what is costly to work out: a fix, and the definitions of the macros in the trace.
+type Detail uint8
+
+// The levels of detail.
+const (
+	FullDetail Detail = iota
+	DetailInFocus
+	NoDetail
+)

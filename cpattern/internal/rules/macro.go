@@ -14,13 +14,15 @@ func (r *reporter) macroUse(span ir.Span) finding.Step {
 	return step
 }
 
+func isMacroUse(step finding.Step) bool { return step.Message == "" }
+
 // explainMacros adds to each trace the definitions of the macros that it goes through: a
 // commit that changes only such a macro must see the finding. That means expanding files again.
 func (r *reporter) explainMacros(findings []finding.Finding) []finding.Finding {
 	for i := range findings {
 		var trace []finding.Step
 		for _, step := range findings[i].Trace {
-			if step.Message != "" {
+			if !isMacroUse(step) {
 				trace = append(trace, step)
 				continue
 			}

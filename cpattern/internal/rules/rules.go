@@ -36,6 +36,7 @@ type Input struct {
 	MacrosAt func(ir.Span) []front.Macro
 	// Focus, if not nil, are the only files whose findings are wanted.
 	Focus   []string
+	Detail  finding.Detail
 	Sources *Sources
 	Doubts  doubt.Switches
 	// Preview names the preview rules that are on.
