@@ -109,6 +109,7 @@ type evaluator struct {
 // evaluate returns the value of a line. A malformed one is unknown.
 func (x *Expander) evaluate(line []lex.Token, as mode, nest int) value {
 	e := evaluator{Expander: x, tokens: x.expandLine(line, as), as: as, nest: nest}
+	defer x.recycle(e.tokens)
 	if result := e.expression(0); !e.failed && len(e.tokens) == 0 {
 		return result
 	}

@@ -145,7 +145,7 @@ func New(files *index.Index) *Expander {
 
 // Expand expands a file. After an error the unit says only what the error depends on.
 func (x *Expander) Expand(job Job) (unit *Unit, err error) {
-	x.unit, x.jobs = &Unit{}, x.jobs+1
+	x.nextJob()
 	defer func() {
 		unit = x.unit
 		switch reason := recover().(type) {

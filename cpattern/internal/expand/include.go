@@ -77,7 +77,7 @@ func (x *Expander) resolve(d *index.Directive, includer *index.File, known *incl
 		return nil
 	}
 	// No two of the files share a folder, unless letter case alone tells them apart.
-	if known.nearest == nil || len(match.Files) > 1 && (known.folder != x.folders || strings.EqualFold(known.nearest.Path, x.compiled)) {
+	if known.nearest == nil || len(match.Files) > 1 && (known.folder != x.folders || strings.EqualFold(known.nearest.path, x.compiled)) {
 		known.nearest, known.folder = x.visit(match.Nearest(x.compiled)), x.folders
 	}
 	return x.revisit(known.nearest)

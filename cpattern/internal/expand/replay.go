@@ -22,11 +22,13 @@ type experience struct {
 
 // header is a file whose directives are replayed.
 type header struct {
-	*index.File
+	*index.File // nil between jobs, if it is huge
+	path        string
 	visits
-	job   int // the last that met it
-	jobs  int // how many have
-	steps []step
+	job        int // the last that met it
+	jobs       int // how many have
+	inclusions []inclusion
+	conditions []condition
 }
 
 // visits are what the current job has done with a file.
@@ -35,28 +37,38 @@ type visits struct {
 	facts         *cond.Facts // of the last time
 }
 
-// step is what is known of one directive.
-type step struct {
-	inclusion
-	verdicts []*verdict // the latest to be of use first
-}
-
 // pass is one of a job's visits to a header.
 type pass struct {
 	*header
 	number int
 }
 
-func (x *Expander) visit(path string) *header {
-	file := x.index.File(path, &x.lexer)
-	if x.headers[file.ID] == nil {
-		x.headers[file.ID] = &header{File: file}
+func (x *Expander) nextJob() {
+	met := 0
+	if x.unit != nil {
+		met = len(x.unit.Replayed)
+		for _, file := range x.unit.Replayed {
+			if h := x.headers[file.ID]; file.IsHuge() {
+				*h = header{path: h.path}
+			}
+		}
 	}
-	return x.revisit(x.headers[file.ID])
+	x.unit, x.jobs = &Unit{Replayed: make([]*index.File, 0, met), Searched: make([]*index.Listing, 0, met)}, x.jobs+1
+}
+
+func (x *Expander) visit(path string) *header {
+	id, _ := x.index.ID(path)
+	if x.headers[id] == nil {
+		x.headers[id] = &header{path: path}
+	}
+	return x.revisit(x.headers[id])
 }
 
 func (x *Expander) revisit(h *header) *header {
 	if h.job != x.jobs {
+		if h.File == nil {
+			h.File = x.index.File(h.path, &x.lexer)
+		}
 		h.job, h.jobs, h.visits = x.jobs, h.jobs+1, visits{}
 		x.unit.Replayed = append(x.unit.Replayed, h.File)
 	}
@@ -77,8 +89,8 @@ const commonFrom = 3
 
 // replay carries out the directives from first up to end, of a file whose code is not wanted.
 func (x *Expander) replay(p pass, first, end int32, nest int) {
-	if p.steps == nil && p.jobs >= commonFrom {
-		p.steps = make([]step, p.Steps)
+	if p.conditions == nil && p.jobs >= commonFrom {
+		p.inclusions, p.conditions = make([]inclusion, p.Includes), make([]condition, p.Conditions)
 	}
 	for i := first; i < end; i++ {
 		switch d := &p.Directives[i]; {
@@ -86,10 +98,10 @@ func (x *Expander) replay(p pass, first, end int32, nest int) {
 			i = x.replayGroup(p, i, nest+1)
 		case d.Kind != index.Include:
 			x.apply(d, p.File)
-		case p.steps == nil:
+		case p.conditions == nil:
 			x.include(d, p.File, false, &inclusion{})
 		default:
-			x.include(d, p.File, false, &p.steps[d.Step].inclusion)
+			x.include(d, p.File, false, &p.inclusions[d.Step])
 		}
 		if x.done {
 			return
@@ -130,63 +142,87 @@ func (x *Expander) decide(d *index.Directive, in *index.File) branch {
 	return branch{truth, x.facts.Assume(test, true), x.facts.Assume(test, false)}
 }
 
+// condition is the ways in which one has come out. Jobs wait on memory here, so the likeliest is at hand.
+type condition struct {
+	usual  verdict
+	others []verdict
+	misses uint8
+}
+
 // verdict is a branch with all that it rests on.
 type verdict struct {
-	branch
 	setting
-	premises []premise
-	spent    int // tokens
+	first premise
+	branch
+	spent int32 // tokens
+	more  []premise
 }
 
 // setting has the pass's number because facts are also compared by identity, so no two visits may share them.
 type setting struct {
 	facts    *cond.Facts
 	platform *platform
-	pass     int
+	pass     int32
 	inHost   bool
 }
 
-// premise is one of the definitions that a name had, the latest first, or the lack of any.
+// premise is one of the definitions that a name had, the latest first, or the lack of any. The zero premise always holds.
 type premise struct {
-	macro                      *index.Macro
-	facts                      *cond.Facts
-	name                       lex.Sym
-	exists, isLatest, hasOlder bool
+	macro                    *index.Macro
+	facts                    *cond.Facts
+	name                     lex.Sym
+	exists, isOlder, hasMore bool
 }
 
 // mostVerdicts are kept of one condition, which files reach in different ways.
-const mostVerdicts = 8
+const mostVerdicts = 16
 
 // recall is decide, for a condition that other jobs may have met.
 func (x *Expander) recall(p pass, d *index.Directive) branch {
-	if p.steps == nil || d.Kind == index.Else || d.IsGuard || len(x.stack) > 0 || x.collecting > 0 {
+	if p.conditions == nil || d.Kind == index.Else || d.IsGuard || len(x.stack) > 0 || x.collecting > 0 {
 		return x.decide(d, p.File)
 	}
-	known, now := &p.steps[d.Step].verdicts, setting{x.facts, x.platform, p.number, x.file == nil}
-	for i, v := range *known {
-		if v.setting == now && x.macros.meets(v.premises) {
-			putFirst(*known, i, v)
-			x.spend(v.spent)
-			return v.branch
+	c, now := &p.conditions[d.Step], setting{x.facts, x.platform, int32(p.number), x.file == nil}
+	if c.usual.setting == now && x.macros.meets(&c.usual) {
+		x.spend(int(c.usual.spent))
+		return c.usual.branch
+	}
+	for i := range c.others {
+		if v := &c.others[i]; v.setting == now && x.macros.meets(v) {
+			found, ahead := *v, &c.usual
+			if i > 0 {
+				ahead = &c.others[i-1]
+			}
+			*v, *ahead = *ahead, found
+			x.spend(int(found.spent))
+			return found.branch
 		}
+	}
+	// One that keeps coming out anew is seldom worth another place.
+	if c.misses++; len(c.others) == mostVerdicts && c.misses%8 != 0 {
+		return x.decide(d, p.File)
 	}
 	before := x.unitTokens
 	x.macros.watching, x.macros.consulted = true, x.macros.consulted[:0]
 	b := x.decide(d, p.File)
 	if x.macros.watching {
-		if len(*known) < mostVerdicts {
-			*known = append(*known, nil)
-		}
-		putFirst(*known, len(*known)-1, &verdict{b, now, x.macros.premises(), x.unitTokens - before})
+		c.keep(verdict{setting: now, branch: b, spent: int32(x.unitTokens - before)}, x.macros.premises())
 	}
 	x.macros.watching = false
 	return b
 }
 
-func putFirst(verdicts []*verdict, from int, v *verdict) {
-	if verdicts[0] != v {
-		copy(verdicts[1:], verdicts[:from])
-		verdicts[0] = v
+func (c *condition) keep(v verdict, premises []premise) {
+	if len(premises) > 0 {
+		v.first, v.more = premises[0], premises[1:]
+	}
+	switch {
+	case c.usual.platform == nil:
+		c.usual = v
+	case len(c.others) < mostVerdicts:
+		c.others = append(c.others, v)
+	default:
+		c.others[mostVerdicts-1] = v
 	}
 }
 
@@ -196,24 +232,24 @@ func (m *macroTable) premises() (all []premise) {
 	for _, name := range slices.Compact(m.consulted) {
 		for i, n := m.get(name).latest, 0; n == 0 || i != 0 && n < maxAlternatives; i, n = m.definitions[i].earlier, n+1 {
 			d := &m.definitions[i]
-			all = append(all, premise{name: name, exists: i != 0, isLatest: n == 0, hasOlder: d.earlier != 0, macro: d.macro, facts: d.facts})
+			all = append(all, premise{name: name, exists: i != 0, isOlder: n > 0, hasMore: d.earlier != 0, macro: d.macro, facts: d.facts})
 		}
 	}
 	return all
 }
 
-func (m *macroTable) meets(premises []premise) bool {
+func (m *macroTable) meets(v *verdict) bool {
 	var i int32
-	for n := range premises {
-		p := &premises[n]
-		if p.isLatest {
+	for n, p := 0, &v.first; ; n, p = n+1, &v.more[n] {
+		if !p.isOlder {
 			i = m.get(p.name).latest
 		}
 		d := &m.definitions[i]
-		if d.macro != p.macro || d.facts != p.facts || p.exists != (i != 0) || p.hasOlder != (d.earlier != 0) {
+		if d.macro != p.macro || d.facts != p.facts || p.exists != (i != 0) || p.hasMore != (d.earlier != 0) {
 			return false
 		}
-		i = d.earlier
+		if i = d.earlier; n == len(v.more) {
+			return true
+		}
 	}
-	return true
 }

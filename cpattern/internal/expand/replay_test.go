@@ -68,7 +68,7 @@ func TestEarlierJobsChangeNoResult(t *testing.T) {
 			}
 		}
 		for _, h := range veteran.headers {
-			if h != nil && slices.ContainsFunc(h.steps, func(s step) bool { return s.verdicts != nil }) {
+			if h != nil && slices.ContainsFunc(h.conditions, func(c condition) bool { return c.usual.platform != nil }) {
 				recalled++
 			}
 		}

@@ -97,7 +97,9 @@ func (x *Expander) emitUse(name lex.Token) {
 	}
 	x.facts = facts.Assume(when, false)
 	x.markArm(false, Arm{Test: cond.True, Facts: x.facts, OfMacro: true, Follows: follows})
-	x.outputAll(x.expandLine(written, asCode))
+	other := x.expandLine(written, asCode)
+	x.outputAll(other)
+	x.recycle(other)
 	x.out, x.facts = append(x.out, lex.Token{Kind: lex.EndIf}), facts
 	x.recycle(written)
 }
@@ -120,7 +122,7 @@ func (x *Expander) expandLine(line []lex.Token, as mode) (tokens []lex.Token) {
 	x.mode, x.useTokens = as, 0
 	defer func() { x.mode, x.useTokens, x.rivalry = before.mode, before.useTokens, before.rivalry }()
 	defer x.recoverUse(before, line[0], &tokens)
-	return x.expandAlone(nil, line)
+	return x.expandAlone(x.buffer(), line)
 }
 
 // recoverUse turns a failed use of a macro into one invalid token.

@@ -3,6 +3,7 @@
 package index
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
@@ -14,16 +15,21 @@ type File struct {
 	Path       string
 	ID         int // as Index.ID gives it
 	Directives []Directive
-	Steps      int32 // how many of them have a Step
-	Typedefs   []lex.Sym
-	Guarded    bool      // by #pragma once or by Guard
-	Guard      lex.Sym   // the macro of its include guard, or 0
-	Words      []lex.Sym // each word of a file that is not guarded, once
-	CPlusPlus  bool
+	// These count the directives that have a Step.
+	Includes, Conditions int32
+
+	Typedefs  []lex.Sym
+	Guarded   bool      // by #pragma once or by Guard
+	Guard     lex.Sym   // the macro of its include guard, or 0
+	Words     []lex.Sym // each word of a file that is not guarded, once
+	CPlusPlus bool
 	// Interface is a hash of all the above. It ignores positions, and so most edits.
 	Interface uint64
 	Contents  uint64 // a hash of the whole file
 }
+
+// IsHuge reports whether the file is too large to keep for the few that include it, as a generated table of registers is.
+func (f *File) IsHuge() bool { return len(f.Directives) > 4096 }
 
 // DirectiveKind is the kind of a Directive.
 type DirectiveKind uint8
@@ -48,7 +54,7 @@ type Directive struct {
 	IsGuard    bool    // the condition holds the first time that it is met
 	Nested     bool    // an Include in the middle of a declaration or a function
 	Tested     lex.Sym // the macro of a Define or an Undef, or of a condition that only tests whether it is defined
-	Step       int32   // numbers the file's conditions and includes
+	Step       int32   // numbers the file's includes, and apart from those its conditions
 	First, End int32   // the directive's tokens among the file's
 	Next       int32   // the directive that ends this arm, or the number of directives
 	Args       []lex.Token
@@ -75,26 +81,18 @@ func init() {
 
 // NewFile indexes the tokens of a file, and keeps no reference to them.
 func NewFile(path string, tokens []lex.Token) *File {
-	count := 0
-	for i := range tokens {
-		if startsDirective(tokens[i]) {
-			count++
+	count, defines, bodies := 0, 0, 0
+	for first, end := range directiveLines(tokens) {
+		if count++; end > first+2 && directiveKinds.Get(tokens[first+1].Sym) == Define {
+			defines, bodies = defines+1, bodies+end-first-3
 		}
 	}
-	f := &File{Path: path, Directives: make([]Directive, 0, count)}
+	f, room := &File{Path: path, Directives: make([]Directive, 0, count)}, newSlab(defines, bodies)
 	var open []int // the current arm of each open conditional
-	for i := 0; i < len(tokens); i++ {
-		if !startsDirective(tokens[i]) {
-			continue
-		}
-		end := i + 1
-		for end < len(tokens) && !tokens[end].Has(lex.LineStart) {
-			end++
-		}
-		d := f.parseDirective(tokens[i+1 : end])
-		d.First, d.End = int32(i), int32(end)
+	for first, end := range directiveLines(tokens) {
+		d := f.parseDirective(tokens[first+1:end], room)
+		d.First, d.End = int32(first), int32(end)
 		open = f.add(d, open)
-		i = end - 1
 	}
 	for _, arm := range open {
 		f.Directives[arm].Next = int32(len(f.Directives))
@@ -106,9 +104,24 @@ func NewFile(path string, tokens []lex.Token) *File {
 	return f
 }
 
-func startsDirective(t lex.Token) bool { return t.Sym == lex.Hash && t.Has(lex.LineStart) }
+func directiveLines(tokens []lex.Token) iter.Seq2[int, int] {
+	return func(yield func(first, end int) bool) {
+		for i := 0; i < len(tokens); i++ {
+			if tokens[i].Sym != lex.Hash || !tokens[i].Has(lex.LineStart) {
+				continue
+			}
+			first := i
+			for i+1 < len(tokens) && !tokens[i+1].Has(lex.LineStart) {
+				i++
+			}
+			if !yield(first, i+1) {
+				return
+			}
+		}
+	}
+}
 
-func (f *File) parseDirective(line []lex.Token) Directive {
+func (f *File) parseDirective(line []lex.Token, room *slab) Directive {
 	if len(line) == 0 {
 		return Directive{}
 	}
@@ -118,7 +131,7 @@ func (f *File) parseDirective(line []lex.Token) Directive {
 	case name == symPragma && len(args) == 1 && args[0].Sym == symOnce:
 		f.Guarded = true
 	case d.Kind == Define:
-		if d.Macro = ParseMacro(args); d.Macro == nil {
+		if d.Macro = room.parseMacro(args); d.Macro == nil {
 			d.Kind = Other
 		} else {
 			d.Tested = d.Macro.Name
@@ -164,8 +177,12 @@ func (f *File) add(d Directive, open []int) []int {
 	if d.Kind == If || d.Kind == Elif || d.Kind == Else {
 		open = append(open, index)
 	}
-	if d.Kind == If || d.Kind == Elif || d.Kind == Else || d.Kind == Include {
-		d.Step, f.Steps = f.Steps, f.Steps+1
+	switch d.Kind {
+	case If, Elif:
+		d.Step, f.Conditions = f.Conditions, f.Conditions+1
+	case Include:
+		d.Step, f.Includes = f.Includes, f.Includes+1
+	default:
 	}
 	f.Directives = append(f.Directives, d)
 	return open

@@ -1,12 +1,13 @@
 package index
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
+	"weak"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -36,8 +37,21 @@ type Index struct {
 }
 
 type entry struct {
-	once sync.Once
-	file atomic.Pointer[File]
+	mutex           sync.Mutex
+	file            *File // unless it is huge
+	huge            weak.Pointer[File]
+	contents, iface uint64
+}
+
+// load needs the mutex, and so does store.
+func (e *entry) load() *File { return cmp.Or(e.file, e.huge.Value()) }
+
+func (e *entry) store(file *File) {
+	if e.contents, e.iface = file.Contents, file.Interface; file.IsHuge() {
+		e.huge = weak.Make(file)
+	} else {
+		e.file = file
+	}
 }
 
 // Text is a file with its code.
@@ -168,6 +182,13 @@ func (x *Index) Source(file string) (*source.File, uint64, error) {
 
 // Read reads and lexes a file, into buffer if there is room. Of a Go file it reads the cgo preamble.
 func (x *Index) Read(file string, lexer *lex.Lexer, buffer []lex.Token) (*Text, error) {
+	e := &x.entries[x.ids[file]]
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return x.read(e, file, lexer, buffer)
+}
+
+func (x *Index) read(e *entry, file string, lexer *lex.Lexer, buffer []lex.Token) (*Text, error) {
 	contents, digest, err := x.Source(file)
 	if err != nil {
 		return nil, err
@@ -180,41 +201,43 @@ func (x *Index) Read(file string, lexer *lex.Lexer, buffer []lex.Token) (*Text, 
 	if err != nil {
 		return nil, err
 	}
-	text, known := &Text{Source: contents, Tokens: tokens}, &x.entries[x.ids[file]].file
-	if known.Load() == nil {
-		known.CompareAndSwap(nil, x.newFile(file, tokens, digest))
+	known := e.load()
+	text := &Text{File: known, Source: contents, Tokens: tokens}
+	if known == nil || known.Contents != digest { // or it has been written since
+		text.File = NewFile(file, tokens)
+		text.ID, text.Contents = x.ids[file], digest
 	}
-	if text.File = known.Load(); text.Contents != digest { // it has been written since
-		text.File = x.newFile(file, tokens, digest)
+	if known == nil {
+		e.store(text.File)
 	}
 	return text, nil
 }
 
-func (x *Index) newFile(path string, tokens []lex.Token, contents uint64) *File {
-	file := NewFile(path, tokens)
-	file.ID, file.Contents = x.ids[path], contents
-	return file
+// Digests returns the Contents and the Interface of a File, or zeros if it has not been read.
+func (x *Index) Digests(id int) (contents, iface uint64) {
+	e := &x.entries[id]
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return e.contents, e.iface
 }
-
-// Indexed returns what File would, or nil if the file has not been read.
-func (x *Index) Indexed(id int) *File { return x.entries[id].file.Load() }
 
 var tokenBuffers = sync.Pool{New: func() any { return new([]lex.Token) }}
 
-// File returns what including file does. One that cannot be read does nothing.
+// File returns what including file does, and the same for as long as any caller holds it. One that cannot be read does nothing.
 func (x *Index) File(file string, lexer *lex.Lexer) *File {
 	e := &x.entries[x.ids[file]]
-	if indexed := e.file.Load(); indexed != nil {
-		return indexed
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if known := e.load(); known != nil {
+		return known
 	}
-	e.once.Do(func() {
-		buffer := tokenBuffers.Get().(*[]lex.Token)
-		defer tokenBuffers.Put(buffer)
-		if text, err := x.Read(file, lexer, *buffer); err == nil {
-			*buffer = text.Tokens
-		} else {
-			e.file.CompareAndSwap(nil, &File{Path: file, ID: x.ids[file], Guarded: true})
-		}
-	})
-	return e.file.Load()
+	buffer := tokenBuffers.Get().(*[]lex.Token)
+	defer tokenBuffers.Put(buffer)
+	text, err := x.read(e, file, lexer, *buffer)
+	if err != nil {
+		e.store(&File{Path: file, ID: x.ids[file], Guarded: true})
+		return e.file
+	}
+	*buffer = text.Tokens
+	return text.File
 }

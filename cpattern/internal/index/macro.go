@@ -56,13 +56,26 @@ var (
 )
 
 // ParseMacro parses what follows #define. It returns nil if that is malformed.
-func ParseMacro(line []lex.Token) *Macro {
+func ParseMacro(line []lex.Token) *Macro { return newSlab(1, len(line)).parseMacro(line) }
+
+// slab is the memory for all the macros of a file, which may have hundreds of thousands.
+type slab struct {
+	macros []Macro
+	tokens []lex.Token
+}
+
+func newSlab(macros, tokens int) *slab {
+	return &slab{make([]Macro, macros), make([]lex.Token, tokens)}
+}
+
+func (s *slab) parseMacro(line []lex.Token) *Macro {
 	if len(line) == 0 || line[0].Kind != lex.Word {
 		return nil
 	}
-	m := &Macro{Name: line[0].Sym, Start: line[0].Start, End: line[0].End}
+	m := &s.macros[0]
+	*m, s.macros = Macro{Name: line[0].Sym, Start: line[0].Start, End: line[0].End}, s.macros[1:]
 	body := line[1:]
-	var params []lex.Sym
+	params := make([]lex.Sym, 0, 8)
 	if len(body) > 0 && body[0].Sym == lex.LParen && !body[0].Has(lex.SpaceBefore) {
 		end := slices.IndexFunc(body, func(t lex.Token) bool { return t.Sym == lex.RParen })
 		if end < 0 || end > 2*maxParams {
@@ -79,7 +92,7 @@ func ParseMacro(line []lex.Token) *Macro {
 		}
 		m.FunctionLike, m.Params, body = true, int32(len(params)), body[end+1:]
 	}
-	m.Body = make([]lex.Token, len(body))
+	m.Body, s.tokens = s.tokens[:len(body):len(body)], s.tokens[len(body):]
 	for i, t := range body {
 		m.Body[i] = lex.Token{Sym: t.Sym, Kind: t.Kind, Flags: t.Flags&(lex.SpaceBefore|lex.Unspaced) | lex.FromMacro}
 		if i == 0 {

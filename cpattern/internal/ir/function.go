@@ -80,7 +80,7 @@ const (
 )
 
 // LastCase is the Label of the last Branch of a switch that lists many cases and has no default. Mostly, one of them holds.
-var LastCase = Intern("case")
+var LastCase = Hash("case")
 
 // Block is straight-line code: Statements[First:End], then the exit.
 type Block struct {

@@ -4,6 +4,7 @@ package ir
 
 import (
 	"sync"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -11,13 +12,6 @@ import (
 // Name is an identifier, a string literal or a path, as a hash of its text. It is the
 // same in every run, so it can be cached and sorted on. The zero Name is the empty text.
 type Name uint64
-
-const nameShards = 64
-
-var spellings [nameShards]struct {
-	sync.RWMutex
-	texts map[Name]string
-}
 
 // Hash returns the Name of text without remembering how it is spelled.
 func Hash(text string) Name {
@@ -33,30 +27,21 @@ func HashBytes(text []byte) Name { return Name(xxhash.Sum64(text)) }
 // Intern returns the Name of text, and lets String give the text back.
 func Intern(text string) Name {
 	name := Hash(text)
-	shard := &spellings[name%nameShards]
-	shard.Lock()
-	if shard.texts == nil {
-		shard.texts = map[Name]string{}
-	}
-	shard.texts[name] = text
-	shard.Unlock()
+	InternBytes(unsafe.Slice(unsafe.StringData(text), len(text)), name)
 	return name
 }
 
-func (n Name) String() string {
-	shard := &spellings[n%nameShards]
-	shard.RLock()
-	text, found := shard.texts[n]
-	shard.RUnlock()
-	if !found && n != 0 {
-		cachedSpellings.Range(func(_, find any) bool {
-			text, found = find.(func(Name) (string, bool))(n)
-			return !found
-		})
-		if found {
+func (n Name) String() (text string) {
+	if known, found := spellingOf(n); found {
+		return known.String()
+	}
+	cachedSpellings.Range(func(_, find any) bool {
+		var found bool
+		if text, found = find.(func(Name) (string, bool))(n); found {
 			Intern(text)
 		}
-	}
+		return !found
+	})
 	return text
 }
 

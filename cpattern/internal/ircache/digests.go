@@ -90,8 +90,8 @@ func (d *digests) encode() (encoded []byte, changed bool) {
 	for id := range d.known {
 		k := &d.known[id]
 		file := k.present
-		if read := d.files.Indexed(id); read != nil && file.stamp == (stamp{}) {
-			file = fileDigests{contents: read.Contents, iface: read.Interface}
+		if contents, iface := d.files.Digests(id); contents != 0 && file.stamp == (stamp{}) {
+			file = fileDigests{contents: contents, iface: iface}
 		}
 		if file.contents == 0 {
 			continue

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
 
 // MaxTokens is the most tokens that a file may have, before or after expansion.
@@ -26,7 +26,7 @@ const recentSize = 1 << 14
 // Lexer holds what one goroutine needs to lex. Its zero value is ready to use.
 type Lexer struct {
 	recent [recentSize]struct { // spares most trips to the shared table
-		hash uint64
+		hash ir.Name
 		sym  Sym
 	}
 	joined  []byte
@@ -55,7 +55,7 @@ func init() {
 		isWordByte[c] = c >= 0x80 || c == '_' || c == '$' || isDigit(byte(c)) || c|0x20 >= 'a' && c|0x20 <= 'z'
 	}
 	all := []punctuator{{"<:", LBracket}, {":>", RBracket}, {"<%", LBrace}, {"%>", RBrace}, {"%:", Hash}, {"%:%:", Paste}}
-	for i, text := range strings.Fields(punctuators) {
+	for i, text := range strings.Fields(ir.Punctuators) {
 		all = append(all, punctuator{text, LParen + Sym(i)})
 	}
 	for length := 4; length > 0; length-- {
@@ -72,10 +72,10 @@ func isNewline(c byte) bool { return c == '\n' || c == '\r' }
 
 // Intern is the package's Intern, but faster for a spelling that this lexer met lately.
 func (l *Lexer) Intern(text []byte) Sym {
-	hash := xxhash.Sum64(text)
+	hash := ir.HashBytes(text)
 	slot := &l.recent[hash%recentSize]
 	if slot.hash != hash {
-		slot.hash, slot.sym = hash, symbols.intern(text, hash)
+		slot.hash, slot.sym = hash, Sym(ir.InternBytes(text, hash))
 	}
 	return slot.sym
 }

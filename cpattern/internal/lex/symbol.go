@@ -2,99 +2,29 @@ package lex
 
 import (
 	"strings"
-	"sync"
-	"sync/atomic"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
 
 // Sym is an interned spelling. Syms are dense, so tables indexed by them are slices. They
 // are handed out as goroutines come, so no result may depend on their order. 0 is the empty text.
-type Sym int32
-
-const (
-	chunkSize  = 1 << 12
-	shardCount = 64
-)
-
-type spelling struct {
-	text  string
-	hash  uint64
-	named atomic.Bool // ir knows the text
-}
-
-type symbolTable struct {
-	count  atomic.Int32
-	chunks [1 << 16]atomic.Pointer[[chunkSize]spelling]
-	shards [shardCount]struct {
-		sync.Mutex
-		byHash map[uint64]Sym
-	}
-}
-
-var symbols = newSymbolTable()
-
-func newSymbolTable() *symbolTable {
-	table := &symbolTable{}
-	for i := range table.shards {
-		table.shards[i].byHash = map[uint64]Sym{}
-	}
-	for _, text := range append([]string{""}, strings.Fields(punctuators)...) {
-		table.intern([]byte(text), xxhash.Sum64String(text))
-	}
-	return table
-}
-
-func (t *symbolTable) intern(text []byte, hash uint64) Sym {
-	shard := &t.shards[hash%shardCount]
-	shard.Lock()
-	defer shard.Unlock()
-	sym, found := shard.byHash[hash]
-	if !found {
-		sym = Sym(t.count.Add(1) - 1)
-		chunk := &t.chunks[sym/chunkSize]
-		if chunk.Load() == nil {
-			chunk.CompareAndSwap(nil, new([chunkSize]spelling))
-		}
-		entry := &chunk.Load()[sym%chunkSize]
-		entry.text, entry.hash = string(text), hash
-		shard.byHash[hash] = sym
-	}
-	return sym
-}
+type Sym ir.Spelling
 
 // Intern returns the Sym of text.
-func Intern(text string) Sym { return symbols.intern([]byte(text), xxhash.Sum64String(text)) }
+func Intern(text string) Sym { return Sym(ir.InternBytes([]byte(text), ir.Hash(text))) }
 
-func (s Sym) spelling() *spelling {
-	index := uint32(max(s, 0))
-	return &symbols.chunks[index/chunkSize].Load()[index%chunkSize]
-}
-
-func (s Sym) String() string { return s.spelling().text }
+func (s Sym) String() string { return ir.Spelling(max(s, 0)).String() }
 
 // Digest is a hash of the spelling, or of the index that s carries. It is the same in every run.
 func (s Sym) Digest() uint64 {
 	if s < 0 {
 		return uint64(s)
 	}
-	return s.spelling().hash
+	return uint64(s.Name())
 }
 
 // Name returns the spelling as the IR knows it.
-func (s Sym) Name() ir.Name {
-	if s <= 0 {
-		return 0
-	}
-	entry := s.spelling()
-	if !entry.named.Load() {
-		ir.Intern(entry.text)
-		entry.named.Store(true)
-	}
-	return ir.Name(entry.hash)
-}
+func (s Sym) Name() ir.Name { return ir.Spelling(max(s, 0)).Name() }
 
 // LooksLikeMacro reports whether s is spelled as macros are: in capitals, or with two leading underscores.
 func (s Sym) LooksLikeMacro() bool {

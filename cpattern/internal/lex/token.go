@@ -58,7 +58,7 @@ func (t Token) Has(flags Flags) bool { return t.Flags&flags != 0 }
 // IsMarker reports whether the token is an If, an Else or an EndIf.
 func (t Token) IsMarker() bool { return t.Kind >= If && t.Kind <= EndIf }
 
-// The punctuators, in the order of punctuators.
+// The punctuators, in the order of ir.Punctuators.
 const (
 	LParen Sym = iota + 1
 	RParen
@@ -109,9 +109,6 @@ const (
 	PipeAssign
 	CaretAssign
 )
-
-const punctuators = `( ) [ ] { } , ; : ? . -> ... # ## ! ~ ++ -- && || == != < <= > >=
-	+ - * / % << >> & | ^ = += -= *= /= %= <<= >>= &= |= ^=`
 
 // IsAssignment reports whether s is = or a compound assignment.
 func (s Sym) IsAssignment() bool { return s >= Assign && s <= CaretAssign }

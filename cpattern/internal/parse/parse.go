@@ -60,7 +60,7 @@ type Parser struct {
 // NewParser returns a Parser.
 func NewParser() *Parser {
 	p := &Parser{}
-	p.assembler = assembler{grammar: treesitter.NewParser(strings.Fields(kindNames)...), remembered: map[string][]treesitter.Node{}, rewriter: &p.rewriter}
+	p.assembler = assembler{grammar: treesitter.NewParser(strings.Fields(kindNames)...), rewriter: &p.rewriter}
 	return p
 }
 

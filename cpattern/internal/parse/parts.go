@@ -2,6 +2,9 @@ package parse
 
 import (
 	"slices"
+	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/teardownlint/teardown/internal/support/treesitter"
 )
@@ -25,19 +28,22 @@ func (w *rewriter) closePart(index int) {
 	w.parts[index].end, w.parts[index].after = len(w.text), len(w.parts)
 }
 
-// With no names in it, and its own parts left out, a part has one of few shapes.
-const (
-	maxRememberedText  = 400
-	maxRememberedTrees = 1 << 14
-)
+// With no names in it, and its own parts left out, a part has one of few shapes. All parsers share the latest that each hash picks.
+var remembered [1 << 17]atomic.Pointer[shapeTree]
+
+const maxRememberedText = 400
+
+type shapeTree struct {
+	shape string
+	nodes []treesitter.Node
+}
 
 // hole stands for a part in the shape of the one around it.
 const hole = "{}"
 
 // assembler builds a tree from those of its parts' shapes, so that the grammar sees most shapes only once.
 type assembler struct {
-	grammar    *treesitter.Parser
-	remembered map[string][]treesitter.Node
+	grammar *treesitter.Parser
 	*rewriter
 	out   []treesitter.Node
 	shape []byte
@@ -104,15 +110,13 @@ func (a *assembler) addToShape(text string, first, last uint32) {
 
 // treeOfShape returns nil for a syntax error.
 func (a *assembler) treeOfShape() []treesitter.Node {
-	if nodes, found := a.remembered[string(a.shape)]; found {
-		return nodes
+	slot := &remembered[xxhash.Sum64(a.shape)%uint64(len(remembered))]
+	if known := slot.Load(); known != nil && known.shape == string(a.shape) {
+		return known.nodes
 	}
 	nodes, _ := a.grammar.Parse(a.shape)
 	if nodes = slices.Clone(nodes); nodes != nil && len(a.shape) <= maxRememberedText {
-		if len(a.remembered) == maxRememberedTrees {
-			clear(a.remembered)
-		}
-		a.remembered[string(a.shape)] = nodes
+		slot.Store(&shapeTree{string(a.shape), nodes})
 	}
 	return nodes
 }

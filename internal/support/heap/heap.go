@@ -13,8 +13,8 @@ import (
 const (
 	// leastRoom spares a small heap its many collections, which would take a third of the time.
 	leastRoom = 128 << 20
-	// leastPercent trades little time for much memory, as most of what a long run keeps holds no pointers.
-	leastPercent = 40
+	// leastPercent lets a tree of thirty million lines fit in 8 GiB.
+	leastPercent = 70
 	// smallestHeap is what the runtime takes any smaller heap for.
 	smallestHeap = 4 << 20
 	// cgroupShare leaves the rest of the limit to the parser's memory and to child processes.
