@@ -45,7 +45,7 @@ func main() {
 	}
 	heap.Pace()
 	runtime.MemProfileRate = 0 // until a flag asks for it
-	cache.Remember()           // a hook may analyze the base too, and a server analyzes after every edit
+	cache.Remember()
 	os.Exit(run(os.Args[1:]))
 }
 

@@ -11,7 +11,7 @@ var memory struct {
 	byCatalog map[string][]*volume
 }
 
-// Remember makes this process keep what LoadShelf decodes. It is for a server, which reads the same records after every edit.
+// Remember makes this process keep what LoadShelf decodes. A hook may analyze the base too, and a server reads the same records after every edit.
 func Remember() {
 	memory.Lock()
 	defer memory.Unlock()
