@@ -72,14 +72,17 @@ func (o *Options) report(project *front.Project, analysis *engine.Analysis, patt
 }
 
 func (o *Options) linkUnits() *link.LinkUnits {
-	return &link.LinkUnits{Configured: o.LinkUnits, Platform: cmp.Or(o.Platform, defaultPlatform), Read: o.read}
+	files := slices.Sorted(slices.Values(o.Files))
+	return &link.LinkUnits{Configured: o.LinkUnits, Platform: cmp.Or(o.Platform, defaultPlatform), Read: func(path string) []byte {
+		if _, listed := slices.BinarySearch(files, path); !listed {
+			return nil
+		}
+		return o.read(path)
+	}}
 }
 
 // read returns the text of one of the project's files, or nil.
 func (o *Options) read(path string) []byte {
-	if !slices.Contains(o.Files, path) {
-		return nil
-	}
 	file, err := o.FS.Read(filepath.Join(o.Root, filepath.FromSlash(path)))
 	if err != nil {
 		return nil

@@ -73,12 +73,12 @@ func Run(ctx context.Context, projects []*project.Project, options Options) (*Ou
 	var runs []*run
 	for i, p := range projects {
 		r := newRun(p, options, outcome.Sources)
-		if p.Hook && !options.Bystanders {
+		if p.Hook {
 			r.detail = finding.DetailInFocus
 		}
 		issues, err := r.complete(ctx, commits[i], outcome.Root)
 		// A hook seldom has to show a C finding that lies all in other files.
-		if r.detail != finding.FullDetail && slices.ContainsFunc(issues, func(issue finding.Issue) bool { return isOfC(issue.Rule) && !r.Reports(issue.Finding) }) {
+		if p.Hook && !options.Bystanders && slices.ContainsFunc(issues, func(issue finding.Issue) bool { return isOfC(issue.Rule) && !r.Reports(issue.Finding) }) {
 			r = newRun(p, options, outcome.Sources)
 			issues, err = r.complete(ctx, commits[i], outcome.Root)
 		}

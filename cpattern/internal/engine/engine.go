@@ -143,7 +143,9 @@ func (a *Analysis) link(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	a.Program.Connect(surveys)
+	a.Program.Connect(surveys, func(count int, work func(index int)) {
+		_ = inParallel(context.WithoutCancel(ctx), jobs, count, func(_, i int) { work(i) }) // it cannot be cut short
+	})
 	return nil
 }
 

@@ -121,7 +121,7 @@ func (c *classifier) gather(start Slot) *Class {
 				seen[source], queue = true, append(queue, source)
 			}
 		}
-		owner := c.byKey[slot.Record]
+		owner := c.Function(slot.Record)
 		isParameter := owner != nil && slot.Name < ir.Name(len(owner.Params))
 		class.Passed = class.Passed || isParameter
 		// What nothing in sight sets is set from outside, and so are the parameters of a function that is called through a pointer.
@@ -130,7 +130,7 @@ func (c *classifier) gather(start Slot) *Class {
 	slices.Sort(targets)
 	for _, target := range slices.Compact(targets) {
 		class.digest = Combine(class.digest, target)
-		if function := c.byKey[target]; function != nil {
+		if function := c.Function(target); function != nil {
 			class.Functions = append(class.Functions, function)
 		} else if model := c.ModelOfKey(target); model != nil {
 			class.Models = append(class.Models, model)
@@ -149,7 +149,7 @@ func (c *classifier) defaultOf(slot Slot) (target ir.Name) {
 	for _, binding := range c.bindings[slot] {
 		switch {
 		case !binding.Default:
-		case c.byKey[binding.Target] == nil:
+		case c.Function(binding.Target) == nil:
 			return binding.Target
 		default:
 			rivalled = rivalled || target != 0 && target != binding.Target

@@ -6,24 +6,41 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
 
+// Parallel calls work for each index below count, and returns when all are done.
+type Parallel func(count int, work func(index int))
+
 // Connect completes the program from a survey of each unit: pointer targets, inferred releases and the order.
-func (p *Program) Connect(surveys []*Survey) {
-	var pairings ir.Name
-	p.paired, pairings = inferModels(surveys)
-	classes := newClassifier(p, surveys)
-	pairings += p.connectShutdown(surveys, classes)
-	var room slab
-	for i, survey := range surveys {
-		for j := range survey.Functions {
-			p.addEdges(p.Units[i].Functions[j], &survey.Functions[j], classes, &room)
+func (p *Program) Connect(surveys []*Survey, parallel Parallel) {
+	var shared ir.Name // a digest of what every function's analysis can see
+	parallel(2, func(task int) {
+		var room slab
+		add := func(function *Function, refs *References) { p.addDirectEdges(function, refs, &room) }
+		if task == 0 {
+			p.paired, shared = inferModels(surveys)
+			classes := newClassifier(p, surveys)
+			shared += p.connectShutdown(surveys, classes)
+			add = func(function *Function, refs *References) { p.addPointerEdges(function, refs, classes, &room) }
 		}
-	}
+		for i, survey := range surveys {
+			for j := range survey.Functions {
+				add(p.Units[i].Functions[j], &survey.Functions[j])
+			}
+		}
+	})
 	p.Functions = calleesFirst(p.Functions)
 	for i, function := range p.Functions {
 		function.Order = i
 	}
+	batches := slices.Collect(slices.Chunk(p.Functions, functionsPerBatch))
+	parallel(len(batches), func(i int) { p.listCallees(batches[i], shared) })
+}
+
+const functionsPerBatch = 2048
+
+func (p *Program) listCallees(functions []*Function, shared ir.Name) {
+	var room slab
 	var orders []int
-	for _, function := range p.Functions {
+	for _, function := range functions {
 		orders = orders[:0]
 		for _, edges := range function.edges {
 			for _, callee := range edges {
@@ -33,7 +50,7 @@ func (p *Program) Connect(surveys []*Survey) {
 			}
 		}
 		slices.Sort(orders)
-		function.Surroundings += pairings + bit(function.Called)
+		function.Surroundings += shared + bit(function.Called)
 		for _, order := range slices.Compact(orders) {
 			room.add(p.Functions[order])
 			function.Surroundings += Combine(p.Functions[order].Key, 0)
@@ -64,9 +81,6 @@ func (s *slab) take() []*Function {
 	return taken
 }
 
-// Function returns the function with that Key, or nil.
-func (p *Program) Function(key ir.Name) *Function { return p.byKey[key] }
-
 // The kinds of edge in the call graph. A cycle is broken at the last kind that it has.
 const (
 	directEdges = iota
@@ -75,14 +89,17 @@ const (
 	edgeKinds
 )
 
-func (p *Program) addEdges(function *Function, refs *References, classes *classifier, room *slab) {
+func (p *Program) addDirectEdges(function *Function, refs *References, room *slab) {
 	for _, key := range refs.Called {
-		if callee := p.byKey[key]; callee != nil && callee != function {
+		if callee := p.Function(key); callee != nil && callee != function {
 			room.add(callee)
 			callee.Called = true
 		}
 	}
 	function.Reach, function.edges[directEdges] = refs.Reach, room.take()
+}
+
+func (p *Program) addPointerEdges(function *Function, refs *References, classes *classifier, room *slab) {
 	if !function.Foreign { // or its pointers hold another platform's functions
 		function.addDispatches(refs.Slots, classes)
 	}
@@ -93,7 +110,7 @@ func (p *Program) addEdges(function *Function, refs *References, classes *classi
 	}
 	function.edges[soleEdges] = room.take()
 	for _, key := range refs.Taken {
-		if target := p.byKey[key]; target != nil {
+		if target := p.Function(key); target != nil {
 			room.add(target)
 			function.taken++
 		}

@@ -19,7 +19,7 @@ type Program struct {
 	platform string
 	models   api.Table
 	byPath   map[ir.Name]*Unit
-	byKey    map[ir.Name]*Function
+	byKey    keyTable
 
 	offers chains // the definitions and declarations that other files may mean
 
@@ -94,7 +94,7 @@ func New(files []*ir.File, options Options) *Program {
 		count, offers = count+len(file.Functions), offers+len(file.Offers)
 	}
 	units, functions, room := make([]Unit, len(files)), make([]Function, count), make([]*Function, count)
-	p.byKey, p.offers.entries = make(map[ir.Name]*Function, count), make([]entry, 0, count/2+offers)
+	p.byKey, p.offers.entries = newKeyTable(count), make([]entry, 0, count/2+offers)
 	p.Functions = room
 	for i, file := range files {
 		unit, n := &units[i], len(file.Functions)
@@ -123,10 +123,10 @@ func (p *Program) define(unit *Unit, functions []Function, start int) {
 		function := &functions[i]
 		function.Function, function.Unit, function.Index, function.Order = definition, unit, i, start+i
 		function.Key = Combine(unit.Path, definition.Name)
-		if first := p.byKey[function.Key]; first != nil {
+		if first := p.Function(function.Key); first != nil {
 			first.addVersion(function)
 		}
-		unit.Functions[i], p.byKey[function.Key] = function, function
+		unit.Functions[i], *p.byKey.place(function.Key) = function, keyed{function.Key, function}
 	}
 }
 

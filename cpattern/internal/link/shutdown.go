@@ -43,7 +43,7 @@ func (p *Program) connectShutdown(surveys []*Survey, classes *classifier) (diges
 			p.rows[row.Table] = append(p.rows[row.Table], row)
 		}
 		for _, wake := range survey.Callbacks {
-			if callback := p.byKey[wake.Function]; callback != nil {
+			if callback := p.Function(wake.Function); callback != nil {
 				p.callbacks[wake.Occasion] = appendNew(p.callbacks[wake.Occasion], callback)
 			}
 		}
@@ -124,11 +124,11 @@ func (f *Function) Occasion(callee ir.Name) ir.Name {
 func (p *Program) Column(table, field ir.Name) (functions []*Function) {
 	for _, row := range p.rows[table] {
 		items := p.rows[row.Target]
-		if p.byKey[row.Target] != nil {
+		if p.Function(row.Target) != nil {
 			items = []Row{row}
 		}
 		for _, item := range items {
-			if function := p.byKey[item.Target]; function != nil && item.Field == field && row.InArray {
+			if function := p.Function(item.Target); function != nil && item.Field == field && row.InArray {
 				functions = append(functions, function)
 			}
 		}

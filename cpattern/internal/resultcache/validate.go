@@ -7,11 +7,8 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 )
 
-// Parallel calls work for each index below count.
-type Parallel func(count int, work func(index int))
-
 // Validate finds out which records still hold for the program. It must precede all else.
-func (c *Cache) Validate(program *link.Program, inParallel Parallel) {
+func (c *Cache) Validate(program *link.Program, inParallel link.Parallel) {
 	c.program, c.units, c.functions = program, make([]unitState, len(program.Units)), make([]*Function, len(program.Functions))
 	for i, unit := range program.Units {
 		c.units[i].remaining.Store(int32(len(unit.Functions)))

@@ -15,6 +15,8 @@ const (
 	leastRoom = 128 << 20
 	// leastPercent lets a tree of thirty million lines fit in 8 GiB.
 	leastPercent = 70
+	// A heap that has kept most of what was allocated gets room for loadingFactor times its size, up to mostLoadingRoom.
+	loadingFactor, mostLoadingRoom = 3, 1536 << 20
 	// smallestHeap is what the runtime takes any smaller heap for.
 	smallestHeap = 4 << 20
 	// cgroupShare leaves the rest of the limit to the parser's memory and to child processes.
@@ -24,7 +26,7 @@ const (
 // Pace holds for the rest of the process. GOGC and GOMEMLIMIT, if set, have the last word.
 func Pace() {
 	if os.Getenv("GOGC") == "" {
-		adjust(struct{}{})
+		adjust(usage{})
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		if limit, err := memlimit.FromCgroup(); err == nil && limit < 1<<62 {
@@ -33,14 +35,23 @@ func Pace() {
 	}
 }
 
+// usage is the state of the heap after a collection, in bytes.
+type usage struct{ live, allocated uint64 }
+
 // adjust runs again after each collection.
-func adjust(struct{}) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(percentFor(live[0].Value.Uint64()))
-	runtime.AddCleanup(new(*byte), adjust, struct{}{})
+func adjust(before usage) {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples)
+	now := usage{samples[0].Value.Uint64(), samples[1].Value.Uint64()}
+	debug.SetGCPercent(percentFor(before, now))
+	runtime.AddCleanup(new(*byte), adjust, now)
 }
 
-func percentFor(live uint64) int {
-	return max(leastPercent, int(100*leastRoom/max(live, smallestHeap)))
+func percentFor(before, now usage) int {
+	room := uint64(leastRoom)
+	// While the cache is being loaded there is little to collect.
+	if now.live > before.live+(now.allocated-before.allocated)/2 {
+		room = max(room, min(loadingFactor*now.live, mostLoadingRoom))
+	}
+	return max(leastPercent, int(100*room/max(now.live, smallestHeap)))
 }

@@ -29,3 +29,21 @@ func TestThePaceFollowsTheHeap(t *testing.T) {
 	}
 	runtime.KeepAlive(large)
 }
+
+func TestAHeapThatOnlyGrowsIsCollectedLessOften(t *testing.T) {
+	const mib = 1 << 20
+	before := usage{live: 200 * mib, allocated: 1000 * mib}
+	for _, test := range []struct {
+		name string
+		now  usage
+		want int
+	}{
+		{"loading", usage{400 * mib, 1220 * mib}, 100 * loadingFactor},
+		{"working", usage{400 * mib, 2000 * mib}, leastPercent},
+		{"loading when large", usage{4000 * mib, 4900 * mib}, leastPercent},
+	} {
+		if got := percentFor(before, test.now); got != test.want {
+			t.Errorf("%s: the heap may grow by %d%%, want %d%%", test.name, got, test.want)
+		}
+	}
+}
