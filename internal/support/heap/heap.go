@@ -50,7 +50,7 @@ func adjust(before usage) {
 func percentFor(before, now usage) int {
 	room := uint64(leastRoom)
 	// While the cache is being loaded there is little to collect.
-	if now.live > before.live+(now.allocated-before.allocated)/2 {
+	if now.live > before.live+(now.allocated-before.allocated)*2/3 {
 		room = max(room, min(loadingFactor*now.live, mostLoadingRoom))
 	}
 	return max(leastPercent, int(100*room/max(now.live, smallestHeap)))
