@@ -7,6 +7,7 @@ var (
 	CUntestedFailure = declare(rules.C, Steer, "c-untested-failure", "A call fails on this path, and its result is not tested.")
 	CUnmatchedSwitch = declare(rules.C, Steer, "c-unmatched-switch", "The path needs a switch of three or more cases to match none.")
 	CRefusedArgument = declare(rules.C, Steer, "c-refused-argument", "The path needs a callee to refuse a null or 0, which the caller is not seen to pass.")
+	CMeasuredFirst   = declare(rules.C, Steer, "c-measured-first", "The path needs a call to fail that has just said how large its buffer must be.")
 	CMayNotReturn    = declare(rules.C, Steer, "c-may-not-return", "The path goes through an unknown macro, or a function that is named as if it did not return.")
 	CLastReference   = declare(rules.C, Steer, "c-last-reference", "The release is behind the decrement of a reference count, whose value is not known.")
 	CNamedRetain     = declare(rules.C, Steer, "c-named-retain", "The object was given to a function that is named as if it added a reference.")
@@ -23,10 +24,13 @@ var (
 	CForkedChild       = declare(rules.C, Lower, "c-forked-child", "The path needs a forked child to come back to its parent's code.")
 	CRetry             = declare(rules.C, Lower, "c-retry", "The call is made again because errno asks for it.")
 	CDeliberateTest    = declare(rules.C, Lower, "c-deliberate-test", "A test looks at the result of using a closed descriptor, as tests do to see the error.")
+	CTestGoesOn        = declare(rules.C, Lower, "c-test-goes-on", "A test goes on as usual after a call has failed, which its fixed input is unlikely to make happen.")
 	COtherBuild        = declare(rules.C, Lower, "c-other-build", "The variable is set in another arm of an #if, which every build that gets this far may have.")
 	COverriddenDefault = declare(rules.C, Lower, "c-overridden-default", "The release is built only if a setting that the source makes itself is overridden.")
 	CPositiveFailure   = declare(rules.C, Lower, "c-positive-failure", "The path needs a status above 0, where the code takes not 0 and negative to mean the same.")
+	COneCode           = declare(rules.C, Lower, "c-one-code", "The path needs a callee to fail with one particular code, which may belong to another of its ways out.")
 	CDistantFailure    = declare(rules.C, Lower, "c-distant-failure", "The release is on an error path four or more calls down, which this caller may never reach.")
+	CDistantUse        = declare(rules.C, Lower, "c-distant-use", "The use is so many calls down that some condition on the way is likely to keep this caller from it.")
 	CNoSuchCall        = declare(rules.C, Lower, "c-no-such-call", "The path needs arguments that no call of this static function passes.")
 	CTwoGuesses        = declare(rules.C, Lower, "c-two-guesses", "The path rests on two guesses about what a join of paths lost.")
 	CChangedAnswer     = declare(rules.C, Lower, "c-changed-answer", "The path answers one question in two ways, only because unknown code ran in between.")
@@ -41,11 +45,13 @@ var (
 	COtherState         = declare(rules.C, Lower, "c-other-state", "The use waits on one value of a state or a kind, which its caller is taken to know.")
 	CSetOnSuccess       = declare(rules.C, Lower, "c-set-on-success", "The use waits on a flag that the calling function sets only when it gets further.")
 	CWaryCleanup        = declare(rules.C, Lower, "c-wary-cleanup", "A count or a test by unknown code may keep the cleanup from the null or unset value.")
+	CEmptyArray         = declare(rules.C, Lower, "c-empty-array", "A loop goes over an array that was never made, so its count is likely to be 0.")
 )
 
 // These are about one kind of misuse each.
 var (
 	CClearedAndEmpty = declare(rules.C, Drop, "c-cleared-and-empty", "The cleared pointer is to an array, whose count is likely to be cleared too.")
+	CWouldCrash      = declare(rules.C, Lower, "c-would-crash", "The cleared pointer is read with nothing having failed, which any run would show, so it is more likely set again out of sight.")
 	CUnsetLink       = declare(rules.C, Drop, "c-unset-link", "The unset value is a list's link, and lists are set up in more ways than can be followed.")
 	CAskedOf         = declare(rules.C, Drop, "c-asked-of", "Unknown code is asked about the value in a condition, which may be a test for null.")
 	CRetryLoop       = declare(rules.C, Drop, "c-retry-loop", "The release is its own loop's condition, so it is being retried.")
@@ -57,9 +63,11 @@ var (
 var (
 	CDanglingElement  = declare(rules.C, Lower, "c-dangling-element", "The field is in an array, whose live part is mostly told by a count.")
 	CCleanupElsewhere = declare(rules.C, Lower, "c-cleanup-elsewhere", "The only cleanup of the field is in another file, and is not named as a destructor.")
-	CSharedSlot       = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, as plug-ins do with their own data.")
+	CSharedSlot       = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, or two release a pointer to void in different ways, as plug-ins do with their own data.")
 	CGuessedRelease   = declare(rules.C, Lower, "c-guessed-release", "Only its name makes the library's function a release, and the project uses it as if it were none.")
 	COwnLibrary       = declare(rules.C, Lower, "c-own-library", "The order that a library asks of its users does not bind its own code or its tests.")
+	CUnbuiltFile      = declare(rules.C, Lower, "c-unbuilt-file", "The build files name the other sources of its folder, but not this one.")
+	CUnknownOrder     = declare(rules.C, Lower, "c-unknown-order", "The two exit handlers are registered in different functions, and which runs first is not known.")
 )
 
 // These are about sizes.
@@ -72,4 +80,6 @@ var (
 var (
 	CFailedTest       = declare(rules.C, Lower, "c-failed-test", "It is left behind by a test that has failed, or is over.")
 	CSkippedOnPurpose = declare(rules.C, Lower, "c-skipped-on-purpose", "The path passes a condition that is there only to choose whether to release.")
+	CHiddenLock       = declare(rules.C, Lower, "c-hidden-lock", "The lock is taken inside a function that is not named for that, whose summary may miss its release.")
+	CNamelessResult   = declare(rules.C, Lower, "c-nameless-result", "No path releases it, and it is not held as a pointer or a descriptor, so it may be passed through or be no resource.")
 )

@@ -74,6 +74,8 @@ const (
 	HintTeardown
 	HintFinal // it ends an object, and does not just let go of it
 	HintLogs
+	HintForks
+	HintLocks
 	HintTruth // of a type
 )
 
@@ -86,8 +88,9 @@ var cHintWords = map[CHints][]string{
 	HintRetains:    {"addref", "incref", "retain"},
 	HintMayRetain:  {"ref", "addref", "incref", "retain", "hold", "acquire"},
 	HintLogs:       {"log", "warn", "warning", "debug", "dbg", "trace", "info", "notice", "syslog"},
-	HintFinal:      {"free", "destroy", "delete"},
+	HintFinal:      {"free", "destroy", "delete", "release"},
 	HintTruth:      {"bool", "boolean"},
+	HintLocks:      {"lock", "unlock", "trylock", "rdlock", "wrlock"},
 	HintSearches:   {"remove", "delete", "del", "erase", "find", "lookup", "contains", "steal", "index"},
 	HintDecrement:  {"dec", "dec32", "dec64", "decr", "decref", "decrement", "sub", "sub32", "sub64", "unref", "refcount", "refcnt"},
 }
@@ -101,6 +104,9 @@ func CHintsIn(name string) CHints {
 	words := SplitC(name)
 	if IsCTeardown(name) {
 		hints |= HintTeardown
+	}
+	if strings.HasSuffix(name, "fork") {
+		hints |= HintForks
 	}
 	// These two verbs mean something else when an object follows them, as in skip_blanks and item_get_size.
 	if last := len(words) - 1; slices.Contains(words, "skip") && (words[last] == "skip" || hasCWord(name, "test", "if", "unless")) {
@@ -126,6 +132,11 @@ func IsBranchHint(name string) bool { return hasCWord(name, "likely", "unlikely"
 
 // ListLinks are the fields that chain the items of a list.
 var ListLinks = [2]string{"next", "prev"}
+
+// IsListEnd reports whether a field is named as one that holds an end of a list.
+func IsListEnd(name string) bool {
+	return hasCWord(name, "first", "last", "head", "tail", "top", "root", "front", "back")
+}
 
 // MentionsCRelease reports whether a release verb is anywhere in a name that a macro's body uses.
 func MentionsCRelease(name string) bool {

@@ -93,10 +93,15 @@ func CDeedsIn(name string) (deeds CDeeds) {
 	if has(cEnlistVerbs...) {
 		deeds |= DeedEnlists
 	}
-	if IsCAccessor(words) || has("get0", "search", "peek", "top", "head", "tail", "last", "entry", "at", "data", "value") {
+	if IsCAccessor(words) || has("get0", "index", "steal", "search", "peek", "top", "head", "tail", "last", "entry", "at", "data", "value") {
 		deeds |= DeedAccesses
 	}
 	return deeds
+}
+
+// MayHoldCLock reports whether a function is named as one that may well return with a lock held.
+func MayHoldCLock(name string) bool {
+	return strings.Contains(strings.ToLower(name), "lock") || hasCWord(name, slices.Concat(cLockNouns, cTakeVerbs, []string{"begin", "start", "open", "hold", "wait", "claim", "reserve"})...)
 }
 
 // CLockStem returns what the names of a function that locks and of the one that unlocks have in common.

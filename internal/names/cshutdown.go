@@ -12,6 +12,9 @@ var cShutdownVerbs = strings.Fields(`fini finish finalize finalise cleanup clean
 func IsCShutdown(name string) bool {
 	words := SplitC(name)
 	for i, word := range words {
+		if word == "end" && i > 0 && i < len(words)-1 {
+			continue // a noun, as in section_end_handler
+		}
 		if slices.Contains(cShutdownVerbs, word) || word == "down" && i > 0 && (words[i-1] == "shut" || words[i-1] == "tear") {
 			return true
 		}

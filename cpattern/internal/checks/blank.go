@@ -7,6 +7,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // blank finds the cleanup of what is unset or null, and the use of a null that a release or a memset left.
@@ -63,6 +64,7 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 	case dereference && t.Is(term.Cleared):
 		c := candidate{kind: evidence.UsedAfterClearing, cause: cause}
 		c.doubts.AddIf(doubt.CClearedAndEmpty, how.Wary || len(p.Graph.Loops) > 0 && p.Terms.IsInArray(e.Value))
+		c.doubts.AddIf(doubt.CWouldCrash, p.Failure() == 0 && !p.InShutdown && !names.IsCShutdown(p.Code.Function.Name.String()) && !e.Distant && (p.Site(t.Site).Inner.Function != 0 || isTest(p)))
 		if ruling := b.report(p, e, c); ruling.Fault {
 			return ruling
 		}
@@ -73,6 +75,7 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 	}
 	c := candidate{kind: evidence.ReleasedNull, cause: cause, blank: true}
 	c.doubts.AddIf(doubt.COtherBuild, isSetInOtherBuild(p, cause))
+	c.doubts.AddIf(doubt.CEmptyArray, dereference && t.Kind == term.Const && !e.InCallee && p.Graph.InLoop(p.Block) && p.Terms.KindOf(e.Value) != term.Field)
 	c.doubts.AddIf(doubt.CAskedOf, t.Is(term.AskedOf))
 	c.doubts.AddIf(doubt.CWaryCleanup, how.Wary)
 	return b.report(p, e, c)

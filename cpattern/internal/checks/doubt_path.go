@@ -33,6 +33,7 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 	}
 	unsure := p.LatestDoubt()
 	doubts.AddIf(unsure.Why, unsure.Tick > tick)
+
 	doubts.AddIf(doubt.CTwoGuesses, restsOnGuess(p, since))
 	doubts.AddIf(doubt.CChangedAnswer, changesItsAnswer(p, since))
 	return doubts
@@ -87,7 +88,21 @@ func isRetry(p *event.Path, cause *state.Mark, e *event.Event) bool {
 
 // isDeliberate reports whether a test, on its main path, looks at the result of using a descriptor that it has closed.
 func isDeliberate(p *event.Path, cause *state.Mark, e *event.Event) bool {
-	return cause.Resource == life.Descriptor && p.Failure() <= cause.Trail && (layout.IsTest(p.Code.Unit.Name) || strings.HasSuffix(p.Code.Unit.Name, "test.c")) && !slices.Contains(p.Graph.Body.Statements, e.Site.Expr)
+	return cause.Resource == life.Descriptor && p.Failure() <= cause.Trail && isTest(p) && !slices.Contains(p.Graph.Body.Statements, e.Site.Expr)
+}
+
+func isTest(p *event.Path) bool {
+	return layout.IsTest(p.Code.Unit.Name) || strings.HasSuffix(p.Code.Unit.Name, "test.c")
+}
+
+// testGoesOn reports whether a test is on its main path, though something has failed: it took no goto, and is in no branch for the failure.
+func testGoesOn(p *event.Path) bool {
+	for id := p.Last(); id != 0; id = p.Step(id).Previous {
+		if step := p.Step(id); p.Graph.Body.Blocks[step.Block].Exit == ir.Goto || step.Failure && p.Decides(id) {
+			return false
+		}
+	}
+	return p.Failure() != 0 && isTest(p)
 }
 
 // failsAboveZero reports whether the release was made because a status is not 0, and the path goes on because it is not negative.
@@ -125,7 +140,7 @@ func isSetInOtherBuild(p *event.Path, declaration trace.Site) bool {
 // restsOnGuess reports whether the path owes its being here, since that step, to a guess.
 func restsOnGuess(p *event.Path, since state.TrailID) bool {
 	for id := p.Last(); id > since; id = p.Step(id).Previous {
-		if p.Step(id).Guess && p.Decides(id) {
+		if p.Step(id).Guess && p.Decides(id) && !passesReturn(p, p.Step(id)) {
 			return true
 		}
 	}
@@ -138,13 +153,13 @@ func changesItsAnswer(p *event.Path, since state.TrailID) bool {
 	asked := 0
 	for id := p.Last(); id > since && asked < maxRepeatedQuestions; id = p.Step(id).Previous {
 		later := p.Step(id)
-		if p.Terms.Get(later.Tested).Op != ir.OpCall && !isForgottenMemory(p, later.Tested) && !asksPredicate(p, later) || p.Graph.LeavesLoop(later.Block) {
+		if p.Terms.Get(later.Tested).Op != ir.OpCall && !isForgottenMemory(p, later.Tested) && !asksPredicate(p, later) || p.Graph.LeavesLoop(later.Block) || later.Moot {
 			continue
 		}
 		asked++
 		for before := later.Previous; before != 0; before = p.Step(before).Previous {
 			if earlier := p.Step(before); askAlike(p, earlier, later) {
-				if earlier.Taken != later.Taken {
+				if earlier.Taken != later.Taken && !earlier.Moot {
 					return true
 				}
 				break
@@ -173,4 +188,31 @@ func askAlike(p *event.Path, earlier, later state.TrailStep) bool {
 		return x.Op == ir.OpCall && y.Op == ir.OpCall && x.Value == y.Value
 	}
 	return earlier.Tested != 0 && !p.Graph.LeavesLoop(earlier.Block) && p.Code.SameExpr(p.Graph.Body.Blocks[earlier.Block].Value, p.Graph.Body.Blocks[later.Block].Value)
+}
+
+// passesReturn reports whether the branch only goes past an early return, which is the ordinary way on.
+func passesReturn(p *event.Path, step state.TrailStep) bool {
+	block := &p.Graph.Body.Blocks[step.Block]
+	other := block.Then
+	if step.Taken {
+		other = block.Else
+	}
+	return p.Graph.Body.Blocks[other].Exit == ir.Return && len(p.Graph.Predecessors(other)) == 1
+}
+
+// needsOneCode reports whether the path has found a failure to be one particular code: that of the call
+// which made the release, or with no release the latest.
+func needsOneCode(p *event.Path, release *state.Mark) bool {
+	for id := p.Last(); id != 0 && (release == nil || id > release.Trail); id = p.Step(id).Previous {
+		step := p.Step(id)
+		t := p.Terms.Get(step.Tested)
+		switch {
+		case !t.Is(term.Failure) || t.Is(term.Blurred):
+		case release == nil:
+			return step.Matched && !step.Moot
+		case step.Matched && !step.Moot && t.Value>>16 == term.ExprKey(p.Site(release.Site).Expr) && p.Site(release.Site).Exit.Function != 0:
+			return true
+		}
+	}
+	return false
 }

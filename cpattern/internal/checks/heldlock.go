@@ -9,6 +9,8 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // heldLock finds a return that leaves a lock held, where a success of the same function releases it.
@@ -29,7 +31,9 @@ func (l *heldLock) On(p *event.Path, _ *event.Event) event.Ruling {
 		// A pointer may be to what is locked, and successes that keep the lock in several places mean to.
 		intended := p.Code.Expand(p.Code.Function.Result).Outer() == ir.Pointer || h.Watched && l.countKeepingSuccesses(p, h.Call) > 1
 		if fails || !intended && (path.gaveUp(h) && path.results != term.Nonzero || agreed && path.isEarly(p, f)) {
-			l.accuse(p, path, index, f, evidence.Leak{})
+			var found evidence.Leak
+			found.Doubts.AddIf(doubt.CHiddenLock, h.Watched && isHidden(p, h.Call))
+			l.accuse(p, path, index, f, found)
 		}
 	})
 	return event.Ruling{}
@@ -56,4 +60,10 @@ func (l *heldLock) releasesWith(results term.ValueSet, f *fates) bool {
 		}
 	}
 	return false
+}
+
+// isHidden reports whether a function of the project takes the lock, and its name says nothing of that.
+func isHidden(p *event.Path, call ir.ExprID) bool {
+	callee := p.Code.Symbol(p.Code.Callee(p.Code.Expr(call)))
+	return callee != nil && callee.Function != nil && callee.Model == nil && !names.MayHoldCLock(callee.Name.String())
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
 )
 
 // leak finds a resource that a path neither releases nor hands on. The less is known of where it
@@ -30,7 +31,13 @@ func (l *leak) On(p *event.Path, _ *event.Event) event.Ruling {
 		if found.Lent = borrowers(p, h.Loans&^f.harmless); slices.Contains(found.Lent, 0) || len(found.Lent) > maxLoans {
 			return
 		}
-		found.Parented = found.Unpaired && custody.HasParent(p.Code, h.Call)
+		if found.Parented = found.Unpaired && custody.HasParent(p.Code, h.Call); found.Parented && found.Never {
+			return // its parent is likely to own it
+		}
+		found.Doubts.AddIf(doubt.CNamelessResult, found.Never && !found.Resized && isNameless(p, h))
+		if found.Resized && h.Watched && !testsResultOf(p, &path.stories[index], h.Call) {
+			return // it goes on as if all were well, and crashes first
+		}
 		if owner != nil && h.Watched {
 			found.Container = p.Place(trace.Site{Expr: owner.End})
 		}
@@ -118,4 +125,23 @@ func wasAcquired(p *event.Path, h *state.Holding, f *fates) bool {
 		return h.Proven && h.Origin == life.Owned
 	}
 	return f.showsSuccess(h) && (h.Proven || h.Origin == life.Owned && h.Outcomes != term.AnyValue && p.Terms.Is(h.Value, term.Acquired))
+}
+
+// isNameless reports whether the value went straight into another call, or into a variable of a type that is out of sight.
+func isNameless(p *event.Path, h *state.Holding) bool {
+	if h.Home == 0 && h.Declared == 0 {
+		return true
+	}
+	t := p.Code.TypeOf(h.Home)
+	if h.Declared != 0 {
+		t = p.Code.Expand(p.Code.Locals[h.Declared-1].Type)
+	}
+	return h.Origin != life.Owned && t.Kind == ir.Typedef && t.Shape == 0 && h.Resource != life.Descriptor
+}
+
+func testsResultOf(p *event.Path, told *story, call ir.ExprID) bool {
+	return slices.ContainsFunc(told.branches, func(step state.TrailStep) bool {
+		t := p.Terms.Get(step.Tested)
+		return t.Kind == term.Fresh && t.Value>>16 == term.ExprKey(call)
+	})
 }

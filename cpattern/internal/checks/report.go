@@ -72,6 +72,8 @@ func (r *recorder) report(p *event.Path, e *event.Event, c candidate) event.Ruli
 	if c.release != nil {
 		c.cause = p.Site(c.release.Site)
 	}
+	c.doubts.AddIf(doubt.CTestGoesOn, c.blank && testGoesOn(p))
+	c.doubts.AddIf(doubt.COneCode, (c.release != nil || c.blank) && needsOneCode(p, c.release))
 	c.doubts = c.doubts.Union(doubtsOfConditions(p, e, &c, &conditions)).Union(doubtsOfPath(p, e, c.release)).Without(r.doubts.Off)
 	key := misuseKey{c.cause, e.Site.Expr, c.kind, doubt.Decide(c.doubts, r.doubts.Off)}
 	ruling := event.Ruling{Fault: key.verdict == doubt.High}

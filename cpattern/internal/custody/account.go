@@ -29,7 +29,7 @@ type Account struct {
 // Loan is the passing of a holding to a function that may keep it.
 type Loan struct {
 	Call ir.ExprID
-	// Borrower stands for the function and the parameter. It is 0 for a call through a pointer, and for one that is seen to keep.
+	// Borrower stands for the function and the parameter. A pointer in a table goes by its field. It is 0 for any other pointer, and for a function that is seen to keep.
 	Borrower ir.Name
 }
 

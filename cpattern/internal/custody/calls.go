@@ -277,7 +277,7 @@ func (k *Keeper) lend(i int, c *Call, t *taking) {
 	if !t.final {
 		loan = k.loanTo(c, t.Stores)
 	}
-	if t.Stores {
+	if t.Stores || t.Keeps && c.index > 0 && c.deeds.Has(names.DeedEnlists) {
 		k.noteEscape(i)
 	}
 	if k.path.Holdings[i].Loans&loan != 0 {

@@ -87,7 +87,7 @@ func (k *Keeper) giftOf(c *Call, index int) summary.Gift {
 			return summary.Gift{Origin: life.Owned, Resource: k.terms.At(value).Resource}
 		}
 		return summary.Gift{}
-	case c.Callee != nil && index < 0 && k.mayReturnArgument(c):
+	case c.Callee != nil && index < 0 && (k.mayReturnArgument(c) || c.Callee.Result.Origin == life.Opaque && c.deeds.Has(names.DeedAccesses) && !c.deeds.Has(names.DeedCreates)):
 		return summary.Gift{}
 	case c.Callee != nil && index < 0:
 		return k.named(c, c.Callee.Result)

@@ -61,8 +61,8 @@ func (k *Keeper) deedsIn(name ir.Name) names.CDeeds {
 // loanTo returns the bit of the argument that is being passed.
 func (k *Keeper) loanTo(c *Call, stored bool) uint64 {
 	loan := Loan{Call: c.ID}
-	if c.Named && !stored {
-		loan.Borrower = link.Combine(k.calleeName(c.ID), ir.Name(c.index))
+	if name := k.calleeName(c.ID); !stored && (c.Named || k.code.Expr(k.code.Callee(k.code.Expr(c.ID))).Op == ir.OpArrow) {
+		loan.Borrower = link.Combine(name, ir.Name(c.index))
 	}
 	index := slices.Index(k.account.Loans, loan)
 	if index < 0 {
@@ -92,10 +92,13 @@ type Store struct {
 
 // Stored follows a value into a variable or an object, or out of sight.
 func (k *Keeper) Stored(s *state.State, store Store) {
-	if k == nil || k.isConstant(store.Source, store.Value) {
+	if k == nil {
 		return
 	}
-	k.enter(s)
+	if k.enter(s); k.isConstant(store.Source, store.Value) {
+		k.clearName(store.Address)
+		return
+	}
 	k.noteTaken(store.Source)
 	k.storeArgument(store)
 	if k.terms.KindOf(store.Address) != term.Local {
@@ -174,6 +177,7 @@ func (k *Keeper) place(i int, store Store) {
 	case variable, store.Address != 0 && object == h.Value:
 	case address.Kind == term.Param && h.Fate == life.Held:
 		h.Fate, h.Owner = life.Delivered, store.Address
+		k.path.Kept, k.carriedOff = k.path.Kept|h.Carries, k.carriedOff|h.Carries
 		k.eachInside(h.Value, k.passAlong)
 	case store.Address == 0, h.Owner != 0 && h.Owner != object:
 		k.shared = append(k.shared, h.Call)

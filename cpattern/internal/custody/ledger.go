@@ -123,7 +123,7 @@ func (l *ledger) find(source ir.ExprID, value term.ID) int {
 	for i := range l.path.Holdings {
 		switch h := &l.path.Holdings[i]; {
 		case h.Fate != life.Held || h.Names&name == 0 || h.Resource == life.Lock:
-		case h.Value == 0 && found < 0:
+		case found < 0 && (h.Value == 0 || !h.Watched && h.Origin == life.Owned && l.terms.Is(object, term.OnceNew)): // a suspect, whose second walk keeps the paths apart
 			l.edit(i).Value, found = object, i
 		default:
 			l.forget(i)
@@ -257,5 +257,18 @@ func (l *ledger) calleeName(call ir.ExprID) ir.Name {
 		return l.code.Locals[callee.X].Name
 	default:
 		return 0
+	}
+}
+
+// clearName is for a variable that is given a constant, after its value has moved to another.
+func (l *ledger) clearName(address term.ID) {
+	if l.terms.KindOf(address) != term.Local {
+		return
+	}
+	name := l.nameAt(address)
+	for i := range l.path.Holdings {
+		if h := &l.path.Holdings[i]; h.Fate == life.Held && h.Value != 0 && h.Names&name != 0 && h.Names != name {
+			l.edit(i).Names &^= name
+		}
 	}
 }

@@ -209,7 +209,7 @@ func (r *report) offer(slot int, h *state.Holding) {
 	o := offer{slot, h.Call, summary.Gift{Origin: h.Origin, Resource: h.Resource}}
 	if h.Loans&state.Surrendered != 0 {
 		o.Origin = life.Borrowed
-	} else if h.Loans != 0 {
+	} else if h.Loans != 0 || h.Shown {
 		o.Origin = min(o.Origin, life.Named)
 	}
 	if !slices.Contains(r.offers, o) {

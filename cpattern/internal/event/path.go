@@ -22,6 +22,8 @@ type Path struct {
 	// Block is being run, and InCondition says that it has come to its branch.
 	Block       ir.BlockID
 	InCondition bool
+	// InShutdown says that this is the second walk, of shutdown code.
+	InShutdown bool
 	// Account is known at Done, to a walker that keeps custody.
 	*custody.Account
 }
@@ -61,6 +63,8 @@ type Route struct {
 	Unsettled []state.Fact
 	// Guessed says that a call on the way is through a pointer which may well hold another function.
 	Guessed bool
+	// Indirect says that one is through any pointer, however likely the target.
+	Indirect bool
 }
 
 // Decides reports whether the path is at this block only because a branch went the way it did.

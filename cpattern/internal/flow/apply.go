@@ -25,6 +25,7 @@ type applier struct {
 
 // callSummary makes a call of a function that has been analyzed: one path for each case that can apply.
 func (ap *applier) callSummary(s *state.State, c *call, function *link.Function, callee *summary.Summary, states []*state.State) []*state.State {
+	ap.recallArguments(s, c, function.Key, callee)
 	in := ap.translator.instantiate(function, callee, c)
 	ap.space.Steps += len(callee.Terms) / 8
 	// What a failed assertion does on its way to abort is beside the point.
@@ -158,6 +159,7 @@ func (ap *applier) applyCase(s *state.State, c *call, in *instance, k *summary.C
 	if k.Failure && !c.ignored {
 		s.FailUnseen(result)
 		ap.assumeUnready(s, in, k)
+		s.Unlikely = s.Unlikely || c.fills
 	}
 	ap.applyEffects(s, c, in, k, result, chosen)
 	s.RunWriter(state.Writer{Key: in.key, Paths: in.Writes})

@@ -166,6 +166,9 @@ func (ca *caller) passToUnknown(s *state.State, c *call, index int) {
 			s.Store(address, ca.terms.Forgotten(address))
 		}
 	}
+	if c.locks && s.IsEnded(value) {
+		ca.tracker.useArgument(s, c, index, life.Access{Kind: life.LockUse, Resource: life.Lock})
+	}
 	if m := s.Mark(value); m != nil && m.Resource == life.Descriptor && c.format < 0 {
 		m.Certainty = life.Perhaps // it may be dup2
 	}

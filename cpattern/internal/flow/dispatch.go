@@ -129,7 +129,8 @@ func (gl *globals) isLoose(h *hop, l *summary.Link) bool {
 	}
 	switch class := gl.program.Function(h.key).Class(l.Slot); {
 	case l.Rooted:
-		return !l.Looped && (class.Size() > fewTargets || class.Open && l.Slot.Record != 0)
+		sweeps := l.Looped && (names.IsCShutdown(gl.program.Function(h.key).Name.String()) || names.IsCShutdown(l.Slot.Name.String()))
+		return !sweeps && (class.Size() > fewTargets || class.Open && l.Slot.Record != 0)
 	case class.Size() == 1:
 		return false
 	}

@@ -153,6 +153,9 @@ func (ev *evaluator) address(s *state.State, id ir.ExprID) term.ID {
 		return ev.eval(s, e.X)
 	case ir.OpIndex:
 		array := ev.eval(s, e.X)
+		if ev.terms.Is(array, term.ZeroFill) && ev.code.TypeOf(e.X).Kind == ir.UnknownType {
+			array = ev.address(s, e.X) // a member of a record that is out of sight, and zeroed, is indexed only if it is an array
+		}
 		ev.terms.At(array).Flags |= term.Indexed
 		element := ev.terms.Element(array, ev.eval(s, e.Y))
 		if ev.code.TypeOf(id).Outer() == ir.Array {
@@ -313,6 +316,9 @@ func (ev *evaluator) assign(s *state.State, id ir.ExprID) term.ID {
 	}
 	if len(s.Marks) > 0 && ev.terms.KindOf(address) == term.Param && to.Outer() == ir.Pointer {
 		ev.raise(s, event.Event{Kind: event.Output, Value: value, Site: trace.Site{Expr: id, Subject: e.Y}})
+	}
+	if ev.terms.KindOf(value) == term.Symbol && ev.terms.Is(address, term.HasMembers) {
+		value = ev.terms.Fresh(term.ExprKey(id), 0) // a macro that fills a record
 	}
 	ev.noteStore(s, e.X, address, e.Y, value)
 	stored := ev.assigned(value, to, trace.Site{Expr: id, Subject: e.X})

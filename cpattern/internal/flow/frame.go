@@ -71,6 +71,7 @@ func (fr *frame) enter(function *link.Function, body *ir.Body) {
 	fr.result, fr.plans = &summary.Result{}, append(fr.plans[:0], make([]*callPlan, len(body.Exprs))...)
 	fr.current, fr.lap, fr.inCondition = 0, 0, false
 	clear(fr.kept)
+	fr.path.InShutdown = fr.ending != nil
 	fr.space.Watching = fr.keeper.Start()
 }
 

@@ -197,7 +197,7 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 	}
 	use := access{Access: found.Access, target: gl.translator.translate(s, in, found.Target), call: in, guards: found.Guards, site: trace.Site{Expr: first.call}}
 	use.route = func() (event.Route, bool) {
-		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}, Global: in.GlobalOf(found.Target), Guessed: gl.loose}
+		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}, Global: in.GlobalOf(found.Target), Guessed: gl.loose, Indirect: found.hop.guessed}
 		// The arguments of the calls further down are not known.
 		if found.hop.previous != nil && in.DependsOnFlag(found.Guards) {
 			route.Passable = state.Forgotten
@@ -206,6 +206,7 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 			if gl.isRewritten(in, found.Target, h) || gl.isRewired(h) {
 				return event.Route{}, false
 			}
+			route.Indirect = route.Indirect || h.link.Callee == 0
 			route.Guessed = route.Guessed || gl.ending != nil && gl.isLoose(h.previous, h.link)
 			route.Passable = max(route.Passable, gl.translator.judgeCall(s, at(h.previous), h.link.Guards))
 			route.Unsettled = append(route.Unsettled, gl.translator.openBuffer...)

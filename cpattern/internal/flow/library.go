@@ -62,7 +62,7 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		result = lib.terms.Element(c.values[m.Borrows.Index()], result)
 		lib.raise(s, event.Event{Kind: event.Borrow, Value: result, Site: trace.Site{Expr: c.id}})
 	case lib.asksForDescriptor(c):
-		result = s.Load(lib.terms.Field(c.values[0], adoptedName))
+		result, success = s.Load(lib.terms.Field(c.values[0], adoptedName)), term.NonNegative // an open stream has one
 	}
 	s.Assume(result, success)
 	var decisive term.ID

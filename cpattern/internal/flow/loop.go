@@ -92,6 +92,9 @@ func (sc *scheduler) send(s *state.State, from, to ir.BlockID) {
 		// Whether a loop can run no times at all depends on more than we know.
 		sc.forgetBlanks(s, number)
 		sc.forgetBlankObjects(s, sc.rounds[number].number > 1)
+		if tested := sc.space.Trail[s.Trail].Tested; sc.rounds[number].number > 1 && sc.terms.IsLink(tested) {
+			sc.terms.At(tested).Flags |= term.ListEnd
+		}
 		if sc.rounds[number].number == 1 && s.Failure != s.Trail {
 			sc.forgetReplaced(s, number, false)
 		}

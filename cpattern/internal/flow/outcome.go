@@ -68,7 +68,7 @@ func (oc *outcomes) complains(s *state.State) bool {
 // failureValues works out how the function signals failure, from its type and from what it returns.
 func (oc *outcomes) failureValues(exits []*state.State) term.ValueSet {
 	result := oc.code.Expand(oc.code.Function.Result)
-	if result.Outer() == ir.Pointer {
+	if result.Outer() == ir.Pointer || result.Kind == ir.Typedef && slices.ContainsFunc(exits, oc.returnsMemory) {
 		return term.Negative.Union(term.Zero)
 	}
 	if link.IsBool(result) || link.IsBool(oc.code.Function.Result) || oc.isNamedBool(oc.code.Function.Result) {
@@ -89,6 +89,12 @@ func (oc *outcomes) failureValues(exits []*state.State) term.ValueSet {
 		return term.Zero
 	}
 	return term.Nonzero
+}
+
+// returnsMemory shows a result to be a pointer, though its type is out of sight.
+func (oc *outcomes) returnsMemory(s *state.State) bool {
+	t := oc.terms.At(s.Cell(oc.space.ResultAddress()))
+	return t.Is(term.Acquired) && t.Resource == life.Memory
 }
 
 func (oc *outcomes) isNamedBool(t ir.Type) bool {
@@ -233,7 +239,7 @@ func (oc *outcomes) isDistinctive(s *state.State) bool {
 
 func (oc *outcomes) isCaseGuard(id term.ID) bool {
 	t := oc.terms.At(id)
-	return t.FromEntry() && t.Loads <= 2 && t.Size <= 12
+	return t.FromEntry() && t.Loads <= 2 && t.Size <= 12 && !t.Is(term.ListEnd)
 }
 
 // isTelling reports whether a store is one that a caller's findings can rest on.

@@ -42,8 +42,13 @@ type callPlan struct {
 	logs bool
 	// counts says that it looks like the decrement of a reference count.
 	counts bool
+	// forks says that it is named as fork or a wrapper of that.
+	forks bool
+	// fills says that an earlier call of the function asked only how large the buffer must be.
+	fills bool
+
 	// These are for a callee that nothing is known of but its name.
-	macro, mayLeave, mayRetain, takesKey bool
+	macro, mayLeave, mayRetain, takesKey, locks bool
 	// hint says that it only tells the compiler which way its argument mostly goes.
 	hint bool
 }
@@ -75,6 +80,7 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 	if symbol := fr.code.Symbol(plan.callee); symbol != nil && symbol.Kind != link.Variable {
 		plan.symbol, plan.model = symbol, fr.program.ModelOf(symbol)
 		plan.library, plan.part = fr.program.LibraryPartOf(symbol)
+		plan.forks = fr.hintsIn(symbol.Name).Has(names.HintForks)
 	} else if plan.class = fr.code.ClassOf(plan.callee); !plan.class.IsFollowed() || plan.class.Size() > 1 {
 		plan.model = fr.code.AllocatorRelease(e)
 	}
@@ -82,6 +88,9 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 	if plan.symbol != nil && plan.symbol.Model == nil && plan.model != nil && plan.model.Releases.IsSet() && len(plan.args) == 2 && fr.code.Expr(plan.args[1]).Op == ir.OpInt &&
 		fr.code.Expr(plan.args[1]).Value == 0 && fr.code.Expr(plan.args[1]).Flags == 0 {
 		plan.model = nil
+	}
+	if fr.allocatesItsResult(plan) {
+		plan.model = fr.program.ModelNamed(duplicatorName)
 	}
 	fr.planFormat(plan)
 	if plan.symbol == nil {
@@ -97,11 +106,13 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 		plan.tearsDown, plan.mayLeave = hints.Has(names.HintDestructor), hints.Has(names.HintLeaves)
 		plan.endsSomething, plan.logs = hints.Has(names.HintTeardown), hints.Has(names.HintLogs) && plan.format >= 0
 		plan.destroys = hints.Has(names.HintFinal)
+		plan.fills = symbol.Function != nil && fr.steers(doubt.CMeasuredFirst) && fr.wasMeasured(plan)
 		plan.counts = hints.Has(names.HintDecrement) || len(plan.args) == 2 && fr.code.Expr(plan.args[1]).Op == ir.OpInt && fr.code.Expr(plan.args[1]).Value == -1
 		plan.mayRetain, plan.takesKey = hints.Has(names.HintRetains), hints.Has(names.HintSearches)
 		if symbol.Function == nil {
 			plan.macro, plan.mayRetain = (symbol.Kind == link.Undeclared || e.Flags&ir.FromMacro != 0) && hints.Has(names.HintMacro), hints.Has(names.HintMayRetain)
 			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0
+			plan.locks = len(plan.args) == 1 && hints.Has(names.HintLocks) && names.CDeedsIn(symbol.Name.String()).Has(names.DeedLocks|names.DeedUnlocks)
 			plan.hint = len(plan.args) == 1 && names.IsBranchHint(symbol.Name.String())
 		}
 		plan.mayRetain, plan.takesKey = plan.mayRetain && fr.steers(doubt.CNamedRetain), plan.takesKey && fr.steers(doubt.CLookupKey)
@@ -173,14 +184,31 @@ func (fr *frame) unknownResult(c *call) term.ID {
 	return answer
 }
 
-var forkName = ir.Hash("fork")
-
 func (fr *frame) finish(s *state.State, c *call, result term.ID) {
 	if t := fr.terms.At(result); c.counts && (t.Kind == term.Fresh || t.Kind == term.Load || t.Kind == term.Offset) {
 		t.Flags |= term.Count
-	} else if c.symbol != nil && c.symbol.Name == forkName {
+	} else if c.forks && t.Kind == term.Fresh {
 		t.Flags |= term.Forked
 	}
 	fr.noteCall(s, c, result)
 	s.Temporaries = append(s.Temporaries, state.Temporary{Expr: int32(c.id), Value: result})
+}
+
+// wasMeasured reports whether the previous call of the same function differs in passing null for a buffer of bytes.
+func (fr *frame) wasMeasured(plan *callPlan) bool {
+	const nearby = 256 // expressions
+	buffer := slices.IndexFunc(plan.symbol.Function.Params, func(t ir.Type) bool {
+		t = fr.program.Expand(plan.symbol.Function.Unit, t)
+		return link.Depth(t) == 1 && !t.Const && (t.Kind == ir.Void || link.IsNumber(t.Inner()))
+	})
+	if buffer < 0 || buffer >= len(plan.args)-1 || fr.code.Expr(fr.code.Uncast(plan.args[buffer])).Op == ir.OpInt {
+		return false
+	}
+	for id := plan.id - 1; id > max(0, plan.id-nearby); id-- {
+		if e := fr.code.Expr(id); e.Op == ir.OpCall && int(e.Value) == len(plan.args) && fr.code.Symbol(fr.code.Callee(e)) == plan.symbol {
+			earlier := fr.code.Code.List(e)
+			return fr.code.Expr(fr.code.Uncast(earlier[buffer])).Op == ir.OpInt && slices.EqualFunc(earlier[:buffer], plan.args[:buffer], fr.code.SameExpr)
+		}
+	}
+	return false
 }

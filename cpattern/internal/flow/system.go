@@ -129,3 +129,10 @@ func (lib *library) startingMember(c *call, size *ir.Expr) (object term.ID, reco
 	}
 	return 0, ir.Type{}, 0
 }
+
+var resolverName, duplicatorName = ir.Hash("realpath"), ir.Hash("strdup")
+
+// allocatesItsResult recognizes realpath with no buffer, which gives a new string as strdup does.
+func (fr *frame) allocatesItsResult(plan *callPlan) bool {
+	return plan.symbol != nil && plan.model != nil && plan.symbol.Name == resolverName && len(plan.args) == 2 && fr.code.Expr(fr.code.Uncast(plan.args[1])).Op == ir.OpInt
+}

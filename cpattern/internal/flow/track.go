@@ -173,10 +173,11 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 	if m.Status == life.Dropped && tr.terms.Is(m.Term, term.Sole) {
 		m.Status = life.Released
 	}
-	if s.LostMarks || s.Baseless {
+	if s.LostMarks || s.Baseless || s.Unlikely {
 		m.Certainty = life.Perhaps // a reference may have been among the marks, or the path may not exist
 	}
 	if old := s.Mark(m.Term); old != nil {
+		old.Repeated = old.Repeated || old.Contested && m.Status == life.Released && m.Certainty == life.Definite && tr.terms.KindOf(m.Term) == term.Param
 		switch {
 		case old.Status == life.Retained, old.Status == life.Dropped && old.Certainty == life.Perhaps && m.Status == life.Dropped:
 			m.Certainty, m.Attempted = life.Perhaps, false
@@ -202,7 +203,7 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 	var atoms uint64
 	var room [8]term.ID
-	neighbours, unlinked := room[:0], false
+	neighbours, unlinked, direct := room[:0], false, false
 	for _, stored := range s.Cells {
 		if place := tr.terms.At(stored.Address); place.Object == object && tr.terms.At(stored.Value).Kind == term.Fresh && stored.Value != object &&
 			(term.IsLinkName(place.Slot.Name) || tr.terms.At(stored.Value).Is(term.Blurred)) {
@@ -215,7 +216,7 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 			if written.Kind == term.Field {
 				atoms, unlinked = atoms|written.Atoms, unlinked || term.IsLinkName(written.Slot.Name)
 			} else {
-				atoms = ^uint64(0)
+				atoms, direct = ^uint64(0), direct || written.Kind != term.Fill
 			}
 		}
 	}
@@ -224,6 +225,10 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 	}
 	if origin := tr.terms.At(object).Node; unlinked && origin.Kind == term.Load && tr.terms.KindOf(origin.A) == term.Global {
 		atoms |= tr.terms.At(origin.A).Atoms // the head of a list holds no item that has a neighbour before it
+	}
+	// Unknown code writes no global that it is not given.
+	if origin := tr.terms.At(object).Node; !direct && !unlinked && atoms == ^uint64(0) && origin.Kind == term.Load && tr.terms.KindOf(origin.A) == term.Global {
+		atoms &^= tr.terms.At(origin.A).Atoms
 	}
 	s.ForgetPlaces(object, atoms)
 	// Nor is an item that was taken from between two others the one that a variable for the list's head holds.

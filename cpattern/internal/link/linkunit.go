@@ -105,3 +105,14 @@ func (l *LinkUnits) builtIn(folder string) string {
 	l.byFolder[folder] = unit
 	return unit
 }
+
+// BuildText returns what the build files at and above the file's folder say.
+func (l *LinkUnits) BuildText(unit *Unit) (text []byte) {
+	for folder := unit.Name; folder != "."; {
+		folder = path.Dir(folder)
+		for name := range buildFiles {
+			text = append(append(text, l.Read(path.Join(folder, name))...), '\n')
+		}
+	}
+	return text
+}

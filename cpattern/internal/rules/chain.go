@@ -252,5 +252,6 @@ func (r *reporter) tell(s story) *draft {
 		d.Trace = append(d.Trace, r.step(r.frame(exit).Span, nameOf(failed.function)+" returns its failure"))
 	}
 	d.Trace = append(append(d.Trace, s.between...), r.descend(s.use, s.atUse)...)
+
 	return r.add(d, s.doubts)
 }

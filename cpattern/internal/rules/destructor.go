@@ -8,6 +8,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -57,6 +58,7 @@ func (r *reporter) reportExitPair(first, second *evidence.ExitStep, m evidence.M
 		s.advice = fmt.Sprintf("Register %s before %s, or call both from one handler in the right order.", firstName, secondName)
 		if first.AtLoad == second.AtLoad && !slices.Contains(first.After, second.Key) {
 			order = "may have"
+			s.doubts.AddIf(doubt.CUnknownOrder, true)
 		}
 	case first.Rank == evidence.LoadedRank:
 		why = "in a shared library, the handlers that a constructor registers run before the destructors that have a priority"

@@ -98,8 +98,9 @@ func (r *reporter) reportDanglings() {
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
 				elsewhere := c.function.Unit != function.Unit
 				d.Doubts.AddIf(doubt.CCleanupElsewhere, elsewhere && !names.IsCTeardown(c.function.Name.String()))
-				d.Doubts.AddIf(doubt.CSharedSlot, elsewhere && isShared(cleanups[d.Slot]))
-				r.reportDangling(function, d, r.followPlace(c.function, c.Place))
+				use := r.followPlace(c.function, c.Place)
+				d.Doubts.AddIf(doubt.CSharedSlot, elsewhere && (isShared(cleanups[d.Slot]) || r.isUntyped(function.Unit, d.Slot) && use.last().Callee != cause.last().Callee))
+				r.reportDangling(function, d, use)
 			}
 		}
 	}
@@ -117,7 +118,7 @@ func (r *reporter) chooseCleanup(function *link.Function, d evidence.SlotPlace, 
 	bestScore := -1
 	for _, c := range all {
 		if c.Untested && !d.Replaced && (c.function.Unit != function.Unit || names.BuildsCObject(function.Name.String())) || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) ||
-			slices.Contains(function.Callees, c.function) || d.Replaced && slices.Contains(c.function.Callees, function) {
+			hasOwnVersion(function.Unit, c.function) || slices.Contains(function.Callees, c.function) || d.Replaced && slices.Contains(c.function.Callees, function) {
 			continue
 		}
 		score := layout.Closeness(function.Unit.Name, c.function.Unit.Name)
@@ -146,6 +147,12 @@ func isShared(cleanups []cleanup) bool {
 	return len(owners) > maxOwners
 }
 
+// isUntyped reports whether the slot is a pointer to void, in which each user of the record keeps something of its own.
+func (r *reporter) isUntyped(unit *link.Unit, slot link.Slot) bool {
+	record := r.Program.Record(unit, ir.Type{Kind: ir.Struct, Base: slot.Record})
+	return record != nil && slices.ContainsFunc(record.Fields, func(f ir.Field) bool { return f.Name == slot.Name && f.Type.Kind == ir.Void })
+}
+
 func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace, use chain) {
 	s := story{rule: rules.CCloseAfterFailedInit, cause: r.followPlace(function, d.Place), use: use, doubts: d.Doubts, errorPath: true}
 	subject := r.subject(life.Handle, s.use, s.cause)
@@ -166,4 +173,9 @@ func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace,
 	if d.Resource != life.Descriptor {
 		told.findFix = func() *finding.Fix { return r.clearAfter(s, false) }
 	}
+}
+
+// hasOwnVersion reports whether the file defines a function of that name itself, as each back end of a library does.
+func hasOwnVersion(unit *link.Unit, other *link.Function) bool {
+	return other.Unit != unit && !other.Static && slices.ContainsFunc(unit.Functions, func(own *link.Function) bool { return own.Name == other.Name })
 }

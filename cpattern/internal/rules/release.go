@@ -12,6 +12,9 @@ import (
 // maxFailureDepth is how many functions a failure may pass through before one of them is likely to rule it out.
 const maxFailureDepth = 4
 
+// maxUseDepth is the same for an argument on its way to a use.
+const maxUseDepth = 5
+
 // reportMisuse files a misuse under the most specific rule.
 func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 	s := story{
@@ -20,6 +23,7 @@ func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 		blank: m.Kind >= evidence.ReleasedUnset, twice: m.Kind == evidence.ReleasedTwice, errorPath: m.ErrorPath,
 	}
 	s.doubts.AddIf(doubt.CDistantFailure, len(s.cause) > maxFailureDepth && s.cause[0].Exit.Function != 0)
+	s.doubts.AddIf(doubt.CDistantUse, len(s.use) > maxUseDepth && len(m.Via) == 0)
 	s.doubts.AddIf(doubt.CNoSuchCall, len(m.Arguments) > 0 && r.judge().NeverPassed(function, m.Arguments))
 	_, _, calleeFailed := s.cause.failure()
 	switch {

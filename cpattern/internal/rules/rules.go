@@ -55,12 +55,13 @@ type reporter struct {
 	macros map[finding.Location]ir.Span
 	exit   map[*link.Function]bool // the functions that run at exit, and those that they call
 
+	unbuilt  map[*link.Unit]bool
 	remedies *remedy.Judge // made when first needed
 }
 
 // Findings returns one finding for each fault.
 func Findings(in Input) []finding.Finding {
-	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}}
+	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}, unbuilt: map[*link.Unit]bool{}}
 	r.exit = runAtExit(in.Timeline.Steps)
 	for _, function := range in.Notable {
 		outcome := in.Notes(function)
@@ -81,6 +82,7 @@ func Findings(in Input) []finding.Finding {
 
 // add keeps a draft, with the confidence that its doubts leave it.
 func (r *reporter) add(d draft, doubts doubt.Set) *draft {
+	doubts.AddIf(doubt.CUnbuiltFile, d.opener != nil && r.isUnbuilt(d.opener.Unit))
 	d.doubts = doubts
 	r.decide(&d)
 	r.drafts = append(r.drafts, d)

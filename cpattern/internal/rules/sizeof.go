@@ -49,7 +49,7 @@ func (r *reporter) reportSize(function *link.Function, m sizes.Mistake) {
 	if m.Size.File != m.Call.File || m.Size.Start < m.Call.Start || m.Size.End > m.Call.End {
 		f.Related = []finding.Step{r.step(m.Size, "the size is taken here")}
 	}
-	r.add(draft{Finding: f, cause: m.Call}, m.Doubts)
+	r.add(draft{Finding: f, cause: m.Call, opener: function}, m.Doubts)
 }
 
 // reportWipe is for a memset that clears a pointer which is needed afterwards.

@@ -38,6 +38,11 @@ func (m *measurement) findMistake() (Mistake, bool) {
 			}
 			return mistake, true
 		}
+		if element, found := m.otherElement(b); found {
+			mistake := m.mistake(OfOtherType, b, doubt.Set{})
+			mistake.Operand, mistake.Expected = ir.Span{}, describe(element)
+			return mistake, true
+		}
 	}
 	return Mistake{}, false
 }

@@ -162,6 +162,37 @@ func (m *measurement) overrunOfAllocation(b buffer) (length, room interval, foun
 	return length, room, false
 }
 
+// otherElement is for an array that was just allocated, and is now measured by the same count of another type.
+// Both types are out of sight, so that only their names can be compared.
+func (m *measurement) otherElement(b buffer) (ir.Type, bool) {
+	for _, made := range slices.Backward(m.allocations) {
+		if b.result || made.call >= m.call || !m.isSamePlace(made.buffer, b.expr) {
+			continue
+		}
+		count, element := m.countOf(made.arguments)
+		usedCount, used := m.countOf(m.arguments)
+		return element, count != 0 && usedCount != 0 && used.Base != element.Base && m.SameExpr(count, usedCount) &&
+			!m.changesBetween(made.call, []ir.ExprID{count, b.expr}) && m.leadsStraightTo(made.call, m.call) && !m.comparesSizes()
+	}
+	return ir.Type{}, false
+}
+
+// countOf splits a length into a count and a type of unknown size. The count is 0 for any other length.
+func (c *checker) countOf(factors []ir.ExprID) (ir.ExprID, ir.Type) {
+	if len(factors) == 1 && c.Expr(c.Uncast(factors[0])).Op == ir.OpMul {
+		product := c.Expr(c.Uncast(factors[0]))
+		factors = []ir.ExprID{product.X, product.Y}
+	}
+	for i := 0; i < len(factors) && len(factors) == 2; i++ {
+		if e := c.Expr(c.Uncast(factors[i])); e.Op == ir.OpSizeofType {
+			if t := c.measuredBy(e); t.Kind == ir.Typedef && t.Shape == 0 && !link.IsNumber(t) && c.sizeOf(t) == 0 {
+				return factors[1-i], t
+			}
+		}
+	}
+	return 0, ir.Type{}
+}
+
 func (c *checker) isSamePlace(b buffer, id ir.ExprID) bool {
 	if e := c.Expr(id); b.local != 0 {
 		return e.Op == ir.OpLocal && e.X == b.local-1

@@ -26,6 +26,8 @@ type Holding struct {
 	Fate     life.Fate
 	// Proven says that the path has used it, or found it not to be null, so the call did not fail.
 	Proven bool
+	// Shown says that some path of those joined here has lent it.
+	Shown bool
 	// Watched says that paths stay apart while they differ in it.
 	Watched bool
 	Trail   TrailID
@@ -132,7 +134,7 @@ func (c *Custody) joinCustody(other *Custody) {
 }
 
 func (h *Holding) join(other *Holding) {
-	h.Names, h.Field = h.Names|other.Names, h.Field|other.Field
+	h.Names, h.Field, h.Shown = h.Names|other.Names, h.Field|other.Field, h.Shown || other.Shown || h.Loans|other.Loans != 0
 	h.Outcomes, h.Carries = h.Outcomes.Union(other.Outcomes), h.Carries|other.Carries
 	if h.Answer != other.Answer {
 		h.Answer = 0

@@ -52,7 +52,7 @@ func (j *Joiner) Join(x, y *State) {
 	x.Blurred |= y.Blurred
 	x.LostFacts, x.LostMarks = x.LostFacts || y.LostFacts, x.LostMarks || y.LostMarks
 	x.Guessed = cmp.Or(x.Guessed, y.Guessed)
-	x.Baseless = x.Baseless && y.Baseless
+	x.Baseless, x.Unlikely = x.Baseless && y.Baseless, x.Unlikely && y.Unlikely
 	x.MayHaveLeft = x.MayHaveLeft && y.MayHaveLeft
 	x.LacksArgument = x.LacksArgument && y.LacksArgument
 	switch untested := max(x.Untested, y.Untested); {
@@ -203,6 +203,7 @@ func (j *Joiner) joinMark(left, right Mark, x, y *State) Mark {
 	}
 	left.Attempted, left.HeadOnly = left.Attempted && right.Attempted, left.HeadOnly || right.HeadOnly
 	left.Counted, left.Closing = left.Counted || right.Counted, left.Closing && right.Closing
+	left.Repeated = left.Repeated && right.Repeated
 	left.Reported, left.Contested = left.Reported || right.Reported, left.Contested || right.Contested
 	return left
 }

@@ -16,6 +16,7 @@ type Mark struct {
 	Resource  life.Resource
 	Reported  bool  // a finding rests on it
 	Contested bool  // a finding or a doubtful candidate does
+	Repeated  bool  // it is an argument, and was released again
 	Counted   bool  // it rests on the value of a reference count, which only a caller can know
 	InPlace   bool  // an orphan whose storage is its user's
 	Closing   bool  // the library still uses the storage of what it has destroyed

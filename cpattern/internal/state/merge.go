@@ -56,7 +56,9 @@ func (j *Joiner) JoinAll(states []*State, view Outlook, tolerance Likeness, spar
 		for i := len(kept) - 1; i >= spared; i-- {
 			if found, lost := j.compare(kept[i], s, view, tolerance); found <= tolerance {
 				into := kept[i]
-				j.forcing = found != Alike
+				if j.forcing = found != Alike; !j.forcing {
+					j.space.noteMoot(into.Trail, s.Trail)
+				}
 				j.Join(into, s)
 				if j.forcing {
 					into.Blurred |= lost

@@ -43,6 +43,8 @@ type State struct {
 	LostFacts, LostMarks bool
 	// Baseless says that it has since branched on such a condition, and may have contradicted itself.
 	Baseless bool
+	// Unlikely says that it needs a failure which a doubt takes never to happen.
+	Unlikely bool
 	// LacksArgument says of an exit that it is reached only when some parameter is null or 0.
 	LacksArgument bool
 	// Ways are the exits that this one was joined from, a bit for each.

@@ -20,6 +20,7 @@ type TrailStep struct {
 	Matched  bool // it found a value to equal one particular code, which was not known before
 	Child    bool // it found itself in the child of a fork
 	Guess    bool // the condition is one that a forced join blurred
+	Moot     bool // its two sides have met again, with nothing to tell them apart
 }
 
 func (s *State) ExtendTrail(block ir.BlockID, taken bool) {
@@ -86,3 +87,20 @@ func (s *State) IsSure() bool { return s.LatestDoubt().Tick == 0 && !s.Baseless 
 
 // KnowsItFailed reports whether this is an error path, and one that the program can take.
 func (s *State) KnowsItFailed() bool { return s.Failure != 0 && s.IsSure() }
+
+// noteMoot is for two paths that are joined without loss: the branch at which they parted decides nothing.
+func (sp *Space) noteMoot(x, y TrailID) {
+	const longestArms = 8
+	parting := TrailID(0)
+	for range longestArms {
+		switch {
+		case x > y:
+			parting, x = x, sp.Trail[x].Previous
+		case y > x:
+			y = sp.Trail[y].Previous
+		}
+	}
+	if x == y && parting != 0 {
+		sp.Trail[parting].Moot = true
+	}
+}

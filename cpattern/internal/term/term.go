@@ -74,6 +74,7 @@ const (
 	Success  // what a library's call returns when it works, if that is more than one number
 	Counter  // what a loop has counted up to
 	Screened // a callee that accepts null has been given it, and its answer was kept
+	ListEnd  // a loop took it for the end of a list, only because later turns are not followed
 
 	inherited = Internal | OfParam | OfGlobal | Blurred
 )

@@ -90,7 +90,7 @@ func (b *builder) checkSequences() {
 	for _, unit := range b.Program.Units {
 		for _, function := range unit.Functions {
 			// The tests of a library are many, and each would only walk the same shutdown once more.
-			if !b.isSequence(function) || function.IsMain() && layout.IsTest(unit.Name) || !b.isAtRisk(function) {
+			if !b.isSequence(function) || layout.IsTest(unit.Name) || !b.isAtRisk(function) {
 				continue
 			}
 			misuses := b.replay(function).misuses

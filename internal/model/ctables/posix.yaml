@@ -3,7 +3,7 @@
 
 # Descriptors
 - {names: [open, open64, creat, creat64, openat, openat64, dup, socket, shm_open, memfd_create, posix_openpt, epoll_create, epoll_create1, eventfd, timerfd_create,
-    inotify_init, inotify_init1, fanotify_init, pidfd_open, kqueue], kind: descriptor, acquires: result, fails: negative}
+    inotify_init, inotify_init1, fanotify_init, pidfd_open, pidfd_getfd, fsopen, fspick, fsmount, open_tree, kqueue], kind: descriptor, acquires: result, fails: negative}
 - {names: [mkstemp, mkstemp64, mkostemp, mkstemps, mkostemps], kind: descriptor, acquires: result, fails: negative, writes: [arg1]}
 - {names: [accept, accept4], kind: descriptor, acquires: result, fails: negative, writes: [arg2, arg3]}
 - {names: [pipe, pipe2], fails: negative, writes: [arg1]}
@@ -51,6 +51,7 @@
 - {names: [mkdtemp], fails: null-pointer, borrows: arg1, writes: [arg1]}
 # These two return the caller's buffer, or new memory when given none.
 - {names: [realpath], fails: null-pointer, writes: [arg2]}
+- {names: [getgroups], fails: negative, writes: [arg2]}
 - {names: [getcwd], fails: null-pointer, writes: [arg1], buffers: [arg1], size: [arg2]}
 - {names: [putenv], fails: nonzero, keeps: [arg1]}
 - {names: [fnmatch, pathconf, ftok, getpwnam, getgrnam, gethostbyname, getservbyname, getprotobyname, if_nametoindex, inet_addr]}

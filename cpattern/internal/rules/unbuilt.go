@@ -1,0 +1,38 @@
+package rules
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/layout"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+)
+
+// fewestListed is how many of a folder's sources must be named before the list is taken to be whole.
+const fewestListed = 8
+
+// isUnbuilt reports whether the build files at and above a source name most of its neighbours, and not it.
+func (r *reporter) isUnbuilt(unit *link.Unit) bool {
+	unbuilt, known := r.unbuilt[unit]
+	if known || unit.Header || layout.Platform(unit.Name, r.LinkUnits.Platform) != r.LinkUnits.Platform {
+		return unbuilt
+	}
+	text := r.LinkUnits.BuildText(unit)
+	if unbuilt = !bytes.Contains(text, stemOf(unit)); unbuilt {
+		listed, all := 0, 0
+		for _, other := range r.Program.Units {
+			if other.Header || path.Dir(other.Name) != path.Dir(unit.Name) {
+				continue
+			}
+			if all++; bytes.Contains(text, append(stemOf(other), ".c"...)) {
+				listed++
+			}
+		}
+		unbuilt = listed >= fewestListed && 3*listed >= 2*all
+	}
+	r.unbuilt[unit] = unbuilt
+	return unbuilt
+}
+
+func stemOf(unit *link.Unit) []byte { return []byte(strings.TrimSuffix(path.Base(unit.Name), ".c")) }

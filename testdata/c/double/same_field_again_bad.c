@@ -1,0 +1,19 @@
+#include <stdlib.h>
+
+struct emitter;
+struct part { struct emitter *events; };
+struct whole { struct part *part; };
+
+void emit_farewell(struct emitter *events);
+
+static void part_destroy(struct part *part)
+{
+	emit_farewell(part->events);
+	free(part);
+}
+
+void whole_finish(struct whole *whole)
+{
+	part_destroy(whole->part);
+	part_destroy(whole->part); // want c-double-release
+}

@@ -1,0 +1,20 @@
+#include <stdlib.h>
+
+struct emitter;
+struct part { struct emitter *events; };
+struct whole { struct part *part; };
+
+void emit_farewell(struct emitter *events);
+
+static void part_destroy(struct part *part)
+{
+	emit_farewell(part->events);
+	free(part);
+}
+
+void whole_finish(struct whole *whole)
+{
+	part_destroy(whole->part);
+	if (whole->part) // a listener may have put another there
+		part_destroy(whole->part);
+}

@@ -1,0 +1,14 @@
+#include <stdlib.h>
+#include "hash.h"
+
+int hash_init(struct hash *hash)
+{
+	hash->state = malloc(8);
+	if (!hash->state)
+		return -1;
+	if (seed(hash->state) < 0) {
+		free(hash->state); // want c-close-after-failed-init
+		return -1;
+	}
+	return 0;
+}

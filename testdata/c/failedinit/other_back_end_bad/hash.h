@@ -1,0 +1,1 @@
+struct hash { char *state; };

@@ -1,0 +1,1 @@
+struct key { void *data; };

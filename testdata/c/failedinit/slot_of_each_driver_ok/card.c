@@ -1,0 +1,8 @@
+#include <stdio.h>
+#include "key.h"
+
+void card_key_destroy(struct key *key)
+{
+	if (key->data)
+		fclose(key->data);
+}

@@ -1,0 +1,14 @@
+#include <stdlib.h>
+#include "key.h"
+
+int soft_key_init(struct key *key)
+{
+	key->data = malloc(8);
+	if (!key->data)
+		return -1;
+	if (seed(key->data) < 0) {
+		free(key->data); // held back by c-shared-slot
+		return -1;
+	}
+	return 0;
+}

@@ -1,0 +1,22 @@
+#include <stdlib.h>
+
+struct list { int *items; };
+
+void fetch(void);
+
+static void list_empty(struct list *list)
+{
+	free(list->items);
+	list->items = NULL;
+}
+
+int first(struct list *list)
+{
+	if (fetch_failed())
+		goto fail;
+	return 0;
+fail:
+	list_empty(list);
+	fetch();
+	return list->items[0]; // want c-use-after-release
+}

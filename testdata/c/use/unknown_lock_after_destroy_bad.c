@@ -1,0 +1,9 @@
+#include <pthread.h>
+
+struct queue { pthread_mutex_t mutex; int count; };
+
+void queue_stop(struct queue *queue)
+{
+	pthread_mutex_destroy(&queue->mutex);
+	traced_mutex_lock(&queue->mutex); // want c-use-after-release
+}
