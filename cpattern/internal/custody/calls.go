@@ -217,7 +217,11 @@ func (k *Keeper) passHolding(c *Call, i int, value term.ID, t *taking) {
 		k.forget(i) // it has no name, so the call is likely to pass it through
 	case t.Keeps, t.Returns && h.Resource != life.Stream && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && !k.isConstant(c.ID, c.Result):
 		t.final = t.final || !t.Keeps // the result may be the holding under another value, though what is read from a stream is not
-		k.lend(i, c, t)
+		first := h.Loans == 0
+		if k.lend(i, c, t); first && !t.Keeps && link.IsAddress(k.code.TypeOf(c.ID)) {
+			h := k.edit(i)
+			h.Answer, h.Refusals = c.Result, term.Zero // a null result is not the holding
+		}
 		fallthrough
 	default:
 		if h := &k.path.Holdings[i]; !h.Proven && h.Call != 0 && c.Format < 0 && !c.deeds.Has(names.DeedAsserts) {
