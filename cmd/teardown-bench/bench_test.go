@@ -77,6 +77,27 @@ exit 1
 	}
 }
 
+func TestUnbuiltAndUncachedRunsStartFromNothing(t *testing.T) {
+	tree, tools := t.TempDir(), t.TempDir()
+	write(t, tree, "a.go", "package a\n")
+	log := filepath.Join(tools, "log")
+	script := `#!/bin/sh
+case $GOCACHE in *unbuilt*) [ -d "$GOCACHE" ] && built=warm || built=empty; mkdir -p "$GOCACHE";; *) built=usual;; esac
+echo "${0##*/} $built $*" >>` + log + "\n"
+	args := []string{"--teardown", write(t, tools, "new", script), "--old", write(t, tools, "old", script), "--lang", "go", "--peers", "none"}
+	var report strings.Builder
+	if err := run(t.Context(), append(args, "--scenarios", "uncached,unbuilt", "--rounds", "1", tree), &report, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	recorded, _ := os.ReadFile(log)
+	if want := "new usual --no-cache --lang go ./...\nnew empty --lang go ./...\nold empty --lang go ./...\n"; !strings.HasSuffix(string(recorded), want) {
+		t.Errorf("got\n%s\nwant it to end in\n%s", recorded, want)
+	}
+	if want := "teardown with no build cache / the old one"; !strings.Contains(report.String(), want) {
+		t.Errorf("no %q in\n%s", want, &report)
+	}
+}
+
 func TestBadRunsAreErrors(t *testing.T) {
 	tree := t.TempDir()
 	write(t, tree, "a.c", source)
@@ -86,6 +107,7 @@ func TestBadRunsAreErrors(t *testing.T) {
 		"holds no .c":       {t.TempDir()},
 		"name one source":   {},
 		"cppcheck":          {"--peers", "cpcheck", tree},
+		"needs --lang go":   {"--scenarios", "unbuilt", tree},
 		"1 or more":         {"--rounds", "0", tree},
 		"inside the tree":   {"--edit", "../a.c", tree},
 		"no function to ed": {"--scenarios", "edit", "--edit", "b.c", tree},

@@ -23,16 +23,17 @@ import (
 )
 
 type options struct {
-	tree, teardown, lang string
-	scenarios, peers     []string
-	rounds, sample       int
-	edit, base           string
-	packages             []string
+	tree, teardown, old, lang string
+	scenarios, peers          []string
+	rounds, sample            int
+	edit, base                string
+	packages                  []string
 }
 
 var (
-	allScenarios = []string{"cold", "cores", "edit"}
-	peersOf      = map[string][]string{"c": {"parse", "cppcheck", "spatch"}, "go": {"staticcheck", "vet"}}
+	usualScenarios = []string{"cold", "cores", "edit"}
+	allScenarios   = append(slices.Clip(usualScenarios), "uncached", "unbuilt")
+	peersOf        = map[string][]string{"c": {"parse", "cppcheck", "spatch"}, "go": {"staticcheck", "vet"}}
 )
 
 func main() {
@@ -86,7 +87,9 @@ func parseOptions(args []string, stderr io.Writer) (options, error) {
 	}
 	flags.StringVar(&opts.teardown, "teardown", "teardown", "the `program` to measure")
 	flags.StringVar(&opts.lang, "lang", "c", "the `language` to analyze: c or go")
-	flags.StringSliceVar(&opts.scenarios, "scenarios", allScenarios, "cold (empty cache), cores (one against two), edit (warm, one file edited)")
+	flags.StringSliceVar(&opts.scenarios, "scenarios", usualScenarios,
+		"cold (empty cache), cores (one against two), edit (warm, one file edited), uncached (--no-cache), unbuilt (empty Go build cache)")
+	flags.StringVar(&opts.old, "old", "", "an earlier teardown `program`, to compare the unbuilt scenario with")
 	flags.StringSliceVar(&opts.peers, "peers", nil, "for C: parse, cppcheck, spatch; for Go: staticcheck, vet; or none (default all)")
 	flags.IntVar(&opts.rounds, "rounds", 3, "timed runs of each command")
 	flags.StringVar(&opts.edit, "edit", "", "the `file` to edit, relative to TREE (default the one of median size)")
@@ -106,12 +109,22 @@ func parseOptions(args []string, stderr io.Writer) (options, error) {
 	if err := opts.validate(); err != nil {
 		return opts, err
 	}
-	program, err := exec.LookPath(opts.teardown)
-	if err != nil {
+	var err error
+	if opts.teardown, err = findProgram(opts.teardown); err != nil {
 		return opts, fmt.Errorf("install teardown or name it with --teardown: %w", err)
 	}
-	opts.teardown, err = filepath.Abs(program)
+	if opts.old != "" {
+		opts.old, err = findProgram(opts.old)
+	}
 	return opts, err
+}
+
+func findProgram(name string) (string, error) {
+	program, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(program)
 }
 
 func (o options) validate() error {
@@ -131,6 +144,10 @@ func (o options) validate() error {
 	switch {
 	case len(o.scenarios) == 0:
 		return errors.New("--scenarios is empty")
+	case o.runs("unbuilt") && o.lang != "go":
+		return errors.New("the unbuilt scenario needs --lang go")
+	case o.old != "" && !o.runs("unbuilt"):
+		return errors.New("--old is for the unbuilt scenario")
 	case o.rounds < 1 || o.sample < 1:
 		return errors.New("--rounds and --sample must be 1 or more")
 	case o.edit != "" && !filepath.IsLocal(o.edit):

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -44,7 +45,7 @@ func newPlan(ctx context.Context, opts options, scratch string) (*plan, error) {
 		}
 	}
 	var cold, parse *job
-	if opts.runs("cold") || opts.base != "" || opts.runs("edit") && opts.lang == "c" {
+	if opts.runs("cold") || opts.runs("uncached") || opts.base != "" || opts.runs("edit") && opts.lang == "c" {
 		cold = p.addCold("teardown cold", p.tree)
 		if parse, err = p.addBareParse(cold); err != nil {
 			return nil, err
@@ -53,6 +54,16 @@ func newPlan(ctx context.Context, opts options, scratch string) (*plan, error) {
 	if opts.runs("cold") {
 		err = errors.Join(err, p.addCppcheck(cold), p.addSpatch(cold))
 		p.addStaticcheck(cold)
+	}
+	if opts.runs("uncached") {
+		uncached := p.addCold("teardown with --no-cache", p.tree)
+		uncached.command = slices.Insert(uncached.command, 1, "--no-cache")
+		p.compare(uncached, parse)
+	}
+	if opts.runs("unbuilt") {
+		if unbuilt := p.addUnbuilt("teardown with no build cache", opts.teardown); opts.old != "" {
+			p.compare(unbuilt, p.addUnbuilt("the old one with no build cache", opts.old))
+		}
 	}
 	if opts.base != "" {
 		err = errors.Join(err, p.addBase(cold))
@@ -110,6 +121,14 @@ func (p *plan) addCold(name string, t tree) *job {
 	j.dir, j.warmUp = t.root, p.opts.lang == "go"
 	p.lines[j] = countLines(t.files)
 	return p.withCache(j, "TEARDOWN_CACHE", false)
+}
+
+func (p *plan) addUnbuilt(name, program string) *job {
+	j := p.teardownJob(name)
+	dir := filepath.Join(p.scratch, "unbuilt")
+	j.command[0], j.env = program, []string{"TEARDOWN_CACHE=" + filepath.Join(dir, "teardown"), "GOCACHE=" + filepath.Join(dir, "go")}
+	j.prepare = func() error { return os.RemoveAll(dir) }
+	return p.add(j)
 }
 
 func (p *plan) addBase(cold *job) error {
