@@ -286,12 +286,10 @@ func (ap *applier) applyStores(s *state.State, c *call, in *instance, k *summary
 				value = ap.terms.NullFrom(ap.space.Site(trace.Site{Expr: c.id}), 0)
 			}
 			s.Store(address, value)
-		case v.Is(term.Blurred) && in.SeesAround(in.Terms[store.Address].A):
+		case v.Is(term.Blurred) && in.seesAround(in.Terms[store.Address].A):
 			s.Clobber(ap.terms.ReleasedObject(place.A, life.Handle))
 		case v.Is(term.Blurred):
-			pointer := place.A
-			ap.clobberAround(s, in, in.Terms[store.Address].A)
-			s.Clobber(pointer)
+			s.Clobber(place.A)
 		default:
 			s.Overwrite(place.A, value)
 		}

@@ -157,12 +157,3 @@ func (ap *applier) applyCallback(s *state.State, c *call, m state.Mark) {
 	m.Term, m.Resource, m.Site = key.B, resource, ap.space.Site(at)
 	ap.tracker.end(s, m)
 }
-
-// clobberAround is for a callee that forgot what a pointer leads to. That covered the records which it knew to lie around the object.
-func (ap *applier) clobberAround(s *state.State, in *instance, pointer term.ID) {
-	for id := pointer + 1; int(id) < len(in.Terms); id++ {
-		if t := &in.Terms[id]; t.Kind == term.Container && t.A == pointer && in.memo[id] != 0 && ap.terms.KindOf(in.memo[id]) != term.Container {
-			s.Clobber(in.memo[id])
-		}
-	}
-}

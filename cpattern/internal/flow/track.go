@@ -204,13 +204,17 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 	var atoms uint64
 	var room [8]term.ID
 	neighbours, unlinked, direct := room[:0], false, false
-	for _, stored := range s.Cells {
+	later := s.CellsFrom(object)
+	for _, stored := range later {
 		if place := tr.terms.At(stored.Address); place.Object == object && tr.terms.At(stored.Value).Kind == term.Fresh && stored.Value != object &&
 			(term.IsLinkName(place.Slot.Name) || tr.terms.At(stored.Value).Is(term.Blurred)) {
 			neighbours = append(neighbours, stored.Value)
 		}
 	}
-	for _, stored := range s.Cells {
+	if len(neighbours) > 0 {
+		later = s.Cells
+	}
+	for _, stored := range later {
 		written := tr.terms.At(stored.Address)
 		if through := tr.terms.At(written.Object); through.Kind == term.Load && tr.terms.At(through.A).Object == object || written.Kind == term.Field && slices.Contains(neighbours, written.Object) {
 			if written.Kind == term.Field {

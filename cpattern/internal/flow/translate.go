@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
@@ -28,6 +30,17 @@ type instance struct {
 	standsIn     bool
 	givesPointer bool
 	memo         []term.ID // the caller's term for each of the summary's
+
+	containers      []term.ID
+	knowsContainers bool
+}
+
+// seesAround reports whether the callee takes the pointer for a member of a larger record.
+func (in *instance) seesAround(pointer term.ID) bool {
+	if !in.knowsContainers {
+		in.containers, in.knowsContainers = in.Containers(), true
+	}
+	return slices.ContainsFunc(in.containers, func(id term.ID) bool { return in.Terms[id].A == pointer })
 }
 
 // translate returns the caller's term for a summary's. Loads read the state, so they must come before any effect.

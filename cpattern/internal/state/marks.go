@@ -33,13 +33,16 @@ type Mark struct {
 }
 
 func (s *State) Mark(id term.ID) *Mark {
-	for i := range s.Marks {
-		if s.Marks[i].Term >= id {
-			if s.Marks[i].Term == id {
-				return &s.Marks[i]
-			}
-			break
+	low, high := 0, len(s.Marks)
+	for low < high {
+		if middle := (low + high) >> 1; s.Marks[middle].Term < id {
+			low = middle + 1
+		} else {
+			high = middle
 		}
+	}
+	if low < len(s.Marks) && s.Marks[low].Term == id {
+		return &s.Marks[low]
 	}
 	return nil
 }

@@ -191,8 +191,9 @@ func (s *State) blurAliases(address term.ID) {
 
 // forgetOverlaid forgets the other members of the union that this one is in.
 func (s *State) forgetOverlaid(member term.ID) {
-	for i, c := range s.Cells {
-		if s.terms.Overlays(c.Address, member) {
+	from, _ := s.findCell(s.terms.At(member).A)
+	for i := from; i < len(s.Cells); i++ {
+		if c := s.Cells[i]; s.terms.Overlays(c.Address, member) {
 			s.Cells[i].Value = s.terms.Forgotten(c.Address)
 		}
 	}
@@ -200,7 +201,7 @@ func (s *State) forgetOverlaid(member term.ID) {
 
 // overlayOf returns an unknown value for a member of a union that was written through another, or 0.
 func (s *State) overlayOf(member term.ID) term.ID {
-	for _, c := range s.Cells {
+	for _, c := range s.CellsFrom(s.terms.At(member).A) {
 		if s.terms.Overlays(c.Address, member) {
 			return s.terms.Intern(term.Node{Kind: term.Fresh, Value: -3, A: c.Value})
 		}
@@ -267,8 +268,7 @@ func (s *State) Clobber(pointer term.ID) {
 	reached := append(room[:0], pointer)
 	for i := 0; i < len(reached); i++ {
 		pointer = reached[i]
-		from, _ := s.findCell(pointer)
-		for _, c := range s.Cells[from:] {
+		for _, c := range s.CellsFrom(pointer) {
 			if v := s.terms.At(c.Value); s.terms.Inside(c.Address, pointer) && !v.Is(term.Blurred) && s.terms.At(c.Address).Kind != term.Fill &&
 				(v.IsInterior() || v.Fill != 0 || v.Is(term.HasMembers) || v.Kind == term.Local || v.Is(term.ToRecord)) && !slices.Contains(reached, c.Value) {
 				reached = append(reached, c.Value)
@@ -343,6 +343,12 @@ func (s *State) ForgetPlaces(object term.ID, atoms uint64) {
 	}
 }
 
+// CellsFrom returns the cells whose addresses can be made from the term, as operands are older than what is made of them.
+func (s *State) CellsFrom(id term.ID) []Cell {
+	from, _ := s.findCell(id)
+	return s.Cells[from:]
+}
+
 func (s *State) HasCellsIn(address term.ID) bool {
-	return slices.ContainsFunc(s.Cells, func(c Cell) bool { return s.terms.Inside(c.Address, address) })
+	return slices.ContainsFunc(s.CellsFrom(address), func(c Cell) bool { return s.terms.Inside(c.Address, address) })
 }

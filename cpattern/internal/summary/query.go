@@ -174,9 +174,14 @@ func (s *Summary) Touches(index int) bool {
 	return slices.ContainsFunc(s.Needs, func(n Need) bool { return s.ParameterOf(n.Target) == index })
 }
 
-// SeesAround reports whether the function takes the pointer for a member of a larger record, which it then reaches too.
-func (s *Summary) SeesAround(pointer term.ID) bool {
-	return slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Kind == term.Container && t.A == pointer })
+// Containers returns the terms by which the function takes a pointer for a member of a larger record, which it then reaches too.
+func (s *Summary) Containers() (containers []term.ID) {
+	for id := range s.Terms {
+		if s.Terms[id].Kind == term.Container {
+			containers = append(containers, term.ID(id))
+		}
+	}
+	return containers
 }
 
 // ScreensForNull reports whether the function reads through the argument only if that is not null.
