@@ -32,6 +32,9 @@ func (s *State) ValuesOf(id term.ID) term.ValueSet {
 		values = s.operationValues(t.Node)
 	default:
 	}
+	if s.terms.At(id).Lists&term.InFacts == 0 {
+		return values
+	}
 	if i, found := s.FindFact(id); found {
 		// Operands can be narrowed after the fact was recorded, until the two disagree.
 		if both := values.Intersect(s.Facts[i].Values); !both.Empty() {
@@ -165,8 +168,10 @@ func (s *State) BehindNull(address term.ID) bool {
 		if t.Kind == term.Local || t.Kind == term.Global {
 			return false
 		}
-		if i, found := s.FindFact(object); found && s.Facts[i].Values.IsZero() {
-			return true
+		if t.Lists&term.InFacts != 0 {
+			if i, found := s.FindFact(object); found && s.Facts[i].Values.IsZero() {
+				return true
+			}
 		}
 		if t.Kind != term.Load {
 			return s.terms.IsNull(object)

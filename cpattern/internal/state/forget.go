@@ -43,13 +43,16 @@ func (s *State) Trim() {
 func (s *State) Collect(live cfg.Bitset) {
 	s.terms.Stamp++
 	isLive := func(id term.ID) bool {
-		leaf := s.terms.At(s.terms.At(id).Leaf)
-		return s.terms.At(id).Leaf == 0 || leaf.Stamp == s.terms.Stamp || leaf.Op == ir.OpCall && live != nil ||
+		if id = s.terms.At(id).Leaf; id == 0 {
+			return true
+		}
+		leaf := s.terms.At(id)
+		return leaf.Stamp == s.terms.Stamp || leaf.Op == ir.OpCall && live != nil ||
 			leaf.Kind == term.Local && (int(leaf.Value) == s.space.locals || live != nil && live.Has(leaf.Value))
 	}
+	skipped := false
 	for again := true; again; {
-		again = false
-		skipped := false
+		again, skipped = false, false
 		for _, c := range s.Cells {
 			if !isLive(c.Address) {
 				skipped = true
@@ -59,7 +62,9 @@ func (s *State) Collect(live cfg.Bitset) {
 			}
 		}
 	}
-	s.Cells = slices.DeleteFunc(s.Cells, func(c Cell) bool { return !isLive(c.Address) })
+	if skipped {
+		s.Cells = slices.DeleteFunc(s.Cells, func(c Cell) bool { return !isLive(c.Address) })
+	}
 	s.Facts = slices.DeleteFunc(s.Facts, func(f Fact) bool { return !isLive(f.Term) })
 	s.Marks = slices.DeleteFunc(s.Marks, func(m Mark) bool {
 		return !isLive(m.Term) && m.Holder == 0 || m.Certainty == life.Perhaps && m.Status != life.Dropped && !m.Attempted && !s.terms.At(m.Term).FromEntry()

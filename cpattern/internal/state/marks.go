@@ -33,6 +33,13 @@ type Mark struct {
 }
 
 func (s *State) Mark(id term.ID) *Mark {
+	if len(s.Marks) == 0 || s.terms.At(id).Lists&term.InMarks == 0 {
+		return nil
+	}
+	return s.findMark(id)
+}
+
+func (s *State) findMark(id term.ID) *Mark {
 	low, high := 0, len(s.Marks)
 	for low < high {
 		if middle := (low + high) >> 1; s.Marks[middle].Term < id {
@@ -55,6 +62,7 @@ func (s *State) SetMark(m Mark) {
 	if i < len(s.Marks) && s.Marks[i].Term == m.Term {
 		s.Marks[i] = m
 	} else {
+		s.terms.At(m.Term).Lists |= term.InMarks
 		s.Marks = slices.Insert(s.Marks, i, m)
 	}
 }

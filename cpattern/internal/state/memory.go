@@ -50,7 +50,7 @@ func (s *State) background(address term.ID) term.ID {
 		case term.Field:
 			if t.Is(term.Overlaid) {
 				if other := s.overlayOf(at); other != 0 {
-					return s.terms.Intern(term.Node{Kind: term.Load, A: address, B: other})
+					return s.terms.Load(address, other)
 				}
 				exact = false
 			}
@@ -64,7 +64,7 @@ func (s *State) background(address term.ID) term.ID {
 		case term.Local:
 			return s.space.loadFromFill(address, s.space.unsetLocal(at), exact)
 		default:
-			return s.terms.Intern(term.Node{Kind: term.Load, A: address})
+			return s.terms.Load(address, 0)
 		}
 		at = t.A
 	}
@@ -87,7 +87,7 @@ func (sp *Space) loadFromFill(address, fill term.ID, exact bool) term.ID {
 	case sp.terms.IsNull(fill):
 		return fill
 	}
-	return sp.terms.Intern(term.Node{Kind: term.Load, A: address, B: fill})
+	return sp.terms.Load(address, fill)
 }
 
 func (sp *Space) unsetLocal(local term.ID) term.ID {
@@ -150,12 +150,12 @@ func (s *State) forgetNamesakes(address term.ID) {
 		return other != address && t.Kind == term.Field && t.Slot == slot && s.terms.KindOf(t.Object) == term.Load
 	}
 	for i, c := range s.Cells {
-		if isNamesake(c.Address) && s.IsEnded(c.Value) {
+		if s.IsEnded(c.Value) && isNamesake(c.Address) {
 			s.Cells[i].Value = s.terms.Forgotten(c.Address)
 		}
 	}
-	for _, m := range s.Marks {
-		if origin := s.terms.At(m.Term).Node; m.Grounds() && origin.Kind == term.Load && isNamesake(origin.A) && s.Cell(origin.A) == 0 {
+	for i := range s.Marks {
+		if origin := s.terms.At(s.Marks[i].Term).Node; s.Marks[i].Grounds() && origin.Kind == term.Load && isNamesake(origin.A) && s.Cell(origin.A) == 0 {
 			s.SetCell(origin.A, s.terms.Forgotten(origin.A))
 		}
 	}
@@ -178,12 +178,13 @@ func (s *State) blurAliases(address term.ID) {
 			}
 		}
 		indexBase, _ := s.terms.Split(n.B)
-		for i, c := range s.Cells {
+		cells := s.CellsFrom(n.A)
+		for i, c := range cells {
 			if !s.terms.Inside(c.Address, n.A) || s.terms.At(c.Address).Atoms != s.terms.At(address).Atoms || s.terms.At(c.Address).Kind == term.Fill {
 				continue
 			}
 			if otherBase, _ := s.terms.Split(s.terms.IndexIn(c.Address, n.A)); otherBase != indexBase {
-				s.Cells[i].Value = s.terms.Forgotten(c.Address)
+				cells[i].Value = s.terms.Forgotten(c.Address)
 			}
 		}
 	}
@@ -191,10 +192,10 @@ func (s *State) blurAliases(address term.ID) {
 
 // forgetOverlaid forgets the other members of the union that this one is in.
 func (s *State) forgetOverlaid(member term.ID) {
-	from, _ := s.findCell(s.terms.At(member).A)
-	for i := from; i < len(s.Cells); i++ {
-		if c := s.Cells[i]; s.terms.Overlays(c.Address, member) {
-			s.Cells[i].Value = s.terms.Forgotten(c.Address)
+	cells := s.CellsFrom(s.terms.At(member).A)
+	for i, c := range cells {
+		if s.terms.Overlays(c.Address, member) {
+			cells[i].Value = s.terms.Forgotten(c.Address)
 		}
 	}
 }
@@ -318,7 +319,7 @@ func (s *State) appendCopies(reached []term.ID, pointer term.ID) []term.ID {
 func (s *State) forgetBeyond(pointer term.ID) {
 	from, _ := s.findCell(pointer)
 	for i := from; i < len(s.Cells); i++ {
-		if c := s.Cells[i]; !s.terms.Is(c.Value, term.Blurred) && s.terms.IsBeyond(c.Address, pointer) {
+		if c := s.Cells[i]; s.terms.IsBeyond(c.Address, pointer) && !s.terms.Is(c.Value, term.Blurred) {
 			s.Cells[i].Value = s.terms.Forgotten(c.Address)
 		}
 	}

@@ -100,6 +100,9 @@ func (s *State) findCell(address term.ID) (int, bool) {
 
 // Cell returns what was stored at exactly that address, or 0.
 func (s *State) Cell(address term.ID) term.ID {
+	if s.terms.At(address).Lists&term.InCells == 0 {
+		return 0
+	}
 	if i, found := s.findCell(address); found {
 		return s.Cells[i].Value
 	}
@@ -110,6 +113,7 @@ func (s *State) SetCell(address, value term.ID) {
 	if i, found := s.findCell(address); found {
 		s.Cells[i].Value = value
 	} else {
+		s.terms.At(address).Lists |= term.InCells
 		s.Cells = slices.Insert(s.Cells, i, Cell{address, value})
 	}
 }
@@ -130,6 +134,7 @@ func (s *State) SetFact(id term.ID, values term.ValueSet) {
 	if i, found := s.FindFact(id); found {
 		s.Facts[i].Values = values
 	} else if values != term.AnyValue {
+		s.terms.At(id).Lists |= term.InFacts
 		s.Facts = slices.Insert(s.Facts, i, Fact{id, values})
 	}
 }

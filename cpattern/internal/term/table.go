@@ -9,13 +9,19 @@ import (
 // Table interns terms, by open addressing: it is the hottest map of the analysis.
 type Table struct {
 	Reader
-	buckets []ID
+	buckets []bucket
+	spare   []bucket
 	macros  map[ir.Name]ValueSet
 
 	// Tick counts the statements and joins that were run. Fresh values are keyed by it.
 	Tick int32
 	// Stamp tells the scratch fields of terms that are valid now from stale ones.
 	Stamp int32
+}
+
+type bucket struct {
+	id   ID
+	hash uint32
 }
 
 const initialBuckets = 1024
@@ -26,38 +32,55 @@ func (tb *Table) Reset() {
 		tb.macros = map[ir.Name]ValueSet{}
 	}
 	tb.terms = append(tb.terms[:0], Term{Flags: Internal})
-	tb.buckets = append(tb.buckets[:0], make([]ID, initialBuckets)...)
+	tb.buckets = append(tb.buckets[:0], make([]bucket, initialBuckets)...)
 }
 
 // At returns the term to change it. The pointer holds until the next term is made.
 func (tb *Table) At(id ID) *Term { return &tb.terms[id] }
 
-func (tb *Table) bucket(n Node) *ID {
-	h := (uint64(n.Value)*0x9e3779b97f4a7c15 ^ uint64(n.A)<<36 ^ uint64(n.B)<<12 ^ uint64(n.Kind)<<6 ^ uint64(n.Op)) * 0xbf58476d1ce4e5b9
-	mask := uint64(len(tb.buckets) - 1)
-	for i := h >> 38 & mask; ; i = (i + 1) & mask {
-		if id := tb.buckets[i]; id == 0 || tb.terms[id].Node == n {
-			return &tb.buckets[i]
-		}
-	}
-}
-
 // Intern returns the term's id. It invalidates pointers to terms.
 func (tb *Table) Intern(n Node) ID {
-	bucket := tb.bucket(n)
-	if *bucket != 0 {
-		return *bucket
+	hash := uint32((uint64(n.Value)*0x9e3779b97f4a7c15 ^ uint64(n.A)<<36 ^ uint64(n.B)<<12 ^ uint64(n.Kind)<<6 ^ uint64(n.Op)) * 0xbf58476d1ce4e5b9 >> 32)
+	mask := uint32(len(tb.buckets) - 1)
+	i := hash & mask
+	for ; tb.buckets[i].id != 0; i = (i + 1) & mask {
+		if b := tb.buckets[i]; b.hash == hash && tb.terms[b.id].Node == n {
+			return b.id
+		}
 	}
 	id := ID(len(tb.terms))
-	*bucket = id
+	tb.buckets[i] = bucket{id, hash}
 	tb.terms = append(tb.terms, Term{Node: n, Object: id, Size: 1})
 	tb.describe(id)
 	if 2*len(tb.terms) > len(tb.buckets) {
-		tb.buckets = append(tb.buckets[:0], make([]ID, 4*len(tb.buckets))...)
-		for old := ID(1); old <= id; old++ {
-			*tb.bucket(tb.terms[old].Node) = old
-		}
+		tb.grow()
 	}
+	return id
+}
+
+func (tb *Table) grow() {
+	tb.spare = append(tb.spare[:0], tb.buckets...)
+	tb.buckets = append(tb.buckets[:0], make([]bucket, 4*len(tb.spare))...)
+	mask := uint32(len(tb.buckets) - 1)
+	for _, b := range tb.spare {
+		if b.id == 0 {
+			continue
+		}
+		i := b.hash & mask
+		for tb.buckets[i].id != 0 {
+			i = (i + 1) & mask
+		}
+		tb.buckets[i] = b
+	}
+}
+
+// Load returns what the address held at entry, or after it was overwritten as a whole by fill.
+func (tb *Table) Load(address, fill ID) ID {
+	if id := tb.At(address).loaded; id != 0 && tb.At(id).B == fill {
+		return id
+	}
+	id := tb.Intern(Node{Kind: Load, A: address, B: fill})
+	tb.At(address).loaded = id
 	return id
 }
 

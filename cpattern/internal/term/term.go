@@ -79,27 +79,39 @@ const (
 	inherited = Internal | OfParam | OfGlobal | Blurred
 )
 
-// Term is a Node with all that is worked out about it.
+// Lists are those in which any path has had a term. Most terms are in few, and so need no search.
+type Lists uint8
+
+const (
+	InCells Lists = 1 << iota // as an address
+	InFacts
+	InMarks
+)
+
+// Term is a Node with all that is worked out about it. What is read most comes first, to lie in one cache line.
 type Term struct {
 	Node
 	Flags    Flags
 	Loads    uint8 // pointers followed from the root
 	Size     uint8
 	Resource life.Resource // of an acquired value
+	Lists    Lists
 
-	Object  ID           // the pointer that this address is an offset of
-	Leaf    ID           // the newest local or unknown value that it depends on; it is dead when that is
-	Fill    ID           // its Fill, once made
-	Site    trace.SiteID // where it was acquired, declared or made null
-	MixedAt int32        // the tick of the last forced join that lost how it relates to other values
-	Stamp   int32        // scratch, valid when it equals Table.Stamp
-	Copy    ID           // scratch: its id in the summary being written
-
-	Needs [life.AccessKinds]int16 // index+1 in the function's needs
+	Object ID    // the pointer that this address is an offset of
+	Leaf   ID    // the newest local or unknown value that it depends on; it is dead when that is
+	Fill   ID    // its Fill, once made
+	Stamp  int32 // scratch, valid when it equals Table.Stamp
 
 	Atoms uint64    // the names under which conditions may test it
 	Path  ir.Name   // the access path, without indexes, when it starts at a global
 	Slot  link.Slot // of a member's address: the member; of a value: where it was last stored
+
+	Site    trace.SiteID // where it was acquired, declared or made null
+	MixedAt int32        // the tick of the last forced join that lost how it relates to other values
+	Copy    ID           // scratch: its id in the summary being written
+	loaded  ID           // the Load last made of it
+
+	Needs [life.AccessKinds]int16 // index+1 in the function's needs
 
 	WritersSeen int32
 	Writers     uint64 // which of the function's writers may write at this address
