@@ -34,6 +34,7 @@ type LinkUnits struct {
 	// Read returns the text of a project file, or nil.
 	Read func(path string) []byte
 
+	texts    map[string][]byte // by folder
 	byFolder map[string]string
 }
 
@@ -107,12 +108,24 @@ func (l *LinkUnits) builtIn(folder string) string {
 }
 
 // BuildText returns what the build files at and above the file's folder say.
-func (l *LinkUnits) BuildText(unit *Unit) (text []byte) {
-	for folder := unit.Name; folder != "."; {
-		folder = path.Dir(folder)
-		for name := range buildFiles {
-			text = append(append(text, l.Read(path.Join(folder, name))...), '\n')
+func (l *LinkUnits) BuildText(unit *Unit) []byte { return l.textIn(path.Dir(unit.Name)) }
+
+func (l *LinkUnits) textIn(folder string) []byte {
+	text, known := l.texts[folder]
+	if known {
+		return text
+	}
+	if folder != "." {
+		text = slices.Clip(l.textIn(path.Dir(folder)))
+	}
+	for name := range buildFiles {
+		if own := l.Read(path.Join(folder, name)); own != nil {
+			text = append(append(text, own...), '\n')
 		}
 	}
+	if l.texts == nil {
+		l.texts = map[string][]byte{}
+	}
+	l.texts[folder] = text
 	return text
 }

@@ -91,8 +91,11 @@ func (r *reporter) reportDanglings() {
 	}
 	for _, function := range r.Notable {
 		for _, d := range r.Notes(function).Danglings {
+			if gated[function.Key] || cleanups[d.Slot] == nil {
+				continue
+			}
 			cause := r.followPlace(function, d.Place)
-			if gated[function.Key] || slices.ContainsFunc(cause, func(f frame) bool { return settled[f.ref] }) {
+			if slices.ContainsFunc(cause, func(f frame) bool { return settled[f.ref] }) {
 				continue
 			}
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {

@@ -21,8 +21,9 @@ func (r *reporter) isUnbuilt(unit *link.Unit) bool {
 	text := r.LinkUnits.BuildText(unit)
 	if unbuilt = !bytes.Contains(text, stemOf(unit)); unbuilt {
 		listed, all := 0, 0
+		folder, _ := path.Split(unit.Name)
 		for _, other := range r.Program.Units {
-			if other.Header || path.Dir(other.Name) != path.Dir(unit.Name) {
+			if name, isBelow := strings.CutPrefix(other.Name, folder); other.Header || !isBelow || strings.Contains(name, "/") {
 				continue
 			}
 			if all++; bytes.Contains(text, append(stemOf(other), ".c"...)) {
