@@ -74,8 +74,11 @@ func TestDamageThatShowsLateChangesNothing(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			if whole[at]--; !reflect.DeepEqual(findingsOf(t, options), want) || !reflect.DeepEqual(findingsOf(t, options), want) {
-				t.Fatalf("a wrong byte at %d of %s changes the finding", at, damaged)
+			whole[at]--
+			for _, run := range []string{"that meets it", "after that"} {
+				if !reflect.DeepEqual(findingsOf(t, options), want) {
+					t.Fatalf("a wrong byte at %d of %s changes the finding of the run %s", at, damaged, run)
+				}
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (u *Unit) Digests() (offered, own ir.Name) {
 }
 
 func (f *Function) digest() ir.Name {
-	return Combine(f.Name, f.Signature.Digest()+bit(f.Foreign)+2*bit(f.Rivalled)+4*bit(f.Conditional))
+	return Combine(f.Name, f.Digest()+bit(f.Foreign)+2*bit(f.Rivalled)+4*bit(f.Conditional))
 }
 
 // Meaning sums up all that files offer under a name.
