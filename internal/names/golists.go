@@ -117,6 +117,8 @@ var (
 	GoCursorMethods = []string{"Next", "Key"}
 	// is closed in order to wake a goroutine
 	GoWakingMethods = []string{"LocalAddr", "Accept", "CloseWithError"}
+	// still describes its output once it is closed
+	GoDescribingMethods = []string{"Boundary"}
 	// can be made to pass on what it holds
 	GoFlushingMethods = []string{"Close", "Flush"}
 	// may still work on what it is built on when it ends

@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"syscall"
+	"unsafe"
 )
 
 // The caller's object may have been through the other function.
@@ -50,3 +51,15 @@ type endsOK [2]int
 
 func (e endsOK) Reader() *os.File { return os.NewFile(uintptr(e[0]), "reader") }
 func (e endsOK) CloseWriter()     { syscall.Close(e[1]) }
+
+// A number keeps nothing alive.
+
+type keyed struct{ name *string }
+
+func forgetOK(key *keyed, forget func(uintptr)) {
+	runtime.AddCleanup(key, func(id uintptr) { forget(id) }, uintptr(unsafe.Pointer(key)))
+}
+
+func forgetBad(key *keyed, forget func(unsafe.Pointer)) {
+	runtime.AddCleanup(key, func(id unsafe.Pointer) { forget(id) }, unsafe.Pointer(key)) // want "can never run"
+}

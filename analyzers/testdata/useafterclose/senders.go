@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"mime/multipart"
 	"net"
 	"os"
 	"os/exec"
@@ -347,4 +348,46 @@ func (e *errands) Wait() error {
 func waitedOK(e *errands) {
 	e.Shutdown()
 	e.Wait()
+}
+
+// A channel that carries errors is no signal that its type is closed.
+
+type slotsOK struct {
+	taken  chan struct{}
+	failed chan error
+}
+
+func (s *slotsOK) Take() error {
+	select {
+	case s.taken <- struct{}{}:
+		return nil
+	case err := <-s.failed:
+		return err
+	}
+}
+
+func (s *slotsOK) Give(err error) {
+	s.failed <- err
+	<-s.taken
+}
+
+func (s *slotsOK) Finish() {
+	close(s.taken)
+	close(s.failed)
+}
+
+// A finished form is asked for its boundary.
+
+func FormOK() (*bytes.Buffer, *multipart.Writer) {
+	body := new(bytes.Buffer)
+	form := multipart.NewWriter(body)
+	defer form.Close()
+	form.WriteField("name", "value")
+	return body, form
+}
+
+func FormBad(body io.Writer) *multipart.Writer {
+	form := multipart.NewWriter(body)
+	defer form.Close() // want "`form` is returned, but is closed"
+	return form
 }

@@ -95,6 +95,9 @@ func isReturned(p event.Path, closed *state.Closing, results []*state.Term) bool
 			continue
 		}
 		direct := result.Unbox() == t
+		if direct && isFinishedOutput(t, results) {
+			return false
+		}
 		if direct && (closed.Deferred || closed.Crashes()) && t.Path == "" {
 			return closed.Crashes() || p.Shape().CallersUse(p.Function(), i)
 		}
@@ -103,6 +106,13 @@ func isReturned(p event.Path, closed *state.Closing, results []*state.Term) bool
 		}
 	}
 	return false
+}
+
+// isFinishedOutput reports whether a writer is returned beside the buffer that its Close has completed.
+func isFinishedOutput(writer *state.Term, results []*state.Term) bool {
+	buffer := writer.Life.Wraps
+	return buffer != nil && shape.TypeKey(buffer.Unbox().Type) == "bytes.Buffer" && shape.HasMethod(writer.Type, names.GoDescribingMethods...) &&
+		slices.ContainsFunc(results, func(result *state.Term) bool { return result.Unbox() == buffer.Unbox() })
 }
 
 // readsThrough reports whether a holder that nothing has worked on yet is a reader over the handle.

@@ -130,7 +130,7 @@ func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 	for _, method := range e.methods() {
 		at := slices.IndexFunc(method.Flatten(), func(s census.Step) bool {
 			// A method that passes a test and then counts itself in is waited for.
-			return sends(s) && s.Beside != nil && slices.ContainsFunc(s.Beside.Fields, func(field *types.Var) bool { return others[field] && isSignal(field) }) &&
+			return sends(s) && s.Beside != nil && slices.ContainsFunc(s.Beside.Fields, func(field *types.Var) bool { return others[field] && isStopSignal(e.p, field) }) &&
 				(!closed.Waited || !s.Guarded(e.changes))
 		})
 		if at >= 0 && !e.closer.Does(func(s census.Step) bool { return s.Op == census.Clear && s.Place == closed.Place }) {

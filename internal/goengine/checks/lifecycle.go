@@ -119,3 +119,9 @@ func setsFlag(body *census.Body, test *census.Test) bool {
 func waitsBefore(call *census.Step) bool {
 	return call.In.Does(func(s census.Step) bool { return s.Pos == call.Pos && s.Waited })
 }
+
+// isStopSignal reports whether a field is a context, or a channel that is only ever closed.
+func isStopSignal(p event.Package, field *types.Var) bool {
+	all := p.Shape().Census()
+	return shape.TypeKey(field.Type()) == "context.Context" || isSignal(field) && len(all.On(field, census.Close)) > 0 && len(all.On(field, census.Send)) == 0
+}

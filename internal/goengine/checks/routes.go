@@ -8,7 +8,6 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
-	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -112,10 +111,4 @@ func checkWatchingSender(p event.Package, body *census.Body, closed census.Step)
 		}
 	}
 	return nil
-}
-
-// isStopSignal reports whether a field is a context, or a channel that is only ever closed.
-func isStopSignal(p event.Package, field *types.Var) bool {
-	all := p.Shape().Census()
-	return shape.TypeKey(field.Type()) == "context.Context" || isSignal(field) && len(all.On(field, census.Close)) > 0 && len(all.On(field, census.Send)) == 0
 }

@@ -27,7 +27,11 @@ func intrinsic(w *flow.Walker, c *flow.Call, key string, next flow.Then) bool {
 	case "runtime.SetFinalizer":
 		w.Hook(&state.Hooking{Object: c.Args[0], Function: c.Args[1], Certain: true, Site: c.Site})
 	case "runtime.AddCleanup":
-		w.Hook(&state.Hooking{Object: c.Args[0], Function: c.Args[1], Argument: c.Args[2], Cleanup: true, Certain: true, Site: c.Site})
+		argument := c.Args[2]
+		if argument == c.Args[0] && !shape.IsReference(c.TypeOf(2)) {
+			argument = w.State.Unknown() // an address that was made a number holds nothing
+		}
+		w.Hook(&state.Hooking{Object: c.Args[0], Function: c.Args[1], Argument: argument, Cleanup: true, Certain: true, Site: c.Site})
 		results = w.Results(c, false)
 	case "runtime.Cleanup.Stop":
 		w.Effects.Stops, w.Now.Stopped = true, true
