@@ -133,7 +133,7 @@ func (k *Keeper) named(c *Call, gift summary.Gift) summary.Gift {
 	return gift
 }
 
-// HasParent reports whether a call is given a pointer to anything but text or a global, which may be a pool that owns what it makes.
+// HasParent reports whether a call is given a pointer to anything but text or a global's own storage, which may be a pool that owns what it makes.
 func HasParent(code *link.Scope, call ir.ExprID) bool {
 	return slices.ContainsFunc(code.Code.List(code.Expr(call)), func(arg ir.ExprID) bool {
 		root := code.Expr(code.Uncast(arg))
@@ -141,6 +141,9 @@ func HasParent(code *link.Scope, call ir.ExprID) bool {
 			root = code.Expr(root.X)
 		}
 		t := code.TypeOf(arg)
+		if root.Op == ir.OpSymbol && code.Expr(code.Uncast(arg)).Op != ir.OpAddr {
+			return t.Outer() == ir.Pointer && link.Depth(t) == 1 && t.Kind == ir.Struct && !t.Const
+		}
 		return root.Op == ir.OpLocal && !link.IsNumber(t) && !link.IsNumber(link.Pointee(t)) && (!t.Const || t.Kind != ir.Void)
 	})
 }

@@ -78,6 +78,7 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 	plan := &callPlan{id: id, args: fr.code.Code.List(e), callee: fr.code.Callee(e), format: -1}
 	fr.plans[id] = plan
 	if symbol := fr.code.Symbol(plan.callee); symbol != nil && symbol.Kind != link.Variable {
+		symbol = symbol.Given(len(plan.args))
 		plan.symbol, plan.model = symbol, fr.program.ModelOf(symbol)
 		plan.library, plan.part = fr.program.LibraryPartOf(symbol)
 		plan.forks = fr.hintsIn(symbol.Name).Has(names.HintForks)

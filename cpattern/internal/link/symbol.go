@@ -41,6 +41,16 @@ type Symbol struct {
 	Value int64 // of a Constant
 }
 
+// Given returns what a call with that many arguments means. A body that takes others is for another build, if #if may leave it out.
+func (s *Symbol) Given(arguments int) *Symbol {
+	if f := s.Function; f == nil || !f.Conditional || f.Variadic || len(f.Params) == 0 || len(f.Params) == arguments {
+		return s
+	}
+	other := *s
+	other.Function, other.Signature, other.NoReturn, other.Ambiguous = nil, nil, false, true
+	return &other
+}
+
 // IsUnknown reports whether nothing is known of a callee but its name, and perhaps its prototype.
 func (s *Symbol) IsUnknown() bool {
 	return s.Function == nil && s.Model == nil && !s.Ambiguous && s.Kind != Variable

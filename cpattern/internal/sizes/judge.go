@@ -98,7 +98,7 @@ func (m *measurement) judgePointerSize(b buffer, held ir.Type) Kind {
 	opaque := held.Kind == ir.Typedef && !link.IsNumber(held) // it may be a pointer
 	switch {
 	case m.measures(b):
-		if m.multiplied && (opaque || held.Kind == ir.Void || m.sizeOf(held) == pointerSize && link.IsNumber(held)) {
+		if m.isToldFromAPointer() || m.multiplied && (opaque || held.Kind == ir.Void || m.sizeOf(held) == pointerSize && link.IsNumber(held)) {
 			return none
 		}
 		return OfPointer
@@ -112,6 +112,20 @@ func (m *measurement) judgePointerSize(b buffer, held ir.Type) Kind {
 		return OfPointer
 	}
 	return none
+}
+
+// isToldFromAPointer reports whether the function asks if this very size is that of a pointer, as macros for arrays do.
+func (m *measurement) isToldFromAPointer() bool {
+	asks := func(one, other *ir.Expr) bool {
+		return one.Op == ir.OpSizeofExpr && m.SameExpr(one.X, m.Expr(m.sizeof).X) && isSizeof(other) && m.measuredBy(other).Outer() == ir.Pointer
+	}
+	return slices.ContainsFunc(m.Code.Exprs, func(e ir.Expr) bool {
+		if e.Op < ir.OpEq {
+			return false
+		}
+		x, y := m.Expr(m.Uncast(e.X)), m.Expr(m.Uncast(e.Y))
+		return asks(x, y) || asks(y, x)
+	})
 }
 
 // limitsArrayByText reports whether an array of bytes is filled up to the size of a pointer to text, as if that were an array too.
