@@ -13,5 +13,6 @@ int greet(const char *given)
 		return -1;
 	if (rand())
 		return -2; // want c-leak "`name`"
-	return name[0];
+	free(name);
+	return 0;
 }
