@@ -8,6 +8,7 @@ models:
 - {names: [golang.org/x/sys/windows.Token.Close], releases: receiver, kind: descriptor}
 - {names: [golang.org/x/sys/unix.Munmap], releases: arg1, kind: mapping, repeat: fails}
 - {names: [golang.org/x/sys/unix.MunmapPtr, golang.org/x/sys/windows.UnmapViewOfFile], releases: arg1, kind: mapping}
+- {names: [golang.org/x/sys/unix.MmapPtr, golang.org/x/sys/unix.MremapPtr], revives: arg3}
 - {names: [golang.org/x/sys/unix.SysvShmDetach], releases: arg1, kind: mapping, repeat: fails}
 - {names: [golang.org/x/sys/windows.LocalFree, golang.org/x/sys/windows.CoTaskMemFree], releases: arg1, kind: memory}
 - {names: [golang.org/x/sys/unix.Exit, golang.org/x/sys/windows.Exit, golang.org/x/sys/windows.ExitProcess], no-return: true}
