@@ -299,6 +299,7 @@ func (w *Walker) Results(c *Call, conventional bool) []*state.Term {
 				result.FailsWith = results[len(results)-1]
 			}
 		}
+		results[0].Partial = results[0].FailsWith != nil && w.Program.givesResultWithError(c.Method)
 	}
 	return results
 }

@@ -101,6 +101,9 @@ func Analyze(config Config) ([]docket.Ruling, []Problem) {
 			config.Catalog.Own.Functions[config.Shape.Key(object)] = p.analyses[function].summary
 		}
 	}
+	if config.Custodian == nil {
+		p.summarizeInterfaces()
+	}
 	for _, handler := range p.bus.End {
 		late := docket.Rule(config.Doubts, handler(packageView{p}))
 		rulings = append(rulings, slices.DeleteFunc(late, func(one docket.Ruling) bool { return p.isRuledOn(one, rulings) })...)

@@ -36,6 +36,7 @@ type Package struct {
 	info    *types.Info
 
 	implementations map[*types.TypeName]types.Type
+	implementers    map[*types.Func][]*types.Func
 }
 
 // NewPackage describes functions. isTest says whether the code at a position is a test, or helps one.
@@ -43,7 +44,7 @@ func NewPackage(pkg *ssa.Package, functions []*ssa.Function, isTest func(token.P
 	return &Package{
 		SSA: pkg, Types: pkg.Pkg, Functions: functions, Positions: map[summary.Site]token.Pos{}, isTest: isTest,
 		infos: map[*ssa.Function]*Function{}, keys: map[*types.Func]string{}, sealed: map[types.Type]bool{},
-		implementations: map[*types.TypeName]types.Type{},
+		implementations: map[*types.TypeName]types.Type{}, implementers: map[*types.Func][]*types.Func{},
 	}
 }
 
