@@ -157,3 +157,40 @@ func fetchedOK() ([]byte, error) {
 	}
 	return data, nil
 }
+
+// A call with two errors.
+
+type volume interface {
+	OpenFile(name string) (file io.ReadCloser, plain, detailed error)
+}
+
+func firstErrorOK(v volume) error {
+	if file, err, _ := v.OpenFile("x"); err == nil {
+		defer file.Close()
+	} else if err != io.EOF {
+		return errors.New("unreadable")
+	}
+	return nil
+}
+
+func eitherErrorOK(v volume) error {
+	file, plain, detailed := v.OpenFile("x")
+	if detailed != nil {
+		return detailed
+	}
+	if plain != nil {
+		return plain
+	}
+	return file.Close()
+}
+
+func firstErrorBad(v volume) error {
+	file, plain, detailed := v.OpenFile("x")
+	if plain != nil {
+		return detailed
+	}
+	if err := step(); err != nil {
+		return err // want "`file` is not closed"
+	}
+	return file.Close()
+}

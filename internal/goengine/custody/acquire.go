@@ -35,6 +35,11 @@ func (k *custodian) acquire(c *flow.Call, target callee, site ssa.Instruction, n
 		for _, h := range made {
 			h.Term, h.Sources = results[h.Index].Unbox(), sources
 			h.If, h.IfFlag = condition(c, results), isFlag(c.Signature.Results().At(len(results)-1).Type())
+			if tested := testedErrors(c, results); tested != nil {
+				if h.AlsoIf = tested; shape.ReturnsError(c.Signature) {
+					h.If = nil // an error that is never tested only explains the others
+				}
+			}
 			if at := len(results) - 2; at > h.Index && isFlag(c.Signature.Results().At(at).Type()) {
 				h.Found = results[at]
 			}
@@ -95,6 +100,35 @@ func condition(c *flow.Call, results []*state.Term) *state.Term {
 	return results[last]
 }
 
+// testedErrors returns the errors that the caller tests, if a call has one before its last result.
+func testedErrors(c *flow.Call, results []*state.Term) (tested []*state.Term) {
+	if c.Site.Value() == nil {
+		return nil
+	}
+	early := false
+	for _, user := range *c.Site.Value().Referrers() {
+		if part, ok := user.(*ssa.Extract); ok && shape.IsError(part.Type()) && len(*part.Referrers()) > 0 {
+			early = early || part.Index < len(results)-1
+			if slices.ContainsFunc(*part.Referrers(), mayTest) {
+				tested = append(tested, results[part.Index])
+			}
+		}
+	}
+	if !early {
+		return nil
+	}
+	return tested
+}
+
+// mayTest reports whether an instruction compares a value, or keeps it for a later test.
+func mayTest(user ssa.Instruction) bool {
+	switch user.(type) {
+	case *ssa.BinOp, *ssa.Store, *ssa.Phi:
+		return true
+	}
+	return false
+}
+
 func isFlag(typ types.Type) bool { return shape.IsBasic(typ, types.IsBoolean) }
 
 // isStatus reports whether a type stands in for error, with zero for success.
@@ -124,6 +158,8 @@ func (k *custodian) claimOn(c *flow.Call, target callee, i int) summary.Claim {
 	case target.duties != nil && i < len(target.duties.Results) && target.duties.Results[i] > 0:
 		return target.duties.Results[i]
 	case target.tabled && !target.dynamic:
+		return 0
+	case c.Method != nil && k.givesNothingToRelease(c.Method, i):
 		return 0
 	case IsCleanup(typ):
 		if names.GoCleanupFunction.In(result.Name() + " " + shape.AssignedName(shape.Outermost(k.w.State.Function).Syntax(), c.Pos, i)) {
@@ -165,7 +201,10 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 	frees := shape.IsInterface(releaser.Signature().Recv().Type())
 	if !frees && !k.w.Catalog.IsTabled(releaser.Pkg()) {
 		effects := k.w.Program.SummaryOf(releaser.Origin())
-		if effects != nil && len(effects.Releases)+len(effects.Escapes) == 0 && !effects.CallsC && !effects.Signals {
+		if isIdle(effects) {
+			return 0
+		}
+		if duties := k.dutiesOf(releaser.Origin()); duties != nil && duties.Recycles {
 			return 0
 		}
 		frees = effects != nil && slices.ContainsFunc(effects.Releases, func(release summary.Release) bool { return release.Kind != state.Channel })

@@ -27,6 +27,7 @@ type outline struct {
 	object      *types.Func
 	callees     []*types.Func // of the same package
 	acquires    bool
+	disposes    bool // of its receiver, perhaps
 	returns     bool // something that could be a resource
 	locking
 }
@@ -63,7 +64,7 @@ func (s *Scope) Choose(source Source) (chosen []*ast.FuncDecl) {
 		}
 	}
 	for _, o := range outlines {
-		if o.acquires && (o.returns || !source.FactsOnly) || o.lopsided || o.irregular && !source.FactsOnly {
+		if o.acquires && (o.returns || !source.FactsOnly) || o.disposes || o.lopsided || o.irregular && !source.FactsOnly {
 			chosen = append(chosen, o.declaration)
 		}
 	}
@@ -91,6 +92,7 @@ func (s *Scope) outline(source Source, function *ast.FuncDecl, object *types.Fun
 			locks = locks || isLock
 		case *ast.CallExpr:
 			callee, _ := typeutil.Callee(source.Info, node).(*types.Func)
+			o.disposes = o.disposes || s.Resources && s.mayDispose(source.Info, object, node, callee)
 			if settled[node] {
 				break
 			}

@@ -163,7 +163,10 @@ func (k *custodian) Close() *event.Account {
 		duties.Results = k.claims
 	}
 	duties.Shares = k.keeps
-	if object, ok := k.w.State.Function.Object().(*types.Func); ok && (k.keeps || len(duties.Results)+len(duties.Locks)+len(duties.Unlocks) > 0) {
+	if k.Resources {
+		duties.Ends, duties.Recycles = k.endsReceiver(), k.onlyRecycles()
+	}
+	if object, ok := k.w.State.Function.Object().(*types.Func); ok && (k.keeps || duties.Ends || duties.Recycles || len(duties.Results)+len(duties.Locks)+len(duties.Unlocks) > 0) {
 		k.w.Catalog.Own.Duties[k.w.Shape.Key(object)] = &duties
 	}
 	return &k.account

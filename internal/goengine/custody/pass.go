@@ -66,7 +66,7 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 				k.handOn(arg)
 			case how == firm && ends && k.w.Now.Held[i].Claim == summary.Releasable && !isReceiver && !names.GoEnds.Starts(c.Name) && !names.GoEnds.Ends(c.Name):
 				k.lend(i, true) // a word in the middle of a name is too little to show whose it is
-			case how == firm && ends && (!isReceiver || !isChild(arg.Unbox(), resource)):
+			case how == firm && (ends || isReceiver && target.duties != nil && target.duties.Ends) && (!isReceiver || !isChild(arg.Unbox(), resource)):
 				k.end(i, state.Released)
 				ended = true
 			case isReceiver && (state.IsPartOf(arg.Unbox(), resource) || target.tabled && how == view):

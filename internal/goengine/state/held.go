@@ -26,8 +26,9 @@ type Holding struct {
 	Term    *Term // nil for a mutex that only a callee can name
 	If      *Term // it was acquired only if this error is nil, or this flag is true
 	IfFlag  bool
-	Found   *Term // a flag beside that error, which may say that there was nothing to acquire
-	Until   *Term // it releases itself when this flag is false
+	AlsoIf  []*Term // the call's other errors, which have to be nil too
+	Found   *Term   // a flag beside that error, which may say that there was nothing to acquire
+	Until   *Term   // it releases itself when this flag is false
 	Pos     token.Pos
 	Index   int             // among the results
 	Site    ssa.Instruction // in the function itself, also when a closure makes the call
@@ -56,7 +57,8 @@ type Holding struct {
 
 // Exists reports whether the path knows that the acquisition has succeeded.
 func (h *Holding) Exists() bool {
-	if h.If != nil && (h.IfFlag && !h.If.NonZero || !h.IfFlag && !h.If.IsZero()) || h.Found != nil && h.Found.IsZero() {
+	if h.If != nil && (h.IfFlag && !h.If.NonZero || !h.IfFlag && !h.If.IsZero()) || h.Found != nil && h.Found.IsZero() ||
+		slices.ContainsFunc(h.AlsoIf, func(err *Term) bool { return !err.IsZero() }) {
 		return false
 	}
 	// A path that finds it nil, negative or equal to something older is not one on which it was made.
@@ -68,7 +70,8 @@ func (h *Holding) Exists() bool {
 
 // Failed reports whether the path knows that it has not.
 func (h *Holding) Failed() bool {
-	return h.If != nil && (h.IfFlag && h.If.IsZero() || !h.IfFlag && h.If.NonZero)
+	return h.If != nil && (h.IfFlag && h.If.IsZero() || !h.IfFlag && h.If.NonZero) ||
+		slices.ContainsFunc(h.AlsoIf, func(err *Term) bool { return err.NonZero })
 }
 
 // Now returns the custody, with what the rest of the state knows.

@@ -24,7 +24,11 @@ type Mutex struct {
 type Duties struct {
 	Results []Claim `json:"results,omitempty"`
 	// Shares says that it may keep a resource which it returns, as a cache does.
-	Shares  bool    `json:"shares,omitempty"`
-	Locks   []Mutex `json:"locks,omitempty"`
-	Unlocks []Mutex `json:"unlocks,omitempty"` // on some path
+	Shares bool `json:"shares,omitempty"`
+	// Ends says that a method always calls the one that releases its receiver.
+	Ends bool `json:"ends,omitempty"`
+	// Recycles says that a method releases nothing, and only offers its receiver to a sync.Pool.
+	Recycles bool    `json:"recycles,omitempty"`
+	Locks    []Mutex `json:"locks,omitempty"`
+	Unlocks  []Mutex `json:"unlocks,omitempty"` // on some path
 }
