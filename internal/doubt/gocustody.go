@@ -12,6 +12,8 @@ var (
 	GoLeakCounted  = declare(rules.Go, Drop, "go-leak-counted", "The return is under a test of a loop's counter, which may say that no turn has acquired anything.")
 	GoLeakService  = declare(rules.Go, Drop, "go-leak-service", "No path stops this server, so it may be meant to last as long as the process.")
 	GoLeakParent   = declare(rules.Go, Drop, "go-leak-parent", "What it was made from is released on this path, and may take it along.")
+	GoLeakDefault  = declare(rules.Go, Lower, "go-leak-default", "The return is in the default arm of a switch that has a case for every constant of its type.")
+	GoLockDefault  = declare(rules.Go, Lower, "go-lock-default", "The lock stays held only in the default arm of a switch that has a case for every constant of its type.")
 	GoLockPaired   = declare(rules.Go, Drop, "go-lock-paired", "The lock and its unlocks are under separate tests, which may always agree.")
 	GoLockPassed   = declare(rules.Go, Drop, "go-lock-passed", "A closure, a goroutine or a call that is not followed may unlock it.")
 	GoLockReturned = declare(rules.Go, Drop, "go-lock-returned", "The function may be meant to return with the lock held.")

@@ -25,6 +25,8 @@ var (
 var (
 	GoRounds         = declare(rules.Go, Lower, "go-rounds", "A writer, or a reader in a loop, is closed again later and is known only by its interface, so Close may just end a round.")
 	GoCalledOnce     = declare(rules.Go, Drop, "go-called-once", "Nothing shows that this Close is ever called twice, and io.Closer leaves a second call undefined.")
+	GoFlagForOthers  = declare(rules.Go, Lower, "go-flag-for-others", "Other functions read the flag that this Close sets, so it may be there for them and not for a second Close.")
+	GoNeverServed    = declare(rules.Go, Lower, "go-never-served", "Its package gives this connection or listener out only by its own type, so it may never reach a server that closes it.")
 	GoTwoStepFree    = declare(rules.Go, Drop, "go-two-step-free", "Two different C functions may be two steps of one release.")
 	GoExclusiveTests = declare(rules.Go, Drop, "go-exclusive-tests", "The release is under a test of state that is not followed, which may exclude what comes after it.")
 	GoForgottenFlag  = declare(rules.Go, Drop, "go-forgotten-flag", "It is under a flag that unknown code may have set, to say that the handle is closed.")

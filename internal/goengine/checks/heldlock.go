@@ -125,6 +125,9 @@ func checkLock(p event.Path, account *event.Account, lock state.Holding) func(gi
 			found.Advice = "Unlock it on every way to the next turn."
 			return found
 		}
+		found.Doubts.AddIf(doubt.GoLockDefault, !slices.ContainsFunc(paths, func(one stuck) bool {
+			return weight(one) == weight(least) && (one.exit == nil || !p.Shape().IsPastEveryCase(one.Site.Block(), one.exit.Return.Block()))
+		}))
 		found.Pos, found.Message = least.exit.Pos, "this return leaves "+name+" locked"
 		for _, one := range paths {
 			if one.exit != nil && weight(one) == weight(least) && !slices.Contains(found.Returns, one.exit.Pos) {

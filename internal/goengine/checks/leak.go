@@ -73,6 +73,9 @@ func checkLeak(p event.Path, account *event.Account, fates []fate) {
 	leaks = slices.CompactFunc(leaks, func(a, b fate) bool { return a.exit.Pos == b.exit.Pos })
 	found := wordLeak(p, leaks, fates)
 	found.Doubts = doubts
+	found.Doubts.AddIf(doubt.GoLeakDefault, !slices.ContainsFunc(leaks, func(leak fate) bool {
+		return !p.Shape().IsPastEveryCase(leak.Site.Block(), leak.exit.Return.Block())
+	}))
 	p.Report(found)
 }
 

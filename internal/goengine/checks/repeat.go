@@ -53,6 +53,9 @@ func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Functio
 		}
 		found.Cause = p.Shape().Positions[release.Site]
 		sign := signOfRepeat(p, closer, release)
+		if sign == nil {
+			sign, found.Doubts = hintOfRepeat(p, closer, release)
+		}
 		if found.Doubts.AddIf(doubt.GoCalledOnce, sign == nil); sign != nil {
 			found.Related = []docket.Step{*sign}
 			return []*docket.Candidate{found}
@@ -126,15 +129,25 @@ func signOfRepeat(p event.Package, closer *census.Body, release summary.Release)
 	if call := ownCall(closer, func(call *census.Step, typ types.Type) bool { return endsRun(call, typ, closer) }); call != nil {
 		return new(step(p.Site(call.Pos), "`"+call.In.Func.Name()+"` calls it too, once a first call has made it return"))
 	}
-	if kind := shape.NetworkKind(receiver); name == "Close" && release.Kind == state.Channel && kind != "" {
-		return new(step(p.Site(closer.Func.Pos()), "the type is a `"+kind+"`, which its servers and its owner each close"))
+	return nil
+}
+
+// hintOfRepeat returns a sign that shows no second call, but only that one is to be expected, and the doubts about it.
+func hintOfRepeat(p event.Package, closer *census.Body, release summary.Release) (hint *docket.Step, doubts doubt.Set) {
+	receiver := closer.Func.Signature().Recv().Type()
+	if kind := shape.NetworkKind(receiver); closer.Func.Name() == "Close" && release.Kind == state.Channel && kind != "" {
+		doubts.AddIf(doubt.GoNeverServed, shape.NamedOf(receiver).Exported() && !p.Shape().PassesAsCloser(receiver))
+		return new(step(p.Site(closer.Func.Pos()), "the type is a `"+kind+"`, which its servers and its owner each close")), doubts
 	}
 	for _, s := range closer.Flatten() {
 		if closer.Func.Exported() && s.Sets == census.Raised && s.Direct && s.Field != nil && names.GoClosed.In(s.Field.Name()) {
-			return new(step(p.Site(s.Pos), fmt.Sprintf("it sets `%s` for the calls that come later, but does not test it", s.Field.Name())))
+			doubts.AddIf(doubt.GoFlagForOthers, slices.ContainsFunc(p.Shape().Census().On(s.Field, census.Read, census.Touch, census.Deref), func(use *census.Step) bool {
+				return use.In.Func != closer.Func && use.In != s.In && use.Sets == census.NoFlag
+			}))
+			return new(step(p.Site(s.Pos), fmt.Sprintf("it sets `%s` for the calls that come later, but does not test it", s.Field.Name()))), doubts
 		}
 	}
-	return nil
+	return nil, doubts
 }
 
 // isIdleGuard reports whether a release is under a test of a field that could only be meant for a second call.
