@@ -29,6 +29,7 @@ var (
 	GoNeverServed    = declare(rules.Go, Lower, "go-never-served", "Its package gives this connection or listener out only by its own type, so it may never reach a server that closes it.")
 	GoTwoStepFree    = declare(rules.Go, Drop, "go-two-step-free", "Two different C functions may be two steps of one release.")
 	GoExclusiveTests = declare(rules.Go, Drop, "go-exclusive-tests", "The release is under a test of state that is not followed, which may exclude what comes after it.")
+	GoOppositeTests  = declare(rules.Go, Drop, "go-opposite-tests", "The release and what follows it are under tests of one value that cannot both hold.")
 	GoForgottenFlag  = declare(rules.Go, Drop, "go-forgotten-flag", "It is under a flag that unknown code may have set, to say that the handle is closed.")
 	GoDrained        = declare(rules.Go, Drop, "go-drained", "The stream was read to its end, so it may be returned for what else it knows.")
 	GoScopedStore    = declare(rules.Go, Drop, "go-scoped-store", "Another path puts the stored handle to work before it returns, so it may be stored only for this call.")

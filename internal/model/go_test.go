@@ -81,6 +81,9 @@ func TestBuiltinGoMatchesTheLibrary(t *testing.T) {
 				object, depth, _ = types.LookupFieldOrMethod(object.Type(), true, scopes[path], identifiers[1])
 			}
 			declared, ok := object.(*types.Func)
+			if !ok && name == "syscall.Dup2" { // the newer architectures lack it
+				continue
+			}
 			if !ok || len(depth) != 1 {
 				t.Errorf("%s is not declared", name)
 				continue

@@ -62,6 +62,11 @@ func isElsewhereTested(p event.Path, closed *state.Closing) bool {
 	return closed.OnState && p.Controls(true).OnField && hasOwn(closed.CountedBy, here) && hasOwn(here, closed.CountedBy)
 }
 
+// isOppositelyTested reports whether a branch that led to a release rules out one that leads here.
+func isOppositelyTested(p event.Path, closed *state.Closing) bool {
+	return slices.ContainsFunc(p.OwnBranches(), func(here shape.Control) bool { return slices.ContainsFunc(closed.Under, here.Opposes) })
+}
+
 // endsSoon reports whether the process is likely to end with the function.
 func endsSoon(p event.Path) bool {
 	function := p.Function()

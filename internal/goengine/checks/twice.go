@@ -47,6 +47,7 @@ func checkRepeat(p event.Path, e event.Release) {
 	}
 	here := p.Controls(true)
 	found.Doubts.AddIf(doubt.GoExclusiveTests, earlier.OnState && (here.OfState || here.Rereads))
+	found.Doubts.AddIf(doubt.GoOppositeTests, isOppositelyTested(p, earlier))
 	found.Doubts.AddIf(doubt.GoForgottenFlag, mayBeGuarded(p, earlier))
 	found.Doubts.AddIf(doubt.GoTwoStepFree, earlier.Kind == model.Memory && earlier.By != how.By && earlier.By != "C.free" && !earlier.Whole)
 	p.Report(found)

@@ -51,6 +51,7 @@ func checkUse(p event.Path, e event.Use) {
 	found.Doubts.AddIf(doubt.GoTestMisuse, p.InTest() && !closed.Crashes() && !closed.Deferred)
 	found.Doubts.AddIf(doubt.GoForgottenFlag, mayBeGuarded(p, closed))
 	found.Doubts.AddIf(doubt.GoExclusiveTests, isElsewhereTested(p, closed))
+	found.Doubts.AddIf(doubt.GoOppositeTests, isOppositelyTested(p, closed))
 	found.Doubts.AddIf(doubt.GoRecovers, expectsPanic(p, closed.Kind))
 	p.Report(found)
 }

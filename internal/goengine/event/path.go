@@ -43,6 +43,7 @@ type Values interface {
 	EntryObjects() []*state.Term
 	Controls(all bool) state.Controls
 	CounterTests() []*ssa.BasicBlock
+	OwnBranches() []shape.Control
 }
 
 // Path is the path on which an event happens. A check only reads it, and all that it returns.

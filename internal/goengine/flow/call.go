@@ -348,6 +348,9 @@ func (w *Walker) builtin(c *Call, next Then) {
 		w.Access(c.Args[0])
 		w.Access(c.Args[1])
 		w.State.ForgetElements(c.Args[0])
+		if c.Args[0].Kind != state.Constant && !shape.IsBytes(c.TypeOf(0)) {
+			w.State.Wipe(c.Args[0], true)
+		}
 	case "Slice", "String", "SliceData", "StringData", "Add":
 		if c.Args[0].Kind != state.Constant {
 			life := w.State.ChangeLife(result)

@@ -38,7 +38,7 @@ func (w *Walker) Release(handle *state.Term, how state.Releasing) {
 	w.State.Clock++
 	closed := &state.Closing{
 		Releasing: how, Term: t, Pos: w.Now.Pos, Deferred: w.Now.Deferring, Picked: w.Now.Picked,
-		At: w.State.Clock, UsedAt: t.ActiveAt, CountedBy: w.State.CounterTests(),
+		At: w.State.Clock, UsedAt: t.ActiveAt, CountedBy: w.State.CounterTests(), Under: w.State.OwnBranches(),
 	}
 	here := w.State.Controls(true)
 	closed.OnState = here.OfState || here.OnField

@@ -54,6 +54,9 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 	}
 	if i := index(known.Revives); i >= 0 {
 		wrapper = c.Args[i].Unbox()
+		if shape.IsBasic(c.TypeOf(i), types.IsInteger) {
+			w.SinkRaw(c.Args[i], c, false) // a descriptor's file has to outlive the call
+		}
 		w.Revive(wrapper)
 	}
 	if i := index(known.Wraps); i >= 0 && wrapper != nil {
@@ -135,6 +138,8 @@ func (l *Library) passToModel(w *flow.Walker, c *flow.Call, callee *types.Func, 
 		if names.IsGoDescriptor(parameter.Name()) || strings.Contains(c.Name, "Syscall") {
 			w.SinkRaw(arg, c, false)
 		}
+	case isSystemCall && types.Identical(typ, types.NewSlice(types.Typ[types.Int])) && strings.HasPrefix(c.Name, "Pipe"):
+		w.State.Escape(arg) // it is filled with new descriptors
 	case shape.IsBytes(typ):
 		w.Access(arg)
 		w.State.ForgetElements(arg)

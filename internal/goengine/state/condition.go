@@ -221,6 +221,15 @@ func (s *State) CounterTests() []*ssa.BasicBlock {
 	return tests
 }
 
+// OwnBranches returns the branches of the function itself, and not of what it inlines, that lead here.
+func (s *State) OwnBranches() []shape.Control {
+	f, block := s.Now.Frame, s.Now.Block
+	for f.Caller != nil {
+		f, block = f.Caller, f.From
+	}
+	return f.Info.Of(block).Controls
+}
+
 // isSharedNumber reports whether a value is a flag or a count that was read from a captured variable.
 func isSharedNumber(t *Term) bool {
 	return t.Base.Path != "" && t.Type != nil && shape.IsBasic(t.Type, types.IsInteger|types.IsBoolean)

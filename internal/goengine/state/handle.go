@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
 )
@@ -45,6 +46,7 @@ type Closing struct {
 	At        int32 // on the clock
 	UsedAt    int32 // when the handle was last given to a call that was not deferred
 	CountedBy []*ssa.BasicBlock
+	Under     []shape.Control // the function's own branches that lead to it
 }
 
 // Certain reports whether there is a release that a finding can rest on.

@@ -17,6 +17,7 @@ models:
 - names: [syscall.Close, syscall.CloseHandle, syscall.Closesocket, syscall.FindClose, syscall.RegCloseKey]
   releases: arg1
   kind: descriptor
+- {names: [syscall.Dup2, syscall.Dup3], revives: arg2}
 - {names: [syscall.Munmap], releases: arg1, kind: mapping, repeat: fails}
 - {names: [syscall.RawConn.Control, syscall.RawConn.Read, syscall.RawConn.Write], lends-to: arg1}
 - {names: [runtime/cgo.Handle.Delete], releases: receiver, repeat: harmful}

@@ -6,6 +6,7 @@ models:
   releases: arg1
   kind: descriptor
 - {names: [golang.org/x/sys/windows.Token.Close], releases: receiver, kind: descriptor}
+- {names: [golang.org/x/sys/unix.Dup2, golang.org/x/sys/unix.Dup3], revives: arg2}
 - {names: [golang.org/x/sys/unix.Munmap], releases: arg1, kind: mapping, repeat: fails}
 - {names: [golang.org/x/sys/unix.MunmapPtr, golang.org/x/sys/windows.UnmapViewOfFile], releases: arg1, kind: mapping}
 - {names: [golang.org/x/sys/unix.MmapPtr, golang.org/x/sys/unix.MremapPtr], revives: arg3}
