@@ -67,3 +67,24 @@ func testDoubt(t *testing.T, id doubt.ID, text string) {
 		t.Error("showing what was dropped changes the summaries")
 	}
 }
+
+func TestALoweringDoubtSparesTheTwinOfItsFixture(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/doubts.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	edits := map[string][2]string{
+		"go-flag-for-others": {"!m.closed", "true"},
+		"go-never-served":    {"func (d *Door) Close", "func Open() interface{ Close() error } { return new(Door) }\nfunc (d *Door) Close"},
+		"go-leak-default":    {"\tTail\n", "\tTail\n\tMiddle\n"},
+		"go-lock-default":    {"const (", "const (\n\tStay Way = \"stay\""},
+	}
+	for name, edit := range edits {
+		at := slices.IndexFunc(archive.Files, func(file txtar.File) bool { return file.Name == name })
+		in := load(t, "p.go", strings.Replace(string(archive.Files[at].Data), edit[0], edit[1], 1))
+		in.Preview = []string{rules.Leak, rules.HeldLock}
+		if found := Analyze(in).Findings; len(found) != 1 || found[0].Confidence != finding.High {
+			t.Errorf("%s: want one confident finding; got %+v", name, found)
+		}
+	}
+}
