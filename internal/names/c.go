@@ -130,6 +130,16 @@ func isSmallLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 // IsBranchHint reports whether a function is named as one that only tells the compiler which way a test mostly goes.
 func IsBranchHint(name string) bool { return hasCWord(name, "likely", "unlikely", "predict") }
 
+// LoadsAtomically reports whether a function is named as one that reads the number which its first argument points to.
+func LoadsAtomically(name string) bool {
+	return hasCWord(name, "atomic") && hasCWord(name, "get", "load", "read")
+}
+
+// StoresAtomically reports whether a function is named as one that writes its second argument where its first points.
+func StoresAtomically(name string) bool {
+	return hasCWord(name, "atomic") && hasCWord(name, "set", "store", "write")
+}
+
 // ListLinks are the fields that chain the items of a list.
 var ListLinks = [2]string{"next", "prev"}
 

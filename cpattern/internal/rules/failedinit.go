@@ -99,6 +99,7 @@ func (r *reporter) reportDanglings() {
 				continue
 			}
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
+				d.Doubts.AddIf(doubt.CSetOnSuccess, r.waitsOnSuccess(function, d, cause, c))
 				elsewhere := c.function.Unit != function.Unit
 				d.Doubts.AddIf(doubt.CCleanupElsewhere, elsewhere && !names.IsCTeardown(c.function.Name.String()))
 				use := r.followPlace(c.function, c.Place)
