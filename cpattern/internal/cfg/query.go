@@ -81,6 +81,10 @@ func (g *Graph) Decides(branch ir.BlockID, taken bool, reached ir.BlockID) bool 
 	if taken {
 		other = g.Body.Blocks[branch].Else
 	}
+	// A side that only starts the next turn skips the rest of this one.
+	if loop := int(g.Blocks[other].Heads - 1); loop >= 0 && g.LoopHolds(loop, branch) && g.LoopHolds(loop, reached) && g.Blocks[branch].Position < g.Blocks[reached].Position {
+		return true
+	}
 	return !g.leadsTo(other, reached) && !g.Aborts(other)
 }
 

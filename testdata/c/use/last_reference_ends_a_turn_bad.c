@@ -1,0 +1,15 @@
+// The topic is freed whatever its count.
+#include <stdlib.h>
+
+struct topic { int count, readers; };
+int atomic_dec_and_test(int *);
+
+int drop_readers(struct topic *topic, int readers)
+{
+	while (readers-- > 0) {
+		if (atomic_dec_and_test(&topic->count))
+			free(topic);
+	}
+	free(topic);
+	return topic->readers; // want c-use-after-release
+}
