@@ -61,6 +61,8 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 	case m.Borrows.IsSet() && m.Borrows.Index() < len(c.values) && lib.terms.IsWritable(c.values[m.Borrows.Index()]):
 		result = lib.terms.Element(c.values[m.Borrows.Index()], result)
 		lib.raise(s, event.Event{Kind: event.Borrow, Value: result, Site: trace.Site{Expr: c.id}})
+	case lib.printsToMemory(c):
+		success = printedLengths(lib.code.Expr(lib.code.Uncast(c.args[m.Format.Index()])).Name().String())
 	case lib.asksForDescriptor(c):
 		result, success = s.Load(lib.terms.Field(c.values[0], adoptedName)), term.NonNegative // an open stream has one
 	}

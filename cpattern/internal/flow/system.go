@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -128,6 +129,40 @@ func (lib *library) startingMember(c *call, size *ir.Expr) (object term.ID, reco
 		return at.A, lib.code.Owner(place.X), inner.Name()
 	}
 	return 0, ir.Type{}, 0
+}
+
+var printers = []ir.Name{ir.Hash("sprintf"), ir.Hash("snprintf"), ir.Hash("__builtin_sprintf"), ir.Hash("__builtin_snprintf")}
+
+// printsToMemory recognizes sprintf and snprintf with a literal format.
+func (lib *library) printsToMemory(c *call) bool {
+	if c.ignored || c.symbol == nil || c.model == nil || !slices.Contains(printers, c.symbol.Name) {
+		return false
+	}
+	format := c.model.Format.Index()
+	return format >= 0 && format < len(c.args) && lib.code.Expr(lib.code.Uncast(c.args[format])).Op == ir.OpString
+}
+
+// printedLengths returns what printing to memory can give. Only a wide character, or a width with no bound, can make it fail.
+func printedLengths(format string) term.ValueSet {
+	lengths := term.NonNegative
+	for format != "" {
+		text, rest, found := strings.Cut(format, "%")
+		if text != "" {
+			lengths = term.Positive
+		}
+		if !found {
+			break
+		}
+		end := strings.IndexFunc(rest, func(r rune) bool { return !strings.ContainsRune("#0123456789-+ '.hlLqjzt", r) })
+		if end < 0 || !strings.ContainsRune("diouxXcspfgeFGE%", rune(rest[end])) || strings.ContainsRune("cs", rune(rest[end])) && strings.Contains(rest[:end], "l") {
+			return term.AnyValue
+		}
+		if rest[end] != 's' && !strings.Contains(rest[:end], ".") {
+			lengths = term.Positive
+		}
+		format = rest[end+1:]
+	}
+	return lengths
 }
 
 var resolverName, duplicatorName = ir.Hash("realpath"), ir.Hash("strdup")
