@@ -153,6 +153,7 @@ func (k *Keeper) takingByModel(c *Call, i int) (t taking) {
 	case i == m.Acquires.Index():
 	case k.terms.KindOf(c.Values[i]) == term.Local && m.Writes.Has(i), m.Extent.Buffers.Has(i) && !m.Writes.Has(i) && !k.isText(c.Args[i]):
 		t.KeptFields, t.final = allFields, true // it may be copied anywhere
+		t.Copies = i > 0 && m.Writes.Has(0) && m.Extent.Buffers.Has(0) && k.terms.KindOf(k.terms.ObjectOf(c.Values[0])) != term.Local
 	}
 	return t
 }

@@ -185,6 +185,9 @@ func (r *report) pass(s *state.State, c *Call, from source, t *summary.Taking) {
 	e := r.code.Expr(arg)
 	wraps := e.Op == ir.OpAddr && r.isInLocal(e.X) || r.isInLocal(arg) && isAggregate(r.code.TypeOf(arg))
 	variable := wraps && e.Op == ir.OpAddr && !isAggregate(r.code.TypeOf(e.X))
+	if t.Copies {
+		r.noteCopy(from, wraps)
+	}
 	failed := c.Failures != (term.ValueSet{}) && !c.Ignored && s.ValuesOf(c.Result).Within(c.Failures)
 	if t.KeepsOnFailure || t.Keeps && !failed || wraps && t.KeptFields|t.ReleasedFields != 0 && !variable || variable && t.KeptFields&pointeeField != 0 {
 		kept = kept.or(from)
@@ -203,6 +206,17 @@ func (r *report) pass(s *state.State, c *Call, from source, t *summary.Taking) {
 	}
 	r.take(s, kept, keeping)
 	r.take(s, released, releasing)
+}
+
+// noteCopy is for a record that a callee copies: an argument's own, or a local one that wraps the argument.
+func (r *report) noteCopy(from source, wraps bool) {
+	if wraps {
+		r.stored |= from.direct
+		return
+	}
+	for i := range r.params {
+		r.params[i].Copies = r.params[i].Copies || from.direct>>i&1 != 0
+	}
 }
 
 func (r *report) offer(slot int, h *state.Holding) {

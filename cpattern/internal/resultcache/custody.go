@@ -15,7 +15,7 @@ func codeCustody(c *codec, s *summary.Custody) {
 	codeValues(c, &s.Failures)
 	codeGift(c, &s.Result)
 	list(c, &s.Params, func(c *codec, t *summary.Taking) {
-		flags(c, &t.Keeps, &t.Releases, &t.KeepsOnFailure, &t.ReleasesOnFailure, &t.Stores, &t.Returns)
+		flags(c, &t.Keeps, &t.Releases, &t.KeepsOnFailure, &t.ReleasesOnFailure, &t.Stores, &t.Returns, &t.Copies)
 		numbers(c, &t.KeptFields, &t.ReleasedFields)
 		codeGift(c, &t.Out)
 	})

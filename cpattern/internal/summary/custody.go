@@ -28,6 +28,8 @@ type Taking struct {
 	Keeps, Releases, KeepsOnFailure, ReleasesOnFailure bool
 	// Stores says that it is seen to keep it, and Returns that its result may point into it.
 	Stores, Returns bool
+	// Copies says that it is seen to copy the record which the argument points to into memory that outlasts the call.
+	Copies bool
 	// KeptFields and ReleasedFields are the atoms of the places, at any depth below the argument, whose values it may take.
 	KeptFields, ReleasedFields uint64
 	// Out is what it leaves where the argument points.
