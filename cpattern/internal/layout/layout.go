@@ -38,6 +38,9 @@ func purposeOf(name string, isFile bool) string {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	name = strings.ToLower(name)
+	if !isFile && (strings.HasSuffix(name, "bsd-compat") || strings.HasSuffix(name, "bsd_compat")) {
+		return "" // it brings a BSD's functions to the other platforms
+	}
 	first := strings.IndexAny(name, "_-.")
 	if first < 0 {
 		if isFile && name == "win" { // as likely a window

@@ -14,6 +14,8 @@ func TestServes(t *testing.T) {
 		{"include/linux/osd.h", "src/windows/osd.c", "", false},
 		{"src/unix/osd.c", "src/a.c", "darwin", true},
 		{"src/unix/osd.c", "src/a_win32.c", "", false},
+		{"openbsd-compat/queue.c", "src/main.c", "", true},
+		{"openbsd/queue.c", "src/main.c", "", false},
 		{"src/poll_win.c", "src/a.c", "", false},
 		{"mpi/win/win.c", "src/a.c", "windows", true},
 		{"src/win_create.c", "src/a.c", "", true},
