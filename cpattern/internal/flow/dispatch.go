@@ -185,7 +185,7 @@ func (gl *globals) appendLateHops(queue []*hop, h *hop, global ir.Name, visited 
 	all := gl.onwards(h)
 	for i := range all {
 		to := &all[i]
-		if !gl.ending.MayUse(to.target, global) || visited[to.target.Key] {
+		if !gl.ending.MayUse(to.target, global) || visited[to.target.Key] || !h.canFollow(to.link) {
 			continue
 		}
 		if visited[to.target.Key] = true; to.summary == nil {

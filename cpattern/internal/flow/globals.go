@@ -74,8 +74,13 @@ func (gl *globals) addLink(s *state.State, c *call, to summary.Link, callee *sum
 	i := slices.IndexFunc(gl.links, func(l pendingLink) bool {
 		return l.Callee == to.Callee && l.Slot == to.Slot && l.Occasion == to.Occasion && l.summary == callee
 	})
-	if i >= 0 && gl.links[i].guards.Size() <= s.CountGuards() {
-		return
+	if callee != nil {
+		gl.noteArguments(s, c, &to)
+	}
+	if i >= 0 {
+		if shareArguments(&gl.links[i].Link, &to); gl.links[i].guards.Size() <= s.CountGuards() {
+			return
+		}
 	}
 	to.Writers, to.Looped = s.Writers, gl.isInLoop()
 	l := pendingLink{Link: to, summary: callee, site: trace.Site{Expr: c.id}, guards: s.SaveCallGuards()}
@@ -136,7 +141,7 @@ func (gl *globals) searchUsers(in *instance, global ir.Name) []distantNeed {
 			continue
 		}
 		for i := range h.Links {
-			if l := &h.Links[i]; !l.Late && !visited[l.Callee] {
+			if l := &h.Links[i]; !l.Late && !visited[l.Callee] && h.canFollow(l) {
 				if next := gl.summaryNamed(l.Callee); next.Reads.Has(global) {
 					visited[l.Callee] = true
 					queue = append(queue, &hop{Summary: next, key: l.Callee, previous: h, link: l})
@@ -198,19 +203,23 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 	use := access{Access: found.Access, target: gl.translator.translate(s, in, found.Target), call: in, guards: found.Guards, site: trace.Site{Expr: first.call}}
 	use.route = func() (event.Route, bool) {
 		route := event.Route{Via: []trace.Ref{{Function: in.key, Index: found.Place}}, Global: in.GlobalOf(found.Target), Guessed: gl.loose, Indirect: found.hop.guessed}
-		// The arguments of the calls further down are not known.
-		if found.hop.previous != nil && in.DependsOnFlag(found.Guards) {
+		zeros := zerosAmong(s, first.values)
+		if in.needsNonzero(found.Guards, zerosAt(found.hop, zeros)) {
+			return event.Route{}, false
+		}
+		// Other arguments of the calls further down are not known.
+		if found.hop.previous != nil && in.DependsOnFlag(found.Guards, zerosAt(found.hop, zeros)) {
 			route.Passable = state.Forgotten
 		}
 		for h := found.hop; h.previous != nil; h = h.previous {
-			if gl.isRewritten(in, found.Target, h) || gl.isRewired(h) {
+			if gl.isRewritten(in, found.Target, h) || gl.isRewired(h) || h.link.Nonzero&zerosAt(h.previous, zeros) != 0 {
 				return event.Route{}, false
 			}
 			route.Indirect = route.Indirect || h.link.Callee == 0
 			route.Guessed = route.Guessed || gl.ending != nil && gl.isLoose(h.previous, h.link)
 			route.Passable = max(route.Passable, gl.translator.judgeCall(s, at(h.previous), h.link.Guards))
 			route.Unsettled = append(route.Unsettled, gl.translator.openBuffer...)
-			if h.previous.previous != nil && h.previous.DependsOnFlag(h.link.Guards) {
+			if h.previous.previous != nil && h.previous.DependsOnFlag(h.link.Guards, zerosAt(h.previous, zeros)) {
 				route.Passable = max(route.Passable, state.Forgotten)
 			}
 			route.Via = append(route.Via, trace.Ref{Function: h.previous.key, Index: h.link.Place})

@@ -123,7 +123,7 @@ func (tr *tracker) require(s *state.State, use *access) {
 	n := need{Access: use.Access, target: target, pointer: use.pointer, site: use.site, guards: s.SaveGuards(tr.translator.openBuffer)}
 	n.Failing = n.Failing || s.KnowsItFailed()
 	n.Wary = n.Wary || tr.terms.Is(target, term.Screened) || tr.isWalkedTo(s, target) || n.guards.Size() >= tr.space.Limits.Guards || use.Kind == life.Dereference && len(tr.graph.Loops) > 0 && tr.terms.IsInArray(use.target) ||
-		(tr.terms.At(target).Loads > 0 || tr.terms.At(target).Is(term.AskedOf)) && slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return tr.terms.At(f.Term).Op == ir.OpCall })
+		(tr.terms.At(target).Loads > 0 || tr.terms.At(target).Is(term.AskedOf)) && slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return tr.mayAnswerFor(f.Term, target) })
 	n.site.Forwarded = tr.terms.At(tr.terms.At(target).Object).Kind == term.Param && use.Kind < life.LockUse || tr.terms.At(tr.terms.ReleasedObject(target, life.Lock)).Kind == term.Param
 	if index != 0 {
 		tr.needs[index-1] = n
@@ -131,6 +131,11 @@ func (tr *tracker) require(s *state.State, use *access) {
 	}
 	tr.needs = append(tr.needs, n)
 	tr.terms.At(target).Needs[use.Kind] = int16(len(tr.needs))
+}
+
+// mayAnswerFor reports whether a value is the answer of a call that could know whether the target is there.
+func (tr *tracker) mayAnswerFor(answer, target term.ID) bool {
+	return tr.terms.At(answer).Op == ir.OpCall && (!tr.terms.Is(answer, term.NoGlobal) || tr.terms.At(target).Path == 0)
 }
 
 var standardStreams = []ir.Name{ir.Hash("stdin"), ir.Hash("stdout"), ir.Hash("stderr")}

@@ -55,7 +55,7 @@ func (c *codec) take(n int) []byte {
 }
 
 type integer interface {
-	~int | ~int32 | ~int64 | ~uint8 | ~uint32 | ~uint64
+	~int | ~int8 | ~int32 | ~int64 | ~uint8 | ~uint32 | ~uint64
 }
 
 func number[T integer](c *codec, n *T) {

@@ -113,6 +113,10 @@ func codeLink(c *codec, l *summary.Link) {
 	list(c, &l.Guards, codeGuard)
 	number(c, &l.Writers)
 	list(c, &l.Stored, name)
+	number(c, &l.Nonzero)
+	for i := range l.Passed {
+		number(c, &l.Passed[i])
+	}
 }
 
 // codeRecords is for all of an outcome but its summary.

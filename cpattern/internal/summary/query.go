@@ -68,11 +68,13 @@ func (s *Summary) GlobalOf(id term.ID) ir.Name {
 	return ir.Name(s.Terms[id].Value)
 }
 
-// DependsOnFlag reports whether a guard asks for particular values of a parameter, which a link does not record.
-func (s *Summary) DependsOnFlag(guards []Guard) bool {
+// DependsOnFlag reports whether a guard asks for particular values of a parameter that is not known.
+// Those in zeros, one bit each, are known to be 0.
+func (s *Summary) DependsOnFlag(guards []Guard, zeros uint8) bool {
 	return slices.ContainsFunc(guards, func(g Guard) bool {
-		_, single := g.Values.Single()
-		return s.Terms[g.Term].Kind == term.Param && single
+		value, single := g.Values.Single()
+		t := &s.Terms[g.Term]
+		return t.Kind == term.Param && single && (value != 0 || zeros>>t.Value&1 == 0)
 	})
 }
 

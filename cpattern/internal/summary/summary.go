@@ -131,7 +131,19 @@ type Link struct {
 	// Writers and Stored say what may have been written before the call: bits of Summary.Writers, and paths.
 	Writers uint64
 	Stored  []ir.Name
+	// Passed is what every such call gives as its first arguments.
+	Passed [6]Passing
+	// Nonzero are the caller's first parameters, one bit each, that every such call knows not to be null or 0.
+	Nonzero uint8
 }
+
+// Passing is what a link's calls give as one argument: the caller's own parameter of that index+1, or one of these.
+type Passing int8
+
+const (
+	PassesAny  Passing = 0
+	PassesZero Passing = -1
+)
 
 // Result is all that the walk of one function gives.
 type Result struct {

@@ -75,6 +75,7 @@ const (
 	Counter  // what a loop has counted up to
 	Screened // a callee that accepts null has been given it, and its answer was kept
 	ListEnd  // a loop took it for the end of a list, only because later turns are not followed
+	NoGlobal // a library's answer about values that owe nothing to a global
 
 	inherited = Internal | OfParam | OfGlobal | Blurred
 )
