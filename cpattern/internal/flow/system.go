@@ -133,9 +133,10 @@ func (lib *library) startingMember(c *call, size *ir.Expr) (object term.ID, reco
 
 var printers = []ir.Name{ir.Hash("sprintf"), ir.Hash("snprintf"), ir.Hash("__builtin_sprintf"), ir.Hash("__builtin_snprintf")}
 
-// printsToMemory recognizes sprintf and snprintf with a literal format.
+// printsToMemory recognizes sprintf and snprintf with a literal format, in a condition.
+// A fact about a result that is kept would keep paths apart, and force joins that lose more.
 func (lib *library) printsToMemory(c *call) bool {
-	if c.ignored || c.symbol == nil || c.model == nil || !slices.Contains(printers, c.symbol.Name) {
+	if !c.asked || c.symbol == nil || c.model == nil || !slices.Contains(printers, c.symbol.Name) {
 		return false
 	}
 	format := c.model.Format.Index()
