@@ -192,28 +192,34 @@ func (l *loader) absorb(records []*ircache.Record) {
 // includedBy returns a job for each header that the records lead to for the first time.
 // Its host is the nearest file that includes it, and a test only if there is no other.
 func (l *loader) includedBy(records []*ircache.Record) []expand.Job {
-	hosts := map[string]string{}
-	suitability := func(host, header string) int {
-		if layout.Serves(host, header, l.Platform) {
-			return layout.Closeness(host, header)
-		}
-		return -1
+	type candidate struct {
+		host        string
+		suitability int
 	}
+	hosts := map[string]candidate{}
 	for _, r := range records {
+		if l.absorbed[r.Path] {
+			continue
+		}
 		host := cmp.Or(l.hostOf(r.Path), r.Path)
+		isCommon := layout.IsCommon(host)
 		for _, header := range r.Includes {
-			if l.records[header] != nil || l.absorbed[r.Path] || slices.Contains(cPlusPlusExtensions, path.Ext(header)) {
+			if l.records[header] != nil || slices.Contains(cPlusPlusExtensions, path.Ext(header)) {
 				continue
 			}
-			if best, found := hosts[header]; !found || suitability(host, header) > suitability(best, header) {
-				hosts[header] = host
+			suitability := -1
+			if isCommon || layout.Serves(host, header, l.Platform) {
+				suitability = layout.Closeness(host, header)
+			}
+			if best, found := hosts[header]; !found || suitability > best.suitability {
+				hosts[header] = candidate{host, suitability}
 			}
 		}
 	}
 	var jobs []expand.Job
 	for _, header := range slices.Sorted(maps.Keys(hosts)) {
 		delete(l.absorbed, header)
-		jobs = append(jobs, expand.Job{Path: header, Host: hosts[header], Config: l.jobs[hosts[header]].Config})
+		jobs = append(jobs, expand.Job{Path: header, Host: hosts[header].host, Config: l.jobs[hosts[header].host].Config})
 	}
 	return jobs
 }

@@ -11,9 +11,12 @@ import (
 // focused drops the drafts on which the files in focus can have no bearing. A header bears on any, through its macros.
 func (r *reporter) focused(drafts []*draft) (findings []finding.Finding) {
 	isNarrow := r.Focus != nil && !slices.ContainsFunc(r.Focus, func(file string) bool { return path.Ext(file) != ".c" && path.Ext(file) != ".go" })
-	f := focus{files: map[string]bool{}, units: map[string]bool{}, reaches: map[*link.Function]bool{}}
+	f := focus{files: map[string]bool{}, units: map[string]bool{}}
 	for _, file := range r.Focus {
 		f.files[r.absolute(file)], f.units[file] = true, true
+	}
+	if isNarrow {
+		f.findReaching(r.Program)
 	}
 	for _, d := range drafts {
 		isNear := !isNarrow || f.holds(d.opener) || f.holds(d.joiner) || slices.ContainsFunc(d.Places(), func(step finding.Step) bool { return f.files[step.Location.File] })
@@ -32,19 +35,27 @@ func (r *reporter) focused(drafts []*draft) (findings []finding.Finding) {
 
 type focus struct {
 	files, units map[string]bool // by absolute and by relative path
-	reaches      map[*link.Function]bool
+	reaches      []bool          // as Program.Functions
 }
 
-func (f focus) holds(function *link.Function) bool {
+func (f *focus) holds(function *link.Function) bool {
 	return function != nil && f.units[function.Unit.Name]
 }
 
-// reachedFrom reports whether the function is in focus, or calls one that is: that one may have lost a reset.
-func (f focus) reachedFrom(function *link.Function) bool {
-	reaches, known := f.reaches[function]
-	if !known && function != nil {
-		reaches = f.holds(function) || slices.ContainsFunc(function.Callees, f.reachedFrom)
-		f.reaches[function] = reaches
+// findReaching notes the functions that are in focus, or call one that is: that one may have lost a reset.
+func (f *focus) findReaching(program *link.Program) {
+	f.reaches = make([]bool, len(program.Functions))
+	first := len(f.reaches)
+	for _, unit := range program.Units {
+		for i := 0; i < len(unit.Functions) && f.units[unit.Name]; i++ {
+			f.reaches[unit.Functions[i].Order], first = true, min(first, unit.Functions[i].Order)
+		}
 	}
-	return reaches
+	for _, function := range program.Functions[first:] {
+		f.reaches[function.Order] = f.reachedFrom(function) || slices.ContainsFunc(function.Callees, f.reachedFrom)
+	}
+}
+
+func (f *focus) reachedFrom(function *link.Function) bool {
+	return function != nil && f.reaches[function.Order]
 }

@@ -65,9 +65,19 @@ func readRegular(path string) ([]byte, error) {
 func (f *File) lineStarts() []int32 {
 	f.indexOnce.Do(func() {
 		f.starts = append(make([]int32, 0, len(f.Text)/32+1), 0)
-		for i, c := range f.Text {
-			if c == '\n' || c == '\r' && (i+1 == len(f.Text) || f.Text[i+1] != '\n') {
-				f.starts = append(f.starts, int32(i+1))
+		for _, end := range [...]byte{'\n', '\r'} {
+			sorted := len(f.starts)
+			for next := 0; ; {
+				length := bytes.IndexByte(f.Text[next:], end)
+				if length < 0 {
+					break
+				}
+				if next += length + 1; end == '\n' || next == len(f.Text) || f.Text[next] != '\n' {
+					f.starts = append(f.starts, int32(next))
+				}
+			}
+			if sorted > 1 && sorted < len(f.starts) {
+				slices.Sort(f.starts)
 			}
 		}
 	})
