@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -39,7 +40,21 @@ func (p *Program) overrides(function *Function, m *api.Function) bool {
 	case function.Static:
 		return !function.Unit.Header
 	}
-	return !model.IsSystemLibrary(m.Library) && !p.ownLibraries[m.Library]
+	if model.IsSystemLibrary(m.Library) {
+		return takesOwnRecord(function, m)
+	}
+	return !p.ownLibraries[m.Library]
+}
+
+// takesOwnRecord tells a namesake of a system's release from a replacement. The system's take a
+// typedef, or a record that they are named after, as freeaddrinfo does.
+func takesOwnRecord(function *Function, m *api.Function) bool {
+	if !m.Releases.IsSet() || m.Releases.Index() < 0 || m.Releases.Index() >= len(function.Params) {
+		return false
+	}
+	t := function.Params[m.Releases.Index()]
+	tag := strings.ToLower(t.Base.String())
+	return t.Kind == ir.Struct && !strings.Contains(function.Name.String(), tag[strings.LastIndexAny(tag, "_ ")+1:])
 }
 
 // forArm returns what a function's name means to a caller in another #if arm than the preferred one.
