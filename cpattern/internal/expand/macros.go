@@ -98,14 +98,23 @@ var (
 		__func__ __has_attribute __has_builtin __has_feature __has_include __has_c_attribute __has_extension`)
 	// Projects redirect these to debugging wrappers and hooks, which mean the same.
 	allocationWords = lex.Set("malloc calloc realloc free strdup strndup")
+	// Projects wrap these to count branches, in builds that profile.
+	branchWords = lex.Set("if likely unlikely")
+	symExpect   = lex.Intern("__builtin_expect")
 )
 
 // define is given the name too, which spares it a look at most macros.
 func (x *Expander) define(name lex.Sym, macro *index.Macro, in *index.File) {
-	if languageWords.Get(name) || allocationWords.Get(name) && !x.changesMeaning(macro) {
+	if languageWords.Get(name) || allocationWords.Get(name) && !x.changesMeaning(macro) || branchWords.Get(name) && x.facts != nil && isProfiling(macro) {
 		return
 	}
 	x.macros.add(name, definition{macro: macro, facts: x.facts, file: in})
+}
+
+// isProfiling reports whether a macro for a branch passes its condition to anything but the compiler's hint.
+func isProfiling(macro *index.Macro) bool {
+	return !slices.ContainsFunc(macro.Body, func(t lex.Token) bool { return t.Sym == symExpect }) &&
+		slices.ContainsFunc(macro.Body, func(t lex.Token) bool { return t.Kind == lex.Word })
 }
 
 // changesMeaning reports whether a macro named as an allocation function clears its argument, or surely does nothing.
