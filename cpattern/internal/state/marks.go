@@ -36,10 +36,13 @@ func (s *State) Mark(id term.ID) *Mark {
 	if len(s.Marks) == 0 || s.terms.At(id).Lists&term.InMarks == 0 {
 		return nil
 	}
-	return s.findMark(id)
+	if i, found := s.findMark(id); found {
+		return &s.Marks[i]
+	}
+	return nil
 }
 
-func (s *State) findMark(id term.ID) *Mark {
+func (s *State) findMark(id term.ID) (int, bool) {
 	low, high := 0, len(s.Marks)
 	for low < high {
 		if middle := (low + high) >> 1; s.Marks[middle].Term < id {
@@ -48,18 +51,11 @@ func (s *State) findMark(id term.ID) *Mark {
 			high = middle
 		}
 	}
-	if low < len(s.Marks) && s.Marks[low].Term == id {
-		return &s.Marks[low]
-	}
-	return nil
+	return low, low < len(s.Marks) && s.Marks[low].Term == id
 }
 
 func (s *State) SetMark(m Mark) {
-	i := 0
-	for i < len(s.Marks) && s.Marks[i].Term < m.Term {
-		i++
-	}
-	if i < len(s.Marks) && s.Marks[i].Term == m.Term {
+	if i, found := s.findMark(m.Term); found {
 		s.Marks[i] = m
 	} else {
 		s.terms.At(m.Term).Lists |= term.InMarks

@@ -220,10 +220,10 @@ func (s *State) BlurBlank(address term.ID) {
 
 // BlurNulls keeps the nulls in an object from grounding a report, once the counts and flags that went with them are forgotten.
 func (s *State) BlurNulls(object term.ID) {
-	from, _ := s.findCell(object)
-	for i := from; i < len(s.Cells); i++ {
-		if c := s.Cells[i]; s.terms.IsNull(c.Value) && s.terms.At(c.Value).Flags == 0 && s.terms.Inside(c.Address, object) {
-			s.Cells[i].Value = s.terms.Constant(0)
+	cells := s.CellsFrom(object)
+	for i, c := range cells {
+		if s.terms.IsNull(c.Value) && s.terms.At(c.Value).Flags == 0 && s.terms.Inside(c.Address, object) {
+			cells[i].Value = s.terms.Constant(0)
 		}
 	}
 }
@@ -317,10 +317,10 @@ func (s *State) appendCopies(reached []term.ID, pointer term.ID) []term.ID {
 // forgetBeyond forgets what is known of the objects that were found through the pointer. Overwriting
 // its own object cuts the way to them, but a copy of a pointer to one may be in a caller.
 func (s *State) forgetBeyond(pointer term.ID) {
-	from, _ := s.findCell(pointer)
-	for i := from; i < len(s.Cells); i++ {
-		if c := s.Cells[i]; s.terms.IsBeyond(c.Address, pointer) && !s.terms.Is(c.Value, term.Blurred) {
-			s.Cells[i].Value = s.terms.Forgotten(c.Address)
+	cells := s.CellsFrom(pointer)
+	for i, c := range cells {
+		if s.terms.IsBeyond(c.Address, pointer) && !s.terms.Is(c.Value, term.Blurred) {
+			cells[i].Value = s.terms.Forgotten(c.Address)
 		}
 	}
 	for _, m := range s.Marks {
