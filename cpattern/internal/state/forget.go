@@ -26,7 +26,7 @@ func (s *State) Trim() {
 		s.space.Partial = true
 		// Forgetting a release can only lose a finding. The other statuses stand in the way of some, so they go last.
 		excess += s.space.Limits.Marks / 4
-		s.Marks = slices.DeleteFunc(s.Marks, func(m Mark) bool {
+		s.deleteMarks(func(m *Mark) bool {
 			if excess == 0 || !m.Status.Ended() {
 				return false
 			}
@@ -66,7 +66,7 @@ func (s *State) Collect(live cfg.Bitset) {
 		s.Cells = slices.DeleteFunc(s.Cells, func(c Cell) bool { return !isLive(c.Address) })
 	}
 	s.Facts = slices.DeleteFunc(s.Facts, func(f Fact) bool { return !isLive(f.Term) })
-	s.Marks = slices.DeleteFunc(s.Marks, func(m Mark) bool {
+	s.deleteMarks(func(m *Mark) bool {
 		return !isLive(m.Term) && m.Holder == 0 || m.Certainty == life.Perhaps && m.Status != life.Dropped && !m.Attempted && !s.terms.At(m.Term).FromEntry()
 	})
 	s.Ties = slices.DeleteFunc(s.Ties, func(t Tie) bool { return !isLive(t.Child) || !isLive(t.Parent) })

@@ -72,7 +72,7 @@ func (j *Joiner) Join(x, y *State) {
 
 func (j *Joiner) joinFacts(x, y *State) []Fact {
 	facts := j.factBuffer[:0]
-	pairs(x.Facts, y.Facts, func(f Fact) term.ID { return f.Term }, func(id term.ID, left, right *Fact) {
+	pairs(x.Facts, y.Facts, func(f *Fact) term.ID { return f.Term }, func(id term.ID, left, right *Fact) {
 		if j.forcing && (left == nil || right == nil || left.Values != right.Values) {
 			j.terms.At(id).MixedAt = j.terms.Tick
 		}
@@ -100,7 +100,7 @@ func (j *Joiner) joinCells(x, y *State) []Cell {
 		case j.terms.At(address).Kind == term.Fill:
 			left = j.joinFills(address, left, right)
 		default:
-			left = j.joinValues(x, y, address, x.orPeek(address, left), y.orPeek(address, right))
+			left = j.joinValues(x, y, address, x.orPeek(address, left, right), y.orPeek(address, right, left))
 		}
 		cells = append(cells, Cell{address, left})
 	}
@@ -151,7 +151,9 @@ func (j *Joiner) joinValues(x, y *State, address, left, right term.ID) term.ID {
 	if j.terms.At(left).MayBeNew() || j.terms.At(right).MayBeNew() {
 		j.terms.At(joined).Flags |= term.OnceNew
 	}
-	j.madeBuffer = append(j.madeBuffer, Fact{joined, x.ValuesOf(left).Union(y.ValuesOf(right))})
+	if values := x.ValuesOf(left).Union(y.ValuesOf(right)); values != term.AnyValue || j.terms.At(joined).Lists&term.InFacts != 0 {
+		j.madeBuffer = append(j.madeBuffer, Fact{joined, values})
+	}
 	return joined
 }
 
@@ -163,7 +165,7 @@ func (j *Joiner) isOptional(without *State, object, null term.ID) bool {
 
 func (j *Joiner) joinMarks(x, y *State) []Mark {
 	marks := j.markBuffer[:0]
-	pairs(x.Marks, y.Marks, func(m Mark) term.ID { return m.Term }, func(_ term.ID, left, right *Mark) {
+	pairs(x.Marks, y.Marks, func(m *Mark) term.ID { return m.Term }, func(_ term.ID, left, right *Mark) {
 		var m Mark
 		switch {
 		case right == nil:

@@ -58,15 +58,40 @@ func (s *State) SetMark(m Mark) {
 	if i, found := s.findMark(m.Term); found {
 		s.Marks[i] = m
 	} else {
-		s.terms.At(m.Term).Lists |= term.InMarks
+		s.terms.Enlist(m.Term, term.InMarks)
 		s.Marks = slices.Insert(s.Marks, i, m)
 	}
+}
+
+// deleteMarks is slices.DeleteFunc, without a copy of each mark.
+func (s *State) deleteMarks(goes func(*Mark) bool) {
+	kept := 0
+	for i := range s.Marks {
+		if goes(&s.Marks[i]) {
+			continue
+		}
+		if kept != i {
+			s.Marks[kept] = s.Marks[i]
+		}
+		kept++
+	}
+	s.Marks = s.Marks[:kept]
 }
 
 // IsEnded reports whether the path has, or may yet learn that it has, released the value.
 func (s *State) IsEnded(id term.ID) bool {
 	m := s.Mark(id)
 	return m != nil && m.Grounds()
+}
+
+// hasEnded reports whether the path has released anything that a finding can rest on.
+func (s *State) hasEnded() bool {
+	for i := range s.Marks {
+		if s.Marks[i].Grounds() {
+			return true
+		}
+	}
+	return false
 }
 
 // Grounds reports whether a finding can rest on the mark.

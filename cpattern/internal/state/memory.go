@@ -70,6 +70,17 @@ func (s *State) background(address term.ID) term.ID {
 	}
 }
 
+// mayBeBlank reports whether the address's background can be blank on any path.
+func (s *State) mayBeBlank(address term.ID) bool {
+	object := s.terms.At(s.terms.ObjectOf(address))
+	return object.Kind == term.Local || object.Lists&term.BlankFill != 0
+}
+
+// isBackgroundKnown reports whether any path can know something of the address's background.
+func (s *State) isBackgroundKnown(address term.ID) bool {
+	return s.terms.At(address).Lists&term.LoadListed != 0 || s.mayBeBlank(address)
+}
+
 // isUntouchedElement reports whether an element of a local or a new array is, whatever its index, none of those that were written.
 func (s *State) isUntouchedElement(element term.ID) bool {
 	array, indexes := s.terms.At(element).A, s.ValuesOf(s.terms.At(element).B)
@@ -80,9 +91,8 @@ func (s *State) isUntouchedElement(element term.ID) bool {
 
 // loadFromFill trusts zeroed or unset memory only at an exact address: any other may have been written.
 func (sp *Space) loadFromFill(address, fill term.ID, exact bool) term.ID {
-	blank := sp.terms.At(fill).Is(term.Unset) || sp.terms.IsNull(fill)
 	switch {
-	case blank && !exact:
+	case !exact && sp.terms.IsBlank(fill):
 		fill = sp.terms.Intern(term.Node{Kind: term.Fresh, Value: -1})
 	case sp.terms.IsNull(fill):
 		return fill
@@ -110,7 +120,7 @@ func (s *State) Store(address, value term.ID) {
 		if (len(s.Marks) > 0 || s.space.Clearing) && s.terms.IsNull(value) {
 			value = s.noteClearing(address, value)
 		}
-		if len(s.Marks) > 0 && s.terms.Is(address, term.Blurred) {
+		if s.terms.Is(address, term.Blurred) && s.hasEnded() {
 			s.forgetNamesakes(address)
 		}
 		s.blurAliases(address)
@@ -150,7 +160,7 @@ func (s *State) forgetNamesakes(address term.ID) {
 		return other != address && t.Kind == term.Field && t.Slot == slot && s.terms.KindOf(t.Object) == term.Load
 	}
 	for i, c := range s.Cells {
-		if s.IsEnded(c.Value) && isNamesake(c.Address) {
+		if isNamesake(c.Address) && s.IsEnded(c.Value) {
 			s.Cells[i].Value = s.terms.Forgotten(c.Address)
 		}
 	}
@@ -165,7 +175,7 @@ func (s *State) forgetNamesakes(address term.ID) {
 func (s *State) blurAliases(address term.ID) {
 	for at := address; s.terms.At(at).IsInterior(); at = s.terms.At(at).A {
 		n := s.terms.At(at).Node
-		if s.terms.At(at).Is(term.Overlaid) {
+		if s.terms.Is(at, term.Overlaid) {
 			s.forgetOverlaid(at)
 		}
 		if n.Kind != term.Element || s.terms.At(n.B).Kind == term.Const {
@@ -192,9 +202,10 @@ func (s *State) blurAliases(address term.ID) {
 
 // forgetOverlaid forgets the other members of the union that this one is in.
 func (s *State) forgetOverlaid(member term.ID) {
-	cells := s.CellsFrom(s.terms.At(member).A)
+	union := s.terms.At(member).A
+	cells := s.CellsFrom(union)
 	for i, c := range cells {
-		if s.terms.Overlays(c.Address, member) {
+		if s.terms.MayStem(c.Address, union) && s.terms.Overlays(c.Address, member) {
 			cells[i].Value = s.terms.Forgotten(c.Address)
 		}
 	}
@@ -202,8 +213,9 @@ func (s *State) forgetOverlaid(member term.ID) {
 
 // overlayOf returns an unknown value for a member of a union that was written through another, or 0.
 func (s *State) overlayOf(member term.ID) term.ID {
-	for _, c := range s.CellsFrom(s.terms.At(member).A) {
-		if s.terms.Overlays(c.Address, member) {
+	union := s.terms.At(member).A
+	for _, c := range s.CellsFrom(union) {
+		if s.terms.MayStem(c.Address, union) && s.terms.Overlays(c.Address, member) {
 			return s.terms.Intern(term.Node{Kind: term.Fresh, Value: -3, A: c.Value})
 		}
 	}
@@ -212,7 +224,7 @@ func (s *State) overlayOf(member term.ID) term.ID {
 
 // BlurBlank stops taking the unwritten parts of an object to be zero or unset.
 func (s *State) BlurBlank(address term.ID) {
-	if rest := s.background(address); s.terms.IsNull(rest) || s.terms.At(rest).Is(term.Unset) {
+	if s.mayBeBlank(address) && s.terms.IsBlank(s.background(address)) {
 		s.SetCell(s.terms.FillKey(address), s.terms.Forgotten(address))
 		s.BlurNulls(address)
 	}
@@ -222,7 +234,7 @@ func (s *State) BlurBlank(address term.ID) {
 func (s *State) BlurNulls(object term.ID) {
 	cells := s.CellsFrom(object)
 	for i, c := range cells {
-		if s.terms.IsNull(c.Value) && s.terms.At(c.Value).Flags == 0 && s.terms.Inside(c.Address, object) {
+		if s.terms.Inside(c.Address, object) && s.terms.IsNull(c.Value) && s.terms.At(c.Value).Flags == 0 {
 			cells[i].Value = s.terms.Constant(0)
 		}
 	}
@@ -230,26 +242,25 @@ func (s *State) BlurNulls(object term.ID) {
 
 // Erase removes the cells inside what the address points to: all, or only those of its members.
 func (s *State) Erase(address term.ID, membersOnly bool) {
-	from, _ := s.findCell(address)
-	kept := slices.DeleteFunc(s.Cells[from:], func(c Cell) bool {
-		if !s.terms.Inside(c.Address, address) {
-			return false
+	kept, _ := s.findCell(address)
+	for _, c := range s.Cells[kept:] {
+		if !s.terms.Inside(c.Address, address) || membersOnly && !s.isInMember(c.Address, address) {
+			s.Cells[kept] = c
+			kept++
 		}
-		if !membersOnly {
-			return true
-		}
-		step := c.Address
-		for step != address && s.terms.At(step).A != address {
-			step = s.terms.At(step).A
-		}
-		return step != address && s.terms.At(step).Kind == term.Field
-	})
-	s.Cells = s.Cells[:from+len(kept)]
-	if len(s.Marks) > 0 {
-		s.Marks = slices.DeleteFunc(s.Marks, func(m Mark) bool {
-			return (m.Status == life.Destroyed || m.Status == life.Orphaned && m.Term != s.terms.At(m.Term).Object) && s.terms.Inside(m.Term, address)
-		})
 	}
+	s.Cells = s.Cells[:kept]
+	s.deleteMarks(func(m *Mark) bool {
+		return (m.Status == life.Destroyed || m.Status == life.Orphaned && m.Term != s.terms.At(m.Term).Object) && s.terms.Inside(m.Term, address)
+	})
+}
+
+// isInMember is for an address that is inside the record.
+func (s *State) isInMember(address, record term.ID) bool {
+	for address != record && s.terms.At(address).A != record {
+		address = s.terms.At(address).A
+	}
+	return address != record && s.terms.KindOf(address) == term.Field
 }
 
 // Overwrite gives everything that the pointer leads to one value: null, unset or unknown.
@@ -270,7 +281,10 @@ func (s *State) Clobber(pointer term.ID) {
 	for i := 0; i < len(reached); i++ {
 		pointer = reached[i]
 		for _, c := range s.CellsFrom(pointer) {
-			if v := s.terms.At(c.Value); s.terms.Inside(c.Address, pointer) && !v.Is(term.Blurred) && s.terms.At(c.Address).Kind != term.Fill &&
+			if !s.terms.Inside(c.Address, pointer) {
+				continue
+			}
+			if v := s.terms.At(c.Value); !v.Is(term.Blurred) && s.terms.At(c.Address).Kind != term.Fill &&
 				(v.IsInterior() || v.Fill != 0 || v.Is(term.HasMembers) || v.Kind == term.Local || v.Is(term.ToRecord)) && !slices.Contains(reached, c.Value) {
 				reached = append(reached, c.Value)
 			}
@@ -307,7 +321,7 @@ func (s *State) appendCopies(reached []term.ID, pointer term.ID) []term.ID {
 		if c.Address > s.space.ResultAddress() {
 			break
 		}
-		if v := s.terms.At(c.Value); v.Kind == term.Load && v.Is(term.ToRecord) && s.terms.IsBeyond(c.Value, pointer) && !slices.Contains(reached, c.Value) {
+		if s.terms.IsBeyond(c.Value, pointer) && s.terms.KindOf(c.Value) == term.Load && s.terms.Is(c.Value, term.ToRecord) && !slices.Contains(reached, c.Value) {
 			reached = append(reached, c.Value)
 		}
 	}
@@ -319,12 +333,14 @@ func (s *State) appendCopies(reached []term.ID, pointer term.ID) []term.ID {
 func (s *State) forgetBeyond(pointer term.ID) {
 	cells := s.CellsFrom(pointer)
 	for i, c := range cells {
-		if s.terms.IsBeyond(c.Address, pointer) && !s.terms.Is(c.Value, term.Blurred) {
+		if s.terms.MayStem(c.Address, pointer) && !s.terms.Is(c.Value, term.Blurred) && s.terms.IsBeyond(c.Address, pointer) {
 			cells[i].Value = s.terms.Forgotten(c.Address)
 		}
 	}
-	for _, m := range s.Marks {
-		if origin := s.terms.At(m.Term).Node; m.Status.Ended() && origin.Kind == term.Load && s.terms.IsBeyond(origin.A, pointer) && s.Cell(origin.A) == 0 {
+	for i := range s.Marks {
+		if m := &s.Marks[i]; !m.Status.Ended() || !s.terms.MayStem(m.Term, pointer) {
+			continue
+		} else if origin := s.terms.At(m.Term).Node; origin.Kind == term.Load && s.terms.IsBeyond(origin.A, pointer) && s.Cell(origin.A) == 0 {
 			s.SetCell(origin.A, s.terms.Forgotten(origin.A))
 		}
 	}

@@ -182,17 +182,17 @@ func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) {
 }
 
 // pairs walks two lists that are sorted by term, in step.
-func pairs[T any](xs, ys []T, key func(T) term.ID, visit func(id term.ID, x, y *T)) {
+func pairs[T any](xs, ys []T, key func(*T) term.ID, visit func(id term.ID, x, y *T)) {
 	for len(xs) > 0 || len(ys) > 0 {
 		switch {
-		case len(ys) == 0 || len(xs) > 0 && key(xs[0]) < key(ys[0]):
-			visit(key(xs[0]), &xs[0], nil)
+		case len(ys) == 0 || len(xs) > 0 && key(&xs[0]) < key(&ys[0]):
+			visit(key(&xs[0]), &xs[0], nil)
 			xs = xs[1:]
-		case len(xs) == 0 || key(ys[0]) < key(xs[0]):
-			visit(key(ys[0]), nil, &ys[0])
+		case len(xs) == 0 || key(&ys[0]) < key(&xs[0]):
+			visit(key(&ys[0]), nil, &ys[0])
 			ys = ys[1:]
 		default:
-			visit(key(xs[0]), &xs[0], &ys[0])
+			visit(key(&xs[0]), &xs[0], &ys[0])
 			xs, ys = xs[1:], ys[1:]
 		}
 	}
@@ -213,21 +213,28 @@ func nextCells(xs, ys *[]Cell) (address, x, y term.ID) {
 
 // compareCells reports false when a join would lose a released, new or unset value.
 func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
-	for xs, ys := x.Cells, y.Cells; len(xs)+len(ys) > 0 && !d.exceeded(); {
-		// Most cells are the same, and only an unknown value can differ in what is known of it.
-		if len(xs) > 0 && len(ys) > 0 && xs[0] == ys[0] && j.terms.KindOf(xs[0].Value) != term.Fresh {
-			xs, ys = xs[1:], ys[1:]
-			continue
+	disputed := disputedTerms(x.Facts, y.Facts)
+	for xs, ys := x.Cells, y.Cells; !d.exceeded(); {
+		// Most cells are the same, and so is what is known of their values.
+		same := 0
+		for same < len(xs) && same < len(ys) && xs[same] == ys[same] && disputed>>(xs[same].Value&63)&1 == 0 {
+			same++
+		}
+		if xs, ys = xs[same:], ys[same:]; len(xs)+len(ys) == 0 {
+			break
 		}
 		address, left, right := nextCells(&xs, &ys)
 		place := j.terms.At(address)
+		if (d.memory || place.Path != 0) && j.areOpaque(x, address, left, right) {
+			continue
+		}
 		isLocal, atoms, isFill := place.Kind == term.Local, place.Atoms, place.Kind == term.Fill
 		watched := atoms&view.Atoms != 0
 		if isLocal {
 			watched = address == j.space.ResultAddress() || view.Tested == nil || view.Tested.Has(place.Value)
 		}
 		if left == right {
-			if t := j.terms.At(left); t.Is(term.Acquired) && t.Resource != life.Memory && !view.Leaving && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
+			if t := j.terms.At(left); t.Kind == term.Fresh && t.Is(term.Acquired) && t.Resource != life.Memory && !view.Leaving && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
 				return false
 			}
 			if watched && j.terms.At(left).Kind == term.Fresh && x.ValuesOf(left) != y.ValuesOf(left) {
@@ -252,7 +259,7 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
 		if isFill {
 			left, right = x.background(address), y.background(address)
 		}
-		left, right = x.orPeek(address, left), y.orPeek(address, right)
+		left, right = x.orPeek(address, left, right), y.orPeek(address, right, left)
 		if j.agree(x, y, left, right) {
 			continue
 		}
@@ -270,8 +277,38 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
 	return true
 }
 
-func (s *State) orPeek(address, value term.ID) term.ID {
-	if value != 0 {
+// disputedTerms returns a bit for each term of which the two lists say different things.
+func disputedTerms(xs, ys []Fact) (bits uint64) {
+	for len(xs) > 0 || len(ys) > 0 {
+		switch {
+		case len(ys) == 0 || len(xs) > 0 && xs[0].Term < ys[0].Term:
+			bits, xs = bits|1<<(xs[0].Term&63), xs[1:]
+		case len(xs) > 0 && xs[0] == ys[0]:
+			xs, ys = xs[1:], ys[1:]
+		default:
+			bits, ys = bits|1<<(ys[0].Term&63), ys[1:]
+		}
+	}
+	return bits
+}
+
+// areOpaque reports whether no path knows anything of what the two have at the address, as is so for most that differ.
+func (j *Joiner) areOpaque(s *State, address, left, right term.ID) bool {
+	for _, value := range [...]term.ID{left, right} {
+		if t := j.terms.At(value); value != 0 && (t.Kind != term.Fresh || t.Is(term.Unset|term.Acquired) || t.Lists&(term.InFacts|term.InMarks) != 0) {
+			return false
+		}
+	}
+	place := j.terms.At(address)
+	if place.Kind == term.Fill {
+		return !s.isBackgroundKnown(place.A)
+	}
+	return left != 0 && right != 0 || place.Kind != term.Param && !s.isBackgroundKnown(address)
+}
+
+// orPeek returns the value, or else what the address holds. That stays 0 if it is as unknown as the other path's.
+func (s *State) orPeek(address, value, other term.ID) term.ID {
+	if value != 0 || s.terms.KindOf(other) == term.Fresh && !s.isBackgroundKnown(address) {
 		return value
 	}
 	return s.Peek(address)

@@ -110,10 +110,13 @@ func (s *State) Cell(address term.ID) term.ID {
 }
 
 func (s *State) SetCell(address, value term.ID) {
+	if t := s.terms.At(address); t.Kind == term.Fill && s.terms.IsBlank(value) {
+		s.terms.Enlist(t.Object, term.BlankFill)
+	}
 	if i, found := s.findCell(address); found {
 		s.Cells[i].Value = value
 	} else {
-		s.terms.At(address).Lists |= term.InCells
+		s.terms.Enlist(address, term.InCells)
 		s.Cells = slices.Insert(s.Cells, i, Cell{address, value})
 	}
 }
@@ -134,7 +137,7 @@ func (s *State) SetFact(id term.ID, values term.ValueSet) {
 	if i, found := s.FindFact(id); found {
 		s.Facts[i].Values = values
 	} else if values != term.AnyValue {
-		s.terms.At(id).Lists |= term.InFacts
+		s.terms.Enlist(id, term.InFacts)
 		s.Facts = slices.Insert(s.Facts, i, Fact{id, values})
 	}
 }

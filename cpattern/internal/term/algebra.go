@@ -14,7 +14,7 @@ func (tb *Table) Constant(n int64) ID { return tb.Intern(Node{Kind: Const, Value
 
 // Fresh returns an unknown value. Paths that are at the same step get the same one for the same key.
 func (tb *Table) Fresh(key int64, flags Flags) ID {
-	id := tb.Intern(Node{Kind: Fresh, Value: key<<16 | int64(uint16(flags)), B: ID(tb.Tick)})
+	id := tb.internNow(Node{Kind: Fresh, Value: key<<16 | int64(uint16(flags)), B: ID(tb.Tick)})
 	tb.At(id).Flags |= flags
 	return id
 }

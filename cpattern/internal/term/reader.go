@@ -7,7 +7,16 @@ import (
 )
 
 // Reader is the side of a Table that neither makes terms nor changes them.
-type Reader struct{ terms []Term }
+type Reader struct {
+	terms []Term
+	// lineages has a bit for each term, and for each on its access path. It spares most scans of memory a look at the terms.
+	lineages []uint64
+}
+
+func lineageOf(id ID) uint64 { return 1 << (id & 63) }
+
+// MayStem reports whether base can be the term itself, or lie on its access path.
+func (r *Reader) MayStem(id, base ID) bool { return r.lineages[id]&lineageOf(base) != 0 }
 
 func (r *Reader) at(id ID) *Term { return &r.terms[id] }
 
@@ -35,6 +44,9 @@ func (r *Reader) IsNull(id ID) bool {
 	n, ok := r.ConstantOf(id)
 	return ok && n == 0
 }
+
+// IsBlank reports whether the value is null or was never set.
+func (r *Reader) IsBlank(id ID) bool { return r.IsNull(id) || r.Is(id, Unset) }
 
 // Split returns the term as base + offset; the base of a constant is 0.
 func (r *Reader) Split(id ID) (ID, int64) {
@@ -176,7 +188,7 @@ func (r *Reader) IsWritable(pointer ID) bool {
 
 // Inside reports whether the address is base, or lies in what base points to.
 func (r *Reader) Inside(address, base ID) bool {
-	for address > base && r.terms[address].IsInterior() {
+	for r.MayStem(address, base) && address > base && r.terms[address].IsInterior() {
 		address = r.terms[address].A
 	}
 	return address == base
@@ -185,7 +197,7 @@ func (r *Reader) Inside(address, base ID) bool {
 // IsBeyond reports whether the address lies in another object, which was found by following pointers from base.
 func (r *Reader) IsBeyond(address, base ID) bool {
 	followed := false
-	for ; address > base && r.terms[address].Kind >= Load; address = r.terms[address].A {
+	for ; r.MayStem(address, base) && address > base && r.terms[address].Kind >= Load; address = r.terms[address].A {
 		followed = followed || r.terms[address].Kind == Load
 	}
 	return followed && address == base

@@ -9,9 +9,11 @@ import (
 // Table interns terms, by open addressing: it is the hottest map of the analysis.
 type Table struct {
 	Reader
-	buckets []bucket
-	spare   []bucket
-	macros  map[ir.Name]ValueSet
+	lasting index
+	// Most terms are fresh values, which are asked for during one tick only.
+	fleeting   index
+	fleetingAt int32
+	macros     map[ir.Name]ValueSet
 
 	// Tick counts the statements and joins that were run. Fresh values are keyed by it.
 	Tick int32
@@ -19,58 +21,86 @@ type Table struct {
 	Stamp int32
 }
 
-type bucket struct {
-	id   ID
-	hash uint32
-}
-
-const initialBuckets = 1024
-
 // Reset empties the table for another function. It must precede the first use.
 func (tb *Table) Reset() {
-	if tb.Tick, tb.Stamp = 0, 0; tb.macros == nil {
+	if tb.Tick, tb.Stamp, tb.fleetingAt = 0, 0, 0; tb.macros == nil {
 		tb.macros = map[ir.Name]ValueSet{}
 	}
-	tb.terms = append(tb.terms[:0], Term{Flags: Internal})
-	tb.buckets = append(tb.buckets[:0], make([]bucket, initialBuckets)...)
+	tb.terms, tb.lineages = append(tb.terms[:0], Term{Flags: Internal}), append(tb.lineages[:0], lineageOf(0))
+	tb.lasting.reset()
+	tb.fleeting.reset()
 }
 
 // At returns the term to change it. The pointer holds until the next term is made.
 func (tb *Table) At(id ID) *Term { return &tb.terms[id] }
 
 // Intern returns the term's id. It invalidates pointers to terms.
-func (tb *Table) Intern(n Node) ID {
+func (tb *Table) Intern(n Node) ID { return tb.intern(&tb.lasting, n) }
+
+// internNow is Intern for a node that has the tick in it.
+func (tb *Table) internNow(n Node) ID {
+	if tb.fleetingAt != tb.Tick {
+		tb.fleetingAt, tb.fleeting.first, tb.fleeting.count = tb.Tick, ID(len(tb.terms)), 0
+	}
+	return tb.intern(&tb.fleeting, n)
+}
+
+func (tb *Table) intern(x *index, n Node) ID {
 	hash := uint32((uint64(n.Value)*0x9e3779b97f4a7c15 ^ uint64(n.A)<<36 ^ uint64(n.B)<<12 ^ uint64(n.Kind)<<6 ^ uint64(n.Op)) * 0xbf58476d1ce4e5b9 >> 32)
-	mask := uint32(len(tb.buckets) - 1)
+	mask := uint32(len(x.buckets) - 1)
 	i := hash & mask
-	for ; tb.buckets[i].id != 0; i = (i + 1) & mask {
-		if b := tb.buckets[i]; b.hash == hash && tb.terms[b.id].Node == n {
+	for ; x.buckets[i].id >= x.first; i = (i + 1) & mask {
+		if b := x.buckets[i]; b.hash == hash && tb.terms[b.id].Node == n {
 			return b.id
 		}
 	}
 	id := ID(len(tb.terms))
-	tb.buckets[i] = bucket{id, hash}
-	tb.terms = append(tb.terms, Term{Node: n, Object: id, Size: 1})
-	tb.describe(id)
-	if 2*len(tb.terms) > len(tb.buckets) {
-		tb.grow()
+	x.buckets[i] = bucket{id, hash}
+	tb.terms, tb.lineages = append(tb.terms, Term{}), append(tb.lineages, lineageOf(id))
+	tb.describe(id, n)
+	if x.count++; 2*x.count > len(x.buckets) {
+		x.grow()
 	}
 	return id
 }
 
-func (tb *Table) grow() {
-	tb.spare = append(tb.spare[:0], tb.buckets...)
-	tb.buckets = append(tb.buckets[:0], make([]bucket, 4*len(tb.spare))...)
-	mask := uint32(len(tb.buckets) - 1)
-	for _, b := range tb.spare {
-		if b.id == 0 {
+// index finds the terms from first on. A bucket with an older one counts as empty.
+type index struct {
+	buckets, spare []bucket
+	first          ID
+	count          int
+}
+
+type bucket struct {
+	id   ID
+	hash uint32
+}
+
+func (x *index) reset() {
+	const initialBuckets = 256
+	x.buckets, x.first, x.count = append(x.buckets[:0], make([]bucket, initialBuckets)...), 1, 0
+}
+
+func (x *index) grow() {
+	x.buckets, x.spare = append(x.spare[:0], make([]bucket, 4*len(x.buckets))...), x.buckets
+	mask := uint32(len(x.buckets) - 1)
+	for _, b := range x.spare {
+		if b.id < x.first {
 			continue
 		}
 		i := b.hash & mask
-		for tb.buckets[i].id != 0 {
+		for x.buckets[i].id != 0 {
 			i = (i + 1) & mask
 		}
-		tb.buckets[i] = b
+		x.buckets[i] = b
+	}
+}
+
+// Enlist notes that some path has the term in one of its lists.
+func (tb *Table) Enlist(id ID, list Lists) {
+	t := tb.At(id)
+	if t.Lists |= list; t.Kind == Load && list != InCells {
+		tb.At(t.A).Lists |= LoadListed
 	}
 }
 
@@ -84,8 +114,9 @@ func (tb *Table) Load(address, fill ID) ID {
 	return id
 }
 
-func (tb *Table) describe(id ID) {
+func (tb *Table) describe(id ID, node Node) {
 	n := tb.At(id)
+	n.Node, n.Object, n.Size = node, id, 1
 	switch n.Kind {
 	case Param:
 		n.Flags, n.Atoms = OfParam, ir.LocalAtom(n.Value)
@@ -100,6 +131,7 @@ func (tb *Table) describe(id ID) {
 		n.Atoms = ir.Atom(ir.Name(n.Value))
 	case None, Const, Function, String:
 	default:
+		tb.lineages[id] |= tb.lineages[n.A]
 		tb.inherit(n)
 	}
 }
