@@ -28,7 +28,7 @@ func (w *rewriter) arguments(open int, ofIterator bool) (passedVariable bool) {
 		case mayBeMacro && !lone && !w.isExpression(i, end) && (ofIterator || callee.Sym.LooksLikeMacro() || end == i+1 || w.sym(i) == lex.LBrace):
 			w.unknown(i, max(i, end-1))
 		default:
-			w.expression(i, w.optionalArguments(i, end))
+			w.item(i, w.optionalArguments(i, end))
 		}
 		if i = end + 1; end < closer {
 			w.copy(end)

@@ -136,7 +136,7 @@ func (w *rewriter) parenthesized(open int) {
 		w.expression(inner, end)
 		w.insert(closer, lex.RParen)
 	default:
-		w.expression(inner, end)
+		w.item(inner, end)
 	}
 	w.copy(closer)
 }
@@ -367,7 +367,7 @@ func (w *rewriter) initializerList(open int) {
 			w.insert(next-1, lex.Comma)
 			i = next
 		}
-		w.expression(w.designators(i, end), end)
+		w.item(w.designators(i, end), end)
 		if i = end + 1; end < closer {
 			w.copy(end)
 		}

@@ -6,22 +6,50 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/teardownlint/teardown/cpattern/internal/lex"
 	"github.com/teardownlint/teardown/internal/support/treesitter"
 )
 
-// part is a block or a statement in the normal form. Parts are listed in preorder.
+// part is a piece of the normal form that parses alike by itself. Parts are listed in preorder.
 type part struct {
+	*setting
 	start, end int // in the text
 	after      int // the first part that is not within this one
 }
 
-func (w *rewriter) openPart() int {
-	w.parts = append(w.parts, part{start: len(w.text)})
+// setting says how a sort of part is parsed by itself, and what stands for it in the part around it.
+type setting struct {
+	before, behind string
+	root           int // of the part, in the tree of all that
+	hole           string
+	holeKind       Kind
+	shortest       int // a shorter text is no part
+}
+
+var (
+	asWhole     = &setting{shortest: 1}
+	asStatement = &setting{before: "{", behind: "}", root: 2, hole: "{}", holeKind: Compound, shortest: 1}
+	asItem      = &setting{before: "{(", behind: ");}", root: 4, hole: operandText, holeKind: Literal, shortest: 10}
+)
+
+func (w *rewriter) openPart(as *setting) int {
+	w.parts = append(w.parts, part{setting: as, start: len(w.text)})
 	return len(w.parts) - 1
 }
 
+// item is expression, for all that lies between brackets or commas.
+func (w *rewriter) item(i, end int) {
+	if end-i < 3 || w.sym(i) == lex.LBrace {
+		w.expression(i, end)
+		return
+	}
+	index := w.openPart(asItem)
+	w.expression(i, end)
+	w.closePart(index)
+}
+
 func (w *rewriter) closePart(index int) {
-	if w.parts[index].start == len(w.text) {
+	if p := &w.parts[index]; len(w.text)-p.start < p.shortest && len(w.parts) == index+1 {
 		w.parts = w.parts[:index]
 		return
 	}
@@ -37,9 +65,6 @@ type shapeTree struct {
 	shape string
 	nodes []treesitter.Node
 }
-
-// hole stands for a part in the shape of the one around it.
-const hole = "{}"
 
 // assembler builds a tree from those of its parts' shapes, so that the grammar sees most shapes only once.
 type assembler struct {
@@ -74,24 +99,19 @@ type shapeCopy struct {
 
 func (a *assembler) addPart(index int) bool {
 	p := a.parts[index]
-	c := shapeCopy{base: len(a.starts), inner: index + 1, after: p.after, shift: p.start}
+	c := shapeCopy{base: len(a.starts), inner: index + 1, after: p.after, shift: p.start - len(p.before)}
 	a.shape = a.shape[:0]
-	root := 0
-	if index > 0 { // in braces, it is parsed as a statement
-		a.addToShape("{", 0, 0)
-		root, c.shift = 2, c.shift-1
-	}
+	a.addToShape(p.before, 0, 0)
 	at := p.start
 	for i := index + 1; i < p.after; i = a.parts[i].after {
 		a.addText(at, a.parts[i].start)
-		a.addToShape(hole, a.tokenAt[a.parts[i].start], a.tokenAt[a.parts[i].end-1])
+		a.addToShape(a.parts[i].hole, a.tokenAt[a.parts[i].start], a.tokenAt[a.parts[i].end-1])
 		at = a.parts[i].end
 	}
-	if a.addText(at, p.end); index > 0 {
-		a.addToShape("}", 0, 0)
-	}
+	a.addText(at, p.end)
+	a.addToShape(p.behind, 0, 0)
 	c.nodes = a.treeOfShape()
-	ok := root < len(c.nodes) && int(c.nodes[root].After) == len(c.nodes) && a.addNode(&c, root) && c.inner == c.after
+	ok := p.root < len(c.nodes) && int(c.nodes[p.root].After) == len(c.nodes) && a.addNode(&c, p.root) && c.inner == c.after
 	a.starts, a.ends = a.starts[:c.base], a.ends[:c.base]
 	return ok
 }
@@ -123,9 +143,9 @@ func (a *assembler) treeOfShape() []treesitter.Node {
 
 func (a *assembler) addNode(c *shapeCopy, index int) bool {
 	node := c.nodes[index]
-	if c.inner < c.after && Kind(node.Kind) == Compound && int(node.Start)+c.shift == a.parts[c.inner].start {
+	if c.inner < c.after && Kind(node.Kind) == a.parts[c.inner].holeKind && int(node.Start)+c.shift == a.parts[c.inner].start {
 		inner, p := c.inner, a.parts[c.inner]
-		c.inner, c.shift = p.after, c.shift+p.end-p.start-len(hole)
+		c.inner, c.shift = p.after, c.shift+p.end-p.start-len(p.hole)
 		return a.addPart(inner)
 	}
 	at := len(a.out)

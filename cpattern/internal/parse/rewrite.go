@@ -50,7 +50,7 @@ func (w *rewriter) rewrite(read *reading) {
 	w.in, w.partners, w.oldStyle = read.tokens, read.partners, read.oldStyle
 	w.inFunction, w.labelCount, w.nest, w.leafEnd = false, 0, 0, -1
 	w.parts = w.parts[:0]
-	whole := w.openPart()
+	whole := w.openPart(asWhole)
 	for i, t := range w.in {
 		if t.Kind == lex.Invalid {
 			w.unexpected(i)

@@ -11,7 +11,7 @@ import (
 // block writes the statements in the braces at open, and returns the index after them.
 func (w *rewriter) block(open int) int {
 	end, scope, labels := w.partner(open), len(w.shadowed), len(w.localLabels)
-	defer w.closePart(w.openPart())
+	defer w.closePart(w.openPart(asStatement))
 	for i := w.copy(open); i < end; {
 		if w.sym(i) == lex.Semicolon {
 			i++
@@ -59,7 +59,7 @@ func (w *rewriter) statement(start, end int) int {
 	defer func() { w.nest-- }()
 	i := w.skipAttributes(start, nil)
 	if w.sym(i) != lex.LBrace && !w.isLabel(i) { // a case takes in the statements after it
-		defer w.closePart(w.openPart())
+		defer w.closePart(w.openPart(asStatement))
 	}
 	switch t := w.at(i); {
 	case i >= end:
