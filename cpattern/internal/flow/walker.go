@@ -106,7 +106,7 @@ func (w *Walker) returnedVariable() term.ID {
 
 // Analyze runs a function whose Callees all have results.
 func (w *Walker) Analyze(function *link.Function) *summary.Result {
-	body := function.Load()
+	body := w.code.Load(function)
 	w.caller.recursed, w.caller.earlierWalk = false, nil
 	result := w.walk(function, body)
 	for i := range function.Params {

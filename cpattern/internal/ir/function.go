@@ -34,16 +34,20 @@ type Function struct {
 	Symbols     []Name // every OpSymbol of the body, once, in order of appearance
 	// Body is set only in a Draft. Elsewhere Decode reads it, from where Stored says.
 	Body   *Body
-	Decode func(*Function) *Body
+	Decode func(f *Function, into *Body)
 	Stored struct{ Start, Size uint32 }
 }
 
 // Load returns the function's code, decoded anew by each call.
-func (f *Function) Load() *Body {
-	if f.Body == nil {
-		return f.Decode(f)
+func (f *Function) Load() *Body { return f.LoadInto(&Body{}) }
+
+// LoadInto is Load, but may overwrite a body that is no longer needed.
+func (f *Function) LoadInto(spare *Body) *Body {
+	if f.Body != nil {
+		return f.Body
 	}
-	return f.Body
+	f.Decode(f, spare)
+	return spare
 }
 
 // Body is a function's code. Execution starts at Blocks[0].

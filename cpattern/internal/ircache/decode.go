@@ -113,26 +113,25 @@ func (d *decoder) signatureHead() ir.Signature {
 func (d *decoder) id() ir.ExprID { return ir.ExprID(d.int()) }
 
 // body trusts its data, which has passed the store's checksum, but is safe on any.
-func (d *decoder) body() *ir.Body {
-	b := &ir.Body{Code: d.code()}
-	b.Locals = readList(&d.reader, func() ir.Local {
+func (d *decoder) body(b *ir.Body) {
+	d.code(&b.Code)
+	b.Locals = readOver(&d.reader, b.Locals, func() ir.Local {
 		l := ir.Local{Name: d.name(), Span: d.span(), Type: d.typ()}
 		d.flags(&l.Static, &l.ArrayParam)
 		return l
 	})
-	b.Statements = readList(&d.reader, d.id)
-	b.Blocks = readList(&d.reader, func() ir.Block {
+	b.Statements = readOver(&d.reader, b.Statements, d.id)
+	b.Blocks = readOver(&d.reader, b.Blocks, func() ir.Block {
 		first := int32(d.uint())
 		return ir.Block{
 			First: first, End: first + int32(d.uint()), Exit: ir.Exit(d.uint()), Value: ir.ExprID(d.uint()),
 			Then: ir.BlockID(d.uint()), Else: ir.BlockID(d.uint()), Label: d.name(), Span: d.span(),
 		}
 	})
-	return b
 }
 
-func (d *decoder) code() ir.Code {
-	exprs := make([]ir.Expr, d.count())
+func (d *decoder) code(c *ir.Code) {
+	exprs := append(c.Exprs[:0], make([]ir.Expr, d.count())...)
 	for i := range exprs {
 		x := &exprs[i]
 		x.Op = ir.Op(d.byte())
@@ -150,5 +149,5 @@ func (d *decoder) code() ir.Code {
 			x.Value = d.int()
 		}
 	}
-	return ir.Code{Exprs: exprs, Args: readList(&d.reader, d.id), Types: readList(&d.reader, d.typ)}
+	*c = ir.Code{Exprs: exprs, Args: readOver(&d.reader, c.Args, d.id), Types: readOver(&d.reader, c.Types, d.typ)}
 }

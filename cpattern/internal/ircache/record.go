@@ -48,11 +48,12 @@ func (c *contents) Declared() *ir.Declarations {
 }
 
 func (c *contents) Inits() *ir.Code {
-	code := c.decoder(c.inits, ir.Span{}).code()
-	return &code
+	code := &ir.Code{}
+	c.decoder(c.inits, ir.Span{}).code(code)
+	return code
 }
 
-func (c *contents) body(f *ir.Function) *ir.Body { return c.decoder(f.Stored, f.Extent).body() }
+func (c *contents) body(f *ir.Function, into *ir.Body) { c.decoder(f.Stored, f.Extent).body(into) }
 
 func (c *contents) serve(file *ir.File) {
 	file.Contents = c

@@ -73,21 +73,16 @@ func (r *reader) byte() byte {
 	return r.data[r.at-1]
 }
 
-func (r *reader) uint() uint64 {
-	if n := r.byte(); n < 0x80 {
-		return uint64(n)
+func (r *reader) uint() (n uint64) {
+	for shift := 0; uint(r.at) < uint(len(r.data)); shift += 7 {
+		b := r.data[r.at]
+		r.at++
+		if n |= uint64(b&0x7f) << shift; b < 0x80 {
+			return n
+		}
 	}
-	return r.longUint()
-}
-
-func (r *reader) longUint() uint64 {
-	n, size := binary.Uvarint(r.data[r.at-1:])
-	if size <= 0 {
-		r.fail()
-		return 0
-	}
-	r.at += size - 1
-	return n
+	r.failed = true
+	return 0
 }
 
 func (r *reader) int() int64 {
@@ -147,12 +142,15 @@ func readInto[T any](r *reader, room *[]T, read func() T) (items []T) {
 	return items
 }
 
-func readList[T any](r *reader, read func() T) []T {
+func readList[T any](r *reader, read func() T) []T { return readOver(r, nil, read) }
+
+// readOver is readList, in the memory of an old list.
+func readOver[T any](r *reader, old []T, read func() T) []T {
 	n := r.count()
-	if n == 0 {
-		return nil
+	if n > cap(old) {
+		old = make([]T, n)
 	}
-	items := make([]T, n)
+	items := old[:n]
 	for i := range items {
 		items[i] = read()
 	}

@@ -85,7 +85,7 @@ func (u *Unit) isCommon() bool {
 
 func toIncluders[T any](*T) reach { return includers }
 
-func findType[T any](p *Program, x list[T], table func(*memo) *map[ir.Name]*T, from *Unit, name ir.Name) *T {
+func findType[T any](p *Program, x list[T], table func(*memo) *ir.Table[*T], from *Unit, name ir.Name) *T {
 	return remember(from, table, name, func() *T {
 		if found, ambiguous := find(p, x, from, name, toIncluders); !ambiguous {
 			return found.item

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -17,16 +16,16 @@ type memo struct {
 	visible     []uint64 // a bit for each unit that it includes, however indirectly
 
 	// The unit's mutex guards these.
-	symbols  map[ir.Name]*Symbol
-	records  map[ir.Name]*ir.Record
-	typedefs map[ir.Name]*ir.Field
-	bases    map[ir.Name]bool // enumerators that others are defined by
+	symbols  ir.Table[*Symbol]
+	records  ir.Table[*ir.Record]
+	typedefs ir.Table[*ir.Field]
+	bases    ir.Table[bool] // enumerators that others are defined by
 }
 
-func symbolsOf(m *memo) *map[ir.Name]*Symbol    { return &m.symbols }
-func recordsOf(m *memo) *map[ir.Name]*ir.Record { return &m.records }
-func typedefsOf(m *memo) *map[ir.Name]*ir.Field { return &m.typedefs }
-func enumeratorsOf(m *memo) *map[ir.Name]bool   { return &m.bases }
+func symbolsOf(m *memo) *ir.Table[*Symbol]    { return &m.symbols }
+func recordsOf(m *memo) *ir.Table[*ir.Record] { return &m.records }
+func typedefsOf(m *memo) *ir.Table[*ir.Field] { return &m.typedefs }
+func enumeratorsOf(m *memo) *ir.Table[bool]   { return &m.bases }
 
 func (u *Unit) memo() *memo {
 	for {
@@ -38,20 +37,16 @@ func (u *Unit) memo() *memo {
 }
 
 // remember returns what the unit has already found for name, or else looks it up.
-func remember[T any](unit *Unit, table func(*memo) *map[ir.Name]T, name ir.Name, lookUp func() T) T {
+func remember[T any](unit *Unit, table func(*memo) *ir.Table[T], name ir.Name, lookUp func() T) T {
 	unit.mutex.Lock()
-	item, known := (*table(unit.memo()))[name]
+	item, known := table(unit.memo()).Get(name)
 	unit.mutex.Unlock()
 	if known {
 		return item
 	}
 	item = lookUp()
 	unit.mutex.Lock()
-	found := table(unit.memo())
-	if *found == nil {
-		*found = map[ir.Name]T{}
-	}
-	(*found)[name] = item
+	table(unit.memo()).Set(name, item)
 	unit.mutex.Unlock()
 	return item
 }
@@ -61,9 +56,9 @@ func (u *Unit) Forget() (names []ir.Name) {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
 	if m := u.current.Swap(nil); m != nil {
-		names = make([]ir.Name, 0, len(m.symbols)+len(m.records)+len(m.typedefs)+len(m.bases))
-		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(m.symbols)), maps.Keys(m.records))
-		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(m.typedefs)), maps.Keys(m.bases))
+		names = make([]ir.Name, 0, m.symbols.Len()+m.records.Len()+m.typedefs.Len()+m.bases.Len())
+		names = slices.AppendSeq(slices.AppendSeq(names, m.symbols.Names()), m.records.Names())
+		names = slices.AppendSeq(slices.AppendSeq(names, m.typedefs.Names()), m.bases.Names())
 	}
 	return names
 }

@@ -16,14 +16,15 @@ type Scope struct {
 	Locals   []ir.Local
 
 	notes []note
+	spare ir.Body
 }
 
 // note is what has been worked out about an expression.
 type note struct {
-	typed    bool
-	later    bool // a member that does not start its record
 	typ      ir.Type
 	symbol   *Symbol
+	typed    bool
+	later    bool // a member that does not start its record
 	overlaid bool
 }
 
@@ -33,6 +34,9 @@ var (
 	direntName = ir.Hash("d_name")
 )
 
+// Load returns a function's code, which lasts until the next call.
+func (s *Scope) Load(function *Function) *ir.Body { return function.LoadInto(&s.spare) }
+
 // Enter makes the scope that of a function.
 func (s *Scope) Enter(p *Program, function *Function, body *ir.Body) {
 	s.reset(p, function.Unit, &body.Code)
@@ -40,7 +44,8 @@ func (s *Scope) Enter(p *Program, function *Function, body *ir.Body) {
 }
 
 func (s *Scope) reset(p *Program, unit *Unit, code *ir.Code) {
-	*s = Scope{Program: p, Unit: unit, Code: code, notes: append(s.notes[:0], make([]note, len(code.Exprs))...)}
+	s.Program, s.Unit, s.Function, s.Code, s.Locals = p, unit, nil, code, nil
+	s.notes = append(s.notes[:0], make([]note, len(code.Exprs))...)
 }
 
 // Expr returns the expression with that id.

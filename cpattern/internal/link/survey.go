@@ -48,7 +48,7 @@ func (p *Program) Survey(unit *Unit, scope *Scope) *Survey {
 	}
 	s.global = nil
 	for i, function := range unit.Functions {
-		body := function.Load()
+		body := scope.Load(function)
 		scope.Enter(p, function, body)
 		s.function(&s.survey.Functions[i])
 		s.bindResults(body)

@@ -266,7 +266,7 @@ func (l *Lowerer) definition(n parse.Node) {
 		l.refuse(n)
 	}
 	extent := l.First
-	widen(&extent, l.Last)
+	extent.Start, extent.End = widen(extent.Start, extent.End, extent.File, &l.Last)
 	fn := &ir.Function{
 		Signature: l.signature(d, true), Extent: l.tokenSpan(extent),
 		Foreign: l.Likelihood <= cond.Unlikely, Conditional: l.Likelihood.Open(),

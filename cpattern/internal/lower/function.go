@@ -70,7 +70,8 @@ func (l *Lowerer) startFunction() {
 func (l *Lowerer) finishFunction(closingBrace ir.Span) (*ir.Body, []ir.Name) {
 	l.exit(ir.Block{Exit: ir.Return, Span: closingBrace})
 	l.resolveGotos()
-	body := &ir.Body{Code: cloneCode(&l.pool), Locals: clone(l.locals)}
+	body := &ir.Body{Locals: keep(&l.kept.Locals, l.locals)}
+	body.Code = ir.Code{Exprs: keep(&l.kept.Exprs, l.pool.Exprs), Args: keep(&l.kept.Args, l.pool.Args), Types: keep(&l.kept.Types, l.pool.Types)}
 	body.Statements, body.Blocks = l.simplify()
 	var storage [64]ir.Name
 	symbols := storage[:0]

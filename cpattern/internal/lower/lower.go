@@ -29,10 +29,11 @@ type Lowerer struct {
 	unevaluated bool     // there are no blocks to put code in
 	nest        int
 	nextMacro   []int32 // for each token, the first from there on that came from a macro
+	kept        ir.Body // the memory of the file's bodies
 	function
 }
 
-// File parses and lowers a unit.
+// File parses and lowers a unit. The bodies last until the next call.
 func (l *Lowerer) File(parser *parse.Parser, unit *expand.Unit) (*ir.Draft, []parse.Failure) {
 	l.fileNames = l.fileNames[:0]
 	for _, inlined := range unit.Files {
@@ -43,10 +44,10 @@ func (l *Lowerer) File(parser *parse.Parser, unit *expand.Unit) (*ir.Draft, []pa
 		file.Includes = append(file.Includes, ir.Intern(header))
 	}
 	l.file, l.anonymous = file, 0
+	l.kept.Exprs, l.kept.Args, l.kept.Types, l.kept.Locals = l.kept.Exprs[:0], l.kept.Args[:0], l.kept.Types[:0], l.kept.Locals[:0]
 	l.functionRanks, l.prototypeRanks, l.globalRanks, l.recordRanks, l.typedefRanks, l.constantRanks = nil, nil, nil, nil, nil, nil
 	failures := parser.Parse(unit, l.topLevel)
 	l.putPreferredFirst()
-	file.Initializers = cloneCode(&file.Initializers)
 	return file, failures
 }
 
@@ -92,30 +93,32 @@ func (l *Lowerer) tokenSpan(t lex.Token) ir.Span {
 	return ir.Span{File: l.fileNames[t.File], Start: t.Start, End: t.End}
 }
 
-func widen(span *lex.Token, other lex.Token) {
-	if other.File == span.File {
-		span.Start, span.End = min(span.Start, other.Start), max(span.End, other.End)
+func widen(start, end uint32, file uint16, other *lex.Token) (uint32, uint32) {
+	if other.File != file {
+		return start, end
 	}
+	return min(start, other.Start), max(end, other.End)
 }
 
 // at returns an expression with only the position of n filled in.
 func (l *Lowerer) at(n parse.Node) ir.Expr { return l.atTokens(l.Range(n)) }
 
 func (l *Lowerer) atTokens(first, last int) ir.Expr {
-	span := l.Tokens[first]
-	widen(&span, l.Tokens[last])
-	var flags ir.Flags
+	from, flags := &l.Tokens[first], ir.Flags(0)
+	start, end := widen(from.Start, from.End, from.File, &l.Tokens[last])
 	if macro := int(l.nextMacro[first]); macro <= last {
-		widen(&span, l.Tokens[macro])
+		start, end = widen(start, end, from.File, &l.Tokens[macro])
 		flags = ir.FromMacro
 	}
-	return ir.Expr{Span: l.tokenSpan(span), Flags: flags}
+	return ir.Expr{Span: ir.Span{File: l.fileNames[from.File], Start: start, End: end}, Flags: flags}
 }
 
 func (l *Lowerer) span(n parse.Node) ir.Span { return l.at(n).Span }
 
-func cloneCode(code *ir.Code) ir.Code {
-	return ir.Code{Exprs: clone(code.Exprs), Args: clone(code.Args), Types: clone(code.Types)}
+// keep returns a copy of the items, at the end of the room.
+func keep[T any](room *[]T, items []T) []T {
+	*room = append(*room, items...)
+	return slices.Clip((*room)[len(*room)-len(items):])
 }
 
 // clone copies a slice with no room to spare. An empty one becomes nil.
