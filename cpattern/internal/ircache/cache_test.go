@@ -118,7 +118,9 @@ func FuzzReader(f *testing.F) {
 		decodeItem(data, nil)
 		meetsAny(data, []int{1, 100})
 		(&decoder{reader: reader{data: data}}).declarations()
-		if exprs := len((&decoder{reader: reader{data: data}}).body().Exprs); exprs > len(data) {
+		var body ir.Body
+		(&decoder{reader: reader{data: data}}).body(&body)
+		if exprs := len(body.Exprs); exprs > len(data) {
 			t.Fatalf("%d expressions from %d bytes", exprs, len(data))
 		}
 	})

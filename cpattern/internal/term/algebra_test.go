@@ -75,11 +75,26 @@ func TestSimplifyingKeepsTheValue(t *testing.T) {
 func TestEqualTermsKeepOneIDAsTheTableGrows(t *testing.T) {
 	tb := newTable()
 	for round := range 2 {
-		for n := range 4 * initialBuckets {
+		for n := range 5000 {
 			if id := tb.Constant(int64(n)); id != ID(n+1) {
 				t.Fatalf("round %d: %d has id %d", round, n, id)
 			}
 		}
+	}
+}
+
+func TestFreshValuesAreTheSameWithinATickOnly(t *testing.T) {
+	const count = 1000 // enough to make the table grow
+	tb := newTable()
+	for tick := range 3 {
+		for round := range 2 {
+			for key := range count {
+				if id := tb.Fresh(int64(key), 0); id != ID(tick*count+key+1) {
+					t.Fatalf("tick %d, round %d: %d has id %d", tick, round, key, id)
+				}
+			}
+		}
+		tb.Tick++
 	}
 }
 
