@@ -252,6 +252,23 @@ func (facts *Facts) Simplify(f *Formula) *Formula {
 	return f
 }
 
+// Equal reports whether the two say the same, in the same way.
+func (f *Formula) Equal(g *Formula) bool {
+	if f == g || f == nil || g == nil || f == True || f == False || g == True || g == False {
+		return f == g
+	}
+	return f.Op == g.Op && f.Prior == g.Prior && f.Name == g.Name && f.Family == g.Family && f.Member == g.Member && f.size == g.size &&
+		f.A.Equal(g.A) && f.B.Equal(g.B) && f.Needs.Equal(g.Needs)
+}
+
+// Equal reports whether the two make the same assumptions, in the same order.
+func (facts *Facts) Equal(others *Facts) bool {
+	for facts != others && facts != nil && others != nil && facts.holds == others.holds && facts.formula.Equal(others.formula) {
+		facts, others = facts.earlier, others.earlier
+	}
+	return facts == others
+}
+
 // Digest is a hash of all that f says.
 func (f *Formula) Digest() uint64 {
 	if f == nil {

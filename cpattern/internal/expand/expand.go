@@ -183,7 +183,7 @@ func (x *Expander) start(job Job) {
 	x.job, x.dirs, x.platform = job, dirs, platformNamed(job.Platform)
 	x.out, x.facts, x.file, x.depth, x.counter, x.done = x.out[:0], nil, nil, 0, 0, false
 	x.macros.reset()
-	x.rescanner = rescanner{spare: x.spare}
+	x.rescanner = rescanner{spare: x.spare, spareBounds: x.spareBounds}
 	for _, file := range x.unit.Replayed {
 		x.headers[file.ID].visits = visits{}
 	}

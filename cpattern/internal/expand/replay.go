@@ -204,11 +204,24 @@ func (x *Expander) recall(p pass, d *index.Directive) branch {
 	}
 	before := x.unitTokens
 	x.macros.watching, x.macros.consulted = true, x.macros.consulted[:0]
-	b := x.decide(d, p.File)
+	b := c.familiar(now, x.decide(d, p.File))
 	if x.macros.watching {
 		c.keep(verdict{setting: now, branch: b, spent: int32(x.unitTokens - before)}, x.macros.premises())
 	}
 	x.macros.watching = false
+	return b
+}
+
+// familiar returns an earlier branch that says the same, since new facts would make every condition in its arms come out anew.
+func (c *condition) familiar(now setting, b branch) branch {
+	isSame := func(v verdict) bool {
+		return v.setting == now && v.truth == b.truth && v.taken.Equal(b.taken) && v.passed.Equal(b.passed)
+	}
+	if isSame(c.usual) {
+		return c.usual.branch
+	} else if i := slices.IndexFunc(c.others, isSame); i >= 0 {
+		return c.others[i].branch
+	}
 	return b
 }
 

@@ -28,17 +28,18 @@ type replacement struct {
 
 // rescanner is the state of macro expansion.
 type rescanner struct {
-	stack      []replacement
-	spare      [][]lex.Token
-	mode       mode
-	collecting int // arguments
-	nest       int
-	useTokens  int
-	unitTokens int
-	inlined    int
-	pending    lex.Flags // the spacing of a macro's name, for the next token
-	leftover   lex.Flags // what was pending at the end of the last argument
-	rivalry    rivalry   // of the current use
+	stack       []replacement
+	spare       spares[lex.Token]
+	spareBounds spares[int32]
+	mode        mode
+	collecting  int // arguments
+	nest        int
+	useTokens   int
+	unitTokens  int
+	inlined     int
+	pending     lex.Flags // the spacing of a macro's name, for the next token
+	leftover    lex.Flags // what was pending at the end of the last argument
+	rivalry     rivalry   // of the current use
 }
 
 // failedUse is the panic that ends one use of a macro. It holds the spelling of a lex.Invalid.
@@ -51,16 +52,23 @@ var (
 	symCounter = lex.Intern("__COUNTER__")
 )
 
-func (r *rescanner) buffer() []lex.Token {
-	if len(r.spare) == 0 {
-		return make([]lex.Token, 0, 64)
+// spares are buffers that can be used again.
+type spares[T any] [][]T
+
+func (s *spares[T]) take() []T {
+	if len(*s) == 0 {
+		return make([]T, 0, 64)
 	}
-	buffer := r.spare[len(r.spare)-1]
-	r.spare = r.spare[:len(r.spare)-1]
+	buffer := (*s)[len(*s)-1]
+	*s = (*s)[:len(*s)-1]
 	return buffer[:0]
 }
 
-func (r *rescanner) recycle(buffer []lex.Token) { r.spare = append(r.spare, buffer) }
+func (s *spares[T]) put(buffer []T) { *s = append(*s, buffer) }
+
+func (r *rescanner) buffer() []lex.Token { return r.spare.take() }
+
+func (r *rescanner) recycle(buffer []lex.Token) { r.spare.put(buffer) }
 
 func (r *rescanner) spend(tokens int) {
 	if r.unitTokens += tokens; r.unitTokens > MaxUnitTokens {
@@ -284,12 +292,12 @@ func (x *Expander) dynamicValue(t lex.Token) lex.Token {
 }
 
 func (x *Expander) invoke(out []lex.Token, name lex.Token, macro *index.Macro) []lex.Token {
-	var boundsStorage [8]int32
 	use := invocation{macro: macro, site: name}
 	if macro.FunctionLike {
 		var closed bool
-		use.written, use.bounds, closed = x.collectArguments(macro, boundsStorage[:0])
+		use.written, use.bounds, closed = x.collectArguments(macro, x.spareBounds.take())
 		defer x.recycle(use.written)
+		defer x.spareBounds.put(use.bounds)
 		if !closed {
 			name.Kind, name.Sym = lex.Invalid, unclosed
 			return append(append(out, name), use.written...)

@@ -29,7 +29,12 @@ func (s Sym) Name() ir.Name { return ir.Spelling(max(s, 0)).Name() }
 // LooksLikeMacro reports whether s is spelled as macros are: in capitals, or with two leading underscores.
 func (s Sym) LooksLikeMacro() bool {
 	text := s.String()
-	return strings.HasPrefix(text, "__") || !strings.ContainsFunc(text, func(c rune) bool { return c >= 'a' })
+	for i := range len(text) {
+		if text[i] >= 'a' {
+			return strings.HasPrefix(text, "__")
+		}
+	}
+	return true
 }
 
 // Table maps a Sym to a value, and can be emptied in time proportional to its use.

@@ -28,8 +28,7 @@ type declarator struct {
 
 // declaration writes the declaration at i, with its semicolon or its body, and returns the index after it.
 func (w *rewriter) declaration(i, end int, at place) int {
-	var storage [4]piece
-	h := head{pieces: storage[:0]}
+	h := head{pieces: w.roomForPieces()}
 	w.readHead(i, end, &h)
 	if at <= asField && w.isLoneMacro(&h, end, at) {
 		end = w.find(h.end, end, lex.Semicolon)
@@ -132,8 +131,7 @@ func (w *rewriter) takeFirstName(h *head, at place) (piece, bool) {
 // declarator writes the declarator at i, and returns the index after it.
 func (w *rewriter) declarator(i, end int, d *declarator) int {
 	for {
-		var storage [4]piece
-		h := head{Specifier: Specifier{Attributes: d.Attributes}, pieces: storage[:0]}
+		h := head{Specifier: Specifier{Attributes: d.Attributes}, pieces: w.roomForPieces()}
 		if w.readHead(i, end, &h); h.typed {
 			w.unexpected(h.typedAt)
 		}

@@ -33,6 +33,7 @@ type rewriter struct {
 	in       []lex.Token
 	partners []int32
 	oldStyle bool
+	pieces   []piece // the memory of all heads
 
 	names       lex.Table[role] // lasts for the unit
 	shadowed    []shadowed
@@ -49,7 +50,7 @@ func (w *rewriter) rewrite(read *reading) {
 	w.text, w.tokenAt, w.localLabels = w.text[:0], w.tokenAt[:0], w.localLabels[:0]
 	w.in, w.partners, w.oldStyle = read.tokens, read.partners, read.oldStyle
 	w.inFunction, w.labelCount, w.nest, w.leafEnd = false, 0, 0, -1
-	w.parts = w.parts[:0]
+	w.parts, w.pieces = w.parts[:0], w.pieces[:0]
 	whole := w.openPart(asWhole)
 	for i, t := range w.in {
 		if t.Kind == lex.Invalid {

@@ -70,6 +70,13 @@ func (s scalar) spelling() string {
 	return text
 }
 
+func (w *rewriter) roomForPieces() []piece {
+	const most = 4 // as a rule
+	start := len(w.pieces)
+	w.pieces = append(w.pieces, make([]piece, most)...)
+	return w.pieces[start : start : start+most]
+}
+
 // readHead reads from i up to the first token that can only be part of a declarator, or end one.
 func (w *rewriter) readHead(i, end int, h *head) {
 	for i = w.skipAttributes(i, &h.Attributes); i < end; i = w.skipAttributes(i, &h.Attributes) {
