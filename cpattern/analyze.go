@@ -9,6 +9,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/engine"
 	"github.com/teardownlint/teardown/cpattern/internal/front"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/pattern"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
@@ -24,10 +25,13 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	return run(ctx, options, func(project *front.Project, analysis *engine.Analysis) Report {
-		report := options.report(project, analysis, patterns)
+	return load(ctx, options, func(o *Options, project *front.Project) (report Report, err error) {
+		if plain := o.recallPlain(project); plain != nil {
+			return o.plainly(project, plain), nil
+		}
+		err = o.analyze(ctx, project, func(analysis *engine.Analysis) { report = o.report(project, analysis, patterns) })
 		report.Warnings = slices.Concat(warnings, report.Warnings)
-		return report
+		return report, err
 	})
 }
 
@@ -35,16 +39,21 @@ func (o *Options) report(project *front.Project, analysis *engine.Analysis, patt
 	started := time.Now()
 	report := Report{Files: len(project.Files), Skips: project.Skips, Warnings: project.Warnings, Stages: slices.Concat(project.Stages, analysis.Stages)}
 	sources := rules.NewSources(o.FS, o.Root)
-	units := o.linkUnits()
+	plain, units := &plainReport{BuildFiles: map[string]ir.Name{}}, o.linkUnits()
+	read := units.Read
+	units.Read = func(path string) []byte {
+		text := read(path)
+		plain.BuildFiles[path] = ir.Hash(string(text))
+		return text
+	}
 	line := analysis.Timeline(*units)
 	report.Stages, started = append(report.Stages, finding.Stage{Name: "shutdown", Elapsed: time.Since(started)}), time.Now()
-	report.Findings = rules.Findings(rules.Input{
+	report.Findings, plain.Findings = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Notes: analysis.Notes, Notable: analysis.Notable(), Sources: sources,
 		MacrosAt: project.MacrosAt, Focus: o.Focus, Detail: o.Detail, Preview: o.Preview,
 		LinkUnits: units, Timeline: line, Doubts: o.Doubts,
 	})
 	inFocus := o.inFocus()
-	report.Findings = append(report.Findings, pattern.Search(patterns, analysis.Program, sources, inFocus)...)
 	if o.OnCgo != nil {
 		o.OnCgo(o.cgoBodies(analysis, sources))
 	}
@@ -52,21 +61,33 @@ func (o *Options) report(project *front.Project, analysis *engine.Analysis, patt
 	if o.Unknowns {
 		report.Unknowns = teach.Unknowns(analysis.Program)
 	}
-	report.Functions = len(analysis.Program.Functions)
 	gaps := analysis.Gaps()
 	for _, gap := range line.Gaps {
 		gaps = append(gaps, engine.Gap{Function: gap.Function, Kind: finding.PartialFunction, Reason: gap.Reason})
 	}
 	for _, gap := range gaps {
-		if gap.Kind == finding.SkippedFunction {
-			report.Functions--
+		at := gap.Function.Span
+		if gap.Kind != finding.SkippedFunction && !inFocus(at.File) {
+			continue
 		}
-		if inFocus(gap.Function.Span.File) { // locating it reads its file
-			report.Skips = append(report.Skips, finding.Skip{
-				Kind: gap.Kind, Location: sources.Locate(gap.Function.Span), Name: gap.Function.Name.String(), Reason: gap.Reason,
-			})
+		skip := finding.Skip{Kind: gap.Kind, Name: gap.Function.Name.String(), Reason: gap.Reason}
+		if gap.Kind == finding.SkippedFunction {
+			skip.Location.File = o.absolute(at.File.String())
+			plain.Lost = append(plain.Lost, skip)
+		}
+		if inFocus(at.File) { // locating it reads its file
+			skip.Location = sources.Locate(at)
+			report.Skips = append(report.Skips, skip)
 		}
 	}
+	report.Functions = len(analysis.Program.Functions) - len(plain.Lost)
+	if !analysis.Damaged() {
+		o.keepPlain(project, plain)
+	}
+	if o.Detail == finding.NoDetail {
+		report = o.plainly(project, plain)
+	}
+	report.Findings = append(report.Findings, pattern.Search(patterns, analysis.Program, sources, inFocus)...)
 	report.Stages = append(report.Stages, finding.Stage{Name: "rules", Elapsed: time.Since(started)})
 	return report
 }
@@ -81,9 +102,13 @@ func (o *Options) linkUnits() *link.LinkUnits {
 	}}
 }
 
+func (o *Options) absolute(path string) string {
+	return filepath.Join(o.Root, filepath.FromSlash(path))
+}
+
 // read returns the text of one of the project's files, or nil.
 func (o *Options) read(path string) []byte {
-	file, err := o.FS.Read(filepath.Join(o.Root, filepath.FromSlash(path)))
+	file, err := o.FS.Read(o.absolute(path))
 	if err != nil {
 		return nil
 	}

@@ -3,7 +3,6 @@ package cpattern
 import (
 	"maps"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,7 +26,7 @@ func (o *Options) cgoBodies(analysis *engine.Analysis, sources *rules.Sources) m
 		if !strings.HasSuffix(file, ".go") {
 			continue
 		}
-		dir := filepath.Join(o.Root, filepath.FromSlash(path.Dir(file)))
+		dir := o.absolute(path.Dir(file))
 		if called[dir] == nil {
 			called[dir] = map[string]*link.Function{}
 		}

@@ -24,6 +24,7 @@ type Options struct {
 	// Focus, if not nil, allows the run to leave out findings and skipped functions on which these files have no bearing.
 	Focus []string
 	// Detail lets this module spare itself the fixes and macro steps of findings that it will not show.
+	// With none, the report has only skips, and the findings that have a place in focus.
 	Detail finding.Detail
 	// Defines are NAME or NAME=VALUE, as for the compiler's -D.
 	Defines []string

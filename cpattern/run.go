@@ -16,8 +16,16 @@ import (
 
 var errDamaged = errors.New("a temporary file could not be read back")
 
-// run analyzes the project, and returns what use makes of that. If the cache turns out to be damaged, it starts again without.
-func run[T any](ctx context.Context, options Options, use func(*front.Project, *engine.Analysis) T) (result T, err error) {
+// run analyzes the project, and returns what use makes of that.
+func run[T any](ctx context.Context, options Options, use func(*front.Project, *engine.Analysis) T) (T, error) {
+	return load(ctx, options, func(o *Options, project *front.Project) (result T, err error) {
+		err = o.analyze(ctx, project, func(analysis *engine.Analysis) { result = use(project, analysis) })
+		return result, err
+	})
+}
+
+// load reads the project, and returns what use makes of that. If the cache turns out to be damaged, it starts again without.
+func load[T any](ctx context.Context, options Options, use func(*Options, *front.Project) (T, error)) (result T, err error) {
 	for _, function := range options.Models {
 		if err := function.Validate(); err != nil {
 			return result, fmt.Errorf("model of %v: %w", function.Names, err)
@@ -27,32 +35,38 @@ func run[T any](ctx context.Context, options Options, use func(*front.Project, *
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
 	options.Platform = cmp.Or(options.Platform, defaultPlatform)
-	if result, err = attempt(ctx, options, use); errors.Is(err, errDamaged) && options.CacheDir != "" {
+	go model.BuiltinC() // parsed while the files are read
+	attempt := func() (result T, err error) {
+		project, err := front.Load(ctx, options.reading())
+		if err != nil {
+			return result, err
+		}
+		defer project.Close()
+		return use(&options, project)
+	}
+	if result, err = attempt(); errors.Is(err, errDamaged) && options.CacheDir != "" {
 		options.CacheDir = ""
-		return attempt(ctx, options, use)
+		return attempt()
 	}
 	return result, err
 }
 
-func attempt[T any](ctx context.Context, options Options, use func(*front.Project, *engine.Analysis) T) (result T, err error) {
-	go model.BuiltinC() // parsed while the files are read
-	reading := front.Options{
-		FS: options.FS, Root: options.Root, Files: options.Files, Defines: options.Defines, IncludeDirs: options.IncludeDirs,
-		Platform: options.Platform, Jobs: options.Jobs, CacheDir: options.CacheDir, Progress: options.Progress, MayBorrow: options.MayBorrow,
+func (o *Options) reading() front.Options {
+	return front.Options{
+		FS: o.FS, Root: o.Root, Files: o.Files, Defines: o.Defines, IncludeDirs: o.IncludeDirs,
+		Platform: o.Platform, Jobs: o.Jobs, CacheDir: o.CacheDir, Progress: o.Progress, MayBorrow: o.MayBorrow,
 	}
-	project, err := front.Load(ctx, reading)
-	if err != nil {
-		return result, err
-	}
-	defer project.Close()
-	models := model.ExpandC(options.Models, functionNames(project.Files))
+}
+
+func (o *Options) analyze(ctx context.Context, project *front.Project, use func(*engine.Analysis)) (err error) {
+	models := model.ExpandC(o.Models, functionNames(project.Files))
 	analysis, err := engine.Run(ctx, project.Files, engine.Options{
-		Options: link.Options{Platform: options.Platform, Models: api.NewTable(models)}, Jobs: options.Jobs, Progress: options.Progress,
-		Custody: len(options.Preview) > 0, Doubts: options.Doubts, Limits: options.limits, Room: options.room,
-		Cache: reading.Store(), Scope: fmt.Sprintf("%s %#v", reading.Scope(), models), IsDamaged: project.Damaged,
+		Options: link.Options{Platform: o.Platform, Models: api.NewTable(models)}, Jobs: o.Jobs, Progress: o.Progress,
+		Custody: len(o.Preview) > 0, Doubts: o.Doubts, Limits: o.limits, Room: o.room,
+		Cache: o.reading().Store(), Scope: fmt.Sprintf("%s %#v", o.reading().Scope(), models), IsDamaged: project.Damaged,
 	})
 	if err != nil {
-		return result, err
+		return err
 	}
 	defer analysis.Close()
 	defer func() {
@@ -60,5 +74,6 @@ func attempt[T any](ctx context.Context, options Options, use func(*front.Projec
 			_, err = recover(), errDamaged // what is lost reads as empty, which its reader may not have survived
 		}
 	}()
-	return use(project, analysis), nil
+	use(analysis)
+	return nil
 }

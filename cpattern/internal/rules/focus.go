@@ -23,14 +23,21 @@ func (r *reporter) focused(drafts []*draft) (findings []finding.Finding) {
 		switch {
 		case !isNear && !f.reachedFrom(d.opener) && !f.reachedFrom(d.joiner):
 			continue
-		case r.Detail == finding.NoDetail || r.Detail == finding.DetailInFocus && !isNear:
-			d.Trace = slices.DeleteFunc(d.Trace, isMacroUse)
+		case r.Detail == finding.DetailInFocus && !isNear:
+			d.Finding = d.plain()
 		case d.findFix != nil:
 			d.Fix = d.findFix()
 		}
 		findings = append(findings, d.Finding)
 	}
 	return findings
+}
+
+// plain returns the finding without what is costly to work out.
+func (d *draft) plain() finding.Finding {
+	found := d.Finding
+	found.Trace = slices.DeleteFunc(slices.Clone(found.Trace), isMacroUse)
+	return found
 }
 
 type focus struct {

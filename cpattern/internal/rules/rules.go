@@ -59,8 +59,8 @@ type reporter struct {
 	remedies *remedy.Judge // made when first needed
 }
 
-// Findings returns one finding for each fault.
-func Findings(in Input) []finding.Finding {
+// Findings returns one finding for each fault: those in focus, and all with no detail.
+func Findings(in Input) (inFocus, plain []finding.Finding) {
 	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}, unbuilt: map[*link.Unit]bool{}}
 	r.exit = runAtExit(in.Timeline.Steps)
 	for _, function := range in.Notable {
@@ -77,7 +77,14 @@ func Findings(in Input) []finding.Finding {
 	r.reportOrderings()
 	r.reportTwins()
 	r.doubtGuesses()
-	return r.explainMacros(r.focused(append(r.distinct(), r.leaks()...)))
+	drafts := append(r.distinct(), r.leaks()...)
+	for _, d := range drafts {
+		plain = append(plain, d.plain())
+	}
+	if in.Detail == finding.NoDetail {
+		return nil, plain
+	}
+	return r.explainMacros(r.focused(drafts)), plain
 }
 
 // add keeps a draft, with the confidence that its doubts leave it.
