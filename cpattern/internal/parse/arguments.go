@@ -40,16 +40,16 @@ func (w *rewriter) arguments(open int, ofIterator bool) (passedVariable bool) {
 
 // optionalArguments returns where the unknown macros start that end an argument, or else its end. Each stands for
 // nothing, or for a comma and one more argument. They are left out, as they are among the callee's parameters.
-func (w *rewriter) optionalArguments(i, end int) int {
+func (sc *scanner) optionalArguments(i, end int) int {
 	first := end
 	for at := end - 1; at > i; at-- {
-		if w.sym(at) == lex.RParen {
-			at = w.partner(at) - 1
+		if sc.sym(at) == lex.RParen {
+			at = sc.partner(at) - 1
 		}
-		if at <= i || !isIdentifier(w.in[at]) || !w.sym(at).LooksLikeMacro() || w.isVariable(at) {
+		if at <= i || !isIdentifier(sc.in[at]) || !sc.sym(at).LooksLikeMacro() || sc.isVariable(at) {
 			break
 		}
-		if w.endsValue(at - 1) {
+		if sc.endsValue(at - 1) {
 			first = at
 		}
 	}
@@ -57,15 +57,15 @@ func (w *rewriter) optionalArguments(i, end int) int {
 }
 
 // endsValue reports whether the token can only be the last of an operand that is no string.
-func (w *rewriter) endsValue(i int) bool {
-	if w.sym(i) == lex.RParen {
-		open := w.partner(i)
-		if isIdentifier(w.at(open - 1)) {
-			return !w.sym(open - 1).LooksLikeMacro()
+func (sc *scanner) endsValue(i int) bool {
+	if sc.sym(i) == lex.RParen {
+		open := sc.partner(i)
+		if isIdentifier(sc.at(open - 1)) {
+			return !sc.sym(open - 1).LooksLikeMacro()
 		}
-		return !w.holdsType(open, false)
+		return !sc.holdsType(open, false)
 	}
-	return w.in[i].Kind == lex.Number || w.sym(i) == lex.RBracket || isIdentifier(w.in[i]) && (w.isVariable(i) || !w.sym(i).LooksLikeMacro())
+	return sc.in[i].Kind == lex.Number || sc.sym(i) == lex.RBracket || isIdentifier(sc.in[i]) && (sc.isVariable(i) || !sc.sym(i).LooksLikeMacro())
 }
 
 // namesMember reports whether a macro is one like list_first_entry, whose last argument is a field.
@@ -73,40 +73,40 @@ func namesMember(macro lex.Sym) bool {
 	return strings.Contains(macro.String(), "entry") || strings.Contains(macro.String(), "container")
 }
 
-func (w *rewriter) isTypeArgument(i, end int) bool {
-	if i == end || !isIdentifier(w.in[i]) {
-		return i < end && w.class(i).startsDeclaration()
+func (sc *scanner) isTypeArgument(i, end int) bool {
+	if i == end || !isIdentifier(sc.in[i]) {
+		return i < end && sc.class(i).startsDeclaration()
 	}
-	return w.sym(end-1) == lex.Star || w.isType(i) && (end == i+1 || w.in[i+1].Kind == lex.Word || w.sym(i+1) == lex.Star)
+	return sc.sym(end-1) == lex.Star || sc.isType(i) && (end == i+1 || sc.in[i+1].Kind == lex.Word || sc.sym(i+1) == lex.Star)
 }
 
 // isExpression tells an expression from the other things that macros are given.
-func (w *rewriter) isExpression(i, end int) bool {
+func (sc *scanner) isExpression(i, end int) bool {
 	if i == end {
 		return false
 	}
-	switch first := w.in[i]; first.Sym {
+	switch first := sc.in[i]; first.Sym {
 	case lex.LParen, lex.Not, lex.Tilde, lex.Increment, lex.Decrement, lex.Plus, lex.Minus, lex.Star, lex.Amp, lex.AndAnd:
 	default:
 		if first.Kind == lex.Punct {
 			return false
 		}
 	}
-	if last := w.in[end-1]; last.Kind == lex.Punct && last.Sym > lex.RBrace && (end == i+1 || last.Sym != lex.Increment && last.Sym != lex.Decrement) {
+	if last := sc.in[end-1]; last.Kind == lex.Punct && last.Sym > lex.RBrace && (end == i+1 || last.Sym != lex.Increment && last.Sym != lex.Decrement) {
 		return false
 	}
-	for ; i < end; i = w.after(i) {
-		t := w.in[i]
-		if t.Sym == lex.Semicolon || classOf(t).startsStatement() || isIdentifier(t) && i+1 < end && isIdentifier(w.in[i+1]) {
+	for ; i < end; i = sc.after(i) {
+		t := sc.in[i]
+		if t.Sym == lex.Semicolon || classOf(t).startsStatement() || isIdentifier(t) && i+1 < end && isIdentifier(sc.in[i+1]) {
 			return false
 		}
-		if t.Sym == lex.LParen && w.find(i+1, w.partner(i), lex.Semicolon) < w.partner(i) { // statements in parentheses
+		if t.Sym == lex.LParen && sc.find(i+1, sc.partner(i), lex.Semicolon) < sc.partner(i) { // statements in parentheses
 			return false
 		}
-		if t.Sym == lex.LParen && w.sym(i+1) == lex.RParen && w.at(i-1).Kind != lex.Word && w.sym(i-1) != lex.RParen {
+		if t.Sym == lex.LParen && sc.sym(i+1) == lex.RParen && sc.at(i-1).Kind != lex.Word && sc.sym(i-1) != lex.RParen {
 			return false
 		}
-		if t.Sym == lex.LParen && w.after(i) == end && w.at(i-1).Kind == lex.Punct && w.sym(i-1) != lex.RParen && w.holdsType(i, false) {
+		if t.Sym == lex.LParen && sc.after(i) == end && sc.at(i-1).Kind == lex.Punct && sc.sym(i-1) != lex.RParen && sc.holdsType(i, false) {
 			return false
 		}
 	}

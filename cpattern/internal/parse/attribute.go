@@ -8,19 +8,19 @@ import (
 )
 
 // skipAttributes returns the index after any attributes at i, and notes those that matter, if into is not nil.
-func (w *rewriter) skipAttributes(i int, into *Attributes) int {
+func (sc *scanner) skipAttributes(i int, into *Attributes) int {
 	for {
-		switch c := w.class(i); {
+		switch c := sc.class(i); {
 		case c == extensionWord:
 			i++
-		case c == attributeWord && w.sym(i+1) == lex.LParen:
-			w.noteAttributes(i+1, into)
-			i = w.after(i + 1)
-		case w.sym(i+1) == lex.LParen && isAnnotation(w.at(i)):
-			i = w.after(i + 1)
-		case w.sym(i) == lex.LBracket && w.sym(i+1) == lex.LBracket:
-			w.noteAttributes(i, into)
-			i = w.after(i)
+		case c == attributeWord && sc.sym(i+1) == lex.LParen:
+			sc.noteAttributes(i+1, into)
+			i = sc.after(i + 1)
+		case sc.sym(i+1) == lex.LParen && isAnnotation(sc.at(i)):
+			i = sc.after(i + 1)
+		case sc.sym(i) == lex.LBracket && sc.sym(i+1) == lex.LBracket:
+			sc.noteAttributes(i, into)
+			i = sc.after(i)
 		default:
 			return i
 		}
@@ -49,22 +49,22 @@ func isAnnotation(t lex.Token) bool {
 	return slices.Contains(annotationWords, first) && strings.HasSuffix(name, "_")
 }
 
-func (w *rewriter) noteAttributes(open int, into *Attributes) {
+func (sc *scanner) noteAttributes(open int, into *Attributes) {
 	if into == nil {
 		return
 	}
-	if isOpener(w.sym(open + 1)) {
+	if isOpener(sc.sym(open + 1)) {
 		open++
 	}
-	for i := open + 1; i < w.partner(open); i = w.after(i) {
-		if w.in[i].Kind != lex.Word {
+	for i := open + 1; i < sc.partner(open); i = sc.after(i) {
+		if sc.in[i].Kind != lex.Word {
 			continue
 		}
 		argument := lex.Token{}
-		if w.sym(i+1) == lex.LParen {
-			argument = w.at(i + 2)
+		if sc.sym(i+1) == lex.LParen {
+			argument = sc.at(i + 2)
 		}
-		switch name := strings.Trim(w.sym(i).String(), "_"); name {
+		switch name := strings.Trim(sc.sym(i).String(), "_"); name {
 		case "noreturn", "Noreturn":
 			into.NoReturn = true
 		case "weak":
@@ -73,7 +73,7 @@ func (w *rewriter) noteAttributes(open int, into *Attributes) {
 			into.Constructor = into.Constructor || name == "constructor"
 			into.Destructor = into.Destructor || name == "destructor"
 			if argument.Kind != lex.End {
-				into.Priority = int32(w.priority(i+2, w.partner(i+1)))
+				into.Priority = int32(sc.priority(i+2, sc.partner(i+1)))
 			}
 		case "cleanup":
 			if argument.Kind == lex.Word {
@@ -99,32 +99,32 @@ var priorityOperators = []map[string]func(x, y int64) int64{
 const maxPriorityTokens = 200
 
 // priority evaluates an expression of integers, and gives -1 for any other.
-func (w *rewriter) priority(start, end int) int64 {
+func (sc *scanner) priority(start, end int) int64 {
 	if end-start > maxPriorityTokens {
 		return -1
 	}
 	for _, operators := range priorityOperators {
 		last := -1
-		for i := start; i < end; i = w.after(i) {
-			if operators[w.sym(i).String()] != nil {
+		for i := start; i < end; i = sc.after(i) {
+			if operators[sc.sym(i).String()] != nil {
 				last = i
 			}
 		}
 		if last >= 0 {
-			if x, y := w.priority(start, last), w.priority(last+1, end); x >= 0 && y >= 0 {
-				return operators[w.sym(last).String()](x, y)
+			if x, y := sc.priority(start, last), sc.priority(last+1, end); x >= 0 && y >= 0 {
+				return operators[sc.sym(last).String()](x, y)
 			}
 			return -1
 		}
 	}
-	if start >= end || w.after(start) != end {
+	if start >= end || sc.after(start) != end {
 		return -1
 	}
-	if value, _, isInteger := w.in[start].Integer(); isInteger {
+	if value, _, isInteger := sc.in[start].Integer(); isInteger {
 		return value
 	}
-	if w.sym(start) == lex.LParen {
-		return w.priority(start+1, w.partner(start))
+	if sc.sym(start) == lex.LParen {
+		return sc.priority(start+1, sc.partner(start))
 	}
 	return -1
 }

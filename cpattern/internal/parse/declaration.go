@@ -84,48 +84,48 @@ func (w *rewriter) declaration(i, end int, at place) int {
 }
 
 // refuseWrappedFunction has a function counted that stands in the arguments of a macro which is left out.
-func (w *rewriter) refuseWrappedFunction(i, end int) {
-	for ; i < min(end, len(w.in)); i++ {
-		if isIdentifier(w.in[i]) && w.sym(i+1) == lex.LParen && !w.class(i-1).startsStatement() && index.DefinesFunction(w.in, i) {
-			panic(Error{w.in[i], "a function in the arguments of an unknown macro"})
+func (sc *scanner) refuseWrappedFunction(i, end int) {
+	for ; i < min(end, len(sc.in)); i++ {
+		if isIdentifier(sc.in[i]) && sc.sym(i+1) == lex.LParen && !sc.class(i-1).startsStatement() && index.DefinesFunction(sc.in, i) {
+			panic(Error{sc.in[i], "a function in the arguments of an unknown macro"})
 		}
 	}
 }
 
 // isLoneMacro reports whether a declaration is only an unknown macro, such as `MODULE_LICENSE("x");`.
-func (w *rewriter) isLoneMacro(h *head, end int, at place) bool {
-	if c := w.class(h.end); !h.typed && (c == assertionWord || c == asmWord) {
+func (sc *scanner) isLoneMacro(h *head, end int, at place) bool {
+	if c := sc.class(h.end); !h.typed && (c == assertionWord || c == asmWord) {
 		return true
 	}
-	if h.typed || h.end < end && w.sym(h.end) != lex.Semicolon && w.sym(h.end) != lex.Assign {
+	if h.typed || h.end < end && sc.sym(h.end) != lex.Semicolon && sc.sym(h.end) != lex.Assign {
 		return false
 	}
 	for _, p := range h.pieces {
-		if !w.sym(p.at).LooksLikeMacro() && (len(h.pieces) > 1 || !p.isCall() && at != asField) || w.isType(p.at) {
+		if !sc.sym(p.at).LooksLikeMacro() && (len(h.pieces) > 1 || !p.isCall() && at != asField) || sc.isType(p.at) {
 			return false
 		}
 	}
 	if len(h.pieces) == 0 {
-		return w.sym(h.end) != lex.Assign
+		return sc.sym(h.end) != lex.Assign
 	}
 	last := h.pieces[len(h.pieces)-1]
-	return len(h.pieces) == 1 && (last.isCall() || at == asField) || last.isCall() && !w.holdsParameters(last.at+1)
+	return len(h.pieces) == 1 && (last.isCall() || at == asField) || last.isCall() && !sc.holdsParameters(last.at+1)
 }
 
 // takeFirstName takes the name of the first declarator from the head, if it is there.
-func (w *rewriter) takeFirstName(h *head, at place) (piece, bool) {
-	if next := w.sym(h.end); at == asTypeName || next == lex.Star || next == lex.LParen {
+func (sc *scanner) takeFirstName(h *head, at place) (piece, bool) {
+	if next := sc.sym(h.end); at == asTypeName || next == lex.Star || next == lex.LParen {
 		return piece{}, false
 	}
 	switch {
 	case h.typed:
-		return w.takeName(h, h.beforeType)
-	case len(h.pieces) == 1 && at <= asLocal && (w.sym(h.end) != lex.Semicolon || !w.isType(h.pieces[0].at)):
-		return w.takeName(h, 0) // an implicit int
-	case len(h.pieces) == 2 && at == asParameter && w.isType(h.pieces[1].at) && w.sym(h.pieces[0].at).LooksLikeMacro() && !w.isType(h.pieces[0].at):
+		return sc.takeName(h, h.beforeType)
+	case len(h.pieces) == 1 && at <= asLocal && (sc.sym(h.end) != lex.Semicolon || !sc.isType(h.pieces[0].at)):
+		return sc.takeName(h, 0) // an implicit int
+	case len(h.pieces) == 2 && at == asParameter && sc.isType(h.pieces[1].at) && sc.sym(h.pieces[0].at).LooksLikeMacro() && !sc.isType(h.pieces[0].at):
 		return piece{}, false
 	}
-	return w.takeName(h, 1)
+	return sc.takeName(h, 1)
 }
 
 // declarator writes the declarator at i, and returns the index after it.
@@ -217,9 +217,9 @@ func (w *rewriter) writeName(p piece, d *declarator, untyped bool) {
 }
 
 // couldBeParameters reports whether each item in the parentheses at open starts as a parameter does.
-func (w *rewriter) couldBeParameters(open int) bool {
-	for i, end := open+1, w.partner(open); i < end; i = w.find(i, end, lex.Comma) + 1 {
-		if t := w.in[i]; t.Kind != lex.Word && t.Sym != lex.Ellipsis && t.Sym != lex.LBracket && (t.Sym != lex.LParen || w.partner(i) != end-1) {
+func (sc *scanner) couldBeParameters(open int) bool {
+	for i, end := open+1, sc.partner(open); i < end; i = sc.find(i, end, lex.Comma) + 1 {
+		if t := sc.in[i]; t.Kind != lex.Word && t.Sym != lex.Ellipsis && t.Sym != lex.LBracket && (t.Sym != lex.LParen || sc.partner(i) != end-1) {
 			return false
 		}
 	}
@@ -290,18 +290,18 @@ func (w *rewriter) parameters(open int, d *declarator) {
 }
 
 // skipTrailers passes what may follow a declarator: attributes, an assembler name, unknown macros, a bit width.
-func (w *rewriter) skipTrailers(i, end int, d *declarator) int {
-	for i = w.skipAttributes(i, &d.Attributes); i < end; i = w.skipAttributes(i, &d.Attributes) {
-		switch t := w.in[i]; {
+func (sc *scanner) skipTrailers(i, end int, d *declarator) int {
+	for i = sc.skipAttributes(i, &d.Attributes); i < end; i = sc.skipAttributes(i, &d.Attributes) {
+		switch t := sc.in[i]; {
 		case t.Sym == lex.Colon && d.place == asField:
 			d.BitField = true
-			return w.declaratorEnd(i, end)
+			return sc.declaratorEnd(i, end)
 		case classOf(t) == asmWord, isIdentifier(t) && (t.Sym.LooksLikeMacro() || d.place != asLocal):
 			noteUnknownMacro(t.Sym, &d.Attributes)
-			if i++; w.sym(i) == lex.LParen {
-				i = w.after(i)
+			if i++; sc.sym(i) == lex.LParen {
+				i = sc.after(i)
 			}
-		case t.Kind == lex.Number && d.place == atFileScope && isIdentifier(w.at(i-1)): // `interrupt 1`, to compilers for small processors
+		case t.Kind == lex.Number && d.place == atFileScope && isIdentifier(sc.at(i-1)): // `interrupt 1`, to compilers for small processors
 			i++
 		default:
 			return i
@@ -319,9 +319,9 @@ func (w *rewriter) initializer(i, end int, at place) int {
 	return stop
 }
 
-func (w *rewriter) declaratorEnd(i, end int) int {
-	for i < end && w.in[i].Sym != lex.Comma && w.in[i].Sym != lex.Semicolon {
-		i = w.after(i)
+func (sc *scanner) declaratorEnd(i, end int) int {
+	for i < end && sc.in[i].Sym != lex.Comma && sc.in[i].Sym != lex.Semicolon {
+		i = sc.after(i)
 	}
 	return i
 }

@@ -76,20 +76,20 @@ func (w *rewriter) expression(i, end int) {
 }
 
 // isZero reports whether a condition is the constant 0, or starts with `0 &&`.
-func (w *rewriter) isZero(i, end int) bool {
-	for i < end && w.sym(i) == lex.LParen && w.partner(i) == end-1 {
+func (sc *scanner) isZero(i, end int) bool {
+	for i < end && sc.sym(i) == lex.LParen && sc.partner(i) == end-1 {
 		i, end = i+1, end-1
 	}
-	if first := w.after(i); first < end && w.sym(first) == lex.AndAnd {
-		return w.isZero(i, first) && w.find(i, end, lex.OrOr) == end && w.find(i, end, lex.Question) == end && w.find(i, end, lex.Comma) == end
+	if first := sc.after(i); first < end && sc.sym(first) == lex.AndAnd {
+		return sc.isZero(i, first) && sc.find(i, end, lex.OrOr) == end && sc.find(i, end, lex.Question) == end && sc.find(i, end, lex.Comma) == end
 	}
-	return end == i+1 && w.sym(i) == symZero
+	return end == i+1 && sc.sym(i) == symZero
 }
 
 // matchingColon returns the index of the first colon that belongs to no ?: from i on, or end.
-func (w *rewriter) matchingColon(i, end int) int {
-	for questions := 0; i < end && (w.sym(i) != lex.Colon || questions > 0); i = w.after(i) {
-		questions += int(lex.Bit(w.sym(i) == lex.Question) - lex.Bit(w.sym(i) == lex.Colon))
+func (sc *scanner) matchingColon(i, end int) int {
+	for questions := 0; i < end && (sc.sym(i) != lex.Colon || questions > 0); i = sc.after(i) {
+		questions += int(lex.Bit(sc.sym(i) == lex.Question) - lex.Bit(sc.sym(i) == lex.Colon))
 	}
 	return min(i, end)
 }
@@ -142,8 +142,8 @@ func (w *rewriter) parenthesized(open int) {
 }
 
 // stripParens narrows a range that is all in the parentheses that macros put around everything.
-func (w *rewriter) stripParens(i, end int) (int, int) {
-	for i < end && w.in[i].Sym == lex.LParen && w.partner(i) == end-1 && w.in[i].Has(lex.FromMacro) && w.sym(i+1) != lex.LBrace {
+func (sc *scanner) stripParens(i, end int) (int, int) {
+	for i < end && sc.in[i].Sym == lex.LParen && sc.partner(i) == end-1 && sc.in[i].Has(lex.FromMacro) && sc.sym(i+1) != lex.LBrace {
 		i, end = i+1, end-1
 	}
 	return i, end
@@ -167,23 +167,23 @@ func (w *rewriter) group(open int) bool {
 
 // holdsType reports whether the parentheses at open hold the name of a type: those
 // of a cast or, if standsAlone, those of sizeof or typeof.
-func (w *rewriter) holdsType(open int, standsAlone bool) bool {
-	first, closer := w.skipAttributes(open+1, nil), w.partner(open)
-	if t := w.at(first); !isIdentifier(t) || w.isVariable(first) {
-		return classOf(t).startsType() || classOf(t).startsDeclaration() && w.sym(closer+1) == lex.LBrace // a compound literal may be static
+func (sc *scanner) holdsType(open int, standsAlone bool) bool {
+	first, closer := sc.skipAttributes(open+1, nil), sc.partner(open)
+	if t := sc.at(first); !isIdentifier(t) || sc.isVariable(first) {
+		return classOf(t).startsType() || classOf(t).startsDeclaration() && sc.sym(closer+1) == lex.LBrace // a compound literal may be static
 	}
-	if closer > first+1 && (w.sym(first+1) != lex.LParen || w.after(first+1) != closer) {
-		return w.isCompoundType(first, closer)
+	if closer > first+1 && (sc.sym(first+1) != lex.LParen || sc.after(first+1) != closer) {
+		return sc.isCompoundType(first, closer)
 	}
-	if closer == first+1 && w.isType(first) {
+	if closer == first+1 && sc.isType(first) {
 		return true
 	}
-	initial := w.sym(first).String()[0]
+	initial := sc.sym(first).String()[0]
 	capitalized := closer == first+1 && initial >= 'A' && initial <= 'Z'
 	if standsAlone {
-		return capitalized && !w.sym(first).LooksLikeMacro()
+		return capitalized && !sc.sym(first).LooksLikeMacro()
 	}
-	switch next := w.at(closer + 1); {
+	switch next := sc.at(closer + 1); {
 	case next.Kind == lex.End:
 		return false
 	case next.Kind != lex.Punct:
@@ -191,32 +191,32 @@ func (w *rewriter) holdsType(open int, standsAlone bool) bool {
 	case next.Sym == lex.LBrace || next.Sym == lex.Tilde || next.Sym == lex.Not:
 		return true
 	case next.Sym == lex.Increment || next.Sym == lex.Decrement:
-		return isIdentifier(w.at(closer + 2))
+		return isIdentifier(sc.at(closer + 2))
 	case next.Sym == lex.LParen:
-		operandEnd := w.partner(closer + 1)
-		return capitalized && operandEnd > closer+2 && w.find(closer+2, operandEnd, lex.Comma) == operandEnd
+		operandEnd := sc.partner(closer + 1)
+		return capitalized && operandEnd > closer+2 && sc.find(closer+2, operandEnd, lex.Comma) == operandEnd
 	case next.Sym == lex.Amp || next.Sym == lex.Star || next.Sym == lex.Minus:
 		// People write `(T)&x` but `(MASK) & x`, and have no reason to put a lone name in parentheses.
-		return closer == first+1 && (!w.in[open].Has(lex.FromMacro) || !w.in[first].Has(lex.FromMacro) == !next.Has(lex.FromMacro)) && !w.at(closer+2).Has(lex.SpaceBefore)
+		return closer == first+1 && (!sc.in[open].Has(lex.FromMacro) || !sc.in[first].Has(lex.FromMacro) == !next.Has(lex.FromMacro)) && !sc.at(closer+2).Has(lex.SpaceBefore)
 	}
 	return false
 }
 
 // isCompoundType reports whether tokens that start with an identifier can only be a type.
-func (w *rewriter) isCompoundType(first, end int) bool {
+func (sc *scanner) isCompoundType(first, end int) bool {
 	next := first + 1
-	for w.sym(next) == lex.Star {
+	for sc.sym(next) == lex.Star {
 		next++
 	}
 	switch {
-	case next >= end || w.sym(end-1) == lex.Star || w.class(next).startsType():
+	case next >= end || sc.sym(end-1) == lex.Star || sc.class(next).startsType():
 		return true
-	case w.sym(next) == lex.LParen: // T (*)(void)
-		return w.sym(w.partner(next)-1) == lex.Star && isOpener(w.sym(w.after(next))) || w.isType(first) && next > first+1
-	case w.sym(next) == lex.LBracket:
-		return w.isType(first) || next > first+1 || w.sym(next+1) == lex.RBracket || w.sym(end+1) == lex.LBrace
+	case sc.sym(next) == lex.LParen: // T (*)(void)
+		return sc.sym(sc.partner(next)-1) == lex.Star && isOpener(sc.sym(sc.after(next))) || sc.isType(first) && next > first+1
+	case sc.sym(next) == lex.LBracket:
+		return sc.isType(first) || next > first+1 || sc.sym(next+1) == lex.RBracket || sc.sym(end+1) == lex.LBrace
 	}
-	return next == first+1 && isIdentifier(w.in[next]) && next+1 == end
+	return next == first+1 && isIdentifier(sc.in[next]) && next+1 == end
 }
 
 // keywordOperand writes what starts with a keyword, and says whether that is a whole operand.
@@ -304,13 +304,13 @@ func (w *rewriter) assembly(i, open int) {
 }
 
 // continuesString reports whether the word at i is an unknown macro that starts a run of strings.
-func (w *rewriter) continuesString(i int) bool {
+func (sc *scanner) continuesString(i int) bool {
 	next := i + 1
-	if w.in[next].Sym == lex.LParen {
-		next = w.after(next)
+	if sc.in[next].Sym == lex.LParen {
+		next = sc.after(next)
 	}
-	t := w.at(next)
-	return t.Kind == lex.String || isIdentifier(t) && t.Sym.LooksLikeMacro() && w.sym(i).LooksLikeMacro() && !w.isType(i)
+	t := sc.at(next)
+	return t.Kind == lex.String || isIdentifier(t) && t.Sym.LooksLikeMacro() && sc.sym(i).LooksLikeMacro() && !sc.isType(i)
 }
 
 // stringLiteral writes adjacent strings as one. With an unknown macro among them, their value is unknown.

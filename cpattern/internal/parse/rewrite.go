@@ -1,19 +1,7 @@
 package parse
 
 import (
-	"strings"
-
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
-)
-
-// role is what a name has been declared as.
-type role uint8
-
-const (
-	undeclared role = iota
-	typeRole
-	globalRole // a variable, a function or an enumerator
-	localRole
 )
 
 type shadowed struct {
@@ -22,22 +10,17 @@ type shadowed struct {
 }
 
 // rewriter writes a declaration in the normal form that Tree describes. It follows scopes, because
-// only they tell a type from a variable, and guesses from spelling and layout what unknown macros are.
+// only they tell a type from a variable.
 type rewriter struct {
 	Tree
+	scanner
 	text               []byte
 	tokenAt            []uint32 // for each byte of text
 	leafStart, leafEnd int      // in text, of the last name used as a value
 	parts              []part   // the whole text comes first
 
-	in       []lex.Token
-	partners []int32
-	oldStyle bool
-	pieces   []piece // the memory of all heads
-
-	names       lex.Table[role] // lasts for the unit
+	pieces      []piece // the memory of all heads
 	shadowed    []shadowed
-	inFunction  bool
 	localLabels [][2]lex.Sym // each with its unique name
 	labelCount  int
 	nest        int // of statements
@@ -66,60 +49,6 @@ func (w *rewriter) rewrite(read *reading) {
 	w.closePart(whole)
 }
 
-// leaveOut is for tokens that say nothing of use. If a semicolon is missing they run on into a function, which must not go with them.
-func (w *rewriter) leaveOut(i, end int) {
-	for ; i < end; i = w.after(i) {
-		if w.sym(i) == lex.LBrace && w.sym(i-1) == lex.RParen && isIdentifier(w.at(w.partner(i-1)-1)) {
-			w.unexpected(i)
-		}
-	}
-}
-
-// at returns the input token at i, or an End token past either end.
-func (w *rewriter) at(i int) lex.Token {
-	if uint(i) < uint(len(w.in)) {
-		return w.in[i]
-	}
-	return lex.Token{}
-}
-
-func (w *rewriter) sym(i int) lex.Sym { return w.at(i).Sym }
-func (w *rewriter) class(i int) class { return classOf(w.at(i)) }
-func (w *rewriter) partner(i int) int { return int(w.partners[i]) }
-
-func isOpener(s lex.Sym) bool { return s == lex.LParen || s == lex.LBracket || s == lex.LBrace }
-
-// after returns the index after the token at i or, if that opens brackets, after those.
-func (w *rewriter) after(i int) int {
-	if isOpener(w.sym(i)) {
-		return w.partner(i) + 1
-	}
-	return i + 1
-}
-
-// find returns the index of the first sym outside brackets, or end.
-func (w *rewriter) find(i, end int, sym lex.Sym) int {
-	for i < end && w.in[i].Sym != sym {
-		i = w.after(i)
-	}
-	return min(i, end)
-}
-
-func (w *rewriter) expect(i int, sym lex.Sym) {
-	if w.sym(i) != sym {
-		w.unexpected(i)
-	}
-}
-
-func (w *rewriter) unexpected(i int) {
-	t := w.in[min(i, len(w.in)-1)]
-	reason := syntaxError
-	if isExplained(t) {
-		reason = t.Sym.String()
-	}
-	panic(Error{t, reason})
-}
-
 // write adds a token, which the grammar sees as text.
 func (w *rewriter) write(t lex.Token, text string) {
 	index := uint32(len(w.Tokens))
@@ -142,27 +71,11 @@ func (w *rewriter) copy(i int) int {
 	return i + 1
 }
 
-// made returns a token at the position of the one at i.
-func (w *rewriter) made(i int, kind lex.Kind, sym lex.Sym) lex.Token {
-	t := w.in[min(i, len(w.in)-1)]
-	t.Kind, t.Sym = kind, sym
-	return t
-}
-
 // insert writes punctuators or keywords at the position of the token at i.
 func (w *rewriter) insert(i int, syms ...lex.Sym) {
 	for _, sym := range syms {
 		w.write(w.made(i, lex.Punct, sym), sym.String())
 	}
-}
-
-// spanning returns the token at first, stretched over those up to last.
-func (w *rewriter) spanning(first, last int) lex.Token {
-	t := w.in[first]
-	if other := w.in[last]; other.File == t.File {
-		t.Start, t.End, t.Flags = min(t.Start, other.Start), max(t.End, other.End), t.Flags|other.Flags&lex.FromMacro
-	}
-	return t
 }
 
 // unknown writes a value that stands for the tokens from first to last.
@@ -187,25 +100,4 @@ func (w *rewriter) closeScope(mark int) {
 		w.names.Set(w.shadowed[i].name, w.shadowed[i].was)
 	}
 	w.shadowed = w.shadowed[:mark]
-}
-
-func (w *rewriter) isVariable(i int) bool { return w.names.Get(w.sym(i)) >= globalRole }
-
-// isType reports whether the token at i is known to be the name of a type.
-func (w *rewriter) isType(i int) bool {
-	t := w.at(i)
-	if as := w.names.Get(t.Sym); as != undeclared || t.Kind != lex.Word {
-		return as == typeRole
-	}
-	return t.Has(lex.TypeName) || systemTypes.Get(t.Sym) || strings.HasSuffix(t.Sym.String(), "_t")
-}
-
-// spelling returns the text of the tokens from i up to end.
-func (w *rewriter) spelling(i, end int) string {
-	const longest = 16
-	var text strings.Builder
-	for _, t := range w.in[i:min(end, i+longest)] {
-		text.WriteString(t.Sym.String())
-	}
-	return text.String()
 }

@@ -78,9 +78,9 @@ func (w *rewriter) roomForPieces() []piece {
 }
 
 // readHead reads from i up to the first token that can only be part of a declarator, or end one.
-func (w *rewriter) readHead(i, end int, h *head) {
-	for i = w.skipAttributes(i, &h.Attributes); i < end; i = w.skipAttributes(i, &h.Attributes) {
-		t := w.in[i]
+func (sc *scanner) readHead(i, end int, h *head) {
+	for i = sc.skipAttributes(i, &h.Attributes); i < end; i = sc.skipAttributes(i, &h.Attributes) {
+		t := sc.in[i]
 		c := classOf(t)
 		switch {
 		case t.Kind == lex.String && h.Extern: // extern "C"
@@ -89,20 +89,20 @@ func (w *rewriter) readHead(i, end int, h *head) {
 			return
 		case c == ordinary:
 			p := piece{i, i + 1}
-			if w.sym(i+1) == lex.LParen && !w.opensDeclarator(i+1) && !w.wrapsFunction(i) {
-				p.end = w.after(i + 1)
+			if sc.sym(i+1) == lex.LParen && !sc.opensDeclarator(i+1) && !sc.wrapsFunction(i) {
+				p.end = sc.after(i + 1)
 			}
 			h.pieces, i = append(h.pieces, p), p.end
-			if p.isCall() && w.oldStyle && !w.inFunction && w.onlyIdentifiers(p.at+1) {
+			if p.isCall() && sc.oldStyle && !sc.inFunction && sc.onlyIdentifiers(p.at+1) {
 				h.end = i
 				return
 			}
 			continue
-		case c <= autoTypeWord || c == atomicWord && w.sym(i+1) == lex.LParen:
+		case c <= autoTypeWord || c == atomicWord && sc.sym(i+1) == lex.LParen:
 			if !h.typed {
 				h.typed, h.typedAt, h.beforeType = true, i, len(h.pieces)
 			}
-			i = w.readTypeKeyword(i, h)
+			i = sc.readTypeKeyword(i, h)
 			continue
 		default:
 			h.qualify(c)
@@ -132,89 +132,89 @@ func (h *head) qualify(c class) {
 }
 
 // opensDeclarator reports whether the parenthesis at i encloses a declarator, and not parameters or arguments.
-func (w *rewriter) opensDeclarator(i int) bool {
-	if w.sym(i+1) == lex.Star {
+func (sc *scanner) opensDeclarator(i int) bool {
+	if sc.sym(i+1) == lex.Star {
 		return true
 	}
-	next := w.after(i)
-	return (w.sym(next) == lex.LParen || w.sym(next) == lex.LBracket && w.sym(next+1) != lex.LBracket) && w.find(i+1, next, lex.Comma) == next
+	next := sc.after(i)
+	return (sc.sym(next) == lex.LParen || sc.sym(next) == lex.LBracket && sc.sym(next+1) != lex.LBracket) && sc.find(i+1, next, lex.Comma) == next
 }
 
 // wrapsFunction recognizes `T (f(int x))`, which a macro that renames f leaves.
-func (w *rewriter) wrapsFunction(i int) bool {
-	return w.sym(i+3) == lex.LParen && isIdentifier(w.in[i+2]) && w.after(i+3) == w.partner(i+1) && w.isType(i)
+func (sc *scanner) wrapsFunction(i int) bool {
+	return sc.sym(i+3) == lex.LParen && isIdentifier(sc.in[i+2]) && sc.after(i+3) == sc.partner(i+1) && sc.isType(i)
 }
 
-func (w *rewriter) onlyIdentifiers(open int) bool {
-	for i := open + 1; i < w.partner(open); i += 2 {
-		if !isIdentifier(w.in[i]) || w.sym(i+1) != lex.Comma && i+1 != w.partner(open) {
+func (sc *scanner) onlyIdentifiers(open int) bool {
+	for i := open + 1; i < sc.partner(open); i += 2 {
+		if !isIdentifier(sc.in[i]) || sc.sym(i+1) != lex.Comma && i+1 != sc.partner(open) {
 			return false
 		}
 	}
 	return true
 }
 
-func (w *rewriter) readTypeKeyword(i int, h *head) int {
-	switch c := w.class(i); c {
+func (sc *scanner) readTypeKeyword(i int, h *head) int {
+	switch c := sc.class(i); c {
 	case scalarWord:
 		h.Kind = ir.Scalar
-		keyword := w.sym(i).String()
+		keyword := sc.sym(i).String()
 		if h.scalar.add(keyword); keyword == "_BitInt" {
-			return w.after(i + 1)
+			return sc.after(i + 1)
 		}
 		return i + 1
 	case autoTypeWord:
 		return i + 1
 	case typeofWord, atomicWord:
-		w.expect(i+1, lex.LParen)
+		sc.expect(i+1, lex.LParen)
 		h.Kind, h.body = ir.Typeof, i+1
-		return w.after(i + 1)
+		return sc.after(i + 1)
 	case enumWord:
 		h.Kind = ir.Enum
 	default:
 		h.Kind, h.Union = ir.Struct, c == unionWord
 	}
-	return w.readTag(w.skipAttributes(i+1, nil), h)
+	return sc.readTag(sc.skipAttributes(i+1, nil), h)
 }
 
-func (w *rewriter) readTag(i int, h *head) int {
+func (sc *scanner) readTag(i int, h *head) int {
 	// Before a body there may be macros besides the tag, and the underlying type of an enum.
 	brace, tag := i, lex.Sym(0)
-	for isIdentifier(w.at(brace)) {
-		switch sym := w.sym(brace); {
-		case w.sym(brace+1) == lex.LParen && brace == i:
+	for isIdentifier(sc.at(brace)) {
+		switch sym := sc.sym(brace); {
+		case sc.sym(brace+1) == lex.LParen && brace == i:
 			brace++
 		case tag == 0 || tag.LooksLikeMacro():
 			tag = sym
 		}
-		brace = w.skipAttributes(w.after(brace), nil)
+		brace = sc.skipAttributes(sc.after(brace), nil)
 	}
-	if h.Kind == ir.Enum && w.sym(brace) == lex.Colon && w.at(brace+1).Kind == lex.Word {
-		for brace++; w.at(brace).Kind == lex.Word; {
+	if h.Kind == ir.Enum && sc.sym(brace) == lex.Colon && sc.at(brace+1).Kind == lex.Word {
+		for brace++; sc.at(brace).Kind == lex.Word; {
 			brace++
 		}
 	}
-	if w.sym(brace) == lex.LBrace {
+	if sc.sym(brace) == lex.LBrace {
 		h.Base, h.body = tag.Name(), brace
-		return w.after(brace)
+		return sc.after(brace)
 	}
-	if !isIdentifier(w.at(i)) {
-		w.unexpected(i)
+	if !isIdentifier(sc.at(i)) {
+		sc.unexpected(i)
 	}
-	h.Base = w.sym(i).Name()
-	if w.sym(i+1) == lex.LParen && w.sym(i).LooksLikeMacro() && !w.opensDeclarator(i+1) {
-		return w.after(i + 1)
+	h.Base = sc.sym(i).Name()
+	if sc.sym(i+1) == lex.LParen && sc.sym(i).LooksLikeMacro() && !sc.opensDeclarator(i+1) {
+		return sc.after(i + 1)
 	}
 	return i + 1
 }
 
 // takeName removes the likeliest name from the pieces at or after first, and returns it.
-func (w *rewriter) takeName(h *head, first int) (name piece, found bool) {
+func (sc *scanner) takeName(h *head, first int) (name piece, found bool) {
 	best, bestScore := -1, 0
 	for n := first; n < len(h.pieces); n++ {
 		score := 0
 		if len(h.pieces)-first > 1 {
-			score = w.nameScore(h.pieces[n])
+			score = sc.nameScore(h.pieces[n])
 		}
 		if best < 0 || score >= bestScore {
 			best, bestScore = n, score
@@ -225,43 +225,43 @@ func (w *rewriter) takeName(h *head, first int) (name piece, found bool) {
 	}
 	name = h.pieces[best]
 	for _, p := range h.pieces[best+1:] {
-		noteUnknownMacro(w.sym(p.at), &h.Attributes)
+		noteUnknownMacro(sc.sym(p.at), &h.Attributes)
 	}
 	h.pieces = h.pieces[:best]
 	return name, true
 }
 
-func (w *rewriter) nameScore(p piece) int {
+func (sc *scanner) nameScore(p piece) int {
 	score := 0
-	if !w.sym(p.at).LooksLikeMacro() {
+	if !sc.sym(p.at).LooksLikeMacro() {
 		score += 3
 	}
 	switch {
-	case p.isCall() && w.holdsParameters(p.at+1):
+	case p.isCall() && sc.holdsParameters(p.at+1):
 		score += 4
 	case p.isCall():
 		score--
-	case w.isType(p.at):
+	case sc.isType(p.at):
 		score -= 3
 	}
 	return score
 }
 
 // holdsParameters reports whether the parentheses at open can only be a list of parameters.
-func (w *rewriter) holdsParameters(open int) bool {
-	first := w.skipAttributes(open+1, nil)
-	if w.sym(first) == lex.RParen || w.class(first).startsDeclaration() || w.isType(first) {
+func (sc *scanner) holdsParameters(open int) bool {
+	first := sc.skipAttributes(open+1, nil)
+	if sc.sym(first) == lex.RParen || sc.class(first).startsDeclaration() || sc.isType(first) {
 		return true
 	}
-	return isIdentifier(w.at(first)) && (w.at(first+1).Kind == lex.Word || w.sym(first+1) == lex.Star)
+	return isIdentifier(sc.at(first)) && (sc.at(first+1).Kind == lex.Word || sc.sym(first+1) == lex.Star)
 }
 
 // settleType picks the type among the pieces, if no keyword gave one. The other pieces are macros.
-func (w *rewriter) settleType(h *head) {
-	h.Inferred = !h.typed && h.Inferred && len(h.pieces) == 0 || h.typed && w.class(h.typedAt) == autoTypeWord
+func (sc *scanner) settleType(h *head) {
+	h.Inferred = !h.typed && h.Inferred && len(h.pieces) == 0 || h.typed && sc.class(h.typedAt) == autoTypeWord
 	for _, p := range h.pieces {
 		if h.typed || len(h.pieces) > 1 {
-			noteUnknownMacro(w.sym(p.at), &h.Attributes)
+			noteUnknownMacro(sc.sym(p.at), &h.Attributes)
 		}
 	}
 	if h.Kind == ir.Scalar || !h.typed && len(h.pieces) == 0 {
@@ -273,8 +273,8 @@ func (w *rewriter) settleType(h *head) {
 		return
 	}
 	slices.Reverse(h.pieces)
-	chosen := slices.MaxFunc(h.pieces, func(a, b piece) int { return w.typeScore(a) - w.typeScore(b) })
-	sym := w.sym(chosen.at)
+	chosen := slices.MaxFunc(h.pieces, func(a, b piece) int { return sc.typeScore(a) - sc.typeScore(b) })
+	sym := sc.sym(chosen.at)
 	switch {
 	case chosen.isCall():
 		h.Kind = ir.UnknownType
@@ -282,15 +282,15 @@ func (w *rewriter) settleType(h *head) {
 		h.Kind, h.Base = ir.Scalar, lex.Intern("_Bool").Name()
 	default:
 		// Only a declaration proves it a type: a cast may itself be a guess.
-		if h.Kind, h.Base = ir.Typedef, sym.Name(); w.names.Get(sym) == undeclared && len(h.pieces) == 1 && w.sym(h.end) != lex.RParen {
-			w.names.Set(sym, typeRole)
+		if h.Kind, h.Base = ir.Typedef, sym.Name(); sc.names.Get(sym) == undeclared && len(h.pieces) == 1 && sc.sym(h.end) != lex.RParen {
+			sc.names.Set(sym, typeRole)
 		}
 	}
 }
 
-func (w *rewriter) typeScore(p piece) int {
-	switch name := w.sym(p.at); {
-	case w.isType(p.at):
+func (sc *scanner) typeScore(p piece) int {
+	switch name := sc.sym(p.at); {
+	case sc.isType(p.at):
 		return 3
 	case !name.LooksLikeMacro():
 		return 2

@@ -26,8 +26,8 @@ func (w *rewriter) block(open int) int {
 	return w.copy(end)
 }
 
-func (w *rewriter) isLabel(i int) bool {
-	return w.class(i) == caseWord || w.sym(i+1) == lex.Colon && (w.class(i) == defaultWord || isIdentifier(w.at(i)))
+func (sc *scanner) isLabel(i int) bool {
+	return sc.class(i) == caseWord || sc.sym(i+1) == lex.Colon && (sc.class(i) == defaultWord || isIdentifier(sc.at(i)))
 }
 
 // body writes the statement that another controls. The labels before it need braces to stay with it.
@@ -169,9 +169,9 @@ func (w *rewriter) ifStatement(i, end int) int {
 }
 
 // holdsLabel reports whether a jump might lead into the block at open.
-func (w *rewriter) holdsLabel(open int) bool {
-	for i := open + 1; i < w.partner(open); i++ {
-		if previous := w.sym(i - 1); w.isLabel(i) && previous != lex.Question && previous != lex.Arrow && previous != lex.Dot {
+func (sc *scanner) holdsLabel(open int) bool {
+	for i := open + 1; i < sc.partner(open); i++ {
+		if previous := sc.sym(i - 1); sc.isLabel(i) && previous != lex.Question && previous != lex.Arrow && previous != lex.Dot {
 			return true
 		}
 	}
@@ -280,8 +280,8 @@ func (w *rewriter) tryStatement(i int) int {
 	return next
 }
 
-func (w *rewriter) isMicrosoftAssembly(i int) bool {
-	return w.sym(i+1) == lex.LBrace || isIdentifier(w.at(i+1)) && w.sym(i+2) != lex.LParen || w.class(i+1) == scalarWord
+func (sc *scanner) isMicrosoftAssembly(i int) bool {
+	return sc.sym(i+1) == lex.LBrace || isIdentifier(sc.at(i+1)) && sc.sym(i+2) != lex.LParen || sc.class(i+1) == scalarWord
 }
 
 // microsoftAssembly writes `__asm { ... }` or `__asm mov eax, x` as a call that may change each variable in it.
@@ -303,37 +303,37 @@ func (w *rewriter) microsoftAssembly(i, end int) int {
 }
 
 // startsDeclaration reports whether the statement at i, after its attributes, is a declaration.
-func (w *rewriter) startsDeclaration(i int) bool {
-	t := w.at(i)
-	if !isIdentifier(t) || w.isVariable(i) {
+func (sc *scanner) startsDeclaration(i int) bool {
+	t := sc.at(i)
+	if !isIdentifier(t) || sc.isVariable(i) {
 		return classOf(t).startsDeclaration()
 	}
-	next, known := w.skipAttributes(i+1, nil), w.isType(i)
-	if w.sym(i+1) == lex.LParen {
-		next = w.after(i + 1)
-		if w.sym(i+2) == lex.Star && (w.sym(next) == lex.LParen || w.sym(next) == lex.LBracket) {
-			return known || next == i+5 && !w.isVariable(i+3) // T (*f)(void)
+	next, known := sc.skipAttributes(i+1, nil), sc.isType(i)
+	if sc.sym(i+1) == lex.LParen {
+		next = sc.after(i + 1)
+		if sc.sym(i+2) == lex.Star && (sc.sym(next) == lex.LParen || sc.sym(next) == lex.LBracket) {
+			return known || next == i+5 && !sc.isVariable(i+3) // T (*f)(void)
 		}
-		if known || !t.Sym.LooksLikeMacro() && w.at(next).Has(lex.LineStart) || isIterator(t.Sym) {
+		if known || !t.Sym.LooksLikeMacro() && sc.at(next).Has(lex.LineStart) || isIterator(t.Sym) {
 			return false
 		}
 	}
 	name := next
-	for w.sym(name) == lex.Star || w.class(name) == constWord || w.class(name) == qualifierWord {
+	for sc.sym(name) == lex.Star || sc.class(name) == constWord || sc.class(name) == qualifierWord {
 		name++
 	}
-	follower := w.at(name + 1)
+	follower := sc.at(name + 1)
 	switch {
-	case w.sym(name) == lex.LParen:
-		return name > next && (known || w.sym(name+1) == lex.Star)
-	case w.at(name).Kind != lex.Word || w.class(name) > extensionWord:
+	case sc.sym(name) == lex.LParen:
+		return name > next && (known || sc.sym(name+1) == lex.Star)
+	case sc.at(name).Kind != lex.Word || sc.class(name) > extensionWord:
 		return false
 	case known:
 		return true
-	case w.at(next).Has(lex.LineStart) && t.Sym.LooksLikeMacro(): // a macro with no semicolon
+	case sc.at(next).Has(lex.LineStart) && t.Sym.LooksLikeMacro(): // a macro with no semicolon
 		return false
 	case follower.Sym == lex.LParen:
-		return w.holdsParameters(name+1) && w.sym(name+2) != lex.RParen || w.sym(name).LooksLikeMacro() || w.opensDeclarator(name+1)
+		return sc.holdsParameters(name+1) && sc.sym(name+2) != lex.RParen || sc.sym(name).LooksLikeMacro() || sc.opensDeclarator(name+1)
 	}
 	return follower.Kind == lex.Word || follower.Sym == lex.Star || follower.Sym == lex.Assign ||
 		follower.Sym == lex.Semicolon || follower.Sym == lex.Comma || follower.Sym == lex.LBracket
