@@ -43,22 +43,22 @@ func (s *State) Trim() {
 func (s *State) Collect(live cfg.Bitset) {
 	s.terms.Stamp++
 	isLive := func(id term.ID) bool {
-		if id = s.terms.At(id).Leaf; id == 0 {
-			return true
-		}
-		leaf := s.terms.At(id)
-		return leaf.Stamp == s.terms.Stamp || leaf.Op == ir.OpCall && live != nil ||
-			leaf.Kind == term.Local && (int(leaf.Value) == s.space.locals || live != nil && live.Has(leaf.Value))
+		id = s.terms.At(id).Leaf
+		return id == 0 || s.isLeafLive(s.terms.At(id), live)
 	}
 	skipped := false
 	for again := true; again; {
 		again, skipped = false, false
 		for _, c := range s.Cells {
-			if !isLive(c.Address) {
+			if at := s.terms.At(c.Address).Leaf; at != 0 && !s.isLeafLive(s.terms.At(at), live) {
 				skipped = true
-			} else if leaf := s.terms.At(s.terms.At(c.Value).Leaf); leaf.Stamp != s.terms.Stamp && (live != nil || leaf.Kind != term.Local || s.terms.At(c.Value).Object != s.terms.At(c.Value).Leaf) {
+				continue
+			}
+			value := s.terms.At(c.Value)
+			if leaf := s.terms.At(value.Leaf); leaf.Stamp != s.terms.Stamp && (live != nil || leaf.Kind != term.Local || value.Object != value.Leaf) {
 				leaf.Stamp = s.terms.Stamp
-				again = again || skipped
+				// Only a cell that lies in the value can have been skipped for want of it.
+				again = again || skipped && leaf.Lists&term.LeadsToCells != 0
 			}
 		}
 	}
@@ -70,4 +70,11 @@ func (s *State) Collect(live cfg.Bitset) {
 		return !isLive(m.Term) && m.Holder == 0 || m.Certainty == life.Perhaps && m.Status != life.Dropped && !m.Attempted && !s.terms.At(m.Term).FromEntry()
 	})
 	s.Ties = slices.DeleteFunc(s.Ties, func(t Tie) bool { return !isLive(t.Child) || !isLive(t.Parent) })
+}
+
+func (s *State) isLeafLive(leaf *term.Term, live cfg.Bitset) bool {
+	if leaf.Kind != term.Local {
+		return leaf.Stamp == s.terms.Stamp || leaf.Op == ir.OpCall && live != nil
+	}
+	return leaf.Stamp == s.terms.Stamp || int(leaf.Value) == s.space.locals || live != nil && live.Has(leaf.Value)
 }

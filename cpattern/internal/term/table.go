@@ -99,7 +99,9 @@ func (x *index) grow() {
 // Enlist notes that some path has the term in one of its lists.
 func (tb *Table) Enlist(id ID, list Lists) {
 	t := tb.At(id)
-	if t.Lists |= list; t.Kind == Load && list != InCells {
+	if t.Lists |= list; list == InCells {
+		tb.At(t.Leaf).Lists |= LeadsToCells
+	} else if t.Kind == Load && list != BlankFill {
 		tb.At(t.A).Lists |= LoadListed
 	}
 }

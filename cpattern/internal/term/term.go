@@ -87,8 +87,9 @@ const (
 	InCells Lists = 1 << iota // as an address
 	InFacts
 	InMarks
-	LoadListed // something that this address has held is in facts or marks
-	BlankFill  // a part of this object has been zeroed or left unset as a whole
+	LeadsToCells // it is the Leaf of an address in cells
+	LoadListed   // something that this address has held is in facts or marks
+	BlankFill    // a part of this object has been zeroed or left unset as a whole
 )
 
 // Term is a Node with all that is worked out about it. What is read most comes first, to lie in one cache line.
