@@ -141,7 +141,9 @@ func (w *Walker) walk(function *link.Function, body *ir.Body) *summary.Result {
 	}
 	w.outcomes.exits = w.thoroughExits(w.outcomes.exits)
 	w.summarizeCustody()
-	w.exporter.summarize()
+	if !w.space.Watching { // nobody reads the summary of a second walk
+		w.exporter.summarize()
+	}
 	w.result.Partial = w.space.Partial
 	w.raise(nil, event.Event{Kind: event.Done})
 	return w.result
