@@ -74,6 +74,8 @@ type CFunction struct {
 	Contents string `yaml:"contents,omitempty" json:"contents,omitempty"`
 	// LeavesUnset says that a failure does not write the out-parameter of Acquires, or leaves it undefined.
 	LeavesUnset bool `yaml:"leaves-unset,omitempty" json:"leaves-unset,omitempty"`
+	// AllocatesWithout is a buffer that may be null, in which case the result is new memory.
+	AllocatesWithout Operand `yaml:"allocates-without,omitempty" json:"allocates-without,omitempty"`
 	// Initializes points to caller's storage that becomes a resource, such as a mutex.
 	Initializes Operand `yaml:"initializes,omitempty" json:"initializes,omitempty"`
 	// Parents must not be released before what is acquired, initialized or attached.
@@ -115,6 +117,8 @@ type CFunction struct {
 	Size    []Operand `yaml:"size,omitempty" json:"size,omitempty"`
 	// Format is a printf format for the arguments after it.
 	Format Operand `yaml:"format,omitempty" json:"format,omitempty"`
+	// Prints says that the result is the length of what Format gives, as that of snprintf is.
+	Prints bool `yaml:"prints,omitempty" json:"prints,omitempty"`
 	// AtExit is a function that is registered to run at exit.
 	AtExit   Operand `yaml:"at-exit,omitempty" json:"at-exit,omitempty"`
 	NoReturn bool    `yaml:"no-return,omitempty" json:"no-return,omitempty"`

@@ -100,6 +100,7 @@ func (f CFunction) checkOperands() error {
 		forms    operandForms
 	}{
 		{"acquires", optional(f.Acquires), resultForm | indirectForm},
+		{"allocates-without", optional(f.AllocatesWithout), argumentForm},
 		{"initializes", optional(f.Initializes), argumentForm},
 		{"parents", f.Parents, argumentForm},
 		{"attaches", optional(f.Attaches), argumentForm},
@@ -139,6 +140,7 @@ func (f CFunction) checkCombinations() error {
 		{f.Attaches != "" && len(f.Parents) == 0, "`attaches` needs `parents`"},
 		{f.Attaches != "" && slices.Contains(f.Parents, f.Attaches), "a resource cannot be its own parent"},
 		{f.AcceptsNull && !ends, "`accepts-null` needs `releases` or `destroys`"},
+		{f.Prints && f.Format == "", "`prints` needs `format`"},
 		{f.Once && f.Destroys == "", "`once` needs `destroys`"},
 		{f.Lingers && f.Destroys == "", "`lingers` needs `destroys`"},
 		{f.LeavesUnset && (formOf(f.Acquires) != indirectForm || f.Fails == ""), "`leaves-unset` needs `fails`, and an out-parameter in `acquires`"},

@@ -140,8 +140,11 @@ func StoresAtomically(name string) bool {
 	return hasCWord(name, "atomic") && hasCWord(name, "set", "store", "write")
 }
 
-// ListLinks are the fields that chain the items of a list.
-var ListLinks = [2]string{"next", "prev"}
+// IsListLink reports whether a field is named as one that chains the items of a list.
+func IsListLink(name string) bool {
+	last := name[strings.LastIndexByte(name, '_')+1:]
+	return last == "next" || last == "prev"
+}
 
 // IsListEnd reports whether a field is named as one that holds an end of a list.
 func IsListEnd(name string) bool {

@@ -41,9 +41,15 @@ func BuildsCObject(name string) bool {
 // IsFreeMember reports whether a field is named as the function that an allocator frees with.
 func IsFreeMember(name string) bool { return hasCWordEnding(name, "free") }
 
+// IsLibraryFree reports whether a name is that of free with no more than a library's prefix.
+func IsLibraryFree(name string) bool {
+	words := SplitC(name)
+	return len(words) == 2 && words[1] == "free"
+}
+
 // IsAllocMember reports whether a field is named as a function that an allocator allocates with.
 func IsAllocMember(name string) bool {
-	return hasCWordEnding(name, "realloc", "malloc", "calloc", "zalloc")
+	return hasCWordEnding(name, "realloc", "malloc", "calloc", "zalloc", "reallocation")
 }
 
 // IsAllocatorState reports whether a field is named as the data that an allocator's functions are given.

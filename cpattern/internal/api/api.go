@@ -49,11 +49,13 @@ type Function struct {
 	Acquires, Initializes, Attaches, Detaches, Borrows Operand
 	Releases, Destroys, Retains, Format, AtExit        Operand
 
+	AllocatesWithout Operand
+
 	Parents, Keeps, Writes, Ignores Set
 	Extent                          Extent
 
 	AcceptsNull, Counted, EndsLibrary, NoReturn bool
-	Once, Lingers, LeavesUnset                  bool
+	Once, Lingers, LeavesUnset, Prints          bool
 	// NamesResource says that the first argument is a resource in use, even if it is an integer.
 	NamesResource bool
 	// FromUser models win even over a project's static function of the same name.
@@ -94,11 +96,11 @@ func parse(m *model.CFunction) *Function {
 		Acquires: operand(m.Acquires), Initializes: operand(m.Initializes),
 		Attaches: operand(m.Attaches), Detaches: operand(m.Detaches), Borrows: operand(m.Borrows),
 		Releases: operand(m.Releases), Destroys: operand(m.Destroys), Retains: operand(m.Retains),
-		Format: operand(m.Format), AtExit: operand(m.AtExit),
+		Format: operand(m.Format), AtExit: operand(m.AtExit), AllocatesWithout: operand(m.AllocatesWithout),
 		Parents: set(m.Parents), Keeps: set(m.Keeps), Writes: set(m.Writes), Ignores: set(m.Ignores),
 		Extent:      Extent{Size: set(m.Size)},
 		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn, EndsLibrary: m.EndsLibrary,
-		Once: m.Once, Lingers: m.Lingers, LeavesUnset: m.LeavesUnset,
+		Once: m.Once, Lingers: m.Lingers, LeavesUnset: m.LeavesUnset, Prints: m.Prints,
 		NamesResource: m.Acquires == "" && m.Initializes == "" && (m.Kind == model.Handle || m.Kind != "" && m.Releases == "" && m.Destroys == ""),
 	}
 	for _, buffer := range m.Buffers {

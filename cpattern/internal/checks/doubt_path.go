@@ -2,7 +2,6 @@ package checks
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -92,7 +91,7 @@ func isDeliberate(p *event.Path, cause *state.Mark, e *event.Event) bool {
 }
 
 func isTest(p *event.Path) bool {
-	return layout.IsTest(p.Code.Unit.Name) || strings.HasSuffix(p.Code.Unit.Name, "test.c")
+	return layout.MayBeTest(p.Code.Unit.Name)
 }
 
 // testGoesOn reports whether a test is on its main path, though something has failed: it took no goto, and is in no branch for the failure.
@@ -210,7 +209,7 @@ func needsOneCode(p *event.Path, release *state.Mark) bool {
 		case !t.Is(term.Failure) || t.Is(term.Blurred):
 		case release == nil:
 			return step.Matched && !step.Moot
-		case step.Matched && !step.Moot && t.Value>>16 == term.ExprKey(p.Site(release.Site).Expr) && p.Site(release.Site).Exit.Function != 0:
+		case step.Matched && !step.Moot && p.Terms.IsResultOf(step.Tested, p.Site(release.Site).Expr) && p.Site(release.Site).Exit.Function != 0:
 			return true
 		}
 	}

@@ -67,7 +67,7 @@ func (g *gated) onDispatch(p *event.Path, e *event.Event) {
 // testOfResult returns the last branch on what a call returned, or 0.
 func testOfResult(p *event.Path, call ir.ExprID) state.TrailID {
 	for id := p.Last(); id != 0; id = p.Step(id).Previous {
-		if t := p.Terms.Get(p.Step(id).Tested); t.Kind == term.Fresh && t.Op == 0 && t.Value == term.ExprKey(call)<<16 {
+		if p.Terms.IsResultOf(p.Step(id).Tested, call) {
 			return id
 		}
 	}

@@ -186,6 +186,5 @@ func (w *Walker) leave(s *state.State, id ir.BlockID, value term.ID) {
 
 // isResultOf reports whether the value is what a modelled call returned, whose effect does not depend on it.
 func (w *Walker) isResultOf(value term.ID, call ir.ExprID) bool {
-	t := w.terms.At(value)
-	return t.Kind == term.Fresh && t.Op == 0 && t.Value == term.ExprKey(call)<<16 && w.plans[call] != nil && w.plans[call].model != nil && w.plans[call].model.On == ""
+	return w.terms.IsResultOf(value, call) && !w.terms.Is(value, term.Acquired|term.Failure) && w.plans[call] != nil && w.plans[call].model != nil && w.plans[call].model.On == ""
 }

@@ -131,12 +131,10 @@ func (lib *library) startingMember(c *call, size *ir.Expr) (object term.ID, reco
 	return 0, ir.Type{}, 0
 }
 
-var printers = []ir.Name{ir.Hash("sprintf"), ir.Hash("snprintf"), ir.Hash("__builtin_sprintf"), ir.Hash("__builtin_snprintf")}
-
 // printsToMemory recognizes sprintf and snprintf with a literal format, in a condition.
 // A fact about a result that is kept would keep paths apart, and force joins that lose more.
 func (lib *library) printsToMemory(c *call) bool {
-	if !c.asked || c.symbol == nil || c.model == nil || !slices.Contains(printers, c.symbol.Name) {
+	if !c.asked || c.model == nil || !c.model.Prints {
 		return false
 	}
 	format := c.model.Format.Index()
@@ -166,9 +164,13 @@ func printedLengths(format string) term.ValueSet {
 	return lengths
 }
 
-var resolverName, duplicatorName = ir.Hash("realpath"), ir.Hash("strdup")
+var duplicatorName = ir.Hash("strdup")
 
-// allocatesItsResult recognizes realpath with no buffer, which gives a new string as strdup does.
+// allocatesItsResult recognizes a call with no buffer, which gives a new string as strdup does.
 func (fr *frame) allocatesItsResult(plan *callPlan) bool {
-	return plan.symbol != nil && plan.model != nil && plan.symbol.Name == resolverName && len(plan.args) == 2 && fr.code.Expr(fr.code.Uncast(plan.args[1])).Op == ir.OpInt
+	if plan.model == nil {
+		return false
+	}
+	buffer := plan.model.AllocatesWithout.Index()
+	return buffer >= 0 && buffer < len(plan.args) && fr.code.Expr(fr.code.Uncast(plan.args[buffer])).Op == ir.OpInt
 }

@@ -116,15 +116,8 @@ func (m *measurement) judgePointerSize(b buffer, held ir.Type) Kind {
 
 // isToldFromAPointer reports whether the function asks if this very size is that of a pointer, as macros for arrays do.
 func (m *measurement) isToldFromAPointer() bool {
-	asks := func(one, other *ir.Expr) bool {
+	return m.compares(func(one, other *ir.Expr) bool {
 		return one.Op == ir.OpSizeofExpr && m.SameExpr(one.X, m.Expr(m.sizeof).X) && isSizeof(other) && m.measuredBy(other).Outer() == ir.Pointer
-	}
-	return slices.ContainsFunc(m.Code.Exprs, func(e ir.Expr) bool {
-		if e.Op < ir.OpEq {
-			return false
-		}
-		x, y := m.Expr(m.Uncast(e.X)), m.Expr(m.Uncast(e.Y))
-		return asks(x, y) || asks(y, x)
 	})
 }
 

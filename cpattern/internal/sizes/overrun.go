@@ -110,12 +110,17 @@ func (m *measurement) marksPayload(last ir.Type) bool {
 
 // comparesSizes reports whether the function tests one size against another, and so may make the call only where it fits.
 func (c *checker) comparesSizes() bool {
+	return c.compares(func(one, other *ir.Expr) bool { return isSizeof(one) && (isSizeof(other) || other.Op == ir.OpInt) })
+}
+
+// compares reports whether the function has a comparison of such operands, in either order.
+func (c *checker) compares(operands func(one, other *ir.Expr) bool) bool {
 	return slices.ContainsFunc(c.Code.Exprs, func(e ir.Expr) bool {
 		if e.Op < ir.OpEq {
 			return false
 		}
 		x, y := c.Expr(c.Uncast(e.X)), c.Expr(c.Uncast(e.Y))
-		return isSizeof(x) && (isSizeof(y) || y.Op == ir.OpInt) || isSizeof(y) && x.Op == ir.OpInt
+		return operands(x, y) || operands(y, x)
 	})
 }
 

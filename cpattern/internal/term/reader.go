@@ -118,9 +118,8 @@ func (r *Reader) OuterPointer(pointer ID) ID {
 	return 0
 }
 
-var nextName, prevName = ir.Hash(names.ListLinks[0]), ir.Hash(names.ListLinks[1])
-
-func IsLinkName(field ir.Name) bool { return field == nextName || field == prevName }
+// IsLinkName reports whether a field is named as one that chains the items of a list.
+func IsLinkName(field ir.Name) bool { return field != 0 && names.IsListLink(field.String()) }
 
 // IsLink reports whether the value was read from a list's link. Lists are set up in more ways than we can follow.
 func (r *Reader) IsLink(value ID) bool {
@@ -236,4 +235,10 @@ func (r *Reader) IsInArray(address ID) bool {
 func (r *Reader) IsNamedCode(id ID) bool {
 	t := r.at(id)
 	return t.Kind == Symbol && t.Op == 0 || t.Kind == Operation && t.Op == ir.OpNeg && r.IsNamedCode(t.A)
+}
+
+// IsResultOf reports whether the value is the unknown one that the expression gave.
+func (r *Reader) IsResultOf(value ID, expr ir.ExprID) bool {
+	t := r.at(value)
+	return t.Kind == Fresh && t.Op == 0 && t.Value>>16 == ExprKey(expr)
 }

@@ -55,8 +55,8 @@
 # Formatted output
 - {names: [printf, __builtin_printf, warn, warnx], format: arg1}
 - {names: [fprintf, __builtin_fprintf], kind: stream, format: arg2}
-- {names: [sprintf, __builtin_sprintf], writes: [arg1], format: arg2}
-- {names: [snprintf, __builtin_snprintf], writes: [arg1], buffers: [arg1], size: [arg2], format: arg3}
+- {names: [sprintf, __builtin_sprintf], writes: [arg1], format: arg2, prints: true}
+- {names: [snprintf, __builtin_snprintf], writes: [arg1], buffers: [arg1], size: [arg2], format: arg3, prints: true}
 - {names: [syslog], format: arg2}
 - {names: [err, errx], format: arg2, no-return: true}
 - {names: [errc], format: arg3, no-return: true}

@@ -50,9 +50,9 @@
 - {names: [basename, dirname], borrows: arg1, writes: [arg1]}
 - {names: [mkdtemp], fails: null-pointer, borrows: arg1, writes: [arg1]}
 # These two return the caller's buffer, or new memory when given none.
-- {names: [realpath], fails: null-pointer, writes: [arg2]}
+- {names: [realpath], fails: null-pointer, writes: [arg2], allocates-without: arg2}
 - {names: [getgroups], fails: negative, writes: [arg2]}
-- {names: [getcwd], fails: null-pointer, writes: [arg1], buffers: [arg1], size: [arg2]}
+- {names: [getcwd], fails: null-pointer, allocates-without: arg1, writes: [arg1], buffers: [arg1], size: [arg2]}
 - {names: [putenv], fails: nonzero, keeps: [arg1]}
 - {names: [fnmatch, pathconf, ftok, getpwnam, getgrnam, gethostbyname, getservbyname, getprotobyname, if_nametoindex, inet_addr]}
 
