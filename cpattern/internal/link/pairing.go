@@ -175,36 +175,68 @@ func (p *pairing) learnParents() {
 	}
 }
 
-// AllocatorRelease returns the model for a call through the free member of a record that also has a member
-// that allocates. The block is the one argument that is not the allocator's own state.
+// AllocatorRelease returns the model for a call through an allocator's pointer to its free.
+// The block is the one argument that is not the allocator's own state, a size or a place in the source.
 func (s *Scope) AllocatorRelease(call *ir.Expr) *api.Function {
-	callee := s.Callee(call)
-	member := s.Expr(callee)
-	if member.Op != ir.OpArrow && member.Op != ir.OpMember || !names.IsFreeMember(member.Name().String()) {
+	callee, args := s.Callee(call), s.Code.List(call)
+	if !s.isAllocatorFree(callee, args) {
 		return nil
 	}
-	record := s.Program.Record(s.Unit, s.Owner(callee))
-	if record == nil || !slices.ContainsFunc(record.Fields, func(field ir.Field) bool { return names.IsAllocMember(field.Name.String()) }) {
-		return nil
-	}
-	var release *api.Function
-	for i, arg := range s.Code.List(call) {
-		if !s.isAllocatorState(s.Uncast(arg), member.X) {
-			if release != nil {
-				return nil
-			}
-			release = &api.Function{Releases: api.Argument(i), Kind: model.Memory, AcceptsNull: true, Ignores: ^api.Set(0)}
+	record := s.Expr(callee).X
+	var blocks []int
+	for i, arg := range args {
+		if arg = s.Uncast(arg); s.mayBeBlock(arg) && !s.SameExpr(arg, record) {
+			blocks = append(blocks, i)
 		}
 	}
-	return release
+	alone := len(blocks) == 1
+	blocks = slices.DeleteFunc(blocks, func(i int) bool {
+		member := s.memberOf(record, args[i])
+		return member != "" && (!alone && i == 0 || names.IsAllocatorState(member))
+	})
+	if len(blocks) != 1 {
+		return nil
+	}
+	return &api.Function{Releases: api.Argument(blocks[0]), Kind: model.Memory, AcceptsNull: true, Ignores: ^api.Set(0)}
 }
 
-// isAllocatorState reports whether the argument is an address, the record itself, or a member of it that is named as such.
-func (s *Scope) isAllocatorState(arg, record ir.ExprID) bool {
-	e := s.Expr(arg)
-	if e.Op == ir.OpAddr {
-		return true
+// memberOf returns the name of the record's member that the expression is, if it is one.
+func (s *Scope) memberOf(record, id ir.ExprID) string {
+	if e := s.Expr(s.Uncast(id)); (e.Op == ir.OpArrow || e.Op == ir.OpMember) && s.SameExpr(e.X, record) {
+		return e.Name().String()
 	}
-	isMember := e.Op == ir.OpArrow || e.Op == ir.OpMember
-	return s.SameExpr(arg, record) || isMember && s.SameExpr(e.X, record) && names.IsAllocatorState(e.Name().String())
+	return ""
+}
+
+// isAllocatorFree recognizes the free member of a record that also has one that allocates. Where the
+// record or the pointer's value is out of sight, it goes by the name, and by the state that is passed.
+func (s *Scope) isAllocatorFree(callee ir.ExprID, args []ir.ExprID) bool {
+	switch e := s.Expr(callee); e.Op {
+	case ir.OpSymbol:
+		return names.IsLibraryFree(e.Name().String()) && s.ClassOf(callee).Size() == 0
+	case ir.OpArrow, ir.OpMember:
+		if !names.IsFreeMember(e.Name().String()) {
+			return false
+		}
+		record := s.Program.Record(s.Unit, s.Owner(callee))
+		if record == nil {
+			return len(args) == 2 && names.IsAllocatorState(s.memberOf(e.X, args[0]))
+		}
+		return slices.ContainsFunc(record.Fields, func(field ir.Field) bool { return names.IsAllocMember(field.Name.String()) })
+	default:
+		return false
+	}
+}
+
+func (s *Scope) mayBeBlock(arg ir.ExprID) bool {
+	switch s.Expr(arg).Op {
+	case ir.OpAddr, ir.OpInt, ir.OpString:
+		return false
+	case ir.OpSymbol:
+		if s.Symbol(arg).Kind != Variable {
+			return false
+		}
+	default:
+	}
+	return !IsNumber(s.TypeOf(arg))
 }
