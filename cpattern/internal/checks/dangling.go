@@ -27,6 +27,8 @@ func (d *dangling) On(p *event.Path, e *event.Event) event.Ruling {
 		for m := range p.Marks() {
 			if m.Holder != 0 {
 				d.onLeftByCallee(p, e, &m)
+			} else if m.Grounds() && m.Certainty == life.Definite {
+				d.onLeftStale(p, e, &m)
 			}
 		}
 	case event.Abandon:
@@ -43,10 +45,28 @@ func (d *dangling) onLeftByCallee(p *event.Path, e *event.Event, m *state.Mark) 
 		if cause := p.Site(m.Site).Inner; !slices.Contains(d.log.Settled, cause) {
 			d.log.Settled = append(d.log.Settled, cause)
 		}
+	case p.Site(m.Site).Exit.Function == 0 && !p.Terms.Is(m.Term, term.Internal): // the callee has recorded it
 	case m.Certainty == life.Definite && !m.Reported && p.Peek(m.Holder) == m.Term && (!p.Code.Function.Called || hidesFailure(p, m)):
 		d.record(p, m, m.Holder, evidence.SlotPlace{Place: p.Keep(p.Site(m.Site)), Exit: p.Keep(e.Site)})
 	}
 }
+
+// onLeftStale is for a function that is no part of a teardown, and releases a field of an object that lives on.
+func (d *dangling) onLeftStale(p *event.Path, e *event.Event, m *state.Mark) {
+	t, site := p.Terms.Get(m.Term), p.Site(m.Site)
+	if !t.FromEntry() || t.Kind != term.Load || site.Subject == 0 || m.Contested || !p.IsSure() || p.IsAbsent(m.Term, m.Resource) {
+		return
+	}
+	if _, named := p.Code.Slot(site.Subject); !named || isTeardownStep(p.Code.Function.Name.String()) {
+		return
+	}
+	m.Holder = t.A
+	if p.Peek(t.A) == m.Term && !isSettled(p, m) && !resetsFlagBeside(p, t.A) && !isInArray(p, t.A) {
+		d.record(p, m, t.A, evidence.SlotPlace{Place: p.Keep(site), Exit: p.Keep(e.Site), Replaced: true, Stale: true})
+	}
+}
+
+func isTeardownStep(name string) bool { return names.IsCTeardown(name) || names.MentionsCRelease(name) }
 
 func (d *dangling) onAbandon(p *event.Path, e *event.Event) {
 	m, _ := p.Mark(e.Value)
@@ -64,7 +84,7 @@ func (d *dangling) record(p *event.Path, m *state.Mark, holder term.ID, left evi
 	}
 	left.Slot, left.Resource = ownedSlot(p, holder), m.Resource
 	if left.Slot.Name == 0 || !isMadeHere(p, m.Term) && !left.Replaced || m.Status != life.Released || p.Code.Function.Name == mainName ||
-		p.Terms.Is(p.Terms.Root(holder), term.Internal) || slices.ContainsFunc(d.log.Danglings, func(old evidence.SlotPlace) bool { return old.Place == left.Place }) {
+		p.Terms.Is(p.Terms.Root(holder), term.Internal) || slices.ContainsFunc(d.log.Danglings, func(old evidence.SlotPlace) bool { return old.Place == left.Place && old.Stale == left.Stale }) {
 		return
 	}
 	left.Doubts.AddIf(doubt.CDanglingElement, isInCountedArray(p, holder))

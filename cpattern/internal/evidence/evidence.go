@@ -89,6 +89,8 @@ type SlotPlace struct {
 	Doubts   doubt.Set
 	// Replaced says of a dangling that the slot was in use before the call, and Untested of a cleanup that it expects the slot to be.
 	Replaced, Untested bool
+	// Stale says of such a dangling that nothing is put in its place, and that the function need not fail.
+	Stale bool
 }
 
 // SlotPair relates what two slots hold.

@@ -15,6 +15,7 @@ import (
 type filledArray struct {
 	array term.ID
 	at    int32 // the position of the loop's header
+	last  int32 // and that of its last block
 }
 
 // secondTurn is the value that a counter has in its loop's second turn, and the one that stands for it in any later turn.
@@ -46,7 +47,7 @@ func (sc *scheduler) noteFilled(place ir.ExprID, address term.ID) {
 		}
 	}
 	for number := range sc.graph.Loops {
-		if filled := (filledArray{address, sc.graph.First(number)}); sc.graph.LoopHolds(number, sc.current) && !slices.Contains(sc.filled, filled) {
+		if filled := (filledArray{address, sc.graph.First(number), sc.graph.Loops[number].Last}); sc.graph.LoopHolds(number, sc.current) && !slices.Contains(sc.filled, filled) {
 			sc.filled = append(sc.filled, filled)
 		}
 	}
@@ -61,7 +62,11 @@ func (sc *scheduler) blurFilled(s *state.State, number int) {
 	}
 }
 
-// fillArrays has each success that comes after such a loop store to an unknown element.
+func (sc *scheduler) failedAfter(s *state.State, filled filledArray) bool {
+	return sc.graph.Blocks[sc.space.Trail[s.Failure].Block].Position > filled.last
+}
+
+// fillArrays has each exit that has come through such a loop store to an unknown element.
 func (sc *scheduler) fillArrays(exits []*state.State) {
 	for _, filled := range sc.filled {
 		if t := sc.terms.At(filled.array); !t.FromEntry() || !t.Is(term.OfParam) {
@@ -69,7 +74,7 @@ func (sc *scheduler) fillArrays(exits []*state.State) {
 		}
 		element := sc.terms.Element(filled.array, sc.terms.Fresh(term.KeyOf(filled.array), 0))
 		for _, s := range exits {
-			if s.Failure == 0 && sc.graph.Blocks[sc.space.Trail[s.Trail].Block].Position > filled.at && !s.IsEnded(sc.terms.ObjectOf(element)) {
+			if (s.Failure == 0 || sc.failedAfter(s, filled)) && sc.graph.Blocks[sc.space.Trail[s.Trail].Block].Position > filled.at && !s.IsEnded(sc.terms.ObjectOf(element)) {
 				s.SetCell(element, sc.terms.Forgotten(element))
 			}
 		}
@@ -114,4 +119,13 @@ func (tr *tracker) isWalkedTo(s *state.State, value term.ID) bool {
 		}
 	}
 	return false
+}
+
+// stopsAtZero reports whether the loop's condition is the counter itself, which then never falls below 0 inside it.
+func (sc *scheduler) stopsAtZero(c counter, number int) bool {
+	test := sc.code.Expr(sc.graph.Body.Blocks[sc.graph.Loops[number].Header].Value)
+	if test.Op == ir.OpPostfix {
+		test = sc.code.Expr(test.X)
+	}
+	return test.Op == ir.OpLocal && term.LocalAddress(test.X) == c.address
 }

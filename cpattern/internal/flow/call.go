@@ -90,7 +90,8 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 	callee := ca.summaryOf(c.symbol.Function)
 	// Nobody writes a goto after a call that does not return.
 	// In shutdown code, a body that is named "exit" and that can return is just another step.
-	if c.ignored && (ca.ending == nil || callee == nil) && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && (c.mayLeave && (callee == nil || callee.CanStop) || callee != nil && callee.MayLeave) {
+	leaves := c.ignored && (ca.ending == nil || callee == nil) && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && (c.mayLeave && (callee == nil || callee.CanStop) || callee != nil && callee.MayLeave)
+	if leaves && callee == nil {
 		ca.mayLeave(s, !c.macro)
 	}
 	if len(c.values) > 0 && (c.counts || callee != nil && callee.Decrements || c.model != nil && c.model.Counted) {
@@ -100,7 +101,13 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 	case c.model != nil:
 		states = ca.library.callModel(s, c, c.model, states)
 	case callee != nil:
-		states = ca.applier.callSummary(s, c, c.symbol.Function, callee, states)
+		earlier := len(states)
+		if states = ca.applier.callSummary(s, c, c.symbol.Function, callee, states); leaves {
+			// What it does with its arguments comes first.
+			for _, path := range append([]*state.State{s}, states[earlier:]...) {
+				ca.mayLeave(path, true)
+			}
+		}
 	case c.symbol.Function == ca.code.Function:
 		ca.callItself(s, c)
 	case ca.callAtomic(s, c):
@@ -131,7 +138,11 @@ func (ca *caller) mayLeave(s *state.State, leavesCallers bool) {
 	if !ca.steers(doubt.CMayNotReturn) {
 		return
 	}
-	s.WeakenReleases()
+	for i := range s.Marks {
+		if m := &s.Marks[i]; m.Status.Ended() && m.Tick <= ca.terms.Tick { // not what this very call has released
+			m.Certainty, m.Attempted = life.Perhaps, false
+		}
+	}
 	s.MayHaveLeft = s.MayHaveLeft || leavesCallers
 	if s.Failure != 0 || s.Untested != 0 {
 		s.Doubt(doubt.CMayNotReturn, ca.terms.Tick+1)

@@ -11,6 +11,8 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // exporter writes the summary.
@@ -168,7 +170,7 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 			continue
 		}
 		effect := summary.Effect{Target: ex.export(cmp.Or(m.Pointer, m.Term)), Status: m.Status, Certainty: m.Certainty, Resource: m.Resource}
-		if m.Contested || m.HeadOnly {
+		if m.Contested || m.HeadOnly || m.Status.Ended() && isOnlyOnRefusal(s, &m) {
 			effect.Certainty = life.Perhaps
 		} else if m.Certainty == life.Guarded {
 			if guards := ex.space.GuardsOf(m.Guards); slices.ContainsFunc(guards, func(f state.Fact) bool { return !ex.space.IsGuard(f.Term) }) {
@@ -188,7 +190,7 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 		if holder := s.HolderOf(m.Term); holder != 0 && m.Grounds() && m.Status != life.Destroyed {
 			// The holder must come through the call's writes to globals and its overwriting of records.
 			s.SetCell(holder, m.Term)
-			if k.Failure {
+			if k.Failure || t.FromEntry() && !ex.hintsIn(ex.code.Function.Name).Has(names.HintTeardown) {
 				effect.Holder = ex.export(holder)
 			}
 			if k.Failure && !ex.detailing {
@@ -197,6 +199,12 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 		}
 		k.Effects = append(k.Effects, effect)
 	}
+}
+
+// isOnlyOnRefusal reports whether a callee makes the release only as it refuses an empty argument, which the path is not seen to pass.
+func isOnlyOnRefusal(s *state.State, m *state.Mark) bool {
+	unsure := s.LatestDoubt()
+	return unsure.Why == doubt.CRefusedArgument && unsure.Tick == m.Tick+1
 }
 
 func (ex *exporter) exportStores(s *state.State) []summary.Store {

@@ -166,7 +166,7 @@ func (sc *scheduler) widen(s *state.State, number int) {
 			counted = true
 			// What a do-while found out about the next element is lost with the position.
 			tested = tested || slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return sc.terms.At(f.Term).Kind == term.Load && sc.terms.At(f.Term).A == old })
-			s.SetCell(c.address, sc.laterValue(s, c, old))
+			s.SetCell(c.address, sc.laterValue(s, c, old, number))
 		}
 	}
 	sc.forgetBlanks(s, number)
@@ -293,7 +293,7 @@ func (sc *scheduler) isInLoop(step state.TrailID, number int) bool {
 	return step != 0 && sc.graph.Blocks[sc.space.Trail[step].Block].Position >= sc.graph.First(number)
 }
 
-func (sc *scheduler) laterValue(s *state.State, c counter, old term.ID) term.ID {
+func (sc *scheduler) laterValue(s *state.State, c counter, old term.ID, number int) term.ID {
 	later := sc.terms.Fresh(term.KeyOf(c.address), 0)
 	if t := sc.terms.At(old); t.Kind == term.Element {
 		array := t.A
@@ -307,6 +307,8 @@ func (sc *scheduler) laterValue(s *state.State, c counter, old term.ID) term.ID 
 	case c.up:
 		sc.terms.At(later).Flags |= term.Counter
 		s.SetFact(later, term.Between(values.Low, math.MaxInt64))
+	case c.down && values.Low >= 0 && sc.stopsAtZero(c, number):
+		s.SetFact(later, term.Between(0, values.High))
 	case c.down:
 		s.SetFact(later, term.Between(math.MinInt64, values.High))
 	}

@@ -52,17 +52,26 @@ func (oc *outcomes) withoutComplaints(exits []*state.State) []*state.State {
 	return slices.DeleteFunc(exits, func(s *state.State) bool { return !releases(s) && oc.complains(s) })
 }
 
-// complains reports whether the path tests what a call gave, writes a message and returns.
+// complains reports whether the path tests what a call gave, and returns with a message or leaves that to the call.
 func (oc *outcomes) complains(s *state.State) bool {
 	exit := oc.space.Trail[s.Trail]
 	test := oc.space.Trail[exit.Previous]
 	if oc.terms.KindOf(test.Tested) != term.Fresh || len(oc.graph.Predecessors(exit.Block)) != 1 {
 		return false
 	}
+	if condition := oc.code.Expr(oc.graph.Body.Blocks[test.Block].Value); condition.Op == ir.OpCall && test.Taken && len(oc.graph.Statements(exit.Block)) == 0 {
+		return !slices.ContainsFunc(oc.code.Code.List(condition), func(arg ir.ExprID) bool { return oc.isReleasedParameter(arg) })
+	}
 	return slices.ContainsFunc(oc.graph.Statements(exit.Block), func(id ir.ExprID) bool {
 		e := oc.code.Expr(oc.code.Uncast(id))
 		return e.Op == ir.OpCall && slices.ContainsFunc(oc.code.Code.List(e), func(arg ir.ExprID) bool { return oc.code.Expr(arg).Op == ir.OpString })
 	})
+}
+
+func (oc *outcomes) isReleasedParameter(id ir.ExprID) bool {
+	e := oc.code.Expr(oc.code.Uncast(id))
+	return e.Op == ir.OpLocal && int(e.X) < len(oc.code.Function.Params) &&
+		oc.terms.At(oc.terms.Intern(term.Node{Kind: term.Param, Value: int64(e.X)})).Needs[life.Release] != 0
 }
 
 // failureValues works out how the function signals failure, from its type and from what it returns.

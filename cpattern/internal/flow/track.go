@@ -11,6 +11,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // tracker follows what happens to resources: it raises their uses, keeps those that callers must check, and ends them.
@@ -206,7 +207,7 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 // forgetHolders is for an object that was just released. If a store went through one of the
 // object's own pointers, it may have reached the very place that the object was found in.
 func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
-	var atoms uint64
+	var atoms, named uint64 // of all places that may have been written, and of the fields that were
 	var room [8]term.ID
 	neighbours, unlinked, direct := room[:0], false, false
 	later := s.CellsFrom(object)
@@ -223,7 +224,7 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 		written := tr.terms.At(stored.Address)
 		if through := tr.terms.At(written.Object); through.Kind == term.Load && tr.terms.At(through.A).Object == object || written.Kind == term.Field && slices.Contains(neighbours, written.Object) {
 			if written.Kind == term.Field {
-				atoms, unlinked = atoms|written.Atoms, unlinked || term.IsLinkName(written.Slot.Name)
+				atoms, named, unlinked = atoms|written.Atoms, named|written.Atoms, unlinked || term.IsLinkName(written.Slot.Name)
 			} else {
 				atoms, direct = ^uint64(0), direct || written.Kind != term.Fill
 			}
@@ -234,6 +235,9 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 	}
 	if origin := tr.terms.At(object).Node; unlinked && origin.Kind == term.Load && tr.terms.KindOf(origin.A) == term.Global {
 		atoms |= tr.terms.At(origin.A).Atoms // the head of a list holds no item that has a neighbour before it
+	}
+	if !direct && !unlinked && tr.passesField(c, object) {
+		atoms = named
 	}
 	// Unknown code writes no global that it is not given.
 	if origin := tr.terms.At(object).Node; !direct && !unlinked && atoms == ^uint64(0) && origin.Kind == term.Load && tr.terms.KindOf(origin.A) == term.Global {
@@ -248,6 +252,16 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 			}
 		}
 	}
+}
+
+// passesField reports whether the call's only argument is a field that holds the object.
+// Its author takes the field to be the object's owner, which code that is given only a part of the object does not know of.
+func (tr *tracker) passesField(c *call, object term.ID) bool {
+	if len(c.values) != 1 || c.values[0] != object {
+		return false
+	}
+	e := tr.code.Expr(tr.code.Uncast(c.args[0]))
+	return (e.Op == ir.OpArrow || e.Op == ir.OpMember) && !term.IsLinkName(e.Name()) && !names.IsListEnd(e.Name().String())
 }
 
 func (tr *tracker) addTie(s *state.State, t state.Tie, at trace.Site) {

@@ -90,8 +90,10 @@ func (r *reporter) reportDanglings() {
 		}
 	}
 	for _, function := range r.Notable {
-		for _, d := range r.Notes(function).Danglings {
-			if gated[function.Key] || cleanups[d.Slot] == nil {
+		danglings := r.Notes(function).Danglings
+		for _, d := range danglings {
+			isSurer := func(other evidence.SlotPlace) bool { return d.Stale && !other.Stale && other.Slot == d.Slot }
+			if gated[function.Key] || slices.ContainsFunc(danglings, isSurer) || cleanups[d.Slot] == nil {
 				continue
 			}
 			cause := r.followPlace(function, d.Place)
@@ -122,7 +124,10 @@ func (r *reporter) chooseCleanup(function *link.Function, d evidence.SlotPlace, 
 	bestScore := -1
 	for _, c := range all {
 		if c.Untested && !d.Replaced && (c.function.Unit != function.Unit || names.BuildsCObject(function.Name.String())) || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) ||
-			hasOwnVersion(function.Unit, c.function) || slices.Contains(function.Callees, c.function) || d.Replaced && slices.Contains(c.function.Callees, function) {
+			hasOwnVersion(function.Unit, c.function) || callsByName(function, c.function) || d.Replaced && slices.Contains(c.function.Callees, function) {
+			continue
+		}
+		if d.Stale && (c.function.Unit != function.Unit || !names.CHintsIn(c.function.Name.String()).Has(names.HintFinal)) {
 			continue
 		}
 		score := layout.Closeness(function.Unit.Name, c.function.Unit.Name)
@@ -137,6 +142,16 @@ func (r *reporter) chooseCleanup(function *link.Function, d evidence.SlotPlace, 
 		}
 	}
 	return best, bestScore >= 0
+}
+
+// callsByName is false for a function that only installs the other, as an init does its destructor.
+func callsByName(function, callee *link.Function) bool {
+	if !slices.Contains(function.Callees, callee) {
+		return false
+	}
+	body := function.Load()
+	named := func(e ir.Expr) bool { return e.Op == ir.OpSymbol && e.Name() == callee.Name }
+	return !slices.ContainsFunc(body.Exprs, named) || slices.ContainsFunc(body.Exprs, func(e ir.Expr) bool { return e.Op == ir.OpCall && named(body.Exprs[e.X]) })
 }
 
 // maxOwners is how many files may release a slot before it looks like a framework's slot for the data of any plug-in.
@@ -160,9 +175,13 @@ func (r *reporter) isUntyped(unit *link.Unit, slot link.Slot) bool {
 func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace, use chain) {
 	s := story{rule: rules.CCloseAfterFailedInit, cause: r.followPlace(function, d.Place), use: use, doubts: d.Doubts, errorPath: true}
 	subject := r.subject(life.Handle, s.use, s.cause)
-	s.message = fmt.Sprintf("%s fails with %s released but still set, and %s releases it whenever it is set", nameOf(function), subject, nameOf(use[0].function))
+	ends, exitStep := "fails", " returns its failure"
+	if d.Stale {
+		ends, exitStep = "returns", " returns"
+	}
+	s.message = fmt.Sprintf("%s %s with %s released but still set, and %s releases it whenever it is set", nameOf(function), ends, subject, nameOf(use[0].function))
 	s.atCause = fmt.Sprintf("%s is released%s", r.subject(life.Handle, s.cause, s.use), by(s.cause.last()))
-	s.between = []finding.Step{r.step(r.Outcome(function).Places[d.Exit].Span, nameOf(function)+" returns its failure")}
+	s.between = []finding.Step{r.step(r.Outcome(function).Places[d.Exit].Span, nameOf(function)+exitStep)}
 	s.atUse = fmt.Sprintf("%s passes the test and is released again", subject)
 	s.advice = fmt.Sprintf("Reset %s when %s releases it.", subject, nameOf(function))
 	told := r.tell(s)

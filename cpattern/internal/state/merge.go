@@ -75,6 +75,7 @@ func (j *Joiner) JoinAll(states []*State, view Outlook, tolerance Likeness, spar
 
 // difference counts what tells two states apart and is looked at again.
 type difference struct {
+	flag    bool // a variable is true in one and false in the other, and so may carry a condition that callers can settle
 	count   int
 	limit   int // past which the answer is no, and counting can stop; 0 for none
 	atoms   uint64
@@ -108,7 +109,7 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 	}
 	j.compareFacts(x, y, view, &d)
 	// A single difference has no correlation to lose, but callers see one between a result and memory.
-	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 {
+	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 || d.flag && d.assumed > 0 {
 		if x.hasFailureIn(view.Status) != y.hasFailureIn(view.Status) {
 			return Unalike, 0
 		}
@@ -270,6 +271,7 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
 			d.memory = true
 		}
 		if watched && !isFill && x.ValuesOf(left) != y.ValuesOf(right) {
+			d.flag = d.flag || isLocal && address != j.space.ResultAddress() && x.ValuesOf(left).Union(y.ValuesOf(right)) == term.TruthValue
 			d.add(atoms)
 			d.values = d.values || isLocal
 		}

@@ -6,7 +6,7 @@ struct whole { struct part *part; };
 
 void emit_farewell(struct emitter *events);
 
-static void part_destroy(struct part *part)
+static void part_destroy(struct part *part, int reason)
 {
 	emit_farewell(part->events);
 	free(part);
@@ -14,7 +14,7 @@ static void part_destroy(struct part *part)
 
 void whole_finish(struct whole *whole)
 {
-	part_destroy(whole->part);
+	part_destroy(whole->part, 0);
 	if (whole->part) // a listener may have put another there
-		part_destroy(whole->part);
+		part_destroy(whole->part, 0);
 }

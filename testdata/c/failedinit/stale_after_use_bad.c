@@ -1,0 +1,24 @@
+#include <stdlib.h>
+
+struct writer {
+	char *settings;
+	int socket;
+};
+
+int dial(const char *settings);
+
+void writer_free(struct writer *writer)
+{
+	if (writer->settings)
+		free(writer->settings);
+	free(writer);
+}
+
+int writer_connect(struct writer *writer)
+{
+	writer->socket = dial(writer->settings);
+	if (writer->socket < 0)
+		return -1;
+	free(writer->settings); // want c-close-after-failed-init
+	return 0;
+}

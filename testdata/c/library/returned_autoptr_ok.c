@@ -1,0 +1,10 @@
+#include <glib.h>
+
+GKeyFile *load_settings(void);
+
+GKeyFile *settings(void)
+{
+	g_autoptr(GKeyFile) file = load_settings();
+
+	return g_steal_pointer(&file);
+}
