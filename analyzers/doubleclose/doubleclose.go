@@ -10,7 +10,8 @@
 //   - racing.go: a Close whose guard does not hold against a second goroutine
 //   - routes.go: a channel in a field that two goroutines close
 //   - restart.go: a channel that is made once, and closed on each run
-//   - senders.go: a local channel that two goroutines close
+//   - senders.go: a local channel that a goroutine and its starter close
+//   - parallel.go: a channel that requests or goroutines close side by side
 package doubleclose
 
 import (

@@ -9,9 +9,11 @@ import (
 // Go functions and methods. One with such a word in its name...
 var (
 	// waits for another goroutine
-	GoWaiting = goWords("wait join await drain acquire sleep")
+	GoWaiting = goWords("wait join await drain acquire sleep finish")
 	// works until its receiver is ended
 	GoRunning = goWords("run serve loop listen start")
+	// has to do with the sending side alone
+	GoSending = goWords("send write")
 	// recovers from a panic when it is deferred
 	GoRecovering = goWords("recover recovery panic crash")
 )
@@ -21,7 +23,7 @@ func IsGoEnd(name string) bool {
 	return goWords("close stop shutdown release free destroy dispose drop").Starts(name)
 }
 
-var goPartlyEnding = goWords("close stop shutdown terminate cancel abort kill disconnect quit cleanup teardown finish")
+var goPartlyEnding = goWords("close stop shutdown terminate cancel abort kill disconnect quit exit cleanup teardown finish")
 
 // MayEndGo reports whether a method is named like one that ends its receiver, or a part of its work.
 func MayEndGo(name string) bool {
@@ -56,3 +58,9 @@ var GoOneWayMethods = []string{"CancelRead"}
 
 // GoStorageMethods are those of a file or a store, which is not closed in order to interrupt its users.
 var GoStorageMethods = []string{"Sync", "Flush", "Put", "Set", "Update", "NewBatch", "NewIter", "NewIterator", "Compact"}
+
+// StartsGoroutine reports whether a function is named like one that runs the function which it is given in a goroutine.
+func StartsGoroutine(name string) bool { return goWords("go spawn").Starts(name) }
+
+// GoEnded names a field that says whether its owner has been ended.
+var GoEnded = goWords("closed closing stopped stopping shutdown done terminated disposed destroyed released exited dead")

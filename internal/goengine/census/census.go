@@ -36,6 +36,9 @@ const (
 	Invoke // calls the function in the field
 	Call   // of a function of this package
 	Start  // of a goroutine or a timer
+	Notify // has a channel told of signals
+	Unnotify
+	Lend // gives a literal to a call, which is taken to run it
 	Return
 )
 
@@ -63,22 +66,26 @@ type Step struct {
 	Place
 	Pos      token.Pos
 	In       *Body
-	Self     bool         // the place is reached from the receiver, or from what a goroutine captures
-	Direct   bool         // and is that very object, or one of its own fields
-	Method   *types.Func  // that a Deref or a Touch calls
-	Atomic   string       // the function of sync/atomic that a Touch calls
-	Sets     Flag         // what an Assign, or the Touch of an atomic, leaves in the field
-	Target   *Body        // of a Call or a Start
-	Part     *types.Var   // the field whose method a Call calls, or in whose method a flattened step is
-	Local    *types.Var   // the channel that it works on, if that is a variable
-	Given    []*types.Var // for a Start, the arguments that are such channels
-	Tests    []*Test      // that stand before it
-	Beside   *Test        // for a Send or a Wait, the cases of its select
-	Loop     ast.Node     // the innermost around it
+	Self     bool        // the place is reached from the receiver, or from what a goroutine captures
+	Direct   bool        // and is that very object, or one of its own fields
+	Method   *types.Func // that a Deref or a Touch calls
+	Atomic   string      // the function of sync/atomic that a Touch calls
+	Sets     Flag        // what an Assign, or the Touch of an atomic, leaves in the field
+	Target   *Body       // of a Call or a Start
+	Part     *types.Var  // the field whose method a Call calls, or in whose method a flattened step is
+	Local    *types.Var  // the channel that it works on, if that is a variable
+	Given    []Argument  // of a Call or a Start
+	Tests    []*Test     // that stand before it
+	Beside   *Test       // for a Send or a Wait, the cases of its select
+	From     *Source     // the channel on which a Wait outside a select blocks
+	Loop     ast.Node    // the innermost around it
+	Ranges   bool        // a Wait that receives until its channel is closed
 	InOnce   bool
 	Deferred bool
 	Shared   bool // a Lock that others can hold too
 	Optional bool // an Assign of what a function of this package may leave nil without failing
+
+	arm *arm
 
 	// These are set in the steps that Flatten returns.
 	Waited, Locked bool // something of the kind comes before it
@@ -95,23 +102,27 @@ type Test struct {
 	Exits   bool       // it stands before the step, and not around it
 	Refuses bool       // one arm says that something is closed
 	Selects bool
-	Polls   bool // a select with a default
-	Context bool // it asks a context
-	Atomic  bool // it loads an atomic
-	Swaps   bool // it changes one too
-	Plain   bool // it is only about an error, or about whether a map has an entry
+	Cases   []*Source // of a select; nil for the default
+	Taken   *Source   // the one of them that leads to the step
+	Polls   bool      // a select with a default
+	Context bool      // it asks a context
+	Atomic  bool      // it loads an atomic
+	Swaps   bool      // it changes one too
+	Plain   bool      // it is only about an error, or about whether a map has an entry
 }
 
 // Body is a declared function, or a literal that runs apart from the function around it.
 type Body struct {
-	Func     *types.Func // that is, or contains, it
-	Syntax   ast.Node
-	Steps    []*Step // deferred ones last
-	Returns  []*Step
-	Callers  []*Step
-	Starts   []*Step
-	Recovers bool
-	Tolerant bool // it compares its receiver with nil
+	Func      *types.Func // that is, or contains, it
+	Syntax    ast.Node
+	Steps     []*Step // deferred ones last
+	Returns   []*Step
+	Callers   []*Step
+	Starts    []*Step
+	Lender    *Step     // of a literal that is an argument
+	HandedOut token.Pos // where a method is used as a value
+	Recovers  bool
+	Tolerant  bool // it compares its receiver with nil
 
 	flat []Step
 	busy bool
@@ -133,11 +144,15 @@ type Census struct {
 	declared map[*types.Func]*Body
 	literals map[*ast.FuncLit]*Body
 	byField  map[*types.Var][]*Step
+	signals  []*Step                     // what is done to channels
+	givers   map[*types.Var][]*types.Var // from which a variable is given a channel
+	traffic  []*Traffic
 }
 
 // Take reads the files of a package.
 func Take(files []*ast.File, info *types.Info, doc func(token.Pos) string) *Census {
 	c := &Census{Doc: doc, info: info, declared: map[*types.Func]*Body{}, literals: map[*ast.FuncLit]*Body{}, byField: map[*types.Var][]*Step{}}
+	c.givers = map[*types.Var][]*types.Var{}
 	for _, file := range files {
 		for _, declaration := range file.Decls {
 			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
@@ -172,8 +187,8 @@ func (c *Census) Mentions(body *Body, variable *types.Var) (count int) {
 	return count
 }
 
-// Parameter returns parameter i of a body, or nil.
-func (c *Census) Parameter(body *Body, i int) *types.Var {
+// parameter returns parameter i of a body, or nil.
+func (c *Census) parameter(body *Body, i int) *types.Var {
 	signature := body.Func.Signature()
 	if literal, ok := body.Syntax.(*ast.FuncLit); ok {
 		signature = c.info.TypeOf(literal).(*types.Signature)

@@ -30,7 +30,7 @@ func (r reader) test(condition ast.Node) *Test {
 }
 
 func (r reader) switchTest(s *ast.SwitchStmt) *Test {
-	t := new(Test)
+	t := &Test{Pos: s.Pos()}
 	if s.Tag != nil {
 		r.mention(t, s.Tag, maxAliases)
 	}
@@ -44,16 +44,25 @@ func (r reader) switchTest(s *ast.SwitchStmt) *Test {
 
 // selectTest describes what a select receives from.
 func (r reader) selectTest(s *ast.SelectStmt) *Test {
-	t := &Test{Selects: true}
+	t := &Test{Pos: s.Pos(), Selects: true}
 	for _, clause := range s.Body.List {
+		var received ast.Expr
+		var source *Source
 		switch communication := clause.(*ast.CommClause).Comm.(type) {
 		case nil:
 			t.Polls = true
+		case *ast.SendStmt:
+			source = &Source{Channel: r.holder(communication.Chan), Sends: true}
 		case *ast.AssignStmt:
-			r.mention(t, communication.Rhs[0], maxAliases)
+			received = communication.Rhs[0]
 		case *ast.ExprStmt:
-			r.mention(t, communication.X, maxAliases)
+			received = communication.X
 		}
+		if receive, ok := ast.Unparen(received).(*ast.UnaryExpr); ok {
+			r.mention(t, receive, maxAliases)
+			source = r.source(receive.X)
+		}
+		t.Cases = append(t.Cases, source)
 	}
 	return t
 }

@@ -170,6 +170,12 @@ func (r reader) locateList(list ast.Expr, aliases int) located {
 	return found
 }
 
+func (r reader) receive(channel ast.Expr, pos token.Pos) *Step {
+	step := r.add(Wait, r.locate(channel), pos)
+	step.Local, step.From = r.channel(channel), r.source(channel)
+	return step
+}
+
 func (r reader) children(parent ast.Node) {
 	ast.Inspect(parent, func(node ast.Node) bool {
 		if e, ok := node.(ast.Expr); ok && node != parent {
@@ -189,6 +195,9 @@ func (r reader) expression(e ast.Expr) {
 		r.call(e)
 	case *ast.SelectorExpr:
 		if r.field(e) == nil {
+			if method := r.census.declared[r.callee(e)]; method != nil {
+				method.HandedOut = e.Pos()
+			}
 			r.expression(e.X)
 			break
 		}
@@ -199,7 +208,7 @@ func (r reader) expression(e ast.Expr) {
 	case *ast.UnaryExpr:
 		r.expression(e.X)
 		if e.Op == token.ARROW {
-			r.add(Wait, r.locate(e.X), e.Pos()).Local = r.channel(e.X)
+			r.receive(e.X, e.Pos())
 		} else if e.Op == token.AND && isSelector(e.X) {
 			r.add(Touch, r.locate(e.X), e.Pos())
 		}
@@ -241,6 +250,7 @@ func (r reader) literal(e *ast.CompositeLit) {
 		}
 		if r.expression(element); field != nil && field.IsField() && !r.info.Types[element].IsNil() {
 			r.add(Init, located{Place: Place{Field: field.Origin()}}, element.Pos())
+			r.give(field.Origin(), element)
 		}
 	}
 }
@@ -254,7 +264,12 @@ func (r reader) call(e *ast.CallExpr) {
 		}
 	}
 	var on located
+	target := r.census.declared[callee]
 	switch function := function.(type) {
+	case *ast.Ident:
+		if closure := r.closure(function); closure != nil {
+			target, on.self = closure, true
+		}
 	case *ast.FuncLit:
 		inner := r
 		inner.inner = true
@@ -273,7 +288,7 @@ func (r reader) call(e *ast.CallExpr) {
 	before := len(r.body.Steps)
 	for _, argument := range e.Args {
 		if literal, ok := argument.(*ast.FuncLit); ok {
-			r.apart(literal)
+			r.lend(literal, lastName(function), target, e.Lparen)
 		} else {
 			r.expression(argument)
 		}
@@ -281,9 +296,10 @@ func (r reader) call(e *ast.CallExpr) {
 			r.add(Pass, given, e.Lparen)
 		}
 	}
-	if target := r.census.declared[callee]; target != nil {
+	if target != nil {
 		step := r.add(Call, located{self: on.self, depth: on.depth + 1}, e.Lparen)
 		step.Target, step.Part, target.Callers = target, on.Field, append(target.Callers, step)
+		r.pass(step, e.Args)
 		if on.Field == nil {
 			step.Container = on.Container
 		}
@@ -307,6 +323,18 @@ func (r reader) call(e *ast.CallExpr) {
 	}
 }
 
+// lend reads a literal that is given to a function, whose name may tell that it starts it or recovers for it.
+func (r reader) lend(literal *ast.FuncLit, to string, target *Body, pos token.Pos) {
+	if names.StartsGoroutine(to) {
+		r.start(literal, pos)
+		return
+	}
+	body := r.apart(literal)
+	body.Lender = r.add(Lend, located{self: true}, pos)
+	body.Lender.Target = target
+	body.Recovers = body.Recovers || names.GoRecovering.In(to)
+}
+
 // synchronizes reads a call that locks, runs something once or starts it, and reports whether it is one.
 func (r reader) synchronizes(callee *types.Func, on located, e *ast.CallExpr) bool {
 	switch callee.FullName() {
@@ -318,11 +346,15 @@ func (r reader) synchronizes(callee *types.Func, on located, e *ast.CallExpr) bo
 		r.add(Once, on, e.Lparen)
 		r.inOnce = true
 		r.call(&ast.CallExpr{Fun: e.Args[0], Lparen: e.Lparen})
+	case "os/signal.Notify":
+		r.add(Notify, r.locate(e.Args[0]), e.Lparen).Local = r.channel(e.Args[0])
+	case "os/signal.Stop", "os/signal.Reset", "os/signal.Ignore":
+		r.add(Unnotify, located{self: true}, e.Lparen)
 	case "time.AfterFunc", "context.AfterFunc", "(*sync.WaitGroup).Go", "(*golang.org/x/sync/errgroup.Group).Go":
 		r.start(e.Args[len(e.Args)-1], e.Lparen)
 	default:
 		switch callee.Name() {
-		case "Lock", "RLock":
+		case "Lock", "RLock", "TryLock":
 			r.add(Lock, on, e.Lparen)
 		case "Unlock", "RUnlock":
 			r.add(Unlock, on, e.Lparen)

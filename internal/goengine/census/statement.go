@@ -1,6 +1,7 @@
 package census
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -19,6 +20,7 @@ type reader struct {
 	deferred *[]*Step // of the innermost function
 
 	tests  []*Test
+	arm    *arm
 	loop   ast.Node
 	inOnce bool
 	inner  bool // in a literal that is called on the spot
@@ -73,15 +75,18 @@ func (r reader) function(block *ast.BlockStmt) {
 
 // apart reads a literal that runs at some other time as a body of its own.
 func (r reader) apart(literal *ast.FuncLit) *Body {
-	r.body, r.tests, r.loop, r.inOnce, r.inner = &Body{Func: r.body.Func, Syntax: literal}, nil, nil, false, false
+	r.body, r.tests, r.arm, r.loop, r.inOnce, r.inner = &Body{Func: r.body.Func, Syntax: literal}, nil, nil, nil, false, false
 	r.census.Bodies, r.census.literals[literal] = append(r.census.Bodies, r.body), r.body
 	r.function(literal.Body)
 	return r.body
 }
 
 func (r reader) add(op Op, at located, pos token.Pos) *Step {
-	step := &Step{Op: op, Place: at.Place, Self: at.self, Direct: at.self && at.depth <= 1, Pos: pos, In: r.body, Tests: r.tests, Loop: r.loop, InOnce: r.inOnce}
+	step := &Step{Op: op, Place: at.Place, Self: at.self, Direct: at.self && at.depth <= 1, Pos: pos, In: r.body, Tests: r.tests, Loop: r.loop, InOnce: r.inOnce, arm: r.arm}
 	r.body.Steps = append(r.body.Steps, step)
+	if op == Close || op == Send || op == Notify || op == Wait {
+		r.census.signals = append(r.census.signals, step)
+	}
 	if at.Field != nil {
 		r.census.byField[at.Field] = append(r.census.byField[at.Field], step)
 	}
@@ -115,9 +120,13 @@ func (r reader) statement(statement ast.Stmt) []*Test {
 		r.statement(s.Init)
 		r.expression(s.Cond)
 		inner := r.under(r.test(s.Cond))
-		inner.statements(s.Body.List)
+		inner.branch(s, s.Body.List)
 		if s.Else != nil {
-			r.under(new(*inner.tests[len(inner.tests)-1])).statement(s.Else)
+			list := []ast.Stmt{s.Else}
+			if block, ok := s.Else.(*ast.BlockStmt); ok {
+				list = block.List
+			}
+			r.under(new(*inner.tests[len(inner.tests)-1])).branch(s, list)
 		}
 		return r.exitsIn(s)
 	case *ast.SwitchStmt:
@@ -142,7 +151,7 @@ func (r reader) statement(statement ast.Stmt) []*Test {
 		return r.exitsIn(s.Body)
 	case *ast.RangeStmt:
 		if r.expression(s.X); is[*types.Chan](r.info.TypeOf(s.X)) {
-			r.add(Wait, r.locate(s.X), s.Pos()).Local = r.channel(s.X)
+			r.receive(s.X, s.Pos()).Ranges = true
 		}
 		r.loop = s
 		r.statements(s.Body.List)
@@ -164,6 +173,7 @@ func (r reader) simple(statement ast.Stmt) {
 			if len(s.Lhs) == len(s.Rhs) {
 				value = s.Rhs[i]
 			}
+			r.give(r.holder(target), value)
 			if step := r.assign(target, value); step != nil && len(s.Rhs) == 1 && is[*types.Chan](r.info.TypeOf(target)) {
 				step.Optional = r.mayGiveNil(s.Rhs[0], i)
 			}
@@ -174,21 +184,28 @@ func (r reader) simple(statement ast.Stmt) {
 				step.Sets = Down
 			}
 		}
+	case *ast.DeclStmt:
+		for node := range ast.Preorder(s) {
+			if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) <= 1 {
+				r.give(r.holder(spec.Names[0]), cmp.Or(append(slices.Clip(spec.Values), spec.Names[0])...))
+			}
+		}
+		r.children(s)
 	case *ast.ReturnStmt:
 		if r.children(s); !r.inner {
 			r.body.Returns = append(r.body.Returns, &Step{Op: Return, Pos: s.End() - 1, In: r.body, Tests: r.tests, Loop: r.loop})
 		}
 	case *ast.SendStmt:
 		r.send(s)
-		r.add(Wait, located{}, s.Pos())
+		r.add(Wait, located{}, s.Pos()).From = &Source{Channel: r.holder(s.Chan), Sends: true}
 	case *ast.GoStmt:
 		started := r.start(s.Call.Fun, s.Pos())
+		if started != nil {
+			r.pass(started, s.Call.Args)
+		}
 		for _, argument := range s.Call.Args {
-			if started != nil {
-				started.Given = append(started.Given, r.channel(argument))
-			}
 			if literal, ok := argument.(*ast.FuncLit); ok && r.census.declared[r.callee(s.Call.Fun)] == nil {
-				r.start(literal, s.Pos()) // what it is given to runs it
+				r.start(literal, s.Pos()).InOnce = r.inOnce || lastName(s.Call.Fun) == "Do" // what it is given to runs it
 			} else {
 				r.expression(argument)
 			}
@@ -212,7 +229,7 @@ func (r reader) cases(body *ast.BlockStmt) {
 		for _, value := range clause.(*ast.CaseClause).List {
 			r.expression(value)
 		}
-		r.statements(clause.(*ast.CaseClause).Body)
+		r.branch(body, clause.(*ast.CaseClause).Body)
 	}
 }
 
@@ -232,8 +249,10 @@ func (r reader) choice(s *ast.SelectStmt) {
 	if !test.Polls {
 		r.add(Wait, located{}, s.Pos()).Beside = test
 	}
-	for _, clause := range s.Body.List {
-		r.under(new(*test)).statements(clause.(*ast.CommClause).Body)
+	for i, clause := range s.Body.List {
+		taken := *test
+		taken.Taken = test.Cases[i]
+		r.under(&taken).branch(s, clause.(*ast.CommClause).Body)
 	}
 }
 
@@ -267,8 +286,8 @@ func (r reader) assign(target, value ast.Expr) (step *Step) {
 		r.add(Remove, r.locate(target.X), target.Pos())
 	case *ast.StarExpr:
 		// All the fields of a struct are assigned at once.
-		if fields, ok := r.info.TypeOf(target).Underlying().(*types.Struct); ok {
-			for field := range fields.Fields() {
+		if typ := r.info.TypeOf(target); is[*types.Struct](typ) {
+			for field := range typ.Underlying().(*types.Struct).Fields() {
 				r.add(Assign, located{Place: Place{Field: field.Origin()}, self: r.locate(target.X).self}, target.Pos())
 			}
 		}
@@ -285,9 +304,8 @@ func (r reader) start(function ast.Expr, pos token.Pos) (step *Step) {
 	case *ast.SelectorExpr:
 		on = r.locate(function.X)
 	case *ast.Ident:
-		if sources := r.sources[r.info.Uses[function]]; len(sources) == 1 {
-			literal, _ := sources[0].value.(*ast.FuncLit)
-			target, on.self = r.census.literals[literal], true
+		if closure := r.closure(function); closure != nil {
+			target, on.self = closure, true
 		}
 	}
 	if target != nil {
@@ -295,6 +313,15 @@ func (r reader) start(function ast.Expr, pos token.Pos) (step *Step) {
 		step.Target, step.Part, target.Starts = target, on.Field, append(target.Starts, step)
 	}
 	return step
+}
+
+// closure returns the body of the one literal that a local variable is given, or nil.
+func (r reader) closure(name *ast.Ident) *Body {
+	if sources := r.sources[r.info.Uses[name]]; len(sources) == 1 {
+		literal, _ := sources[0].value.(*ast.FuncLit)
+		return r.census.literals[literal]
+	}
+	return nil
 }
 
 // exitsIn returns the tests in a statement under which it leaves.

@@ -77,7 +77,7 @@ func (e *shutdown) unjoined(at census.Step) (bodies []*census.Body) {
 // outlasts reports whether a goroutine goes on after the function that starts it, which is not the Close itself.
 func (e *shutdown) outlasts(start *census.Step) bool {
 	return belongsTo(start.In.Func, e.typ) && !e.closer.Does(func(s census.Step) bool { return s.Pos == start.Pos }) &&
-		!slices.ContainsFunc(start.In.Steps, func(s *census.Step) bool { return s.Op == census.Wait && s.Pos > start.Pos })
+		!isWaitedFor(start)
 }
 
 // isStoppedBefore reports whether the Close first stops something foreign that the goroutine reports to, which may wait for it.
@@ -96,13 +96,6 @@ func (e *shutdown) isStoppedBefore(body *census.Body, at census.Step) bool {
 	return false
 }
 
-// isRuledOut reports whether a step is under a test of whether some other field that the goroutine needs has been made.
-func isRuledOut(body *census.Body, at census.Step) bool {
-	return slices.ContainsFunc(at.Conditions(), func(test *census.Test) bool {
-		return test.NilOf != nil && test.NilOf != at.Field && body.Does(func(s census.Step) bool { return s.Field == test.NilOf })
-	})
-}
-
 // methods returns the other exported methods of the type.
 func (e *shutdown) methods() []*census.Body {
 	return slices.DeleteFunc(slices.Clone(e.p.Shape().Census().Bodies), func(body *census.Body) bool {
@@ -119,14 +112,6 @@ func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 	sends := func(s census.Step) bool {
 		return s.Op == census.Send && s.Self && s.Place == closed.Place && !s.In.Recovers && (!s.Holding || !closed.Locked || !s.Guarded(e.changes))
 	}
-	for _, body := range e.unjoined(closed) {
-		if at := slices.IndexFunc(body.Flatten(), sends); at >= 0 {
-			return lifeCandidate(e.p, closed.In, closed.Pos, rules.UseAfterClose,
-				fmt.Sprintf("`%s` closes `%s` without waiting for the goroutine that sends on it, which then panics", by, name),
-				"Leave the channel open, let the sender close it, or wait for the sender first.",
-				step(e.p.Site(body.Starts[0].Pos), "the goroutine starts here"), step(e.p.Site(body.Flatten()[at].Pos), "it sends here"))
-		}
-	}
 	for _, method := range e.methods() {
 		at := slices.IndexFunc(method.Flatten(), func(s census.Step) bool {
 			// A method that passes a test and then counts itself in is waited for.
@@ -140,8 +125,8 @@ func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 				step(e.p.Site(method.Flatten()[at].Pos), "it sends here, beside a case that expects the close"))
 		}
 	}
-	if found := e.checkRacingSend(closed, sends); found != nil || !isEnder(e.closer) {
-		return found
+	if !isEnder(e.closer) {
+		return nil
 	}
 	return e.checkCareless(closed, "closes `"+name+"`", func(method *census.Body) *census.Step {
 		if at := slices.IndexFunc(method.Flatten(), func(s census.Step) bool { return sends(s) && !s.Guarded(e.changes) }); at >= 0 {
@@ -149,32 +134,6 @@ func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 		}
 		return nil
 	})
-}
-
-// checkRacingSend reports a method that allows for a Close in another goroutine, but holds no lock from its test to its send.
-func (e *shutdown) checkRacingSend(closed census.Step, sends func(census.Step) bool) *docket.Candidate {
-	if closed.Waited {
-		return nil
-	}
-	flags := changesBut(e.closer, closed.Field)
-	cancels := e.closer.Does(func(s census.Step) bool { return s.Op == census.Invoke && s.Direct })
-	for _, method := range e.methods() {
-		if method == e.closer || method.Does(func(s census.Step) bool { return s.Pos == closed.Pos }) {
-			continue
-		}
-		for _, s := range method.Flatten() {
-			at := slices.IndexFunc(s.Tests, func(test *census.Test) bool {
-				return (!test.Selects || test.Polls) && test.Sees(flags) && (!test.Context || cancels && len(test.Fields) > 0) && (test.IsShared() || s.Locked)
-			})
-			if at >= 0 && sends(s) {
-				return lifeCandidate(e.p, closed.In, closed.Pos, rules.UseAfterClose,
-					fmt.Sprintf("`%s` can close `%s` between the test and the send in `%s`, which then panics", e.closer.Func.Name(), closed.Field.Name(), method.Func.Name()),
-					"Hold one lock from the test to the send and around the close, or leave the channel open.",
-					step(e.p.Site(s.Tests[at].Pos), "it tests here"), step(e.p.Site(s.Pos), "it sends here"))
-			}
-		}
-	}
-	return nil
 }
 
 // checkOtherClose reports a channel that a goroutine or another method of the type closes too, where the Close cannot tell that it has.

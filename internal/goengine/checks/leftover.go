@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"go/ast"
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/goengine/census"
@@ -12,20 +11,14 @@ import (
 )
 
 // channelLeftBehind reports a channel that is closed and left where other code finds it and closes it again:
-// in the map or slice of a field, or in a variable that the goroutines of a loop share.
+// in the map or slice of a field.
 func channelLeftBehind(on *event.Bus) {
 	on.End = append(on.End, func(p event.Package) (candidates []*docket.Candidate) {
 		var listed []*census.Step
 		for _, body := range p.Shape().Census().Bodies {
 			for _, s := range body.Steps {
-				switch {
-				case s.Op != census.Close || s.InOnce || body.Recovers:
-				case s.Container != nil && s.Self:
+				if s.Op == census.Close && !s.InOnce && !body.Recovers && s.Container != nil && s.Self {
 					listed = append(listed, s)
-				case isSharedByLoop(s):
-					candidates = append(candidates, lifeCandidate(p, body, s.Pos, rules.DoubleClose,
-						fmt.Sprintf("each goroutine that the loop starts may close `%s`, and the second to do so panics", s.Local.Name()),
-						"Close it through a `sync.Once`, or after all of them have ended.", step(p.Site(body.Starts[0].Pos), "they start here")))
 				}
 			}
 		}
@@ -42,19 +35,6 @@ func channelLeftBehind(on *event.Bus) {
 		}
 		return candidates
 	})
-}
-
-// isSharedByLoop reports whether every goroutine of a loop closes one variable, in a case of a select.
-// The walker finds those that always do.
-func isSharedByLoop(closed *census.Step) bool {
-	if closed.Local == nil || closed.Place != (census.Place{}) || !closed.In.IsLiteral() || len(closed.In.Starts) != 1 {
-		return false
-	}
-	start := closed.In.Starts[0]
-	loop, ranges := start.Loop.(*ast.RangeStmt)
-	return ranges && len(closed.Tests) > 0 && closed.Local.Pos() < loop.Pos() && !slices.ContainsFunc(start.Tests, func(test *census.Test) bool { return !test.Plain }) &&
-		!slices.ContainsFunc(closed.Tests, func(test *census.Test) bool { return !test.Selects || test.Polls }) &&
-		!slices.ContainsFunc(start.In.Steps, func(s *census.Step) bool { return s.Op == census.Wait && s.Loop == start.Loop })
 }
 
 // isTakenOut reports whether the function that closes an element, or a caller, also changes what holds it.

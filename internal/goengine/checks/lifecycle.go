@@ -125,3 +125,22 @@ func isStopSignal(p event.Package, field *types.Var) bool {
 	all := p.Shape().Census()
 	return shape.TypeKey(field.Type()) == "context.Context" || isSignal(field) && len(all.On(field, census.Close)) > 0 && len(all.On(field, census.Send)) == 0
 }
+
+// isWaitedFor reports whether the function that starts a goroutine goes on to wait for something.
+func isWaitedFor(start *census.Step) bool {
+	return slices.ContainsFunc(start.In.Steps, func(s *census.Step) bool {
+		return s.Op == census.Wait && (s.From == nil || !s.From.Sends) && s.Pos > start.Pos
+	})
+}
+
+// isRuledOut reports whether a step is under a test of whether some other field that the goroutine needs has been made.
+func isRuledOut(body *census.Body, at census.Step) bool {
+	return slices.ContainsFunc(at.Conditions(), func(test *census.Test) bool {
+		return test.NilOf != nil && test.NilOf != at.Field && body.Does(func(s census.Step) bool { return s.Field == test.NilOf })
+	})
+}
+
+// isUnderLocalTest reports whether a step depends on a variable, which a function that is run once may have set.
+func isUnderLocalTest(s census.Step) bool {
+	return slices.ContainsFunc(s.Tests, func(test *census.Test) bool { return !test.Plain && len(test.Fields)+len(test.Calls) == 0 })
+}

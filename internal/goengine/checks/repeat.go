@@ -164,11 +164,6 @@ func isIdleGuard(p event.Package, field *types.Var, release summary.Release) boo
 	return len(all.On(field, census.Init)) > 0 && len(all.On(field, census.Assign, census.Clear)) == 0 && release.Kind != state.Channel
 }
 
-// isUnderLocalTest reports whether a step depends on a variable, which a function that is run once may have set.
-func isUnderLocalTest(s census.Step) bool {
-	return slices.ContainsFunc(s.Tests, func(test *census.Test) bool { return !test.Plain && len(test.Fields)+len(test.Calls) == 0 })
-}
-
 // marksFirstCall reports whether a store is one by which a Close skips something the next time.
 func marksFirstCall(store census.Step) bool {
 	return store.Field != nil && slices.ContainsFunc(store.Tests, func(test *census.Test) bool {

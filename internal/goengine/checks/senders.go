@@ -68,7 +68,9 @@ func describeLocal(p event.Package, owner *census.Body, channel *types.Var) *loc
 	known := 0
 	for _, body := range all.Within(owner) {
 		for _, s := range body.Steps {
-			known += count(s.Given, channel)
+			if s.Op == census.Start && slices.ContainsFunc(s.Given, func(given census.Argument) bool { return given.Channel == channel }) {
+				known++
+			}
 			if s.Local == channel && (body == owner || len(body.Starts) > 0) {
 				known++
 			}
@@ -83,22 +85,13 @@ func describeLocal(p event.Package, owner *census.Body, channel *types.Var) *loc
 			continue
 		}
 		alias := channel
-		if at := slices.Index(start.Given, channel); at >= 0 {
-			alias = all.Parameter(start.Target, at)
+		if at := slices.IndexFunc(start.Given, func(given census.Argument) bool { return given.Channel == channel }); at >= 0 {
+			alias = start.Given[at].Parameter
 		}
-		steps := slices.DeleteFunc(slices.Clone(start.Target.Steps), func(s *census.Step) bool { return s.Local != alias || alias == nil })
+		steps := slices.DeleteFunc(slices.Clone(start.Target.Steps), func(s *census.Step) bool { return s.Local != alias })
 		l.workers = append(l.workers, worker{start, steps})
 	}
 	return l
-}
-
-func count[T comparable](list []T, item T) (n int) {
-	for _, other := range list {
-		if other == item {
-			n++
-		}
-	}
-	return n
 }
 
 func (w worker) first(op census.Op) *census.Step {
@@ -205,7 +198,7 @@ func (l *localChannel) returnAfter(s *census.Step) *census.Step {
 	return &census.Step{Pos: l.owner.Syntax.End() - 1}
 }
 
-// checkClosers reports a goroutine's close that its twin in a loop, or its owner, makes too.
+// checkClosers reports a goroutine's close that its owner makes too.
 func (l *localChannel) checkClosers() *docket.Candidate {
 	for _, w := range l.workers {
 		closed := w.first(census.Close)
@@ -217,11 +210,6 @@ func (l *localChannel) checkClosers() *docket.Candidate {
 			continue
 		}
 		name, started := l.channel.Name(), step(l.p.Site(w.start.Pos), "it starts here")
-		if l.isMany(w) && polls && !slices.ContainsFunc(l.owner.Steps, func(s *census.Step) bool { return s.Op == census.Wait && s.Loop == w.start.Loop }) {
-			return lifeCandidate(l.p, closed.In, closed.Pos, rules.DoubleClose,
-				fmt.Sprintf("two goroutines that the loop starts can both find `%s` open, and the second to close it panics", name),
-				"Close it through a `sync.Once`.", started)
-		}
 		for _, own := range l.own(census.Close) {
 			if own.Deferred && len(own.Conditions()) == 0 && !own.InOnce && !l.owner.Recovers && !polls && len(closed.Tests) > 0 {
 				return lifeCandidate(l.p, l.owner, own.Pos, rules.DoubleClose,

@@ -147,3 +147,25 @@ func describeMutex(p event.Path, mutex *state.Term) string {
 	}
 	return "`" + strings.TrimSuffix(strings.TrimSuffix(text, ".Mutex"), ".RWMutex") + "`"
 }
+
+// routeStart returns the step at which a route begins, unless that is left to a caller.
+func routeStart(p event.Package, route census.Route) []docket.Step {
+	switch root := route.Root(); route.Entry {
+	case census.Goroutine:
+		what := map[census.Op]string{census.Close: "closes it", census.Send: "sends"}[route.End().Op]
+		return []docket.Step{step(p.Site(root.Starts[0].Pos), "the goroutine that "+what+" starts here")}
+	case census.Handler:
+		return []docket.Step{step(p.Site(root.Func.Pos()), "each request runs `"+root.Func.Name()+"` in a goroutine of its own")}
+	case census.Callback:
+		return []docket.Step{step(p.Site(root.HandedOut), "`"+root.Func.Name()+"` is handed out here, to be called at any time")}
+	}
+	return nil
+}
+
+// routeActor names what takes a route, as the subject of a sentence.
+func routeActor(route census.Route) string {
+	if route.Entry == census.Goroutine {
+		return "a goroutine"
+	}
+	return "`" + route.Root().Func.Name() + "`"
+}

@@ -1,0 +1,163 @@
+package census
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// This file tells whether two routes can be under way at once.
+
+// Meets reports whether two routes go through one body, whose own order then decides between them.
+func (r Route) Meets(other Route) bool {
+	return r.Any(func(a *Step) bool { return other.Any(func(b *Step) bool { return a.In == b.In }) })
+}
+
+// IsApartFrom reports whether one of two routes ends before the goroutine of the other starts, or in place of that.
+func (r Route) IsApartFrom(other Route) bool { return r.endsBefore(other) || other.endsBefore(r) }
+
+func (r Route) endsBefore(later Route) bool {
+	if later.Entry != Goroutine {
+		return false
+	}
+	starts := later.Root().Starts
+	for depth := 0; depth < maxCalls && len(starts) > 0; depth++ {
+		start := starts[0]
+		if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.In == start.In }); at >= 0 {
+			return !slices.ContainsFunc(starts, func(one *Step) bool { return one.In != start.In || one.MayPrecede(r.Steps[at]) })
+		}
+		if r.Entry == Goroutine && r.Root().Starts[0].In == start.In {
+			twin := r.Root().Starts[0]
+			return !start.MayPrecede(twin) && !twin.MayPrecede(start) || start.asksMoreThan(twin) && twin.asksMoreThan(start)
+		}
+		starts = slices.Concat(start.In.Starts, start.In.Callers)
+	}
+	return false
+}
+
+// asksMoreThan reports whether a step is under a condition that another is not.
+func (s *Step) asksMoreThan(other *Step) bool {
+	return slices.ContainsFunc(s.Conditions(), func(test *Test) bool { return !test.Plain && !slices.Contains(other.Tests, test) })
+}
+
+// certainty says whether a wait lasts until a route has come to its end.
+type certainty uint8
+
+const (
+	never certainty = iota
+	perhaps
+	surely
+)
+
+// Joins reports whether a route may have waited for another before its own end. A wait for something out of sight
+// is taken to do so, unless the route goes on to wait for that very goroutine.
+func (c *Census) Joins(r, other Route) bool {
+	most, tests := never, r.Tests()
+	for _, s := range slices.Concat(r.Past(), r.earlierTurns(), r.beforeStart()) {
+		most = max(most, c.waitsFor(s, tests, other))
+	}
+	end := r.End()
+	return most == surely || most == perhaps && (other.Entry != Goroutine || !slices.ContainsFunc(end.In.Steps, func(s *Step) bool {
+		return s.Op == Wait && s.Beside == nil && s.Pos > end.Pos && end.MayPrecede(s) && c.waitsFor(*s, nil, other) == surely
+	}))
+}
+
+// earlierTurns returns the steps that only a loop puts before the end of a route.
+func (r Route) earlierTurns() (steps []Step) {
+	for _, s := range r.Steps {
+		for _, later := range s.In.Steps {
+			if later.Op == Call && later.Pos > s.Pos && later.MayPrecede(s) {
+				steps = append(steps, later.Target.Flatten()...)
+			}
+		}
+	}
+	return steps
+}
+
+// beforeStart returns the steps that come before the goroutine of a route starts.
+func (r Route) beforeStart() []Step {
+	if r.Entry != Goroutine {
+		return nil
+	}
+	return Route{Steps: r.Root().Starts[:1]}.Past()
+}
+
+// waitsFor judges one step. The tests tell which case of a select was taken.
+func (c *Census) waitsFor(s Step, tests []*Test, other Route) certainty {
+	switch {
+	case s.Op == Touch && s.Method != nil && c.declared[s.Method] == nil && names.MayEndGo(s.Method.Name()):
+		if other.isRunBy(s.Field) {
+			return perhaps
+		}
+	case s.Op != Wait:
+	case s.From != nil:
+		return c.tellsOf(s.From, other)
+	case s.Beside != nil:
+		if at := slices.IndexFunc(tests, func(test *Test) bool { return test.Taken != nil && slices.Contains(s.Beside.Cases, test.Taken) }); at >= 0 {
+			return c.tellsOf(tests[at].Taken, other)
+		}
+		least := surely
+		for _, source := range s.Beside.Cases {
+			least = min(least, c.tellsOf(source, other))
+		}
+		return least
+	case other.isThePackages() || s.Field == nil || other.Does(func(counted Step) bool { return counted.Field == s.Field }):
+		return surely
+	}
+	return never
+}
+
+// tellsOf judges what can be learnt from a channel about the end of a route.
+func (c *Census) tellsOf(source *Source, of Route) (most certainty) {
+	if source == nil || source.Deadline {
+		return never
+	}
+	if source.Channel == nil {
+		return perhaps
+	}
+	if source.Sends {
+		return c.isReceivedBy(source.Channel, of)
+	}
+	signals := c.OnChannel(source.Channel, Close, Send)
+	if len(signals) == 0 {
+		return perhaps
+	}
+	for _, signal := range signals {
+		for _, teller := range signal.Routes() {
+			if teller.Meets(of) {
+				return surely
+			}
+			// The teller may have waited in its turn.
+			if of.isThePackages() && (signal.Op == Send || slices.ContainsFunc(teller.Past(), func(s Step) bool { return s.Op == Wait })) {
+				most = perhaps
+			}
+		}
+	}
+	return most
+}
+
+// isReceivedBy judges a send, which is over only when someone has taken it.
+func (c *Census) isReceivedBy(channel *types.Var, route Route) certainty {
+	isChannel := func(source *Source) bool {
+		return source != nil && !source.Sends && c.FirstName(source.Channel) == c.FirstName(channel)
+	}
+	if route.Does(func(s Step) bool {
+		return s.Op == Wait && (isChannel(s.From) || s.Beside != nil && slices.ContainsFunc(s.Beside.Cases, isChannel))
+	}) {
+		return surely
+	}
+	return never
+}
+
+// isThePackages reports whether the package itself starts a route, and so can wait for it in any way.
+func (r Route) isThePackages() bool { return r.Entry == Goroutine || r.Entry == Owner }
+
+// isRunBy reports whether what a field holds may be what runs a route, so that stopping it waits for that.
+func (r Route) isRunBy(field *types.Var) bool {
+	receiver := r.Root().Func.Signature().Recv()
+	if methods, ok := field.Type().Underlying().(*types.Interface); ok && receiver != nil && types.Implements(receiver.Type(), methods) {
+		return true
+	}
+	return r.Entry == Callback || r.Does(func(told Step) bool { return told.Field == field && told.Method != nil && told.Method.Name() == "Done" })
+}
