@@ -404,3 +404,31 @@ func NothingToCloseOK(out io.Writer) {
 	newClosingWriter(&b).Close()
 	out.Write(b.Bytes())
 }
+
+// What one parser rejects is left to another, while the loop reads on.
+
+func passOnRejectedBad(from io.Reader, parse func([]byte) error, rest chan<- []byte) {
+	packet := make([]byte, 512)
+	for {
+		n, err := from.Read(packet)
+		if err != nil {
+			return
+		}
+		if parse(packet[:n]) != nil {
+			rest <- packet[:n] // want "`Read` has reused its memory"
+		}
+	}
+}
+
+func passOnRejectedOK(from io.Reader, parse func([]byte) error, rest chan<- []byte) {
+	packet := make([]byte, 512)
+	for {
+		n, err := from.Read(packet)
+		if err != nil {
+			return
+		}
+		if parse(packet[:n]) != nil {
+			rest <- bytes.Clone(packet[:n])
+		}
+	}
+}

@@ -142,11 +142,12 @@ func checkHandedOver(p event.Path, end *state.Closing) {
 			}
 			c := expired(p, *e, describeBorrowed(p, *e)+" is given to another goroutine, which may still be using it when")
 			c.Pos, c.When = handed.Pos, docket.IfSucceeds
-			if end.Kind == state.Step || end.Kind == state.Refill {
+			goesOn := end.Kind == state.Step || end.Kind == state.Refill
+			if goesOn {
 				c.When = docket.Now // the loop may have no way out
 			}
 			c.Doubts.AddIf(doubt.GoTestGoroutine, p.InTest())
-			c.Doubts.AddIf(doubt.GoFailingPath, p.Now().Failing)
+			c.Doubts.AddIf(doubt.GoFailingPath, p.Now().Failing && !goesOn)
 			p.Report(c)
 			return true, false
 		})

@@ -45,7 +45,7 @@ func (s *State) isNew(f *Frame, block *ssa.BasicBlock, at ssa.Instruction, hash 
 			events += mix(uint64(ended.Pos), 6)
 		}
 	}
-	events += bit(s.Now.Collected) << 32
+	events += bit(s.Now.Collected)<<32 + bit(len(s.Now.Handed) > 0)<<33
 	for _, call := range s.Now.Defers {
 		events |= 1 << 63
 		if call.Matters {
