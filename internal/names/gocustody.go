@@ -38,6 +38,12 @@ var (
 	GoStoppingMethods = []string{"Stop", "Shutdown", "Abort", "End", "Unref", "DecRef", "close", "release"}
 )
 
+// GoFormallyFailing are the methods of a connection, a file or rows that fail only once it is closed.
+var GoFormallyFailing = []string{"SetDeadline", "SetReadDeadline", "SetWriteDeadline", "SyscallConn", "Columns", "ColumnTypes"}
+
+// GoAddressParsers are the packages whose functions accept the text of any socket's address, or a part of it.
+var GoAddressParsers = []string{"net", "net/netip", "strconv"}
+
 // GoCgoAllocators are the functions of cgo that return new C memory.
 var GoCgoAllocators = []string{"CString", "CBytes", "_CMalloc"}
 

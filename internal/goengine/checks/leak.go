@@ -76,7 +76,17 @@ func checkLeak(p event.Path, account *event.Account, fates []fate) {
 	found.Doubts.AddIf(doubt.GoLeakDefault, !slices.ContainsFunc(leaks, func(leak fate) bool {
 		return !p.Shape().IsPastEveryCase(leak.Site.Block(), leak.exit.Return.Block())
 	}))
+	found.Doubts.AddIf(doubt.GoLeakIdle, mayHoldNothing(leaks[0].Holding))
 	p.Report(found)
+}
+
+// mayHoldNothing reports whether only its name or its methods say that a value is a resource, and it is of a sort that
+// often takes hold of something only when it is started.
+func mayHoldNothing(h state.Holding) bool {
+	typ := h.Term.Type
+	isOpen := shape.HasMethod(typ, names.GoSessionMethods...) || shape.HasMethod(typ, names.GoStreamMethods...) || shape.HasMethod(typ, "LocalAddr") ||
+		shape.TypeKey(typ) == "net/http.Response"
+	return h.Claim != summary.Acquired && !shape.IsNative(typ) && (!isOpen || h.If == nil)
 }
 
 func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (doubts doubt.Set) {
@@ -101,6 +111,7 @@ func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (
 		return other.Custody != state.Open && other.exit.Pos == leak.exit.Pos && other.exit != leak.exit && (other.exit.Failing || !failing) && !isEarlierTurn(leak, other)
 	}) || !failing && slices.ContainsFunc(fates, func(other fate) bool { return other.exit == leak.exit && other.Custody != state.Open }))
 	doubts.AddIf(doubt.GoLeakService, !failing && !released && !handed && shape.HasMethod(leak.Term.Type, names.GoServiceMethods...))
+	doubts.AddIf(doubt.GoLeakFormal, shape.FollowsFormalError(leak.exit.Return.Block()))
 	doubts.AddIf(doubt.GoLeakSwept, leak.Collected && account.Sweeps)
 	doubts.AddIf(doubt.GoLeakParent, leak.Orphaned && (leak.Claim != summary.Acquired || leak.Term.Type != nil && !state.IsFile(leak.Term) && !shape.HasMethod(leak.Term.Type, "LocalAddr")))
 	return doubts

@@ -1,0 +1,69 @@
+package shape
+
+import (
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// FollowsFormalError reports whether a block is reached only on the error of a call that has one for form's sake:
+// one that cannot fail on a value which was just made, or that takes apart the address of a socket.
+func FollowsFormalError(block *ssa.BasicBlock) bool {
+	if len(block.Preds) != 1 || block.Preds[0].Succs[0] != block {
+		return false
+	}
+	before := block.Preds[0].Instrs
+	test, ok := before[len(before)-1].(*ssa.If)
+	if !ok {
+		return false
+	}
+	comparison, ok := test.Cond.(*ssa.BinOp)
+	if !ok || comparison.Op != token.NEQ || !IsError(comparison.X.Type()) {
+		return false
+	}
+	call := producer(comparison.X)
+	if call == nil {
+		return false
+	}
+	if callee := call.Call.StaticCallee(); callee != nil && callee.Pkg != nil && slices.Contains(names.GoAddressParsers, callee.Pkg.Pkg.Path()) &&
+		slices.ContainsFunc(call.Call.Args, func(argument ssa.Value) bool { return isOwnAddress(argument, 0) }) {
+		return true
+	}
+	return slices.Contains(names.GoFormallyFailing, CalleeName(call.Common()))
+}
+
+// producer returns the call that a value is a result of, also through a variable that its block has stored it in, or nil.
+func producer(value ssa.Value) *ssa.Call {
+	switch value := value.(type) {
+	case *ssa.Call:
+		return value
+	case *ssa.Extract:
+		return producer(value.Tuple)
+	case *ssa.UnOp:
+		steps := value.Block().Instrs
+		for _, earlier := range slices.Backward(steps[:slices.Index(steps, ssa.Instruction(value))]) {
+			if store, ok := earlier.(*ssa.Store); ok && store.Addr == value.X {
+				return producer(store.Val)
+			}
+		}
+	}
+	return nil
+}
+
+// isOwnAddress reports whether a value is made from the address that a socket gives for itself.
+func isOwnAddress(value ssa.Value, depth int) bool {
+	call := producer(value)
+	if call == nil || depth > 3 {
+		return false
+	}
+	if name := CalleeName(call.Common()); name == "Addr" || name == "LocalAddr" {
+		return true
+	}
+	if call.Call.IsInvoke() {
+		return isOwnAddress(call.Call.Value, depth+1)
+	}
+	return len(call.Call.Args) == 1 && isOwnAddress(call.Call.Args[0], depth+1)
+}
