@@ -64,3 +64,6 @@ func StartsGoroutine(name string) bool { return goWords("go spawn").Starts(name)
 
 // GoEnded names a field that says whether its owner has been ended.
 var GoEnded = goWords("closed closing stopped stopping shutdown done terminated disposed destroyed released exited dead")
+
+// GoFlagSetters are the methods by which a project's own atomic flags are set.
+var GoFlagSetters = []string{"Set", "Store", "Swap", "CompareAndSwap"}

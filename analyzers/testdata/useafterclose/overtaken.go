@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"time"
 )
 
 // A handler runs until its server has stopped.
@@ -159,10 +160,13 @@ func eitherFeederOK(empty bool) <-chan int {
 
 // A receiver that gives up on its own leaves its senders no way to know.
 
-type oracle struct{ questions chan string }
+type oracle struct {
+	questions chan string
+	answers   chan int
+}
 
-func newOracle(ctx context.Context, answer func(string)) *oracle {
-	questions := make(chan string)
+func newOracle(ctx context.Context, answer func(string) int) *oracle {
+	questions, answers := make(chan string), make(chan int)
 	go func() {
 		defer close(questions) // want "a goroutine closes `questions` without waiting for the method"
 		for {
@@ -170,14 +174,51 @@ func newOracle(ctx context.Context, answer func(string)) *oracle {
 			case <-ctx.Done():
 				return
 			case question := <-questions:
-				answer(question)
+				answers <- answer(question)
 			}
 		}
 	}()
-	return &oracle{questions}
+	return &oracle{questions, answers}
 }
 
-func (o *oracle) Ask(question string) { o.questions <- question }
+func (o *oracle) Ask(question string) int {
+	o.questions <- question
+	return <-o.answers
+}
+
+// A session ends with the call that serves it.
+
+type dialogue struct {
+	replies chan string
+	gone    chan struct{}
+}
+
+func ServeDialogue(requests <-chan string, write func(string) error) {
+	d := &dialogue{make(chan string), make(chan struct{})}
+	go d.listen(requests)
+	d.speak(write)
+}
+
+func (d *dialogue) listen(requests <-chan string) {
+	defer close(d.gone)
+	for request := range requests {
+		go d.reply(request)
+	}
+}
+
+func (d *dialogue) reply(request string) { d.replies <- request }
+
+func (d *dialogue) speak(write func(string) error) {
+	defer close(d.replies) // want "`ServeDialogue` closes `replies` without waiting for the goroutine"
+	for {
+		select {
+		case <-time.After(time.Minute):
+			return
+		case reply := <-d.replies:
+			write(reply)
+		}
+	}
+}
 
 // Package signal is a sender too.
 

@@ -320,7 +320,7 @@ func (t *Test) Sees(changes Changes) bool {
 func (t *Test) IsShared() bool {
 	return t.Atomic || t.Polls || t.Context || slices.ContainsFunc(t.Calls, func(callee *Body) bool {
 		return callee.Does(func(step Step) bool {
-			return step.Op == Lock || step.Method != nil && isAtomic(step.Method) || slices.ContainsFunc(step.Tests, func(inner *Test) bool { return inner.Polls })
+			return step.Op == Lock || step.Atomic != "" || slices.ContainsFunc(step.Tests, func(inner *Test) bool { return inner.Polls })
 		})
 	})
 }

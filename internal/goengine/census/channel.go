@@ -139,7 +139,7 @@ func (r reader) source(e ast.Expr) *Source {
 
 // give notes that a variable, or a map or slice, takes the channel in an expression.
 func (r reader) give(to *types.Var, value ast.Expr) {
-	if call, ok := value.(*ast.CallExpr); ok && lastName(call.Fun) == "append" && !call.Ellipsis.IsValid() {
+	if call, ok := value.(*ast.CallExpr); ok && lastName(call.Fun) == "append" && len(call.Args) > 1 && !call.Ellipsis.IsValid() {
 		value = call.Args[len(call.Args)-1]
 	}
 	if to != nil && value != nil && is[*types.Chan](r.info.TypeOf(value)) {

@@ -36,6 +36,18 @@ func (r Route) endsBefore(later Route) bool {
 	return false
 }
 
+// IsSpawnedBy reports whether a body starts the goroutine of a route, or one that does.
+func (r Route) IsSpawnedBy(body *Body) bool {
+	starts := r.Root().Starts
+	for depth := 0; depth < maxCalls && len(starts) > 0; depth++ {
+		if starts[0].In == body {
+			return true
+		}
+		starts = starts[0].In.Starts
+	}
+	return false
+}
+
 // asksMoreThan reports whether a step is under a condition that another is not.
 func (s *Step) asksMoreThan(other *Step) bool {
 	return slices.ContainsFunc(s.Conditions(), func(test *Test) bool { return !test.Plain && !slices.Contains(other.Tests, test) })
@@ -53,8 +65,22 @@ const (
 // Joins reports whether a route may have waited for another before its own end. A wait for something out of sight
 // is taken to do so, unless the route goes on to wait for that very goroutine.
 func (c *Census) Joins(r, other Route) bool {
-	most, tests := never, r.Tests()
-	for _, s := range slices.Concat(r.Past(), r.earlierTurns(), r.beforeStart()) {
+	if !c.joinsOnTheWay(r, other, r.Tests()) {
+		return false
+	}
+	// What is deferred also runs when a select gives up.
+	for _, r.exit = range r.End().In.Returns {
+		if conditions := r.exit.Conditions(); r.End().Deferred && r.End().Pos < r.exit.Pos && len(conditions) > 0 && conditions[len(conditions)-1].Taken != nil &&
+			!c.joinsOnTheWay(r, other, slices.Concat(r.Tests(), conditions)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *Census) joinsOnTheWay(r, other Route, tests []*Test) bool {
+	most := never
+	for _, s := range slices.Concat(r.Past(), r.earlierTurns(), r.beforeStart(other)) {
 		most = max(most, c.waitsFor(s, tests, other))
 	}
 	end := r.End()
@@ -67,7 +93,7 @@ func (c *Census) Joins(r, other Route) bool {
 func (r Route) earlierTurns() (steps []Step) {
 	for _, s := range r.Steps {
 		for _, later := range s.In.Steps {
-			if later.Op == Call && later.Pos > s.Pos && later.MayPrecede(s) {
+			if later.Op == Call && !s.Deferred && later.Pos > s.Pos && later.MayPrecede(s) {
 				steps = append(steps, later.Target.Flatten()...)
 			}
 		}
@@ -75,9 +101,9 @@ func (r Route) earlierTurns() (steps []Step) {
 	return steps
 }
 
-// beforeStart returns the steps that come before the goroutine of a route starts.
-func (r Route) beforeStart() []Step {
-	if r.Entry != Goroutine {
+// beforeStart returns the steps by which the starter of a route may have waited for another goroutine first.
+func (r Route) beforeStart(other Route) []Step {
+	if r.Entry != Goroutine || other.Entry != Goroutine {
 		return nil
 	}
 	return Route{Steps: r.Root().Starts[:1]}.Past()

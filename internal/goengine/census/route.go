@@ -23,6 +23,8 @@ type Route struct {
 	Entry   Entry
 	Steps   []*Step    // the outermost call first
 	Channel *types.Var // for a close or a send, the first name of what it works on
+
+	exit *Step // the one return by which it comes to a deferred end, if the others are left out
 }
 
 // The bounds on the search for routes.
@@ -85,7 +87,7 @@ func (r Route) Tests() (tests []*Test) {
 func (r Route) Past() (past []Step) {
 	for _, s := range r.Steps {
 		for _, earlier := range s.In.Steps[:slices.Index(s.In.Steps, s)] {
-			if !earlier.MayPrecede(s) {
+			if !earlier.MayPrecede(s) || r.bypasses(earlier) {
 				continue
 			}
 			if past = append(past, *earlier); earlier.Op == Call {
@@ -98,6 +100,11 @@ func (r Route) Past() (past []Step) {
 		}
 	}
 	return past
+}
+
+// bypasses reports whether the route's exit leaves before a wait of the same body. A call may have been made on an earlier turn.
+func (r Route) bypasses(s *Step) bool {
+	return r.exit != nil && s.In == r.exit.In && s.Op == Wait && !s.Deferred && (s.Pos > r.exit.Pos || !s.arm.leadsTo(r.exit.arm, false))
 }
 
 // Held returns the steps that have taken the locks which are held at the end.

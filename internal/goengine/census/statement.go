@@ -1,7 +1,6 @@
 package census
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -185,15 +184,17 @@ func (r reader) simple(statement ast.Stmt) {
 			}
 		}
 	case *ast.DeclStmt:
-		for node := range ast.Preorder(s) {
-			if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) <= 1 {
-				r.give(r.holder(spec.Names[0]), cmp.Or(append(slices.Clip(spec.Values), spec.Names[0])...))
+		for _, spec := range s.Decl.(*ast.GenDecl).Specs {
+			if spec, ok := spec.(*ast.ValueSpec); ok && len(spec.Values) == 1 {
+				r.give(r.holder(spec.Names[0]), spec.Values[0])
+			} else if ok {
+				r.give(r.holder(spec.Names[0]), spec.Names[0]) // it starts as nil, so any channel is its second
 			}
 		}
 		r.children(s)
 	case *ast.ReturnStmt:
 		if r.children(s); !r.inner {
-			r.body.Returns = append(r.body.Returns, &Step{Op: Return, Pos: s.End() - 1, In: r.body, Tests: r.tests, Loop: r.loop})
+			r.body.Returns = append(r.body.Returns, &Step{Op: Return, Pos: s.End() - 1, In: r.body, Tests: r.tests, Loop: r.loop, arm: r.arm})
 		}
 	case *ast.SendStmt:
 		r.send(s)

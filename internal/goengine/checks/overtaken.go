@@ -66,7 +66,8 @@ func newRace(p event.Package, traffic *census.Traffic, closer census.Route) *rac
 	}
 	for _, s := range r.ending {
 		if s.Field != nil && s.Writes() &&
-			(s.Op == census.Close || s.Sets == census.Lowered || s.Atomic != "" || names.GoEnded.In(s.Field.Name())) {
+			(s.Op == census.Close || s.Sets == census.Lowered || s.Atomic != "" || s.Method != nil && slices.Contains(names.GoFlagSetters, s.Method.Name()) ||
+				names.GoEnded.In(s.Field.Name())) {
 			r.marks[s.Field] = true
 		}
 	}
@@ -159,7 +160,9 @@ func (r *race) isEnding() bool {
 // may be one that they know not to call any more.
 func (r *race) runsOnItsOwn() bool {
 	inField := r.closer.End().Channel().IsField() && r.sender.End().Channel().IsField()
-	if !r.isEnding() || inField && !r.isOfOneObject() {
+	// A call that starts the sender, and closes as it returns, is done with the object whatever its name.
+	isWholeLife := r.closer.Entry == census.Exported && r.closer.End().Deferred && r.sender.IsSpawnedBy(r.closer.Root())
+	if !isWholeLife && (!r.isEnding() || inField && !r.isOfOneObject()) {
 		return false
 	}
 	switch r.sender.Entry {
@@ -241,7 +244,9 @@ func (r *race) isLocked(guard *census.Test) bool {
 		return guard != nil || r.replaces || !r.closer.IsOwn() || !r.sender.IsOwn() || r.sender.Any(func(s *census.Step) bool { return s.Guarded(changes) })
 	}
 	// The closer may take it through a function in a field, or its caller may have it.
-	return len(held) > 0 && (guard != nil || slices.ContainsFunc(past, func(s census.Step) bool { return s.Op == census.Invoke }))
+	return len(held) > 0 && (guard != nil || r.closer.Any(func(call *census.Step) bool {
+		return slices.ContainsFunc(call.In.Steps, func(s *census.Step) bool { return s.Op == census.Invoke && s.MayPrecede(call) })
+	}))
 }
 
 // isReleasedBySender reports whether a step takes a lock that the sender's goroutine was started with, which waits for it.
