@@ -14,7 +14,7 @@ var (
 	GoLeakParent   = declare(rules.Go, Drop, "go-leak-parent", "What it was made from is released on this path, and may take it along.")
 	GoLeakDefault  = declare(rules.Go, Lower, "go-leak-default", "The return is in the default arm of a switch that has a case for every constant of its type.")
 	GoLeakFormal   = declare(rules.Go, Lower, "go-leak-formal", "The return follows an error that a value which was just made does not give.")
-	GoLeakIdle     = declare(rules.Go, Lower, "go-leak-idle", "No model or body shows that it holds anything yet, and it is no stream, cursor or transaction.")
+	GoLeakIdle     = declare(rules.Go, Lower, "go-leak-idle", "No model, body or other path shows that it holds anything yet, and it is no stream, cursor or transaction.")
 	GoLockDefault  = declare(rules.Go, Lower, "go-lock-default", "The lock stays held only in the default arm of a switch that has a case for every constant of its type.")
 	GoLockPaired   = declare(rules.Go, Drop, "go-lock-paired", "The lock and its unlocks are under separate tests, which may always agree.")
 	GoLockPassed   = declare(rules.Go, Drop, "go-lock-passed", "A closure, a goroutine or a call that is not followed may unlock it.")

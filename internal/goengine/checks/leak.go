@@ -76,7 +76,7 @@ func checkLeak(p event.Path, account *event.Account, fates []fate) {
 	found.Doubts.AddIf(doubt.GoLeakDefault, !slices.ContainsFunc(leaks, func(leak fate) bool {
 		return !p.Shape().IsPastEveryCase(leak.Site.Block(), leak.exit.Return.Block())
 	}))
-	found.Doubts.AddIf(doubt.GoLeakIdle, mayHoldNothing(leaks[0].Holding))
+	found.Doubts.AddIf(doubt.GoLeakIdle, mayHoldNothing(leaks[0].Holding) && !slices.ContainsFunc(fates, func(other fate) bool { return other.Custody == state.Released }))
 	p.Report(found)
 }
 
@@ -86,7 +86,7 @@ func mayHoldNothing(h state.Holding) bool {
 	typ := h.Term.Type
 	isOpen := shape.HasMethod(typ, names.GoSessionMethods...) || shape.HasMethod(typ, names.GoStreamMethods...) || shape.HasMethod(typ, "LocalAddr") ||
 		shape.TypeKey(typ) == "net/http.Response"
-	return h.Claim != summary.Acquired && !shape.IsNative(typ) && (!isOpen || h.If == nil)
+	return h.Claim != summary.Acquired && !shape.IsNative(typ) && !isOpen
 }
 
 func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (doubts doubt.Set) {
