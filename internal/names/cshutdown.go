@@ -64,9 +64,15 @@ func EndsCLibrary(words []string) bool {
 		(len(words) == 2 || len(words) == 3 && slices.Contains([]string{"global", "lib", "library"}, words[1]))
 }
 
+var (
+	cStartVerbs    = strings.Fields("init initialize startup setup start")
+	cRenewalVerbs  = strings.Fields("construct constructor constructors reinit reset clear load zero")
+	cRecordEndings = strings.Fields("destroy destruct destructor destructors fini deinit uninit")
+)
+
 // StartsCLibrary reports whether a function is named as one that may start its library again.
 func StartsCLibrary(name string) bool {
-	return hasCWord(name, "init", "initialize", "startup", "setup", "start")
+	return hasCWord(name, cStartVerbs...)
 }
 
 // VisitsEach reports whether a function is named as one that calls the function which it is given, before it returns.
@@ -76,10 +82,68 @@ func VisitsEach(name string) bool {
 
 // DestroysCRecord reports whether a function is named as one after which its argument cannot be used, unlike one that only empties it.
 func DestroysCRecord(name string) bool {
-	return hasCWord(name, "destroy", "destruct", "destructor", "destructors", "fini", "deinit", "uninit")
+	return hasCWord(name, cRecordEndings...)
 }
 
 // SetsUpC reports whether a function is named as one that may make a record usable again.
 func SetsUpC(name string) bool {
-	return StartsCLibrary(name) || IsCCreator(SplitC(name)) || hasCWord(name, "construct", "constructor", "constructors", "reinit", "reset", "clear", "load", "zero")
+	return StartsCLibrary(name) || IsCCreator(SplitC(name)) || hasCWord(name, cRenewalVerbs...)
+}
+
+// CRoles are the parts that a name suggests for a function in shutdown code.
+type CRoles uint16
+
+// The roles.
+const (
+	RoleTearsDown CRoles = 1 << iota
+	RoleFrees            // its argument is gone afterwards
+	RoleEndsInPlace
+	RoleSetsUp
+	RoleStarts
+	RoleJoins // it waits for a thread to end
+	RoleCounts
+	RoleOnlyLooks // it need not read through a pointer
+	RoleListEnd   // of a field or a variable
+)
+
+// Has reports whether any of the roles is among r.
+func (r CRoles) Has(roles CRoles) bool { return r&roles != 0 }
+
+var cRoleWords = func() map[string]CRoles {
+	table := map[string]CRoles{}
+	for roles, words := range map[CRoles][]string{
+		RoleTearsDown:   slices.Concat(cShutdownVerbs, cHintWords[HintDestructor], []string{"down", "unwrap"}),
+		RoleFrees:       {"destroy"},
+		RoleEndsInPlace: cRecordEndings,
+		RoleSetsUp:      slices.Concat(cStartVerbs, cCreationVerbs, cRenewalVerbs),
+		RoleStarts:      cStartVerbs,
+		RoleJoins:       {"join"},
+		RoleCounts:      cHintWords[HintDecrement],
+		RoleOnlyLooks:   slices.Concat(cHintWords[HintLogs], []string{"likely", "unlikely", "expect"}),
+		RoleListEnd:     strings.Fields("first last head tail top root front back list slist next prev parent"),
+	} {
+		for _, word := range words {
+			table[word] |= roles
+		}
+	}
+	return table
+}()
+
+// CRolesIn returns what the name suggests.
+func CRolesIn(name string) (roles CRoles) {
+	for _, word := range SplitC(name) {
+		own := cRoleWords[word]
+		if strings.HasSuffix(word, "free") {
+			own |= RoleFrees | RoleTearsDown
+		}
+		// Of two verbs, the first is more likely a part of a noun, as in free_list_new.
+		if slices.Contains(cCreationVerbs, word) || word == "get" {
+			roles &^= RoleTearsDown | RoleFrees | RoleEndsInPlace
+		}
+		roles |= own
+	}
+	if IsMacroLike(name) {
+		roles |= RoleOnlyLooks
+	}
+	return roles
 }

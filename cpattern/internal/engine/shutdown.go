@@ -39,6 +39,7 @@ func (a *Analysis) Timeline(units link.LinkUnits) evidence.Timeline {
 	if kept := a.results.Timeline(settings, func(kept *resultcache.Timeline) bool {
 		return !slices.ContainsFunc(kept.Consulted, func(d resultcache.Dependency) bool { return d != a.consultation(a.Program.Function(d.Key)) }) &&
 			!slices.ContainsFunc(kept.Placed, func(d resultcache.Dependency) bool { return d != placeIn(a.Program.Function(d.Key)) }) &&
+			!slices.ContainsFunc(kept.Bodies, a.isEdited) &&
 			!slices.ContainsFunc(kept.Read, func(file resultcache.BuildFile) bool { return file.Digest != digestOf(file.Path) })
 	}); kept != nil {
 		return kept.Timeline
@@ -66,6 +67,14 @@ func (a *Analysis) Timeline(units link.LinkUnits) evidence.Timeline {
 	for _, slip := range kept.Slips {
 		kept.Placed = append(kept.Placed, placeIn(slip.Function))
 	}
+	for _, lapse := range kept.Lapses {
+		for _, hop := range slices.Concat(lapse.Cause, lapse.Use) {
+			kept.Placed = append(kept.Placed, placeIn(hop.Function))
+		}
+	}
+	for function, digest := range kept.Rehearsed {
+		kept.Bodies = append(kept.Bodies, resultcache.Body{Dependency: placeIn(function), Code: digest})
+	}
 	for _, step := range kept.Steps {
 		for _, function := range append([]*link.Function{step.Function}, step.Registrars...) {
 			kept.Placed = append(kept.Placed, placeIn(function))
@@ -82,6 +91,11 @@ func (a *Analysis) consultation(function *link.Function) resultcache.Dependency 
 		return resultcache.Dependency{}
 	}
 	return resultcache.Dependency{Key: function.Key, Digest: link.Combine(a.results.Function(function).SummaryHash, function.Surroundings)}
+}
+
+func (a *Analysis) isEdited(body resultcache.Body) bool {
+	function := a.Program.Function(body.Key)
+	return function == nil || body.Dependency != placeIn(function) && body.Code != function.Load().Digest()
 }
 
 func placeIn(function *link.Function) resultcache.Dependency {

@@ -6,6 +6,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/doubt"
 )
 
 // Timeline is what runs when the project's programs and libraries end.
@@ -13,9 +14,12 @@ type Timeline struct {
 	Steps     []*ExitStep
 	Conflicts []ExitConflict
 	Slips     []Slip
+	Lapses    []Lapse
 	Gaps      []Gap
 	// Places replace those of the functions that were walked again, and begin with them.
 	Places map[*link.Function][]trace.Place
+	// Rehearsed has the digest of each body that a rehearsal has read.
+	Rehearsed map[*link.Function]ir.Name
 	// Work counts the steps that it took to find all this.
 	Work int
 }
@@ -68,3 +72,33 @@ type Slip struct {
 	// Bonded says that the use is of something that start-up made from what was released.
 	Bonded bool
 }
+
+// Lapse is a step of a sequence that comes too late, as a rehearsal found it.
+type Lapse struct {
+	// Cause and Use both start in the sequence.
+	Cause, Use []Hop
+	How        Ending
+	// Subject is what has ended, as the sequence would write it. It may be empty.
+	Subject string
+	// Through is the member or the global that still points to it, if the later step finds it by another way.
+	Through string
+	Doubts  doubt.Set
+	// Global says that the way to it starts at a global, and not at a variable of the sequence.
+	Global bool
+}
+
+// Hop is a call on the way to an operation, or that operation.
+type Hop struct {
+	Function *link.Function
+	trace.Place
+}
+
+// Ending is how a step has ended something.
+type Ending uint8
+
+// The endings.
+const (
+	Freed Ending = iota
+	Destroyed
+	Cleared
+)

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -22,6 +23,7 @@ type Wake struct{ Function, Occasion ir.Name }
 // shutdown is the part of a Program that Connect fills from those.
 type shutdown struct {
 	rows      map[ir.Name][]Row
+	tabled    map[ir.Name]bool
 	callbacks map[ir.Name][]*Function
 	// enders are the functions that end a library, and ended those libraries.
 	enders map[ir.Name]bool
@@ -32,7 +34,7 @@ type shutdown struct {
 
 func (p *Program) connectShutdown(surveys []*Survey, classes *classifier) (digest ir.Name) {
 	p.shutdown = shutdown{rows: map[ir.Name][]Row{}, callbacks: map[ir.Name][]*Function{}, enders: map[ir.Name]bool{}, ended: map[ir.Name]bool{}}
-	p.destroyed = map[ir.Name]bool{}
+	p.destroyed, p.tabled = map[ir.Name]bool{}, map[ir.Name]bool{}
 	for _, survey := range surveys {
 		for _, path := range survey.Records {
 			if !p.destroyed[path] {
@@ -40,7 +42,7 @@ func (p *Program) connectShutdown(surveys []*Survey, classes *classifier) (diges
 			}
 		}
 		for _, row := range survey.Rows {
-			p.rows[row.Table] = append(p.rows[row.Table], row)
+			p.rows[row.Table], p.tabled[row.Target] = append(p.rows[row.Table], row), true
 		}
 		for _, wake := range survey.Callbacks {
 			if callback := p.Function(wake.Function); callback != nil {
@@ -118,6 +120,32 @@ func (f *Function) Occasion(callee ir.Name) ir.Name {
 	}
 	return 0
 }
+
+// Rows yields those of all globals, in no order.
+func (p *Program) Rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for _, rows := range p.rows {
+			for _, row := range rows {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Cell returns the function that the initializer of a global record puts in a field, or nil.
+func (p *Program) Cell(table, field ir.Name) *Function {
+	for _, row := range p.rows[table] {
+		if row.Field == field && !row.InArray {
+			return p.Function(row.Target)
+		}
+	}
+	return nil
+}
+
+// IsTabled reports whether the initializer of some global has the function.
+func (p *Program) IsTabled(function *Function) bool { return p.tabled[function.Key] }
 
 // Column returns, in order, the functions that a global array holds in a field of its elements or of what they point to.
 // With no field, the elements are the functions.

@@ -25,7 +25,14 @@ type Timeline struct {
 	Consulted []Dependency
 	// Placed are the functions that it has positions in, each with the digest of its file.
 	Placed []Dependency
+	Bodies []Body
 	Read   []BuildFile
+}
+
+// Body is a function that a rehearsal has read, with the digests of its file and of its own code.
+type Body struct {
+	Dependency
+	Code ir.Name
 }
 
 // BuildFile is a file that tells what is linked together.
@@ -100,6 +107,11 @@ func (t timelineCodec) function(c *codec, f **link.Function) {
 	}
 }
 
+func (t timelineCodec) hop(c *codec, h *evidence.Hop) {
+	t.function(c, &h.Function)
+	codePlace(c, &h.Place)
+}
+
 func (t timelineCodec) step(c *codec, s **evidence.ExitStep) {
 	index := slices.Index(t.line.Steps, *s)
 	if number(c, &index); c.reading && 0 <= index && index < len(t.line.Steps) {
@@ -110,6 +122,10 @@ func (t timelineCodec) step(c *codec, s **evidence.ExitStep) {
 func (t timelineCodec) code(c *codec, kept *Timeline) {
 	list(c, &kept.Consulted, codeDependency)
 	list(c, &kept.Placed, codeDependency)
+	list(c, &kept.Bodies, func(c *codec, b *Body) {
+		codeDependency(c, &b.Dependency)
+		name(c, &b.Code)
+	})
 	list(c, &kept.Read, func(c *codec, f *BuildFile) {
 		text(c, &f.Path)
 		name(c, &f.Digest)
@@ -134,6 +150,15 @@ func (t timelineCodec) code(c *codec, kept *Timeline) {
 		codeMisuse(c, &s.Misuse)
 		t.step(c, &s.Final)
 		flags(c, &s.Bonded)
+	})
+	list(c, &kept.Lapses, func(c *codec, l *evidence.Lapse) {
+		list(c, &l.Cause, t.hop)
+		list(c, &l.Use, t.hop)
+		number(c, &l.How)
+		text(c, &l.Subject)
+		text(c, &l.Through)
+		flags(c, &l.Global)
+		codeDoubts(c, &l.Doubts)
 	})
 	list(c, &kept.Gaps, func(c *codec, g *evidence.Gap) {
 		t.function(c, &g.Function)

@@ -39,6 +39,9 @@ func (r *reporter) reportTimeline() {
 	for _, slip := range r.Timeline.Slips {
 		r.reportSlip(slip)
 	}
+	for _, lapse := range r.Timeline.Lapses {
+		r.reportLapse(lapse)
+	}
 }
 
 func (r *reporter) reportExitPair(first, second *evidence.ExitStep, m evidence.Misuse) {
@@ -133,19 +136,24 @@ func (r *reporter) reportExitSequence(function *link.Function, s story, m eviden
 
 func (r *reporter) wordSequence(function *link.Function, s *story, m evidence.Misuse) (subject string) {
 	subject, done := r.describeGlobal(s, m)
+	s.rule = rules.CDestructorOrder
+	r.wordSteps(function, s, subject, done)
+	return subject
+}
+
+// wordSteps names the two steps of a sequence, and says which to move.
+func (r *reporter) wordSteps(function *link.Function, s *story, subject, done string) {
 	earlier, later := r.stepName(s.cause), r.stepName(s.use)
 	how, when := "", fmt.Sprintf("%s is %s", subject, done)
 	if earlier != "" && (len(s.cause) > 1 || r.Program.ModelOfKey(s.cause[0].Callee) == nil || r.Program.EndsLibrary(s.cause[0].Callee)) {
 		how, when = " by "+earlier, earlier
 	}
-	s.rule = rules.CDestructorOrder
 	s.message = fmt.Sprintf("%s calls %s, which needs %s, after that was %s%s", nameOf(function), later, subject, done, how)
 	s.advice = fmt.Sprintf("Call %s before %s.", later, when)
 	if later == "" {
 		s.message = fmt.Sprintf("%s needs %s after that was %s%s", nameOf(function), subject, done, how)
 		s.advice = fmt.Sprintf("Finish with %s before %s.", subject, when)
 	}
-	return subject
 }
 
 func (r *reporter) reportSlip(slip evidence.Slip) {

@@ -68,6 +68,7 @@ func build(in Input) *builder {
 	b.sets = newSets(in, b.bonds)
 	b.pairSteps()
 	b.checkSequences()
+	b.rehearseSequences()
 	return b
 }
 

@@ -1,0 +1,142 @@
+// Package rehearse runs a sequence of shutdown from the top down, into its callees, to find the steps that come too late.
+//
+// A summary forgets what lies behind a function pointer, a container or a pointer back to the owner. A rehearsal keeps
+// no summary and no paths: it has one memory, and runs each callee anew with the arguments that it gets.
+package rehearse
+
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// Stage is what the rehearsals of one program share.
+type Stage struct {
+	Program *link.Program
+	// Read has the digest of each body that has been read.
+	Read map[*link.Function]ir.Name
+	// Work counts the ops that have been run.
+	Work int
+
+	compiler compiler
+	scripts  map[*link.Function]*script
+	size     int // of the scripts, in ops
+	roles    map[ir.Name]names.CRoles
+	// touches are the globals that a function named when it was first run in full, with its callees.
+	touches map[*link.Function]summary.GlobalFilter
+	// allocators are the functions that have been seen to take a block back, without knowing what is in it.
+	allocators map[*link.Function]bool
+	trusts     map[trustees][]trust
+
+	census
+
+	memory
+	registers []value
+	reached   []bool
+}
+
+// These bound the memory for scripts and the work on one sequence, in ops.
+const maxKeptOps, maxWork = 1 << 20, 1 << 20
+
+// NewStage returns one for the program.
+func NewStage(program *link.Program) *Stage {
+	return &Stage{
+		Program: program, Read: map[*link.Function]ir.Name{}, scripts: map[*link.Function]*script{}, roles: map[ir.Name]names.CRoles{},
+		touches: map[*link.Function]summary.GlobalFilter{}, allocators: map[*link.Function]bool{}, trusts: map[trustees][]trust{},
+	}
+}
+
+// run is the rehearsal of one sequence. Each of its calls is a step.
+type run struct {
+	*Stage
+	sequence *link.Function
+	root     *frame
+	// owned has the records that the sequence is given, and extinct those of which it has freed all.
+	owned             map[ir.Name]thingID
+	extinct           map[ir.Name]*end
+	firstEnd, lastEnd int32
+	// unseen is when a call through a pointer was last not followed.
+	unseen int32
+	// wide says that what has ended can be reached without being passed.
+	wide bool
+	// These are the globals through which something has ended, those that were given a constant, and those that the present call has named.
+	ended, flagged, touched summary.GlobalFilter
+	// endsProgram says that main runs the sequence, so that it has no second record like the one that it is given.
+	endsProgram bool
+	lapses      []lapse
+
+	// workLimit is the Work at which it follows no more calls.
+	workLimit int
+	visits    map[visit]visited // of the present step
+}
+
+// IsSequence reports whether a function is named for shutdown, or is main, and has calls enough to get their order wrong.
+func (s *Stage) IsSequence(function *link.Function) bool {
+	return len(function.Callees)+len(function.Dispatched()) > min(len(function.Params), 1) && !function.Alternative && !function.Foreign &&
+		(function.IsMain() || function.Destructor || s.rolesOf(function.Name).Has(names.RoleTearsDown) && names.IsCShutdown(function.Name.String()))
+}
+
+// Rehearse returns what is wrong with the order of a function's calls.
+func (s *Stage) Rehearse(sequence *link.Function) (lapses []evidence.Lapse) {
+	if s.reset(); s.size > maxKeptOps {
+		s.scripts, s.size = map[*link.Function]*script{}, 0
+	}
+	r := &run{Stage: s, sequence: sequence, owned: map[ir.Name]thingID{}, extinct: map[ir.Name]*end{}, workLimit: s.Work + maxWork}
+	r.endsProgram = len(sequence.Params) > 0 && s.isNearMain(sequence, 2)
+	r.root = &frame{script: s.scriptOf(sequence), function: sequence}
+	r.play(r.root)
+	for _, l := range r.lapses {
+		// The calls of one macro are one step.
+		if l.Cause, l.Use = r.hopsOf(l.cause), r.hopsOf(l.use); l.Cause[0].Span != l.Use[0].Span {
+			lapses = append(lapses, l.Lapse)
+		}
+	}
+	return lapses
+}
+
+func (r *run) beginStep(f *frame, roles names.CRoles) {
+	r.visits = emptied(r.visits)
+	if f.room = maxDepth; roles.Has(names.RoleTearsDown) {
+		return
+	}
+	// Most of what main calls is no shutdown.
+	if r.firstEnd == 0 || r.sequence.IsMain() {
+		f.room = glanceDepth
+	}
+	if roles.Has(names.RoleStarts) {
+		r.forgetEnds()
+	}
+}
+
+func (r *run) endStep() { r.stepStart = r.tick() }
+
+// forgetEnds is for a step that starts things again.
+func (r *run) forgetEnds() {
+	if r.firstEnd != 0 {
+		for i := range r.things {
+			r.things[i].end = nil
+		}
+		clear(r.extinct)
+		r.firstEnd = 0
+	}
+}
+
+func (s *Stage) scriptOf(function *link.Function) *script {
+	if s.scripts[function] == nil {
+		s.scripts[function] = s.compiler.compile(s.Program, function)
+		s.Read[function] = s.compiler.digest
+		s.size += len(s.scripts[function].ops)
+	}
+	return s.scripts[function]
+}
+
+func (s *Stage) rolesOf(name ir.Name) names.CRoles {
+	roles, known := s.roles[name]
+	if !known && name != 0 {
+		roles = names.CRolesIn(name.String())
+		s.roles[name] = roles
+	}
+	return roles
+}
