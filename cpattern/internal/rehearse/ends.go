@@ -38,7 +38,7 @@ func (f *frame) sites() []site {
 
 // newEnd returns nil unless the code is sure to run, as a part of shutdown.
 func (r *run) newEnd(f *frame, id thingID, how evidence.Ending) *end {
-	if here := f.reach(); here.unsure || here.counted || here.guarded || !r.isShutdown(f, id) {
+	if here := f.reach(); here.unsure || here.counted || here.guarded || here.sorted && f.caller != nil || !r.isShutdown(f, id) {
 		return nil
 	}
 	e := &end{how: how, thing: id, time: r.tick(), block: r.root.position, sites: f.sites(), trusted: f.trusting, unseen: r.unseen > r.stepStart}
@@ -125,18 +125,19 @@ func (r *run) clear(f *frame, address value) thingID {
 func (r *run) noteExtinction(f *frame, id thingID, e *end) {
 	var record ir.Name
 	var chain []*link.Function // of those that are handed the object, innermost first
+	isByName := false // of the outermost
 	for inner := f; inner.caller != nil; inner = inner.caller {
 		if function := inner.function; len(inner.args) > 0 && len(function.Params) > 0 && r.isHandle(inner.args[0].id, id) {
 			if t := r.Program.Expand(function.Unit, function.Params[0]); t.Kind == ir.Struct {
 				record = cmp.Or(record, t.Base)
 			}
-			chain = append(chain, function)
+			chain, isByName = append(chain, function), inner.caller.calls[inner.caller.op.b].symbol != nil
 		}
 		if record != 0 && r.callsOf(inner.function, false) > 1 {
 			return
 		}
 	}
-	if record != 0 && r.extinct[record] == nil && r.owned[record] == 0 && (r.isGlobal(id) || r.isContext()) && chain[len(chain)-1].Called &&
+	if record != 0 && r.extinct[record] == nil && r.owned[record] == 0 && (r.isGlobal(id) || r.isContext()) && isByName &&
 		!slices.ContainsFunc(r.freersOf(record), func(other *link.Function) bool { return !slices.Contains(chain, other) }) {
 		r.extinct[record] = e
 	}

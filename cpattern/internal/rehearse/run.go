@@ -128,7 +128,7 @@ func (r *run) leave(f *frame, b *block) {
 func (r *run) branch(f *frame, b *block, condition value) branch {
 	open := branch{condition: condition.id, at: f.position, join: b.join, reach: reach{guarded: condition.changed}}
 	for test := &f.ops[b.value]; test.code == opEquals; test = &f.ops[test.a] {
-		open.sorted = open.sorted || f.ops[test.a].code == opLoad && (f.ops[test.b].code == opUnknown || f.ops[test.b].code == opConstant && f.ops[test.b].name != 0)
+		open.sorted = open.sorted || f.ops[test.a].code == opLoad && (f.ops[test.b].code == opUnknown && test.b != 0 || f.ops[test.b].code == opConstant && int64(f.ops[test.b].name) > 0)
 	}
 	isLoop, isSetting := b.leaves[0] || b.leaves[1], false
 	r.sources(condition.id, 0, func(id thingID) {
@@ -312,5 +312,8 @@ func (r *run) keep(f *frame, address, stored value) {
 	if isFlag && r.isGlobal(address.id) {
 		r.flagged.Add(r.at(r.rootOf(address.id)).name)
 	}
-	r.store(address.id, stored.id, isFlag || stored.changed || r.isFixed(stored.id))
+	r.store(address.id, stored.id, isFlag || r.isFixed(stored.id))
+	if t := r.at(address.id); stored.changed && !r.isEarlier(t.flagged) {
+		t.flagged = r.stepStart
+	}
 }
