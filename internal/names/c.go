@@ -210,3 +210,14 @@ func IsPlural(name, typeName string) bool {
 	const shortestPlural = 3
 	return len(last) >= shortestPlural && last[len(last)-1] == 's' && !strings.ContainsRune("hisu", rune(last[len(last)-2]))
 }
+
+// IsReferenceCount reports whether a field is named as one that counts the references to its record.
+func IsReferenceCount(name string) bool {
+	return hasCWord(name, "ref", "refs", "nref", "nrefs", "refcnt", "refct", "refcount", "refcounter", "references", "usecount")
+}
+
+// IsRunOnlyAfter reports whether the two are named as the hooks of a driver or a module, whose second is not called once the first has failed.
+func IsRunOnlyAfter(cleanup, init string) bool {
+	return hasCWord(init, "probe") && hasCWord(cleanup, "remove", "disconnect", "detach") ||
+		strings.HasSuffix(init, "_init") && cleanup == strings.TrimSuffix(init, "init")+"exit"
+}

@@ -148,6 +148,7 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 			k.Facts = append(k.Facts, summary.Guard{Term: t.Copy, Values: f.Values})
 		}
 	}
+	ex.awaitLastReference(s, &k)
 	// A caller can tell such a case by its result alone, and may be in one of its like that releases less.
 	for i := range k.Effects {
 		if e := &k.Effects[i]; lost && e.Status.Ended() && !e.Shared && hasLike(s, siblings) {

@@ -217,11 +217,15 @@ func (oc *outcomes) fuseBlind(exits []*state.State, failures term.ValueSet) *sta
 	return blind
 }
 
-// guardByFlags makes a release wait on the flags that the path both tested and set, as they keep it from being repeated.
+// guardByFlags makes a release wait on the flags that the path both tested and set, as they keep it from being repeated,
+// and on the options that it was given.
 func (oc *outcomes) guardByFlags(s *state.State, m state.Mark) state.Mark {
 	var flags []state.Fact
 	for _, f := range s.Facts {
 		if t := oc.terms.At(f.Term); m.Certainty == life.Definite && t.Kind == term.Load && oc.space.IsGuard(f.Term) && f.Values.IsZero() && s.Cell(t.A) != 0 {
+			flags = append(flags, f)
+		} else if option := oc.terms.At(oc.terms.TestedValue(f.Term)); m.Certainty == life.Definite && option.Kind == term.Param && oc.space.IsGuard(f.Term) &&
+			!link.IsAddress(oc.code.Expand(oc.code.Function.Params[option.Value])) && oc.terms.TestedValue(f.Term) != m.Term {
 			flags = append(flags, f)
 		}
 	}

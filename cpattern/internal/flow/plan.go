@@ -194,6 +194,7 @@ func (fr *frame) finish(s *state.State, c *call, result term.ID) {
 	} else if c.forks && t.Kind == term.Fresh {
 		t.Flags |= term.Forked
 	}
+	fr.keepFailure(s, c, result)
 	fr.noteCall(s, c, result)
 	s.Temporaries = append(s.Temporaries, state.Temporary{Expr: int32(c.id), Value: result})
 }

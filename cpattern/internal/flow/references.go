@@ -1,13 +1,17 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // retain notes a new reference, after which no drop is known to be the last.
@@ -83,4 +87,30 @@ func (ca *caller) callAtomic(s *state.State, c *call) bool {
 	}
 	ca.finish(s, c, result)
 	return true
+}
+
+// awaitLastReference is for a case that releases something because a count of references has run out. A caller takes
+// the guards of a case to be possible, but most hold a reference of their own: the release waits until one knows the count.
+func (ex *exporter) awaitLastReference(s *state.State, k *summary.Case) {
+	waits := func(e summary.Effect) bool {
+		return e.Status == life.Released && e.Certainty == life.Definite && !e.Shared
+	}
+	if !slices.ContainsFunc(k.Effects, waits) || !ex.steers(doubt.CLastReference) {
+		return
+	}
+	i := slices.IndexFunc(s.Facts, func(f state.Fact) bool {
+		t := ex.terms.At(f.Term)
+		return f.Values.High <= 1 && t.Kind == term.Load && ex.terms.KindOf(t.A) == term.Field && s.IsEnded(ex.terms.ObjectOf(t.A)) &&
+			names.IsReferenceCount(ir.Name(ex.terms.At(t.A).Value).String())
+	})
+	if i < 0 {
+		return
+	}
+	last := ex.exportGuards(s.Facts[i : i+1])
+	k.Guards = slices.DeleteFunc(k.Guards, func(g summary.Guard) bool { return g.Term == last[0].Term })
+	for j := range k.Effects {
+		if e := &k.Effects[j]; waits(*e) {
+			e.Certainty, e.Guards = life.Guarded, last
+		}
+	}
 }

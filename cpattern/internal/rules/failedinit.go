@@ -102,6 +102,7 @@ func (r *reporter) reportDanglings() {
 			}
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
 				d.Doubts.AddIf(doubt.CSetOnSuccess, r.waitsOnSuccess(function, d, cause, c))
+				d.Doubts.AddIf(doubt.CPairedHooks, !function.Called && !c.function.Called && names.IsRunOnlyAfter(c.function.Name.String(), function.Name.String()))
 				elsewhere := c.function.Unit != function.Unit
 				d.Doubts.AddIf(doubt.CCleanupElsewhere, elsewhere && !names.IsCTeardown(c.function.Name.String()))
 				use := r.followPlace(c.function, c.Place)

@@ -3,6 +3,8 @@ package rules
 import (
 	"bytes"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
@@ -19,7 +21,7 @@ func (r *reporter) isUnbuilt(unit *link.Unit) bool {
 		return unbuilt
 	}
 	text := r.LinkUnits.BuildText(unit)
-	if unbuilt = !bytes.Contains(text, stemOf(unit)); unbuilt {
+	if unbuilt = !bytes.Contains(text, stemOf(unit)) && !isGlobbed(text, unit); unbuilt {
 		listed, all := 0, 0
 		folder, _ := path.Split(unit.Name)
 		for _, other := range r.Program.Units {
@@ -34,6 +36,17 @@ func (r *reporter) isUnbuilt(unit *link.Unit) bool {
 	}
 	r.unbuilt[unit] = unbuilt
 	return unbuilt
+}
+
+var glob = regexp.MustCompile(`(?i)\b(?:wildcard|glob|glob_recurse)\b[^\n]*?([\w./-]*\*[\w*-]*\.c)\b`)
+
+// isGlobbed reports whether the build asks for files by a pattern that fits the source.
+func isGlobbed(text []byte, unit *link.Unit) bool {
+	return slices.ContainsFunc(glob.FindAllSubmatch(text, -1), func(match [][]byte) bool {
+		folder, pattern := path.Split(string(match[1]))
+		fits, _ := path.Match(pattern, path.Base(unit.Name))
+		return fits && strings.HasSuffix(path.Dir(unit.Name)+"/", strings.TrimLeft(folder, "./"))
+	})
 }
 
 func stemOf(unit *link.Unit) []byte { return []byte(strings.TrimSuffix(path.Base(unit.Name), ".c")) }

@@ -1,0 +1,18 @@
+#include <stdlib.h>
+
+int submit(char *request);
+int code_to_errno(int code);
+int attempts_left(void);
+
+int transfer(char *request)
+{
+	int result = submit(request);
+
+	if (result) {
+		result = -code_to_errno(result);
+		free(request);
+	}
+	if (result)
+		return result;
+	return request[0];
+}
