@@ -213,7 +213,8 @@ func IsPlural(name, typeName string) bool {
 
 // IsReferenceCount reports whether a field is named as one that counts the references to its record.
 func IsReferenceCount(name string) bool {
-	return hasCWord(name, "ref", "refs", "nref", "nrefs", "refcnt", "refct", "refcount", "refcounter", "references", "usecount")
+	return (strings.Contains(name, "ref") || strings.Contains(name, "Ref")) &&
+		hasCWord(name, "ref", "refs", "nref", "nrefs", "refcnt", "refct", "refcount", "refcounter", "references")
 }
 
 // IsRunOnlyAfter reports whether the two are named as the hooks of a driver or a module, whose second is not called once the first has failed.

@@ -5,7 +5,9 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/names"
 )
@@ -28,6 +30,8 @@ func (b *blank) On(p *event.Path, e *event.Event) event.Ruling {
 		ruling = b.onNull(p, e, object)
 	case p.Terms.Is(object, term.Failure) && p.ValuesOf(object).High < 0:
 		ruling = b.onErrorCode(p, e, object)
+	case p.Failure() != 0 && isCleanup(e) && p.Terms.Is(object, term.Examined) && p.Terms.Is(object, term.Internal) && p.ValuesOf(object).IsZero():
+		ruling = b.onFoundNull(p, e, object)
 	}
 	if !ruling.Fault && e.How.Kind == life.Destruction {
 		if held := p.Peek(e.Value); p.Terms.Is(held, term.Unset) && !p.HasCellsIn(e.Value) && p.KnowsItFailed() {
@@ -69,8 +73,7 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 			return ruling
 		}
 	}
-	needsObject := (how.Kind == life.Release || how.Kind == life.Destruction) && !how.AcceptsNull || dereference && how.Teardown
-	if !needsObject || t.Site == 0 || !p.KnowsItFailed() || t.Kind != term.Const && !t.Is(term.Examined) {
+	if !needsObject(how) || t.Site == 0 || !p.KnowsItFailed() || t.Kind != term.Const && !t.Is(term.Examined) {
 		return event.Ruling{}
 	}
 	c := candidate{kind: evidence.ReleasedNull, cause: cause, blank: true}
@@ -79,6 +82,39 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 	c.doubts.AddIf(doubt.CAskedOf, t.Is(term.AskedOf))
 	c.doubts.AddIf(doubt.CWaryCleanup, how.Wary)
 	return b.report(p, e, c)
+}
+
+// onFoundNull is for any other value that a call has given, and that the path has found to be null. A test of what
+// the function was passed may be mere caution.
+func (b *blank) onFoundNull(p *event.Path, e *event.Event, object term.ID) event.Ruling {
+	if e.How.Resource == life.Descriptor || !needsObject(e.How) || !p.KnowsItFailed() {
+		return event.Ruling{}
+	}
+	for id := p.Last(); id != 0; id = p.Step(id).Previous {
+		if step := p.Step(id); step.Tested == object {
+			if !p.Decides(id) && !leadsToGoto(p, step) {
+				break
+			}
+			c := candidate{kind: evidence.ReleasedNull, cause: trace.Site{Block: int32(step.Block) + 1}, blank: true}
+			c.doubts.AddIf(doubt.CAskedOf, p.Terms.Is(object, term.AskedOf))
+			c.doubts.AddIf(doubt.CWaryCleanup, e.How.Wary)
+			return b.report(p, e, c)
+		}
+	}
+	return event.Ruling{}
+}
+
+func leadsToGoto(p *event.Path, step state.TrailStep) bool {
+	block := &p.Graph.Body.Blocks[step.Block]
+	next := block.Else
+	if step.Taken {
+		next = block.Then
+	}
+	return p.Graph.Body.Blocks[next].Exit == ir.Goto
+}
+
+func needsObject(how life.Access) bool {
+	return (how.Kind == life.Release || how.Kind == life.Destruction) && !how.AcceptsNull || how.Kind == life.Dereference && how.Teardown
 }
 
 // onErrorCode is for a pointer in which a creator has encoded its failure.

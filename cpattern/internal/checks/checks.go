@@ -24,6 +24,7 @@ func New(doubts doubt.Switches) *Suite {
 		&blank{r},
 		&released{recorder: r},
 		&returned{r},
+		&linked{r},
 		&wiped{r},
 		&order{recorder: r},
 		&early{recorder: r},

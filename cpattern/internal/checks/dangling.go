@@ -61,9 +61,19 @@ func (d *dangling) onLeftStale(p *event.Path, e *event.Event, m *state.Mark) {
 		return
 	}
 	m.Holder = t.A
-	if p.Peek(t.A) == m.Term && !isSettled(p, m) && !resetsFlagBeside(p, t.A) && !isInArray(p, t.A) {
+	if p.Peek(t.A) == m.Term && !isSettled(p, m) && !resetsFlagBeside(p, t.A) && !isInArray(p, t.A) && !changesKind(p, t.A) {
 		d.record(p, m, t.A, evidence.SlotPlace{Place: p.Keep(site), Exit: p.Keep(e.Site), Replaced: true, Stale: true})
 	}
+}
+
+// changesKind reports whether the path has tested a number in the same object and then set it, which may say what the field now holds.
+func changesKind(p *event.Path, field term.ID) bool {
+	for c := range p.Cells() {
+		if p.Terms.ObjectOf(c.Address) == p.Terms.ObjectOf(field) && p.Terms.KindOf(c.Value) == term.Const && p.Terms.Is(p.EntryValue(c.Address), term.Examined) {
+			return true
+		}
+	}
+	return false
 }
 
 func isTeardownStep(name string) bool { return names.IsCTeardown(name) || names.MentionsCRelease(name) }
@@ -98,7 +108,7 @@ func (d *dangling) onNeed(p *event.Path, e *event.Event) {
 		return
 	}
 	t := p.Terms.Get(e.Value)
-	if p.Terms.Get(t.A).Slot.Name != 0 && (t.Is(term.Examined) || names.CHintsIn(p.Code.Function.Name.String()).Has(names.HintDestructor)) {
+	if place := p.Terms.Get(t.A); place.Slot.Name != 0 && place.Kind != term.Load && (t.Is(term.Examined) || names.CHintsIn(p.Code.Function.Name.String()).Has(names.HintDestructor)) {
 		d.log.Cleanups = append(d.log.Cleanups, evidence.SlotPlace{Slot: ownedSlot(p, t.A), Place: p.Keep(e.Site), Untested: !t.Is(term.Examined)})
 	}
 }
@@ -128,12 +138,21 @@ func isSettled(p *event.Path, m *state.Mark) bool {
 	}
 }
 
-// ownedSlot tells the field of a global from the same field of any other record.
+// mostFieldsOfAValue is the size up to which a record is a mere value, such as a counted string, that many others hold.
+const mostFieldsOfAValue = 3
+
+// ownedSlot tells the field of a global, or of a value in another record, from the same field of any other.
 func ownedSlot(p *event.Path, address term.ID) link.Slot {
-	if t := p.Terms.Get(address); p.Terms.KindOf(t.Object) == term.Global {
+	t := p.Terms.Get(address)
+	if p.Terms.KindOf(t.Object) == term.Global {
 		return link.Slot{Name: t.Path}
 	}
-	return p.Terms.Get(address).Slot
+	if outer := p.Terms.Get(t.A); t.Kind == term.Field && outer.Kind == term.Field && !outer.Is(term.Overlaid) {
+		if record := p.Code.Program.Record(p.Code.Unit, ir.Type{Kind: ir.Struct, Base: t.Slot.Record}); record != nil && len(record.Fields) <= mostFieldsOfAValue {
+			return link.Slot{Record: link.Combine(outer.Slot.Record, outer.Slot.Name), Name: t.Slot.Name}
+		}
+	}
+	return t.Slot
 }
 
 // isMadeHere reports whether a value is the result of a call, or was stored through an out-parameter of one.

@@ -24,6 +24,7 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 		since, tick = cause.Trail, cause.Tick
 		doubts.AddIf(doubt.CLaterTurn, cause.Lapped != 0 && p.Graph.LoopHolds(int(cause.Lapped-1), p.Block))
 		doubts.AddIf(doubt.CSecondMatch, matchesAgain(p, since))
+		doubts.AddIf(doubt.CLastReference, outlastsLastReference(p, since))
 		doubts.AddIf(doubt.CForkedChild, childRunsOn(p, since))
 		doubts.AddIf(doubt.COverriddenDefault, overridesDefault(p, since))
 		doubts.AddIf(doubt.CPositiveFailure, failsAboveZero(p, since))
@@ -52,6 +53,13 @@ func matchesAgain(p *event.Path, release state.TrailID) bool {
 		}
 	}
 	return false
+}
+
+// outlastsLastReference reports whether the release waits on a count of references that the path did not know,
+// and the misuse does not. The function mostly holds a reference of its own.
+func outlastsLastReference(p *event.Path, release state.TrailID) bool {
+	test, _ := p.CountTestBefore(release)
+	return test != 0 && !p.Decides(test)
 }
 
 // childRunsOn reports whether the path took the side of a forked child before that step, and has

@@ -10,6 +10,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // Path is the path that an event happens on, for reading.
@@ -71,4 +72,22 @@ type Route struct {
 func (p *Path) Decides(branch state.TrailID) bool {
 	step := p.Step(branch)
 	return p.Graph.Decides(step.Block, step.Taken, p.Block)
+}
+
+// CountTestBefore returns the branch on a count of references that alone leads to what follows a step, and that count.
+func (p *Path) CountTestBefore(last state.TrailID) (state.TrailID, term.ID) {
+	block := &p.Graph.Body.Blocks[p.Step(last).Block]
+	reached := block.Else
+	if p.Step(last).Taken {
+		reached = block.Then
+	}
+	for id := last; id != 0; id = p.Step(id).Previous {
+		step := p.Step(id)
+		count, _ := p.Terms.Split(step.Tested)
+		if slot := p.Terms.Get(count).Slot; slot.Record != 0 && !step.Moot && names.IsReferenceCount(slot.Name.String()) &&
+			!link.IsAddress(p.Code.TypeOf(p.Graph.Body.Blocks[step.Block].Value)) && p.ValuesOf(count) != term.Nonzero && p.Graph.Decides(step.Block, step.Taken, reached) {
+			return id, count
+		}
+	}
+	return 0, 0
 }

@@ -9,7 +9,7 @@ import (
 
 // keepFailure is for a call that is given nothing but an error code, or errno. What it turns that into is an error code too.
 func (fr *frame) keepFailure(s *state.State, c *call, result term.ID) {
-	if len(c.values) != 1 || c.asked || c.ignored || c.model != nil || c.symbol == nil || fr.terms.KindOf(result) != term.Fresh {
+	if len(c.values) != 1 || c.asked || c.ignored || c.model != nil || c.symbol == nil || fr.terms.KindOf(result) == term.Const {
 		return
 	}
 	code, arg := c.values[0], fr.code.Uncast(c.args[0])

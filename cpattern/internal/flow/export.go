@@ -26,6 +26,8 @@ type exporter struct {
 	// detailing says that the case being written is one of the ways to another.
 	detailing bool
 
+	// awaited are the counts that guard its releases, and so not the case as a whole.
+	awaited    []term.ID
 	termBuffer []summary.Term
 	cellBuffer []state.Cell
 }
@@ -127,6 +129,7 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 		slices.ContainsFunc(siblings, func(other *state.State) bool { return other.ResultValues().IsZero() }) {
 		k.Values = k.Values.Without(0)
 	}
+	ex.awaited = ex.awaited[:0]
 	ex.exportEffects(s, siblings, &k)
 	k.Stores = ex.exportStores(s)
 	for _, t := range s.Ties {
@@ -134,7 +137,7 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 	}
 	lost := s.LostFacts
 	for _, f := range s.Facts {
-		if t := ex.terms.At(f.Term); ex.outcomes.isCaseGuard(f.Term) {
+		if t := ex.terms.At(f.Term); ex.outcomes.isCaseGuard(f.Term) && !slices.Contains(ex.awaited, f.Term) {
 			list := &k.Guards
 			if !t.Is(term.Tested) {
 				list = &k.Asserted
@@ -148,7 +151,6 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 			k.Facts = append(k.Facts, summary.Guard{Term: t.Copy, Values: f.Values})
 		}
 	}
-	ex.awaitLastReference(s, &k)
 	// A caller can tell such a case by its result alone, and may be in one of its like that releases less.
 	for i := range k.Effects {
 		if e := &k.Effects[i]; lost && e.Status.Ended() && !e.Shared && hasLike(s, siblings) {
@@ -188,6 +190,7 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 		effect.Shared = !slices.ContainsFunc(siblings, func(other *state.State) bool {
 			return !other.IsEnded(m.Term) && !other.IsAbsent(m.Term, m.Resource)
 		})
+		ex.awaitLastReference(s, &m, &effect)
 		if holder := s.HolderOf(m.Term); holder != 0 && m.Grounds() && m.Status != life.Destroyed {
 			// The holder must come through the call's writes to globals and its overwriting of records.
 			s.SetCell(holder, m.Term)

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -11,7 +10,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/doubt"
-	"github.com/teardownlint/teardown/internal/names"
 )
 
 // retain notes a new reference, after which no drop is known to be the last.
@@ -89,28 +87,19 @@ func (ca *caller) callAtomic(s *state.State, c *call) bool {
 	return true
 }
 
-// awaitLastReference is for a case that releases something because a count of references has run out. A caller takes
+// awaitLastReference is for a release that one case makes because a count of references has run out. A caller takes
 // the guards of a case to be possible, but most hold a reference of their own: the release waits until one knows the count.
-func (ex *exporter) awaitLastReference(s *state.State, k *summary.Case) {
-	waits := func(e summary.Effect) bool {
-		return e.Status == life.Released && e.Certainty == life.Definite && !e.Shared
-	}
-	if !slices.ContainsFunc(k.Effects, waits) || !ex.steers(doubt.CLastReference) {
+func (ex *exporter) awaitLastReference(s *state.State, m *state.Mark, effect *summary.Effect) {
+	if effect.Status != life.Released || effect.Certainty != life.Definite || effect.Shared || !ex.steers(doubt.CLastReference) {
 		return
 	}
-	i := slices.IndexFunc(s.Facts, func(f state.Fact) bool {
-		t := ex.terms.At(f.Term)
-		return f.Values.High <= 1 && t.Kind == term.Load && ex.terms.KindOf(t.A) == term.Field && s.IsEnded(ex.terms.ObjectOf(t.A)) &&
-			names.IsReferenceCount(ir.Name(ex.terms.At(t.A).Value).String())
-	})
-	if i < 0 {
+	ex.path.View = s.View()
+	test, count := ex.path.CountTestBefore(m.Trail)
+	if test == 0 {
 		return
 	}
-	last := ex.exportGuards(s.Facts[i : i+1])
-	k.Guards = slices.DeleteFunc(k.Guards, func(g summary.Guard) bool { return g.Term == last[0].Term })
-	for j := range k.Effects {
-		if e := &k.Effects[j]; waits(*e) {
-			e.Certainty, e.Guards = life.Guarded, last
-		}
+	if effect.Certainty = life.Perhaps; ex.space.IsGuard(count) && s.ValuesOf(count) != term.AnyValue {
+		effect.Certainty, effect.Guards = life.Guarded, ex.exportGuards([]state.Fact{{Term: count, Values: s.ValuesOf(count)}})
+		ex.awaited = append(ex.awaited, count)
 	}
 }

@@ -189,6 +189,8 @@ func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace,
 	told.cause = s.cause.last().Span
 	if exit := r.Outcome(function).Places[d.Exit].Span; d.Replaced {
 		told.calls = [2]ir.Span{exit, exit} // the fields that one return leaves dangling are one bug
+	} else if len(s.cause) > 1 {
+		told.calls = [2]ir.Span{s.cause[0].Span, s.cause[0].Span} // and so are those that one call does
 	}
 	// The cleanup is the same for every init that gets this wrong, so the finding goes where the fix does.
 	told.Related = []finding.Step{r.step(s.use.last().Span, s.atUse)}

@@ -57,6 +57,8 @@ func (r *reporter) describeRelease(s *story, m evidence.Misuse) (subject, done s
 	switch m.Kind {
 	case evidence.ReleasedTwice:
 		s.atUse = fmt.Sprintf("%s is %s again%s", used, done, by(s.use.last()))
+	case evidence.LeftLinked:
+		s.atUse = "the function returns with it still in the list"
 	case evidence.UsedAfterClearing:
 		s.atCause += ", and then set to null"
 		s.atUse = fmt.Sprintf("%s is dereferenced%s", used, by(s.use.last()))
@@ -82,6 +84,9 @@ func (r *reporter) reportReleased(s story, m evidence.Misuse) {
 			s.message += ", first" + where
 		}
 		s.advice = fmt.Sprintf("Remove one of the two releases, or reset %s after the first and test it before the second.", subject)
+	case evidence.LeftLinked:
+		s.message = fmt.Sprintf("%s is %s%s, but stays in the list that it was put in", subject, done, where)
+		s.advice = fmt.Sprintf("Unlink %s before it is %s, or link it only after the last failure.", subject, done)
 	case evidence.UsedAfterClearing:
 		s.message = fmt.Sprintf("%s is dereferenced after it was %s%s and set to null", subject, done, where)
 	default:

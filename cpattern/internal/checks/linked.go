@@ -1,0 +1,43 @@
+package checks
+
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/event"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// linked finds a function that puts a new object in its caller's list, and frees it without taking it out again.
+type linked struct{ *recorder }
+
+func (*linked) Wants() []event.Kind { return []event.Kind{event.Return} }
+
+func (l *linked) On(p *event.Path, e *event.Event) event.Ruling {
+	for m := range p.Marks() {
+		if m.Status != life.Released || m.Resource != life.Memory || m.Reported || !p.IsCertain(&m) || !p.Terms.Is(m.Term, term.Acquired) || p.IsAbsent(m.Term, m.Resource) {
+			continue
+		}
+		if p.Site(m.Site).Exit.Function == 0 && p.Site(m.Site).Subject != 0 && isInList(p, m.Term) {
+			return l.report(p, e, candidate{kind: evidence.LeftLinked, release: &m})
+		}
+	}
+	return event.Ruling{}
+}
+
+// isInList reports whether a link or an end of a list that outlives the function points to the object.
+func isInList(p *event.Path, object term.ID) bool {
+	for c := range p.Cells() {
+		if p.Terms.ObjectOf(c.Value) != object || p.Terms.Is(c.Address, term.Internal) {
+			continue
+		}
+		place := p.Terms.Get(c.Address)
+		if place.Kind != term.Field || p.IsMarked(place.Object) {
+			continue
+		}
+		if name := place.Slot.Name; term.IsLinkName(name) || c.Value != object && names.IsListEnd(name.String()) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,1 @@
+int part_e(void) { return 0; }

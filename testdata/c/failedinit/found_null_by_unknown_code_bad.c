@@ -1,0 +1,28 @@
+#include <stdlib.h>
+
+struct link {
+	char *buffer;
+};
+
+struct link *pick_link(int number);
+int start(struct link *link);
+
+static void link_destroy(struct link *link)
+{
+	free(link->buffer);
+	free(link);
+}
+
+int bring_up(int number)
+{
+	struct link *link = pick_link(number);
+
+	if (!link)
+		goto fail;
+	if (start(link) < 0)
+		goto fail;
+	return 0;
+fail:
+	link_destroy(link); // want c-close-after-failed-init
+	return -1;
+}

@@ -1,0 +1,16 @@
+#include <stdlib.h>
+
+struct dialog {
+	int refs;
+	int state;
+};
+
+int end_dialog(struct dialog *dialog)
+{
+	dialog->refs--;
+	if (dialog->refs <= 0) {
+		free(dialog);
+		return dialog->state; // want c-use-after-release
+	}
+	return 0;
+}
