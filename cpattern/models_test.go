@@ -37,6 +37,7 @@ var modelKeys = []struct {
 	{"destroys: arg1", "lingers: true", "m(p); run(); free(p);", "", ""},
 	{`acquires: "*arg1", fails: nonzero`, "leaves-unset: true", "char *u; if (m(&u)) free(u);", "", "c-close-after-failed-init"},
 	{"fails: null-pointer", "allocates-without: arg1", "char *u = m(0); if (!u) fclose(u);", "", "c-close-after-failed-init"},
+	{"borrows: arg1, writes: [arg2]", `borrower: "*arg2"`, "char *u; m(p, &u); free(p); *u = 0;", "", "c-use-after-release"},
 	{"format: arg1", "prints: true", `free(p); if (m("text") < 0) free(p);`, "c-double-release", ""},
 	{"releases: arg1, fails: zero", "on: success", "if (m(p) != 1) free(p);", "c-double-release", ""},
 	{"", "kind: descriptor", "close(fd); m(fd);", "", "c-use-after-release"},

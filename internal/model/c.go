@@ -86,6 +86,8 @@ type CFunction struct {
 	Detaches Operand `yaml:"detaches,omitempty" json:"detaches,omitempty"`
 	// Borrows is the argument that the result points into, and dies with.
 	Borrows Operand `yaml:"borrows,omitempty" json:"borrows,omitempty"`
+	// Borrower is the out-parameter that does so in place of the result.
+	Borrower Operand `yaml:"borrower,omitempty" json:"borrower,omitempty"`
 
 	// Releases is the resource that is gone afterwards; "*argN" is also set to null.
 	Releases Operand `yaml:"releases,omitempty" json:"releases,omitempty"`

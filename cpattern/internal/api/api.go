@@ -49,7 +49,7 @@ type Function struct {
 	Acquires, Initializes, Attaches, Detaches, Borrows Operand
 	Releases, Destroys, Retains, Format, AtExit        Operand
 
-	AllocatesWithout Operand
+	AllocatesWithout, Borrower Operand
 
 	Parents, Keeps, Writes, Ignores Set
 	Extent                          Extent
@@ -94,7 +94,7 @@ func parse(m *model.CFunction) *Function {
 	f := &Function{
 		Fails: m.Fails, Kind: m.Kind, On: m.On, Contents: m.Contents,
 		Acquires: operand(m.Acquires), Initializes: operand(m.Initializes),
-		Attaches: operand(m.Attaches), Detaches: operand(m.Detaches), Borrows: operand(m.Borrows),
+		Attaches: operand(m.Attaches), Detaches: operand(m.Detaches), Borrows: operand(m.Borrows), Borrower: operand(m.Borrower),
 		Releases: operand(m.Releases), Destroys: operand(m.Destroys), Retains: operand(m.Retains),
 		Format: operand(m.Format), AtExit: operand(m.AtExit), AllocatesWithout: operand(m.AllocatesWithout),
 		Parents: set(m.Parents), Keeps: set(m.Keeps), Writes: set(m.Writes), Ignores: set(m.Ignores),

@@ -34,7 +34,7 @@ func (b *blank) On(p *event.Path, e *event.Event) event.Ruling {
 		ruling = b.onFoundNull(p, e, object)
 	}
 	if !ruling.Fault && e.How.Kind == life.Destruction {
-		if held := p.Peek(e.Value); p.Terms.Is(held, term.Unset) && !p.HasCellsIn(e.Value) && p.KnowsItFailed() {
+		if held := p.Peek(e.Value); p.Terms.Is(held, term.Unset) && !p.HasCellsIn(e.Value) && isFailing(p) {
 			return b.report(p, e, candidate{kind: evidence.ReleasedUnset, cause: p.Site(p.Terms.Get(held).Site), blank: true})
 		}
 	}
@@ -43,7 +43,7 @@ func (b *blank) On(p *event.Path, e *event.Event) event.Ruling {
 
 func (b *blank) onUnset(p *event.Path, e *event.Event, object term.ID) event.Ruling {
 	t := p.Terms.Get(object)
-	if e.How.Kind != life.Release && !e.How.Teardown || !p.KnowsItFailed() && !releasesOutput(p, e, object) || p.BehindNull(t.A) {
+	if e.How.Kind != life.Release && !e.How.Teardown || !isFailing(p) && !releasesOutput(p, e, object) || p.BehindNull(t.A) {
 		return event.Ruling{}
 	}
 	output := releasesOutput(p, e, e.Value)
@@ -59,7 +59,7 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 	cause, dereference := p.Site(t.Site), how.Kind == life.Dereference
 	switch {
 	case how.Resource == life.Descriptor:
-		if how.Kind == life.Release && t.Is(term.ZeroFill) && p.KnowsItFailed() {
+		if how.Kind == life.Release && t.Is(term.ZeroFill) && isFailing(p) {
 			return b.report(p, e, candidate{kind: evidence.ClosedZero, cause: cause, blank: true})
 		}
 		return event.Ruling{}
@@ -73,13 +73,13 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 			return ruling
 		}
 	}
-	if !needsObject(how) || t.Site == 0 || !p.KnowsItFailed() || t.Kind != term.Const && !t.Is(term.Examined) {
+	if !needsObject(how) || t.Site == 0 || !isFailing(p) || t.Kind != term.Const && !t.Is(term.Examined) {
 		return event.Ruling{}
 	}
 	c := candidate{kind: evidence.ReleasedNull, cause: cause, blank: true}
 	c.doubts.AddIf(doubt.COtherBuild, isSetInOtherBuild(p, cause))
 	c.doubts.AddIf(doubt.CEmptyArray, dereference && t.Kind == term.Const && !e.InCallee && p.Graph.InLoop(p.Block) && p.Terms.KindOf(e.Value) != term.Field)
-	c.doubts.AddIf(doubt.CAskedOf, t.Is(term.AskedOf))
+	c.doubts.AddIf(doubt.CAskedOf, isAskedOf(p, object))
 	c.doubts.AddIf(doubt.CWaryCleanup, how.Wary)
 	return b.report(p, e, c)
 }
@@ -87,7 +87,7 @@ func (b *blank) onNull(p *event.Path, e *event.Event, object term.ID) event.Ruli
 // onFoundNull is for any other value that a call has given, and that the path has found to be null. A test of what
 // the function was passed may be mere caution.
 func (b *blank) onFoundNull(p *event.Path, e *event.Event, object term.ID) event.Ruling {
-	if e.How.Resource == life.Descriptor || !needsObject(e.How) || !p.KnowsItFailed() {
+	if e.How.Resource == life.Descriptor || !needsObject(e.How) || !isFailing(p) {
 		return event.Ruling{}
 	}
 	for id := p.Last(); id != 0; id = p.Step(id).Previous {
@@ -96,7 +96,7 @@ func (b *blank) onFoundNull(p *event.Path, e *event.Event, object term.ID) event
 				break
 			}
 			c := candidate{kind: evidence.ReleasedNull, cause: trace.Site{Block: int32(step.Block) + 1}, blank: true}
-			c.doubts.AddIf(doubt.CAskedOf, p.Terms.Is(object, term.AskedOf))
+			c.doubts.AddIf(doubt.CAskedOf, isAskedOf(p, object))
 			c.doubts.AddIf(doubt.CWaryCleanup, e.How.Wary)
 			return b.report(p, e, c)
 		}
@@ -113,6 +113,18 @@ func leadsToGoto(p *event.Path, step state.TrailStep) bool {
 	return p.Graph.Body.Blocks[next].Exit == ir.Goto
 }
 
+// isAskedOf reports whether the path is here because of an answer of unknown code, which has been asked about the value.
+func isAskedOf(p *event.Path, value term.ID) bool {
+	for id := p.Last(); id != 0 && p.Terms.Is(value, term.AskedOf); id = p.Step(id).Previous {
+		if step := p.Step(id); step.Tested == value {
+			return false
+		} else if p.Terms.Get(step.Tested).Op == ir.OpCall && p.Decides(id) {
+			return true
+		}
+	}
+	return false
+}
+
 func needsObject(how life.Access) bool {
 	return (how.Kind == life.Release || how.Kind == life.Destruction) && !how.AcceptsNull || how.Kind == life.Dereference && how.Teardown
 }
@@ -120,7 +132,7 @@ func needsObject(how life.Access) bool {
 // onErrorCode is for a pointer in which a creator has encoded its failure.
 func (b *blank) onErrorCode(p *event.Path, e *event.Event, object term.ID) event.Ruling {
 	site := p.Terms.Get(object).Site
-	if site == 0 || !p.KnowsItFailed() || !e.How.Teardown && (e.How.Kind != life.Release || e.How.Resource != life.Memory) ||
+	if site == 0 || !isFailing(p) || !e.How.Teardown && (e.How.Kind != life.Release || e.How.Resource != life.Memory) ||
 		p.Code.TypeOf(p.Site(site).Expr).Outer() != ir.Pointer {
 		return event.Ruling{}
 	}

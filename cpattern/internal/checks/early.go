@@ -54,7 +54,7 @@ func (c *early) On(p *event.Path, e *event.Event) event.Ruling {
 }
 
 func (c *early) onDestroy(p *event.Path, e *event.Event) {
-	if p.Terms.KindOf(p.Terms.ObjectOf(e.Value)) != term.Fresh || !p.IsUntouched(e.Value) || !p.KnowsItFailed() || len(c.destructions) >= maxDestructions {
+	if p.Terms.KindOf(p.Terms.ObjectOf(e.Value)) != term.Fresh || !p.IsUntouched(e.Value) || !isFailing(p) || len(c.destructions) >= maxDestructions {
 		return
 	}
 	d := earlyDestruction{placeAt: placeAt{e.Value, e.Site}}

@@ -58,7 +58,7 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 	switch {
 	case m.Acquires.Result:
 		result = lib.acquire(s, c, m, term.ExprKey(c.id))
-	case m.Borrows.IsSet() && m.Borrows.Index() < len(c.values) && lib.terms.IsWritable(c.values[m.Borrows.Index()]):
+	case m.Borrows.IsSet() && !m.Borrower.IsSet() && m.Borrows.Index() < len(c.values) && lib.terms.IsWritable(c.values[m.Borrows.Index()]):
 		result = lib.terms.Element(c.values[m.Borrows.Index()], result)
 		lib.raise(s, event.Event{Kind: event.Borrow, Value: result, Site: trace.Site{Expr: c.id}})
 	case lib.printsToMemory(c):
@@ -287,6 +287,9 @@ func (lib *library) applyModel(s *state.State, c *call, m *api.Function, outcome
 		} else if old := s.Peek(c.values[out]); !m.LeavesUnset && (lib.terms.At(old).Is(term.Unset) || s.IsEnded(old)) {
 			s.Store(c.values[out], lib.terms.Forgotten(c.values[out]))
 		}
+	}
+	if lender, out := lib.operand(s, c, m.Borrows), m.Borrower.Index(); out >= 0 && out < len(c.values) && lib.terms.IsWritable(lender) && lib.terms.IsWritable(c.values[out]) {
+		s.Store(c.values[out], lib.terms.Element(lender, lib.terms.Fresh(term.KeyOf(c.values[out]), 0)))
 	}
 	// No common system fails to make a lock, and destroying one that it failed to make does no harm there.
 	if outcome == model.OnSuccess || m.Kind == model.Lock {

@@ -235,7 +235,7 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
 			watched = address == j.space.ResultAddress() || view.Tested == nil || view.Tested.Has(place.Value)
 		}
 		if left == right {
-			if t := j.terms.At(left); t.Kind == term.Fresh && t.Is(term.Acquired) && t.Resource != life.Memory && !view.Leaving && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
+			if t := j.terms.At(left); t.Kind == term.Fresh && !view.Leaving && needsTelling(t, x, y) && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
 				return false
 			}
 			if watched && j.terms.At(left).Kind == term.Fresh && x.ValuesOf(left) != y.ValuesOf(left) {
@@ -292,6 +292,12 @@ func disputedTerms(xs, ys []Fact) (bits uint64) {
 		}
 	}
 	return bits
+}
+
+// needsTelling reports whether it matters to a cleanup that a new value is null: it is a handle, or an object that two error paths bring.
+func needsTelling(t *term.Term, x, y *State) bool {
+	return t.Is(term.Acquired) && t.Resource != life.Memory ||
+		x.Failure != 0 && y.Failure != 0 && !t.Is(term.Blurred) && (t.Is(term.HasMembers|term.Indexed) || t.Fill != 0)
 }
 
 // areOpaque reports whether no path knows anything of what the two have at the address, as is so for most that differ.

@@ -48,7 +48,7 @@
 - {names: [strtok_r, wcstok], fails: null-pointer, borrows: arg1, writes: [arg1, arg3]}
 - {names: [strsep], fails: null-pointer, writes: [arg1]}
 - {names: [strtol, strtoll, strtoul, strtoull, strtoimax, strtoumax, strtod, strtof, strtold, wcstol, wcstoll, wcstoul, wcstoull, wcstod,
-    strtol_l, strtoll_l, strtoul_l, strtoull_l, strtod_l, strtof_l], writes: [arg2]}
+    strtol_l, strtoll_l, strtoul_l, strtoull_l, strtod_l, strtof_l], writes: [arg2], borrows: arg1, borrower: "*arg2"}
 - {names: [mbstowcs, mbtowc, wctomb], writes: [arg1]}
 - {names: [strerror_r], writes: [arg2], buffers: [arg2], size: [arg3]}
 

@@ -1,0 +1,20 @@
+#include <stdlib.h>
+
+int prepare(void);
+int consume(char *buffer);
+
+int run(void)
+{
+	char *buffer;
+	int status;
+
+	do {
+		status = prepare();
+		if (status)
+			break;
+		buffer = malloc(16);
+		status = consume(buffer);
+	} while (0);
+	free(buffer); // want c-close-after-failed-init
+	return status;
+}

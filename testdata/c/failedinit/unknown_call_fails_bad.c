@@ -1,0 +1,29 @@
+#include <stdlib.h>
+
+struct codec {
+	char *input, *output;
+};
+
+int library_start(char *input);
+
+static void codec_free(struct codec *codec)
+{
+	free(codec->input);
+	free(codec->output);
+	free(codec);
+}
+
+struct codec *codec_new(void)
+{
+	struct codec *codec = malloc(sizeof(*codec));
+
+	if (!codec)
+		return NULL;
+	codec->input = malloc(16);
+	if (library_start(codec->input) < 0) {
+		codec_free(codec); // want c-close-after-failed-init
+		return NULL;
+	}
+	codec->output = malloc(16);
+	return codec;
+}
