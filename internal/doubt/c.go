@@ -79,8 +79,11 @@ var (
 
 // These are about a resource or a lock that a return leaves behind.
 var (
-	CFailedTest       = declare(rules.C, Lower, "c-failed-test", "It is left behind by a test that has failed, or is over.")
-	CSkippedOnPurpose = declare(rules.C, Lower, "c-skipped-on-purpose", "The path passes a condition that is there only to choose whether to release.")
-	CHiddenLock       = declare(rules.C, Lower, "c-hidden-lock", "The lock is taken inside a function that is not named for that, whose summary may miss its release.")
+	CFailedTest       = declare(rules.C, Lower, "c-failed-test", "It is left behind by a test that is over, or that has found the code under test to be wrong.")
+	CSkippedOnPurpose = declare(rules.C, Lower, "c-skipped-on-purpose", "The path passes a condition that is there only to choose whether to release or store it.")
+	CHiddenLock       = declare(rules.C, Lower, "c-hidden-lock", "The lock is taken inside a function that is not named for that, or not as its release is, so that its summary may miss the release.")
+	CDefensiveTest    = declare(rules.C, Lower, "c-defensive-test", "The path needs what code mostly tests for only to be safe: a null parameter, a broken precondition, a getter that has nothing, or a failure to print or to lock.")
+	CEarlierTurn      = declare(rules.C, Lower, "c-earlier-turn", "An earlier turn of a loop seems to leave it behind, but nothing has failed, and it is meant to outlast its turn.")
+	COtherExpansion   = declare(rules.C, Lower, "c-other-expansion", "It is left behind only when the function is read again, with another definition of a macro.")
 	CNamelessResult   = declare(rules.C, Lower, "c-nameless-result", "No path releases it, and it is not held as a pointer or a descriptor, so it may be passed through or be no resource.")
 )

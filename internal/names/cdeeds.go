@@ -22,6 +22,7 @@ const (
 	DeedEnlists // it may put its first argument where others find it
 	DeedResizes
 	DeedReleases
+	DeedDrops // it lowers a count, which may be that of references
 	DeedLocks
 	DeedUnlocks
 )
@@ -51,6 +52,11 @@ func CDeedsIn(name string) (deeds CDeeds) {
 	has := func(wanted ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 	}
+	ends := func(endings ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool {
+			return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+		})
+	}
 	switch {
 	case has(cLockChores...):
 	case has(cUnlockVerbs...), has(cLockNouns...) && has(cGiveVerbs...):
@@ -66,19 +72,22 @@ func CDeedsIn(name string) (deeds CDeeds) {
 	case has("cleanup") && has("push", "register", "add"):
 		return DeedDefers
 	}
-	if hasCWordEnding(name, "realloc", "reallocarray") {
+	if ends("realloc", "reallocarray") {
 		return DeedResizes | DeedCreates
 	}
-	if has(cEndVerbs...) || hasCWordEnding(name, "free") || len(words) > 0 && words[len(words)-1] == "put" {
+	if has(cEndVerbs...) || ends("free") || len(words) > 0 && words[len(words)-1] == "put" {
 		return DeedReleases
+	}
+	if has("dec", "decr", "decrement", "decrease") {
+		deeds |= DeedDrops
 	}
 	if has("open", "socket", "accept") {
 		deeds |= DeedOpens | DeedCreates
 	}
-	if IsCCreator(words) || has("allocate", "clone", "asprintf") {
+	if IsCCreator(words) || has("allocate", "clone", "asprintf", "d2i") {
 		deeds |= DeedCreates
 	}
-	if hasCWordEnding(name, "malloc", "calloc", "strdup", "strndup") {
+	if ends("malloc", "calloc", "strdup", "strndup") {
 		deeds |= DeedAllocates | DeedCreates
 	}
 	if last := strings.TrimRight(strings.ToLower(name), "0z"); strings.HasSuffix(last, "alloc") || strings.HasSuffix(last, "dup") {
@@ -87,13 +96,14 @@ func CDeedsIn(name string) (deeds CDeeds) {
 	if has("init") {
 		deeds |= DeedPrepares
 	}
-	if has(cTransferVerbs...) || hasCWordEnding(name, "printf", "scanf", "cmp") {
+	if has(cTransferVerbs...) || ends("printf", "scanf", "cmp") {
 		deeds |= DeedTransfers
 	}
 	if has(cEnlistVerbs...) {
 		deeds |= DeedEnlists
 	}
-	if IsCAccessor(words) || has("get0", "index", "steal", "search", "peek", "top", "head", "tail", "last", "entry", "at", "data", "value") {
+	isGetter := slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "get") })
+	if isGetter || IsCAccessor(words) || has("get0", "index", "steal", "search", "peek", "top", "head", "tail", "last", "entry", "at", "data", "value") {
 		deeds |= DeedAccesses
 	}
 	return deeds
@@ -106,7 +116,7 @@ func MayHoldCLock(name string) bool {
 
 // CLockStem returns what the names of a function that locks and of the one that unlocks have in common.
 func CLockStem(name string) string {
-	ofLocking := slices.Concat(cLockNouns, cLockVerbs, cUnlockVerbs, cTakeVerbs, cGiveVerbs, cLockModes)
+	ofLocking := slices.Concat(cLockNouns, cLockVerbs, cUnlockVerbs, cTakeVerbs, cGiveVerbs, cLockModes, []string{"begin", "end", "start", "stop", "finish"})
 	return strings.Join(slices.DeleteFunc(SplitC(name), func(word string) bool { return slices.Contains(ofLocking, word) }), "_")
 }
 
@@ -116,13 +126,18 @@ func ShareCLibrary(x, y string) bool {
 	return len(first) > 1 && len(second) > 1 && first[0] == second[0]
 }
 
-// IsCTest reports whether a function or a file is named as a test.
+// IsCTest reports whether a function, a file or one of its folders is named as a test.
 func IsCTest(name string) bool {
-	name = strings.NewReplacer(".", "_", "-", "_").Replace(name)
-	return hasCWord(name, "test", "tests") || hasCWordEnding(name, "unittest", "selftest")
+	name = strings.NewReplacer(".", "_", "-", "_", "/", "_").Replace(name)
+	return hasCWord(name, "test", "tests", "testcases") || hasCWordEnding(name, "unittest", "selftest")
 }
 
 // IsCScopedCleanup reports whether a word in a declaration may be a macro for the cleanup attribute.
 func IsCScopedCleanup(name string) bool {
 	return hasCWord(name, "cleanup", "scoped", "free", "defer") || slices.ContainsFunc(SplitC(name), func(word string) bool { return strings.HasPrefix(word, "auto") })
+}
+
+// ChecksCPrecondition reports whether a macro is named as one that returns unless a condition holds.
+func ChecksCPrecondition(name string) bool {
+	return hasCWord(name, "assert", "check", "require", "verify", "ensure", "precondition") || hasCWord(name, "if") && hasCWord(name, "fail")
 }

@@ -27,11 +27,17 @@ func (l *leak) On(p *event.Path, _ *event.Event) event.Ruling {
 		if !wasAcquired(p, h, f) || owner != nil && owner.Fate == life.Held || !wasMeantToGo(p, path, h, f) {
 			return
 		}
-		found := evidence.Leak{Resized: h.Key == custody.Resized, Unpaired: f.release == nil && h.Origin == life.Named, Never: f.release == nil && !f.givenAway}
+		found := evidence.Leak{Resized: h.Key == custody.Resized, Unpaired: f.release == nil && h.Origin == life.Named, Never: f.isNever(p, h)}
+		// Little is known of what a callee leaves in a field, so the object must be gone, or another path must release it.
+		if custody.IsFilling(h) {
+			if found.Unpaired = false; owner == nil && f.release == nil || !path.fails(p, h) && !path.isEarly(p, f) {
+				return
+			}
+		}
 		if found.Lent = borrowers(p, h.Loans&^f.harmless); slices.Contains(found.Lent, 0) || len(found.Lent) > maxLoans {
 			return
 		}
-		if found.Parented = found.Unpaired && custody.HasParent(p.Code, h.Call); found.Parented && found.Never {
+		if found.Parented = found.Unpaired && custody.HasParent(p.Code, h.Call); found.Parented && !f.givenAway && !slices.Contains(borrowers(p, f.kept), 0) {
 			return // its parent is likely to own it
 		}
 		found.Doubts.AddIf(doubt.CNamelessResult, found.Never && !found.Resized && isNameless(p, h))
@@ -61,10 +67,17 @@ func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) b
 	case f.release == nil && !f.givenAway:
 		// A descriptor may be left open on purpose, as for a lock on its file.
 		return mayFail && p.Failures != (term.ValueSet{}) || h.Proven && h.Resource != life.Descriptor
+	case h.Resource == life.Descriptor && !f.onSuccess && !f.givenAway:
+		return path.fails(p, h) || path.gaveUp(h) // only failures close it, so it is meant to stay open
 	case h.Resource == life.Library, h.Key == custody.Resized:
 		return path.fails(p, h) || h.Key == custody.Resized && path.gaveUp(h)
 	}
 	return temporary || path.fails(p, h) || mayFail && (h.Origin == life.Owned || h.Loans == 0 && f.release != nil || path.gaveUp(h))
+}
+
+// isNever reports whether no path releases it, hands it on, gives it to a function that is seen to keep it, or loses track of it.
+func (f *fates) isNever(p *event.Path, h *state.Holding) bool {
+	return f.release == nil && !f.givenAway && !slices.Contains(borrowers(p, f.kept), 0) && !slices.Contains(p.Lost, h.Call)
 }
 
 // borrowers returns who got the loans.
@@ -83,7 +96,7 @@ func (l *leak) noteCustoms(p *event.Path) {
 	for _, path := range l.paths {
 		for i := range path.holdings {
 			h := &path.holdings[i]
-			isOwn := h.Origin == life.Named || h.Origin == life.Owned && isProjects(p, h)
+			isOwn := (h.Origin == life.Named || h.Origin == life.Owned && isProjects(p, h.Call)) && !custody.IsFilling(h)
 			if h.Fate == life.GivenBack && isOwn {
 				l.log.Creators = appendNew(l.log.Creators, p.Place(trace.Site{Expr: h.Call}).Callee)
 			}
@@ -103,9 +116,9 @@ func (l *leak) noteCustoms(p *event.Path) {
 	l.log.Borrowers, l.log.Keepers = borrowers(p, returned&^kept&^state.Surrendered), borrowers(p, kept&^returned)
 }
 
-// isProjects reports whether the holding comes from a function of the project, and not from one with a model.
-func isProjects(p *event.Path, h *state.Holding) bool {
-	callee := p.Code.Symbol(p.Code.Callee(p.Code.Expr(h.Call)))
+// isProjects reports whether the call is of a function of the project, and not of one with a model.
+func isProjects(p *event.Path, call ir.ExprID) bool {
+	callee := p.Code.Symbol(p.Code.Callee(p.Code.Expr(call)))
 	return callee != nil && callee.Function != nil && callee.Model == nil
 }
 
@@ -119,6 +132,8 @@ func ownerOf(path *homecoming, h *state.Holding) *state.Holding {
 // wasAcquired reports whether the call can be trusted to have succeeded on the path.
 func wasAcquired(p *event.Path, h *state.Holding, f *fates) bool {
 	switch {
+	case h.Key == custody.Paired:
+		return h.Outcomes.Excludes(term.Negative)
 	case h.Result == 0:
 		return h.Proven || h.Origin == life.Owned
 	case f.outcomes.Empty():

@@ -30,6 +30,8 @@ type homecoming struct {
 	stories []story
 	// failure is the last step at which the path took a goto, or found that a call had failed.
 	failure state.TrailID
+	// mayBeFalse says that it returns 0 from under a label, where the function's other results are all 1.
+	mayBeFalse bool
 }
 
 // story is how a path came to its return, since it acquired something.
@@ -80,7 +82,7 @@ func (r *returns) On(p *event.Path, e *event.Event) event.Ruling {
 
 func tell(p *event.Path, e *event.Event, h *state.Holding) story {
 	told := story{doubts: doubtsOfPath(p, e, &state.Mark{Trail: h.Trail, Tick: h.Tick})}
-	told.doubts = told.doubts.Without(doubt.Of(doubt.CRetry))
+	told.doubts = told.doubts.Without(doubt.Of(doubt.CRetry, doubt.CPositiveFailure))
 	// The last jump and the branch before it say how the path failed. Without a jump, the last branch does.
 	var since state.TrailID
 	for id := p.Last(); id > h.Trail; id = p.Step(id).Previous {
@@ -100,6 +102,16 @@ func tell(p *event.Path, e *event.Event, h *state.Holding) story {
 	return told
 }
 
+// lastJump returns the block of the path's last goto, or nil.
+func (told *story) lastJump(p *event.Path) *ir.Block {
+	for _, step := range told.branches {
+		if block := &p.Graph.Body.Blocks[step.Block]; block.Exit == ir.Goto {
+			return block
+		}
+	}
+	return nil
+}
+
 // fates is what all the paths do with what one call acquires.
 type fates struct {
 	// release is one that is made on the way to a success, if any is.
@@ -116,6 +128,8 @@ type fates struct {
 	outcomes term.ValueSet
 	// releasedAt and heldAt are the returns that some path comes to in that way; endBlocks hold the releases.
 	releasedAt, heldAt, endBlocks []ir.BlockID
+	// storeBlocks are where some path stores it, or has a callee do so.
+	storeBlocks []ir.BlockID
 }
 
 func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
@@ -132,7 +146,7 @@ func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
 				}
 				f.releasedAt = appendNew(f.releasedAt, path.block)
 			case h.Fate != life.Held, h.Loans&state.Surrendered != 0:
-				f.givenAway = true
+				f.givenAway, f.storeBlocks = true, appendNew(f.storeBlocks, h.EndBlock)
 				f.noteOutcomes(h, !path.results.Within(p.Failures))
 			default:
 				if !path.results.Within(p.Failures) {
@@ -141,7 +155,7 @@ func (r *returns) fatesOf(p *event.Path, of *state.Holding) fates {
 				if h.Watched && path.isPlainSuccess(p, h) {
 					final |= h.LastLoan
 				}
-				f.heldAt = appendNew(f.heldAt, path.block)
+				f.heldAt, f.storeBlocks = appendNew(f.heldAt, path.block), appendNew(f.storeBlocks, h.EndBlock)
 			}
 		}
 	}
@@ -192,6 +206,7 @@ func (r *returns) eachHeld(p *event.Path, locks bool, visit func(path *homecomin
 		key  uint64
 	}
 	var known map[acquisition]*fates
+	r.findFalsehoods(p)
 	for i := range r.paths {
 		path := &r.paths[i]
 		for index := range path.holdings {
@@ -212,6 +227,17 @@ func (r *returns) eachHeld(p *event.Path, locks bool, visit func(path *homecomin
 	}
 }
 
+// findFalsehoods is for a function whose 0 is taken for success, though it may answer true or false.
+func (r *returns) findFalsehoods(p *event.Path) {
+	if slices.ContainsFunc(r.paths, func(path homecoming) bool { return !path.results.Within(term.TruthValue) }) {
+		return
+	}
+	for i := range r.paths {
+		path := &r.paths[i]
+		path.mayBeFalse = path.failure != 0 && p.Code.Expr(p.Graph.Body.Blocks[path.block].Value).Op == ir.OpInt && labelBefore(p, path.block) != 0
+	}
+}
+
 // fails reports whether the path returns a failure. Until it is watched, it may stand for one that does.
 func (path *homecoming) fails(p *event.Path, h *state.Holding) bool {
 	if p.Failures == (term.ValueSet{}) {
@@ -227,7 +253,7 @@ func (path *homecoming) isPlainSuccess(p *event.Path, h *state.Holding) bool {
 		return other.Exit == ir.Return && other.Span.Start > blocks[path.block].Span.Start && (other.Value != 0) == (blocks[path.block].Value != 0)
 	})
 	return h.Succeeds(path.results, p.Failures, path.failure) &&
-		(last && path.failure <= h.Trail || p.Failures != (term.ValueSet{}) && !p.Failures.Has(0) && path.results.Has(0))
+		(last && path.failure <= h.Trail || p.Failures != (term.ValueSet{}) && !p.Failures.Has(0) && path.results.Has(0) && !path.mayBeFalse)
 }
 
 // isEarly reports whether the return is not the function's last, and no path releases anything of the call on its way there.
@@ -251,12 +277,19 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 		return
 	}
 	told := &path.stories[index]
+	turn := turningPoint(p, told, path.block)
+	if asksHowItWent(p, turn, h) {
+		return
+	}
 	leak.Resource, leak.Return, leak.Steps = h.Resource, p.Graph.Body.Blocks[path.block].Span, told.steps
 	leak.Acquired = p.Place(trace.Site{Expr: h.Call, Subject: h.Home})
 	if h.Resource == life.Lock && p.Code.Expr(h.Home).Flags != 0 {
 		leak.Acquired.Subject = ir.Span{}
 	}
-	leak.EarlierTurn = told.lapped
+	leak.EarlierTurn, leak.OutsideFailure = told.lapped, isOutsideFailure(p, turn, path.fails(p, h))
+	leak.Doubts.AddIf(doubt.CDefensiveTest, !leak.Resized && !told.lapped && isDefensive(p, turn))
+	leak.TestsEntry = turn.Tested != 0 && !p.Terms.Is(turn.Tested, term.Internal)
+	leak.Doubts.AddIf(doubt.CEarlierTurn, told.lapped && !isCallFailure(p, turn) && (h.Owner != 0 || !leak.Never && !isReleasedInItsLoop(p, told, f)))
 	if h.Declared != 0 {
 		leak.Acquired.Subject = p.Place(trace.Site{Local: h.Declared}).Subject
 	}
@@ -274,7 +307,7 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 		})
 	})
 	leak.Doubts = leak.Doubts.Union(told.doubts)
-	leak.Doubts.AddIf(doubt.CSkippedOnPurpose, skipsOnPurpose(p, told, f, h, path.block))
+	leak.Doubts.AddIf(doubt.CSkippedOnPurpose, skipsOnPurpose(p, told, turn, f, h, path.block) || passesStoreBy(p, told, f))
 	leak.Doubts = leak.Doubts.Without(r.doubts.Off)
 	same := slices.IndexFunc(r.log.Leaks, func(old evidence.Leak) bool {
 		return old.Return == leak.Return && old.Acquired.Span == leak.Acquired.Span
@@ -294,41 +327,4 @@ func labelBefore(p *event.Path, id ir.BlockID) ir.Name {
 		}
 	}
 	return 0
-}
-
-// skipsOnPurpose reports whether the path passed a condition that is there only to choose whether to release.
-func skipsOnPurpose(p *event.Path, told *story, f *fates, h *state.Holding, end ir.BlockID) bool {
-	blocks := p.Graph.Body.Blocks
-	var releases func(id ir.BlockID, depth int) bool
-	releases = func(id ir.BlockID, depth int) bool {
-		block := &blocks[id]
-		if slices.Contains(f.endBlocks, id) {
-			return block.Exit != ir.Return && block.Exit != ir.Goto && len(p.Graph.Predecessors(id)) <= depth+1 && labelBefore(p, id) == 0
-		}
-		const longestCondition = 3
-		return depth < longestCondition && block.Exit == ir.Branch && len(p.Graph.Statements(id)) == 0 && (releases(block.Then, depth+1) || releases(block.Else, depth+1))
-	}
-	return slices.ContainsFunc(told.branches, func(step state.TrailStep) bool {
-		block := &blocks[step.Block]
-		if h.Owner != 0 && leavesCleanupLoop(p, step.Block, f, told) {
-			return true
-		}
-		other, own := block.Then, block.Else
-		if step.Taken {
-			other, own = own, other
-		}
-		return block.Exit == ir.Branch && (step.Tested != h.Value || h.Value == 0) && blocks[own].Exit != ir.Goto && !p.Graph.LeavesLoop(step.Block) && releases(other, 0) &&
-			!p.Graph.Decides(step.Block, step.Taken, end)
-	})
-}
-
-// leavesCleanupLoop reports whether the block is in a loop that releases such things, and that began after this one was acquired.
-func leavesCleanupLoop(p *event.Path, block ir.BlockID, f *fates, told *story) bool {
-	for loop := range p.Graph.Loops {
-		holds := func(id ir.BlockID) bool { return p.Graph.LoopHolds(loop, id) }
-		if holds(block) && !holds(told.branches[len(told.branches)-1].Block) && slices.ContainsFunc(f.endBlocks, holds) {
-			return true
-		}
-	}
-	return false
 }

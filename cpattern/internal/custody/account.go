@@ -3,6 +3,7 @@ package custody
 import (
 	"slices"
 
+	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
@@ -24,6 +25,21 @@ type Account struct {
 	Taken []link.Slot
 	// Destructions are the records that it is given and frees, if it is named as a destructor. Their slots have no Name.
 	Destructions []Fill
+	// Lost are the calls whose results some path has lost track of.
+	Lost []ir.ExprID
+	// Answers are the calls that gave each value. Only a walk that watches something keeps them.
+	Answers map[term.ID]Answer
+}
+
+// Answer is a call whose result a branch may test.
+type Answer struct {
+	Call ir.ExprID
+	// Model is nil for a function of the project, which HasBody, and for unknown code.
+	Model   *api.Function
+	HasBody bool
+	Deeds   names.CDeeds
+	// GivenHolding says that an argument is something that the path holds.
+	GivenHolding bool
 }
 
 // Loan is the passing of a holding to a function that may keep it.
@@ -43,6 +59,21 @@ type Fill struct {
 
 // Account returns that of the function whose Summary was taken last.
 func (k *Keeper) Account() *Account { return &k.account }
+
+func (k *Keeper) noteAnswer(c *Call) {
+	if len(k.watched) == 0 || c.Ignored || k.terms.KindOf(c.Result) != term.Fresh {
+		return
+	}
+	if k.account.Answers == nil {
+		k.account.Answers = map[term.ID]Answer{}
+	}
+	if _, known := k.account.Answers[c.Result]; !known {
+		k.account.Answers[c.Result] = Answer{
+			Call: c.ID, Model: c.Model, HasBody: c.Callee != nil, Deeds: c.deeds,
+			GivenHolding: slices.ContainsFunc(c.Values, func(value term.ID) bool { return k.holding(k.terms.ObjectOf(value)) >= 0 }),
+		}
+	}
+}
 
 func (k *Keeper) noteFill(h *state.Holding, store Store) {
 	if h.Origin != life.Owned || h.Owner != 0 || h.Loans != 0 || store.Value != h.Value || k.holding(k.terms.ObjectOf(store.Address)) < 0 || k.code.Expr(store.Target).Op != ir.OpArrow {
@@ -92,7 +123,7 @@ func (k *Keeper) takesAnyPointer(c *Call) bool {
 }
 
 func (k *Keeper) closeAccount(own *summary.Custody) {
-	k.account.Failures = own.Failures
+	k.account.Failures, k.account.Lost = own.Failures, k.lost
 	k.account.Fills = slices.DeleteFunc(k.account.Fills, func(fill Fill) bool {
 		return slices.Contains(k.shared, fill.Call) || slices.ContainsFunc(k.report.exits, func(e exit) bool {
 			return slices.ContainsFunc(e.Holdings, func(h state.Holding) bool {

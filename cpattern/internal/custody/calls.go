@@ -41,11 +41,13 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	if k == nil {
 		return
 	}
-	k.enter(s)
+	k.enter(s, c.Block)
 	if c.deeds = k.deedsIn(k.calleeName(c.ID)); c.Callee != nil {
 		c.Failures = c.Callee.Failures
 	}
+	k.noteAnswer(c)
 	k.noteResize(c)
+	k.noteSearch(c)
 	for i := range c.Values {
 		if k.isConstant(c.Args[i], c.Values[i]) || k.terms.KindOf(c.Values[i]) == term.String {
 			continue
@@ -74,6 +76,18 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	k.settle()
 }
 
+// noteSearch is for a library's function that tells a place in its argument: by a result that may be null, or in a variable.
+func (k *Keeper) noteSearch(c *Call) {
+	if c.Model == nil || len(k.path.Holdings) == 0 {
+		return
+	}
+	if c.Model.Borrows.IsSet() && c.Model.Fails == model.FailsNull {
+		k.searches = append(k.searches, c.Result)
+	} else if len(c.Values) > 1 && c.Model.Writes == 1<<1 && k.isText(c.Args[0]) {
+		k.cursors |= k.nameAt(c.Values[1])
+	}
+}
+
 // taking is what a call does with one argument.
 type taking struct {
 	summary.Taking
@@ -89,27 +103,63 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 	}
 	t := taking{Taking: summary.Taking{Keeps: true, KeepsOnFailure: true, KeptFields: allFields}}
 	switch {
+	case c.Format < 0 && k.isCastToNumber(c.Args[i]):
+		return t // what becomes of a number is not followed
 	case c.Callee != nil && i < len(c.Callee.Params):
-		if t.Taking = c.Callee.Params[i]; t.Keeps && !t.Stores && k.isOnlyData(c, i) {
+		if t.Taking = c.Callee.Params[i]; (t.Keeps || t.Releases) && !t.Stores && k.isOnlyData(c, i) {
 			t.Keeps, t.KeepsOnFailure = false, false
+			if t.ReleasedFields == allFields && k.path.Mark(c.Values[i]) == nil { // only a name said that it does
+				t.Releases, t.ReleasesOnFailure = false, false
+			}
 		}
+		t.Returns = t.Returns && (!link.IsNumber(k.code.TypeOf(c.ID)) || link.IsNumber(k.code.TypeOf(c.Args[i])))
 	case c.Format >= 0 && i >= c.Format:
 		return taking{}
 	case i == 0 && k.isMethod(c), k.isOnlyData(c, i):
 		return taking{Taking: summary.Taking{KeptFields: allFields}}
 	}
+	if t.Keeps && !t.Stores && !c.mayAdopt() && !c.deeds.Has(names.DeedDrops|names.DeedDefers) && k.isScalarField(c.Args[i]) {
+		t.Keeps, t.KeepsOnFailure = false, false
+	}
 	// What became of it is out of sight, and the name tells.
 	switch hidden := t.Keeps || t.KeptFields == allFields; {
+	case !hidden && !t.Releases && c.deeds.Has(names.DeedReleases) && len(c.Args) == 1 && k.takesAnyPointer(c):
+		t.Releases, t.ReleasesOnFailure = true, true // an allocator's own heap takes it back by its address
 	case !hidden:
 	case c.deeds.Has(names.DeedDefers):
 		t.final = true
-	case c.deeds.Has(names.DeedResizes) && link.IsAddress(k.code.TypeOf(c.Args[i])):
+	case c.deeds.Has(names.DeedResizes) && !t.ReleasesOnFailure && link.IsAddress(k.code.TypeOf(c.Args[i])):
 		t.Taking, t.final, c.Failures = summary.Taking{Keeps: true}, true, term.Zero
+	case c.deeds.Has(names.DeedDrops) && k.code.Expr(k.code.Uncast(c.Args[i])).Op == ir.OpAddr, c.deeds.Has(names.DeedReleases) && !t.Releases && k.mayBeContext(c, i):
+		t.final = true
 	case c.deeds.Has(names.DeedReleases):
 		t.Releases, t.ReleasesOnFailure, t.ReleasedFields = t.Releases || t.Keeps, t.Releases || t.Keeps, allFields
 		t.Keeps, t.KeepsOnFailure = false, false
 	}
 	return t
+}
+
+func (k *Keeper) isCastToNumber(arg ir.ExprID) bool {
+	return k.code.Expr(arg).Op == ir.OpCast && link.IsNumber(k.code.TypeOf(arg)) && link.IsAddress(k.code.TypeOf(k.code.Uncast(arg)))
+}
+
+// isScalarField reports whether the argument is the address of a number or a text in a record, which is there to be filled in.
+func (k *Keeper) isScalarField(arg ir.ExprID) bool {
+	e := k.code.Expr(k.code.Uncast(arg))
+	if place := k.code.Operand(e); e.Op != ir.OpAddr || place.Op != ir.OpArrow && place.Op != ir.OpMember {
+		return false
+	}
+	return link.IsNumber(k.code.TypeOf(e.X)) || k.code.TypeOf(e.X).Outer() == ir.Pointer && k.isText(e.X)
+}
+
+// mayBeContext reports whether a function that is named as a release is given more than one object, and may only work with this one.
+func (k *Keeper) mayBeContext(c *Call, index int) bool {
+	if i := k.holding(c.Values[index]); i >= 0 && k.path.Holdings[i].Origin == life.Owned {
+		return false
+	}
+	return slices.ContainsFunc(c.Args[index+1:], func(arg ir.ExprID) bool {
+		return k.code.Expr(k.code.Uncast(arg)).Op >= ir.OpLocal && !link.IsNumber(k.code.TypeOf(arg))
+	})
 }
 
 // isMethod reports whether an unknown function only works on its first argument, as it is from the library that made it.
@@ -216,8 +266,8 @@ func (k *Keeper) passHolding(c *Call, i int, value term.ID, t *taking) {
 		k.forget(i) // it may be a test of whether the call failed
 	case h.Home == 0 && h.Declared == 0 && !c.Ignored && !c.Asked && !t.Keeps && !t.Returns && c.Model != nil && !c.Model.Acquires.IsSet():
 		k.forget(i) // it has no name, so the call is likely to pass it through
-	case t.Keeps, t.Returns && h.Resource != life.Stream && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && !k.isConstant(c.ID, c.Result):
-		t.final = t.final || !t.Keeps // the result may be the holding under another value, though what is read from a stream is not
+	case t.Keeps, t.Returns && !onlyLends(h) && !c.Ignored && !c.Asked && k.terms.ObjectOf(c.Result) != h.Value && !k.isConstant(c.ID, c.Result):
+		t.final = t.final || !t.Keeps // the result may be the holding under another value
 		first := h.Loans == 0
 		if k.lend(i, c, t); first && !t.Keeps && link.IsAddress(k.code.TypeOf(c.ID)) {
 			h := k.edit(i)
@@ -290,6 +340,9 @@ func (k *Keeper) lend(i int, c *Call, t *taking) {
 	}
 	h := k.edit(i)
 	h.Loans, h.LastLoan, h.Answer, k.path.Kept = h.Loans|loan, loan, 0, k.path.Kept|h.Carries
+	if t.final || t.Stores {
+		h.EndBlock = c.Block
+	}
 	if !t.KeepsOnFailure && (t.Keeps || t.Releases) && !c.Ignored && c.Failures != (term.ValueSet{}) {
 		h.Answer, h.Refusals = c.Result, c.Failures
 	}

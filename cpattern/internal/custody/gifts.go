@@ -13,13 +13,20 @@ import (
 	"github.com/teardownlint/teardown/internal/names"
 )
 
-// noteResize takes on a block that is resized over its only pointer, though the function did not allocate it.
+// noteResize is for a block that is resized. Whoever does that owns it, so no earlier call can have kept it.
+// One that is resized over its only pointer is taken on, though the function did not allocate it.
 func (k *Keeper) noteResize(c *Call) {
-	if c.Model == nil || !c.Model.Acquires.Result || c.Model.On != model.OnSuccess || c.Model.Releases.Index() != 0 || len(c.Args) == 0 {
+	if len(c.Args) == 0 || !c.resizes() {
 		return
 	}
 	old := c.Values[0]
-	if k.terms.KindOf(old) != term.Load || k.holding(old) >= 0 || k.code.Expr(k.code.Uncast(c.Args[0])).Op == ir.OpLocal {
+	if i := k.holding(old); i >= 0 {
+		if k.path.Holdings[i].Loans != 0 {
+			k.edit(i).Loans = 0
+		}
+		return
+	}
+	if k.terms.KindOf(old) != term.Load || k.code.Expr(k.code.Uncast(c.Args[0])).Op == ir.OpLocal {
 		return
 	}
 	if slices.ContainsFunc(k.code.Code.Exprs, func(e ir.Expr) bool {
@@ -29,8 +36,25 @@ func (k *Keeper) noteResize(c *Call) {
 	}
 }
 
-// Resized is the Key of a holding that its call does not make, but was given to resize.
-const Resized = 1
+// resizes reports whether the call replaces the block that is its first argument, and leaves it alone if it fails.
+func (c *Call) resizes() bool {
+	if m := c.Model; m != nil {
+		return m.Acquires.Result && m.On == model.OnSuccess && m.Releases.Index() == 0
+	}
+	return c.deeds.Has(names.DeedResizes) && c.Callee != nil && len(c.Callee.Params) > 0 && c.Callee.Params[0].Keeps && !c.Callee.Params[0].ReleasesOnFailure
+}
+
+// The Key of a holding tells how its call gave it, if not as the result.
+const (
+	// Resized is for one that the call did not make, but was given to resize.
+	Resized = 1 + iota
+	// Paired is for the two descriptors of a pipe, which count as one.
+	Paired
+	// firstOutput is for the first out-parameter, and the others follow.
+	firstOutput
+	// filling is set for a field of an argument, along with bits of its name.
+	filling = 1 << 32
+)
 
 // receive takes on what the call returns, and what it leaves in out-parameters.
 func (k *Keeper) receive(c *Call) {
@@ -40,7 +64,13 @@ func (k *Keeper) receive(c *Call) {
 			k.acquire(state.Holding{Call: c.ID, Value: object, Resource: gift.Resource, Origin: gift.Origin})
 		}
 	}
+	if c.Model != nil && c.Model.Writes != 0 {
+		k.receiveWritten(c)
+	}
 	for i, address := range c.Values {
+		if c.Callee != nil && i < len(c.Callee.Params) && c.Callee.Params[i].Fills != 0 && !k.hasFailed(c) {
+			k.receiveFields(c, address, c.Callee.Params[i].Fills)
+		}
 		arg := k.code.Expr(k.code.Uncast(c.Args[i]))
 		if arg.Op == ir.OpAddr || k.terms.KindOf(address) == term.Param && (c.Model != nil || c.Callee != nil) {
 			if gift := k.giftOf(c, i); gift.Origin != life.Borrowed {
@@ -50,15 +80,19 @@ func (k *Keeper) receive(c *Call) {
 	}
 }
 
+func (k *Keeper) hasFailed(c *Call) bool {
+	return !c.Ignored && k.path.ValuesOf(c.Result).Within(c.Failures)
+}
+
 func (k *Keeper) receiveThrough(c *Call, index int, gift summary.Gift) {
 	store := Store{Address: c.Values[index], Value: k.path.Cell(c.Values[index])}
 	if arg := k.code.Expr(k.code.Uncast(c.Args[index])); arg.Op == ir.OpAddr {
 		store.Target = arg.X
 	}
-	h := state.Holding{Call: c.ID, Value: store.Value, Resource: gift.Resource, Origin: gift.Origin, Key: Resized + 1 + uint64(index), Result: c.Result}
+	h := state.Holding{Call: c.ID, Value: store.Value, Resource: gift.Resource, Origin: gift.Origin, Key: firstOutput + uint64(index), Result: c.Result}
 	switch t := k.terms.At(store.Value); {
 	case t.Is(term.Acquired) && k.path.View().Site(t.Site).Expr == c.ID && k.holding(store.Value) < 0:
-	case c.Model != nil, store.Value != 0 && !k.isOpaque(store.Value), k.terms.KindOf(store.Address) > term.Local, c.Callee != nil && k.path.ValuesOf(c.Result).Within(c.Failures) && !c.Ignored:
+	case c.Model != nil, store.Value != 0 && !k.isOpaque(store.Value), k.terms.KindOf(store.Address) > term.Local, c.Callee != nil && k.hasFailed(c):
 		return
 	default:
 		h.Value, h.Origin = 0, min(h.Origin, life.Named)
@@ -141,6 +175,9 @@ func HasParent(code *link.Scope, call ir.ExprID) bool {
 			root = code.Expr(root.X)
 		}
 		t := code.TypeOf(arg)
+		if root.Op == ir.OpCall { // it may be a checked cast, or a getter of the pool
+			return root == code.Expr(code.Uncast(arg)) && !link.IsNumber(t) && !link.IsNumber(link.Pointee(t)) && HasParent(code, code.Uncast(arg))
+		}
 		if root.Op == ir.OpSymbol && code.Expr(code.Uncast(arg)).Op != ir.OpAddr {
 			return t.Outer() == ir.Pointer && link.Depth(t) == 1 && t.Kind == ir.Struct && !t.Const
 		}

@@ -27,6 +27,10 @@ type Keeper struct {
 	account Account
 	// exposed are the locals whose addresses have been kept, so that others may release what is put there.
 	exposed []term.ID
+	// searches are the pointers into an argument that a call gives only if it finds something there.
+	searches []term.ID
+	// cursors are the names of the variables that a call has pointed into an argument.
+	cursors uint64
 	report  report
 }
 
@@ -44,7 +48,8 @@ func (k *Keeper) Start() bool {
 		return false
 	}
 	k.account, k.escaped, k.shared = Account{Loans: k.account.Loans[:0]}, k.escaped[:0], k.shared[:0]
-	k.exposed, k.carriedOff = k.exposed[:0], 0
+	k.exposed, k.searches, k.cursors, k.carriedOff = k.exposed[:0], k.searches[:0], 0, 0
+	k.lost = k.lost[:0]
 	k.report.reset(k.code)
 	return len(k.watched) > 0
 }
@@ -88,6 +93,7 @@ type Store struct {
 	// Target is the place's expression. A declaration or an initializer has none.
 	Target, Source ir.ExprID
 	Address, Value term.ID
+	Block          ir.BlockID
 }
 
 // Stored follows a value into a variable or an object, or out of sight.
@@ -95,7 +101,7 @@ func (k *Keeper) Stored(s *state.State, store Store) {
 	if k == nil {
 		return
 	}
-	if k.enter(s); k.isConstant(store.Source, store.Value) {
+	if k.enter(s, store.Block); k.isConstant(store.Source, store.Value) {
 		k.clearName(store.Address)
 		return
 	}
@@ -107,6 +113,7 @@ func (k *Keeper) Stored(s *state.State, store Store) {
 	if len(s.Holdings) == 0 {
 		return
 	}
+	k.showLocks(store)
 	if i := k.find(store.Source, store.Value); i >= 0 {
 		k.place(i, store)
 	} else if k.terms.ObjectOf(store.Address) != k.terms.ObjectOf(store.Value) {
@@ -187,6 +194,9 @@ func (k *Keeper) place(i int, store Store) {
 	case k.terms.KindOf(object) == term.Local && !k.report.mayLeadOut(k.terms.At(object).Value):
 		h.Owner, h.Field = object, h.Field|field
 	default:
+		if param := k.terms.At(object); param.Kind == term.Param && int(param.Value) < len(k.report.params) && h.Loans == 0 && (h.Origin == life.Owned || h.Key&filling != 0) {
+			k.report.params[param.Value].Fills |= field
+		}
 		k.handOn(i)
 	}
 }
@@ -196,16 +206,19 @@ func (k *Keeper) Branched(s *state.State, source ir.ExprID, condition term.ID) {
 	if k == nil || len(s.Holdings) == 0 {
 		return
 	}
-	k.enter(s)
+	k.enter(s, 0)
 	source = k.code.Uncast(source)
 	if e := k.code.Expr(source); e.Op >= ir.OpEq {
+		if (k.nameOf(e.X)|k.nameOf(e.Y))&k.cursors != 0 {
+			return
+		}
 		if source = e.X; k.code.Expr(k.code.Uncast(source)).Op == ir.OpInt {
 			source = e.Y
 		}
 	}
 	tested := k.terms.TestedValue(condition)
 	switch i := k.find(source, tested); {
-	case i < 0 || s.Holdings[i].Resource == life.Descriptor:
+	case i < 0 || s.Holdings[i].Resource == life.Descriptor, slices.Contains(k.searches, tested):
 	case s.ValuesOf(tested).IsZero() && k.terms.KindOf(tested) == term.Element && k.terms.ObjectOf(tested) == s.Holdings[i].Value:
 		k.forget(i) // a pointer into it is null only if it is
 	case !s.ValuesOf(s.Holdings[i].Value).Has(0):
@@ -255,7 +268,7 @@ func (k *Keeper) review() {
 		switch {
 		case h.Value != 0 && (s.IsAbsent(h.Value, h.Resource) || s.ValuesOf(h.Value).High <= lastStandardDescriptor):
 			k.forget(i)
-		case h.Resource == life.Lock && h.Result != 0 && h.Outcomes.Within(h.Refusals):
+		case (h.Resource == life.Lock || h.Key == Paired) && h.Result != 0 && h.Outcomes.Within(h.Refusals):
 			k.forget(i)
 		case h.Answer != 0 && s.ValuesOf(h.Answer).Within(h.Refusals):
 			h = k.edit(i)
@@ -269,7 +282,7 @@ func (k *Keeper) Returning(s *state.State, source ir.ExprID, value term.ID) {
 	if k == nil {
 		return
 	}
-	k.enter(s)
+	k.enter(s, 0)
 	given := -1
 	if source != 0 && !k.isConstant(source, value) {
 		k.report.noteReturned(s, k.sourceOf(source, value))

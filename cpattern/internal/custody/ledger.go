@@ -16,6 +16,8 @@ type ledger struct {
 	code  *link.Scope
 	terms *term.Table
 	path  *state.State
+	// block is the one that is being run.
+	block ir.BlockID
 	// copied says that the path has its holdings to itself, and holed that some of them are to be removed.
 	copied, holed bool
 	// escaped are the calls whose results some path has stored out of sight.
@@ -24,9 +26,11 @@ type ledger struct {
 	carriedOff uint32
 	// shared are those whose results were stored in an object, and then somewhere else too.
 	shared []ir.ExprID
+	// lost are those whose results some path has lost track of.
+	lost []ir.ExprID
 }
 
-func (l *ledger) enter(s *state.State) { l.path, l.copied = s, false }
+func (l *ledger) enter(s *state.State, block ir.BlockID) { l.path, l.block, l.copied = s, block, false }
 
 func (l *ledger) edit(i int) *state.Holding {
 	if !l.copied {
@@ -71,7 +75,7 @@ func (l *ledger) passAlong(i int) {
 	}
 	h := l.edit(i)
 	value := h.Value
-	h.Fate, h.Value, l.path.Kept = life.HandedOn, 0, l.path.Kept|h.Carries
+	h.Fate, h.Value, h.EndBlock, l.path.Kept = life.HandedOn, 0, l.block, l.path.Kept|h.Carries
 	l.eachInside(value, l.passAlong)
 }
 
@@ -116,7 +120,9 @@ func (l *ledger) find(source ir.ExprID, value term.ID) int {
 			return -1
 		}
 	}
-	if i := l.holding(object); i >= 0 || !l.isOpaque(object) {
+	if i := l.holding(object); i >= 0 && object != value && onlyLends(&l.path.Holdings[i]) {
+		return -1
+	} else if i >= 0 || !l.isOpaque(object) {
 		return i
 	}
 	name, found := l.nameOf(l.pointerIn(source)), -1
@@ -126,10 +132,20 @@ func (l *ledger) find(source ir.ExprID, value term.ID) int {
 		case found < 0 && (h.Value == 0 || !h.Watched && h.Origin == life.Owned && l.terms.Is(object, term.OnceNew)): // a suspect, whose second walk keeps the paths apart
 			l.edit(i).Value, found = object, i
 		default:
+			l.noteLost(h.Call)
 			l.forget(i)
 		}
 	}
 	return found
+}
+
+// onlyLends reports whether nobody can release the holding by a pointer that it gave, as to a directory's entry or a library's symbol.
+func onlyLends(h *state.Holding) bool { return h.Resource == life.Stream || h.Resource == life.Library }
+
+func (l *ledger) noteLost(call ir.ExprID) {
+	if !slices.Contains(l.lost, call) {
+		l.lost = append(l.lost, call)
+	}
 }
 
 func (l *ledger) isOpaque(value term.ID) bool {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
@@ -24,7 +25,7 @@ func (k *Keeper) moveLocks(c *Call) {
 	if c.Callee != nil {
 		locks, unlocks = c.Callee.Locks, c.Callee.Unlocks
 	}
-	if len(locks)+len(unlocks) == 0 && c.deeds.Has(names.DeedLocks|names.DeedUnlocks) {
+	if len(locks)+len(unlocks) == 0 && c.deeds.Has(names.DeedLocks|names.DeedUnlocks) && !k.findsSomething(c) {
 		if locks = []summary.Lock{{Param: 1}}; c.deeds.Has(names.DeedUnlocks) {
 			locks, unlocks = nil, locks
 		}
@@ -54,6 +55,23 @@ func (k *Keeper) moveLocks(c *Call) {
 			if h := &k.path.Holdings[i]; h.Resource == life.Lock && h.Fate == life.Held && h.Names&k.nameOf(k.pointerIn(c.Args[0])) != 0 {
 				k.forget(i)
 			}
+		}
+	}
+}
+
+// findsSomething reports whether the callee has a body, which takes no lock and returns a pointer. The lock in its name is then a noun.
+func (k *Keeper) findsSomething(c *Call) bool {
+	return c.Callee != nil && link.IsAddress(k.code.TypeOf(c.ID))
+}
+
+// showLocks is for an object that is stored where others find it, who may then be the ones to unlock it.
+func (k *Keeper) showLocks(store Store) {
+	if k.terms.KindOf(k.terms.ObjectOf(store.Address)) == term.Local || k.code.Expr(k.code.Uncast(store.Source)).Op != ir.OpLocal {
+		return
+	}
+	for i := range k.path.Holdings {
+		if h := &k.path.Holdings[i]; h.Resource == life.Lock && h.Fate == life.Held && h.Names == k.nameOf(store.Source) {
+			k.edit(i).Shown = true
 		}
 	}
 }

@@ -239,11 +239,13 @@ func (r *report) noteExit(s *state.State) {
 func (k *Keeper) Summary(failures term.ValueSet) summary.Custody {
 	r := &k.report
 	own := summary.Custody{Failures: failures, Params: r.params, Unlocks: r.unlocks}
-	if result := k.code.Expand(k.code.Function.Result); result.Kind == ir.Void && result.Shape == 0 {
+	result := k.code.Expand(k.code.Function.Result)
+	if result.Kind == ir.Void && result.Shape == 0 {
 		own.Failures = term.ValueSet{}
 	}
 	for _, e := range r.exits {
-		mayFail := !e.results.Excludes(failures)
+		// A pointer that is known only not to be null is no encoded error.
+		mayFail := !e.results.Excludes(failures) && (result.Outer() != ir.Pointer || e.results != term.Nonzero)
 		for i := range own.Params {
 			p, kept, released := &own.Params[i], e.Kept>>i&1 != 0, e.Released>>i&1 != 0
 			p.Keeps, p.KeepsOnFailure = p.Keeps || kept, p.KeepsOnFailure || kept && mayFail

@@ -60,6 +60,10 @@ type Leak struct {
 	Never bool
 	// EarlierTurn says that it was acquired in an earlier turn of a loop, so that the return is only one of many ways out.
 	EarlierTurn bool
+	// OutsideFailure says that the path is there because something could not be made, or a library's call failed.
+	OutsideFailure bool
+	// TestsEntry says that it is there because of what held when the function was entered.
+	TestsEntry bool
 	// Everywhere says that every path to the return is sure to hold it, and has shown it to nobody.
 	Everywhere bool
 	Doubts     doubt.Set

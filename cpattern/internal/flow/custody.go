@@ -42,7 +42,7 @@ func (fr *frame) noteCall(s *state.State, c *call, result term.ID) {
 
 func (fr *frame) noteStore(s *state.State, target ir.ExprID, address term.ID, source ir.ExprID, value term.ID) {
 	if fr.keeper != nil {
-		fr.keeper.Stored(s, custody.Store{Target: target, Source: source, Address: address, Value: value})
+		fr.keeper.Stored(s, custody.Store{Target: target, Source: source, Address: address, Value: value, Block: fr.current})
 	}
 }
 

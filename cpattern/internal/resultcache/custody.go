@@ -16,7 +16,7 @@ func codeCustody(c *codec, s *summary.Custody) {
 	codeGift(c, &s.Result)
 	list(c, &s.Params, func(c *codec, t *summary.Taking) {
 		flags(c, &t.Keeps, &t.Releases, &t.KeepsOnFailure, &t.ReleasesOnFailure, &t.Stores, &t.Returns, &t.Copies)
-		numbers(c, &t.KeptFields, &t.ReleasedFields)
+		numbers(c, &t.KeptFields, &t.ReleasedFields, &t.Fills)
 		codeGift(c, &t.Out)
 	})
 	list(c, &s.Locks, codeLock)
@@ -42,7 +42,7 @@ func codeCustodyLog(c *codec, log *evidence.Log) {
 		codeSpans(c, &l.Variable, &l.Return)
 		list(c, &l.Steps, codeStep)
 		number(c, &l.Label)
-		flags(c, &l.Resized, &l.Unpaired, &l.Parented, &l.Never, &l.EarlierTurn, &l.Everywhere)
+		flags(c, &l.Resized, &l.Unpaired, &l.Parented, &l.Never, &l.EarlierTurn, &l.Everywhere, &l.OutsideFailure, &l.TestsEntry)
 		list(c, &l.Lent, name)
 		codeDoubts(c, &l.Doubts)
 	})

@@ -32,6 +32,8 @@ func (r *reporter) leaks() []*draft {
 	for _, function := range r.Notable {
 		found := slices.Clone(r.Notes(function).Leaks)
 		for i := range found {
+			found[i].Doubts.AddIf(doubt.COtherExpansion, isOtherExpansion(function))
+			found[i].Doubts.AddIf(doubt.CDefensiveTest, r.breaksPrecondition(&found[i]))
 			found[i].Doubts.AddIf(doubt.CFailedTest, r.endsTest(function, &found[i]))
 		}
 		slices.SortStableFunc(found, func(x, y evidence.Leak) int {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"bytes"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,10 +40,28 @@ func (r *reporter) mayBeScoped(variable ir.Span) bool {
 	return slices.ContainsFunc(macroWord.FindAllString(declaration, -1), names.IsCScopedCleanup)
 }
 
-// endsTest reports whether a test leaves it behind at its closing brace, or by way of an assertion macro.
+// endsTest reports whether a test leaves it behind for any reason but a failure of the system that it deals with by itself.
+// Otherwise the test is over, or has found the code under test to be wrong.
 func (r *reporter) endsTest(function *link.Function, l *evidence.Leak) bool {
-	isTest := layout.IsTest(function.Unit.Name) || names.IsCTest(path.Base(function.Unit.Name)) || names.IsCTest(function.Name.String())
-	return isTest && (l.Never && r.text(l.Return) == "return;" || !strings.HasPrefix(r.text(l.Return), "return") || slices.ContainsFunc(l.Steps, func(step trace.Step) bool {
+	isTest := layout.IsTest(function.Unit.Name) || names.IsCTest(function.Unit.Name) || names.IsCTest(function.Name.String())
+	return isTest && (!l.OutsideFailure || l.Never || r.returnsByMacro(l) || slices.ContainsFunc(l.Steps, func(step trace.Step) bool {
 		return step.Label != 0 && !strings.HasPrefix(r.text(step.Span), "goto")
 	}))
+}
+
+func (r *reporter) returnsByMacro(l *evidence.Leak) bool {
+	return !strings.HasPrefix(r.text(l.Return), "return")
+}
+
+// breaksPrecondition reports whether the return is that of a macro which checks what callers must see to.
+func (r *reporter) breaksPrecondition(l *evidence.Leak) bool {
+	return l.TestsEntry && names.ChecksCPrecondition(leadingWord.FindString(r.text(l.Return)))
+}
+
+var leadingWord = regexp.MustCompile(`^\w+`)
+
+// isOtherExpansion reports whether the body is a second reading of the same text, with other definitions of its macros.
+func isOtherExpansion(function *link.Function) bool {
+	first := slices.IndexFunc(function.Unit.Functions, func(other *link.Function) bool { return other.Span == function.Span && other.Name == function.Name })
+	return first >= 0 && function.Unit.Functions[first] != function
 }

@@ -56,7 +56,7 @@ type Holding struct {
 
 	// Key tells apart what one call acquires: a lock by its place. Stem is from the name of the function that took the lock.
 	Key, Stem uint64
-	// End is the call that released it, in the block EndBlock.
+	// End is the call that released it. EndBlock is where it was released, stored, or given to a callee that keeps it.
 	End      ir.ExprID
 	EndBlock ir.BlockID
 }

@@ -32,6 +32,8 @@ type Taking struct {
 	Copies bool
 	// KeptFields and ReleasedFields are the atoms of the places, at any depth below the argument, whose values it may take.
 	KeptFields, ReleasedFields uint64
+	// Fills are the atoms of the fields in which it may leave a new resource.
+	Fills uint64
 	// Out is what it leaves where the argument points.
 	Out Gift
 }

@@ -1,0 +1,144 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/teardownlint/teardown/cpattern/internal/cfg"
+	"github.com/teardownlint/teardown/cpattern/internal/event"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
+)
+
+// turningPoint returns the branch that sent the path to its last jump, or else to its return. Without one, nothing is Tested.
+func turningPoint(p *event.Path, told *story, end ir.BlockID) state.TrailStep {
+	for _, step := range told.branches {
+		block := &p.Graph.Body.Blocks[step.Block]
+		_, other := sidesOf(p, step)
+		if block.Exit == ir.Goto {
+			end = step.Block
+		} else if block.Exit == ir.Branch && p.Code.Expr(block.Value).Op != ir.OpConfig && canAvoid(p.Graph, other, end) {
+			return step
+		}
+	}
+	return state.TrailStep{}
+}
+
+// sidesOf returns where the path went at a branch, and where it did not.
+func sidesOf(p *event.Path, step state.TrailStep) (own, other ir.BlockID) {
+	block := &p.Graph.Body.Blocks[step.Block]
+	if step.Taken {
+		return block.Then, block.Else
+	}
+	return block.Else, block.Then
+}
+
+// canAvoid reports whether there is a way from one block to a return that does not pass the other.
+func canAvoid(g *cfg.Graph, from, avoided ir.BlockID) bool {
+	return canReach(g, from, func(id ir.BlockID) bool { return id != avoided && g.Body.Blocks[id].Exit == ir.Return },
+		func(id ir.BlockID) bool { return id == avoided || g.Aborts(id) })
+}
+
+func reaches(g *cfg.Graph, from, to ir.BlockID) bool {
+	return canReach(g, from, func(id ir.BlockID) bool { return id == to }, func(ir.BlockID) bool { return false })
+}
+
+// canReach reports whether there is a way to a goal that passes no barrier.
+func canReach(g *cfg.Graph, from ir.BlockID, isGoal, isBarrier func(ir.BlockID) bool) bool {
+	seen := make([]bool, len(g.Blocks))
+	for queue := []ir.BlockID{from}; len(queue) > 0; queue = queue[1:] {
+		id := queue[0]
+		if isGoal(id) {
+			return true
+		}
+		if !seen[id] && !isBarrier(id) {
+			successors, count := cfg.Successors(&g.Body.Blocks[id])
+			seen[id], queue = true, append(queue, successors[:count]...)
+		}
+	}
+	return false
+}
+
+// asksHowItWent reports whether the path left on what the acquiring call said of itself, by its result or by a status
+// that it was given the address of, and has no other sign that the call worked.
+func asksHowItWent(p *event.Path, turn state.TrailStep, h *state.Holding) bool {
+	if h.Proven || turn.Tested == 0 || turn.Tested == h.Value {
+		return false
+	}
+	condition := p.Graph.Body.Blocks[turn.Block].Value
+	if h.Resource == life.Lock && h.Home != 0 && findsNull(p, turn) && p.Code.SameExpr(h.Home, subjectOf(p, condition)) {
+		return true // there was nothing to lock
+	}
+	return turn.Tested == h.Result || slices.ContainsFunc(p.Code.Code.List(p.Code.Expr(h.Call)), func(arg ir.ExprID) bool {
+		e := p.Code.Expr(p.Code.Uncast(arg))
+		return e.Op == ir.OpAddr && p.Code.SameExpr(e.X, subjectOf(p, condition))
+	})
+}
+
+// subjectOf returns the operand that a condition is about.
+func subjectOf(p *event.Path, condition ir.ExprID) ir.ExprID {
+	condition = p.Code.Uncast(condition)
+	switch e := p.Code.Expr(condition); {
+	case e.Op < ir.OpEq:
+		return condition
+	case p.Code.Expr(p.Code.Uncast(e.X)).Op == ir.OpInt:
+		return p.Code.Uncast(e.Y)
+	default:
+		return p.Code.Uncast(e.X)
+	}
+}
+
+// findsNull reports whether the branch found a pointer to be null.
+func findsNull(p *event.Path, step state.TrailStep) bool {
+	condition := p.Graph.Body.Blocks[step.Block].Value
+	if !link.IsAddress(p.Code.TypeOf(subjectOf(p, condition))) {
+		return false
+	}
+	e := p.Code.Expr(p.Code.Uncast(condition))
+	if e.Op != ir.OpEq && e.Op != ir.OpNe {
+		return e.Op < ir.OpEq && !step.Taken
+	}
+	return (p.Code.Expr(p.Code.Uncast(e.X)).Op == ir.OpInt || p.Code.Expr(p.Code.Uncast(e.Y)).Op == ir.OpInt) && step.Taken == (e.Op == ir.OpEq)
+}
+
+// isOutsideFailure reports whether the branch found that something could not be made, or that a library's call had failed.
+// No fixed input rules that out. Of a call that has no model, that is told only by the function's own failing.
+func isOutsideFailure(p *event.Path, turn state.TrailStep, fails bool) bool {
+	switch answer := p.Answers[turn.Tested]; {
+	case p.Terms.Is(turn.Tested, term.Acquired):
+		return true
+	case answer.Model != nil:
+		return answer.Model.Fails != "" && !answer.Model.Borrows.IsSet()
+	case answer.Call != 0 && findsNull(p, turn):
+		return answer.Deeds.Has(names.DeedCreates)
+	default:
+		return fails && answer.Call != 0 && !answer.HasBody
+	}
+}
+
+// isCallFailure is isOutsideFailure for the project's own functions too.
+func isCallFailure(p *event.Path, turn state.TrailStep) bool {
+	return turn.Failure || isOutsideFailure(p, turn, true)
+}
+
+// isDefensive reports whether the branch found what code mostly tests for only to be safe: that a parameter
+// is null, that a getter has nothing, that a text could not be printed into memory, or that a mutex failed.
+func isDefensive(p *event.Path, turn state.TrailStep) bool {
+	answer := p.Answers[turn.Tested]
+	switch {
+	case answer.Model != nil:
+		return answer.Model.Format.IsSet() && answer.Model.Writes.Has(0) || answer.Deeds.Has(names.DeedLocks|names.DeedUnlocks) && answer.Model.Kind == model.Lock
+	case turn.Tested == 0 || !findsNull(p, turn) || p.Terms.Is(turn.Tested, term.Acquired):
+		return false
+	case answer.Call == 0:
+		return p.Terms.KindOf(turn.Tested) == term.Param
+	case answer.HasBody: // what was just made is likely to be input, which a search may well not find
+		return p.IsPureCall(answer.Call) && answer.Deeds.Has(names.DeedAccesses) && !answer.GivenHolding
+	default:
+		return answer.Deeds.Has(names.DeedAccesses) && answer.Deeds.Has(names.DeedTransfers) && !answer.Deeds.Has(names.DeedCreates)
+	}
+}

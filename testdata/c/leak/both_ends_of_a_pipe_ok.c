@@ -1,0 +1,16 @@
+#include <unistd.h>
+
+int spawn(void)
+{
+    int ends[2], child;
+
+    if (pipe(ends) < 0)
+        return -1;
+    child = fork();
+    if (child < 0) {
+        close(ends[0]), close(ends[1]);
+        return -1;
+    }
+    close(ends[child == 0]);
+    return ends[child != 0];
+}

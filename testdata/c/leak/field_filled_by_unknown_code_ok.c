@@ -1,0 +1,14 @@
+#include <stdlib.h>
+
+struct reply { int code; struct link { struct link *next; } link; };
+
+struct reply *reply_read(int source)
+{
+    struct reply *reply = calloc(1, sizeof(*reply));
+
+    if (!reply)
+        return NULL;
+    if (unpack(source, &reply->link) < 0)
+        return NULL;
+    return reply;
+}

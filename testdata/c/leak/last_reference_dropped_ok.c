@@ -1,0 +1,18 @@
+#include <stdlib.h>
+
+struct peer { int references; };
+
+int is_ready(void);
+
+struct peer *peer_new(void)
+{
+    struct peer *peer = calloc(1, sizeof(*peer));
+
+    if (!peer)
+        return NULL;
+    if (!is_ready()) {
+        counter_dec(&peer->references);
+        return NULL;
+    }
+    return peer;
+}

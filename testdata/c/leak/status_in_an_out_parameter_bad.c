@@ -1,0 +1,15 @@
+#include <codec.h>
+
+int probe(int rate)
+{
+    int status;
+    codec_t *codec = codec_create(rate, &status);
+
+    if (status != CODEC_FINE)
+        return -1;
+    if (codec_reset(codec) < 0) {
+        return -2; // want c-leak
+    }
+    codec_destroy(codec);
+    return 0;
+}

@@ -1,0 +1,15 @@
+#include <threads.h>
+
+static mtx_t mutex;
+static int waiting;
+
+void take_one(void)
+{
+    if (mtx_trylock(&mutex) != thrd_success)
+        return;
+    if (!waiting) {
+        return; // want c-held-lock
+    }
+    waiting--;
+    mtx_unlock(&mutex);
+}
