@@ -7,17 +7,23 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 )
 
-// keepFailure is for a call that is given nothing but an error code, or errno. What it turns that into is an error code too.
+// keepFailure is for a call that is given nothing but errno, or a call's result that was just found to be a failure.
+// What it turns that into is a failure too.
 func (fr *frame) keepFailure(s *state.State, c *call, result term.ID) {
-	if len(c.values) != 1 || c.asked || c.ignored || c.model != nil || c.symbol == nil || fr.terms.KindOf(result) == term.Const {
+	if len(c.values) != 1 || c.asked || c.ignored || c.symbol == nil || fr.terms.KindOf(c.values[0]) != term.Fresh || fr.terms.KindOf(result) == term.Const {
 		return
 	}
-	code, arg := c.values[0], fr.code.Uncast(c.args[0])
-	if fr.terms.KindOf(code) == term.Const || link.IsAddress(fr.code.TypeOf(arg)) || link.IsAddress(fr.code.TypeOf(c.id)) || s.ValuesOf(code).Has(0) || s.ValuesOf(result).IsZero() {
+	code, arg := c.values[0], fr.code.Expr(fr.code.Uncast(c.args[0]))
+	isErrno := arg.Op == ir.OpSymbol && arg.Name() == ir.Errno
+	if values := s.ValuesOf(code); values.Has(0) || !isErrno && (fr.space.Trail[s.Trail].Tested != code || values.Low >= 0 || c.model != nil) {
 		return
 	}
-	isErrno := fr.code.Expr(arg).Op == ir.OpSymbol && fr.code.Expr(arg).Name() == ir.Errno
-	if callee := fr.summaryOf(c.symbol.Function); (isErrno || fr.space.Trail[s.Trail].Tested == code) && (callee == nil || callee.IsPure()) {
+	if link.IsAddress(fr.code.TypeOf(c.args[0])) || link.IsAddress(fr.code.TypeOf(c.id)) {
+		return
+	}
+	if callee := fr.summaryOf(c.symbol.Function); c.model != nil { // it can only be abs
+		s.Assume(result, term.Positive)
+	} else if callee == nil || callee.IsPure() {
 		s.Assume(result, term.Nonzero)
 	}
 }

@@ -112,7 +112,7 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 		plan.mayRetain, plan.takesKey = hints.Has(names.HintRetains), hints.Has(names.HintSearches)
 		if symbol.Function == nil {
 			plan.macro, plan.mayRetain = (symbol.Kind == link.Undeclared || e.Flags&ir.FromMacro != 0) && hints.Has(names.HintMacro), hints.Has(names.HintMayRetain)
-			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0
+			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0 && !hints.Has(names.HintLogs|names.HintLocks) && !fr.isFollowedUp(plan)
 			plan.locks = len(plan.args) == 1 && hints.Has(names.HintLocks) && names.CDeedsIn(symbol.Name.String()).Has(names.DeedLocks|names.DeedUnlocks)
 			plan.hint = len(plan.args) == 1 && names.IsBranchHint(symbol.Name.String())
 		}

@@ -46,3 +46,14 @@ func (ca *caller) isUntouchedParameter(s *state.State, variable, value term.ID) 
 	return t.Kind == term.Param && variable == term.LocalAddress(ir.ExprID(t.Value)) && t.Is(term.ToRecord) && s.Mark(value) == nil && !s.ValuesOf(value).IsZero() &&
 		!slices.ContainsFunc(s.Cells, func(c state.Cell) bool { return c.Value == value && c.Address != variable })
 }
+
+// isFollowedUp reports whether a macro is given only constants, and has another statement straight after it.
+// It has no condition to leave on, and would make that statement dead if it always left.
+func (fr *frame) isFollowedUp(plan *callPlan) bool {
+	statements := fr.graph.Statements(fr.current)
+	at := slices.Index(statements, plan.id)
+	return at >= 0 && at < len(statements)-1 && len(plan.args) > 0 && !slices.ContainsFunc(plan.args, func(arg ir.ExprID) bool {
+		op := fr.code.Expr(fr.code.Uncast(arg)).Op
+		return op != ir.OpInt && op != ir.OpString
+	})
+}

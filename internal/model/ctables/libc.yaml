@@ -50,6 +50,7 @@
 - {names: [strtol, strtoll, strtoul, strtoull, strtoimax, strtoumax, strtod, strtof, strtold, wcstol, wcstoll, wcstoul, wcstoull, wcstod,
     strtol_l, strtoll_l, strtoul_l, strtoull_l, strtod_l, strtof_l], writes: [arg2], borrows: arg1, borrower: "*arg2"}
 - {names: [mbstowcs, mbtowc, wctomb], writes: [arg1]}
+- {names: [abs, labs, llabs]}
 - {names: [strerror_r], writes: [arg2], buffers: [arg2], size: [arg3]}
 
 # Formatted output
