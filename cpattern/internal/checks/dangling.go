@@ -57,7 +57,7 @@ func (d *dangling) onLeftStale(p *event.Path, e *event.Event, m *state.Mark) {
 	if !t.FromEntry() || t.Kind != term.Load || site.Subject == 0 || m.Contested || !p.IsSure() || p.IsAbsent(m.Term, m.Resource) {
 		return
 	}
-	if _, named := p.Code.Slot(site.Subject); !named || isTeardownStep(p.Code.Function.Name.String()) {
+	if _, named := p.Code.Slot(site.Subject); !named || p.Code.Expr(p.Code.Uncast(site.Subject)).Flags != 0 || isTeardownStep(p.Code.Function.Name.String()) {
 		return
 	}
 	m.Holder = t.A

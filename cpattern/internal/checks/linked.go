@@ -8,7 +8,7 @@ import (
 	"github.com/teardownlint/teardown/internal/names"
 )
 
-// linked finds a function that puts a new object in its caller's list, and frees it without taking it out again.
+// linked finds a function that puts a new object in its caller's list, and on a failure frees it without taking it out again.
 type linked struct{ *recorder }
 
 func (*linked) Wants() []event.Kind { return []event.Kind{event.Return} }
@@ -18,7 +18,7 @@ func (l *linked) On(p *event.Path, e *event.Event) event.Ruling {
 		if m.Status != life.Released || m.Resource != life.Memory || m.Reported || !p.IsCertain(&m) || !p.Terms.Is(m.Term, term.Acquired) || p.IsAbsent(m.Term, m.Resource) {
 			continue
 		}
-		if p.Site(m.Site).Exit.Function == 0 && p.Site(m.Site).Subject != 0 && isInList(p, m.Term) {
+		if p.Site(m.Site).Exit.Function == 0 && p.Site(m.Site).Subject != 0 && isFailing(p) && isInList(p, m.Term) {
 			return l.report(p, e, candidate{kind: evidence.LeftLinked, release: &m})
 		}
 	}
