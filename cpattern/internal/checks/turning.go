@@ -131,7 +131,7 @@ func isDefensive(p *event.Path, turn state.TrailStep) bool {
 	answer := p.Answers[turn.Tested]
 	switch {
 	case answer.Model != nil:
-		return answer.Model.Format.IsSet() && answer.Model.Writes.Has(0) || answer.Deeds.Has(names.DeedLocks|names.DeedUnlocks) && answer.Model.Kind == model.Lock
+		return answer.Model.Prints || answer.Deeds.Has(names.DeedLocks|names.DeedUnlocks) && answer.Model.Kind == model.Lock
 	case turn.Tested == 0 || !findsNull(p, turn) || p.Terms.Is(turn.Tested, term.Acquired):
 		return false
 	case answer.Call == 0:

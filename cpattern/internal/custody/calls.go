@@ -76,15 +76,10 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	k.settle()
 }
 
-// noteSearch is for a library's function that tells a place in its argument: by a result that may be null, or in a variable.
+// noteSearch is for a library's function that gives a place in its argument, or null if it finds none.
 func (k *Keeper) noteSearch(c *Call) {
-	if c.Model == nil || len(k.path.Holdings) == 0 {
-		return
-	}
-	if c.Model.Borrows.IsSet() && c.Model.Fails == model.FailsNull {
+	if c.Model != nil && c.Model.Borrows.IsSet() && c.Model.Fails == model.FailsNull && len(k.path.Holdings) > 0 {
 		k.searches = append(k.searches, c.Result)
-	} else if len(c.Values) > 1 && c.Model.Writes == 1<<1 && k.isText(c.Args[0]) {
-		k.cursors |= k.nameAt(c.Values[1])
 	}
 }
 
@@ -184,7 +179,7 @@ func (c *Call) mayAdopt() bool {
 
 func (k *Keeper) takingByModel(c *Call, i int) (t taking) {
 	m := c.Model
-	t.Returns = i == m.Borrows.Index() || m.Fails == model.FailsNull && m.Writes.Has(i)
+	t.Returns = i == m.Borrows.Index() && !m.Borrower.IsSet() || m.Fails == model.FailsNull && m.Writes.Has(i)
 	switch {
 	case m.Kind == model.Descriptor && m.Keeps.Has(i) && m.Writes.Has(i): // an ioctl seldom keeps its buffer
 		t.KeptFields = allFields

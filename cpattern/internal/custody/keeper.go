@@ -29,9 +29,7 @@ type Keeper struct {
 	exposed []term.ID
 	// searches are the pointers into an argument that a call gives only if it finds something there.
 	searches []term.ID
-	// cursors are the names of the variables that a call has pointed into an argument.
-	cursors uint64
-	report  report
+	report   report
 }
 
 // New returns a keeper for the function that the scope has entered at each Start.
@@ -48,8 +46,7 @@ func (k *Keeper) Start() bool {
 		return false
 	}
 	k.account, k.escaped, k.shared = Account{Loans: k.account.Loans[:0]}, k.escaped[:0], k.shared[:0]
-	k.exposed, k.searches, k.cursors, k.carriedOff = k.exposed[:0], k.searches[:0], 0, 0
-	k.lost = k.lost[:0]
+	k.exposed, k.searches, k.lost, k.carriedOff = k.exposed[:0], k.searches[:0], k.lost[:0], 0
 	k.report.reset(k.code)
 	return len(k.watched) > 0
 }
@@ -209,9 +206,6 @@ func (k *Keeper) Branched(s *state.State, source ir.ExprID, condition term.ID) {
 	k.enter(s, 0)
 	source = k.code.Uncast(source)
 	if e := k.code.Expr(source); e.Op >= ir.OpEq {
-		if (k.nameOf(e.X)|k.nameOf(e.Y))&k.cursors != 0 {
-			return
-		}
 		if source = e.X; k.code.Expr(k.code.Uncast(source)).Op == ir.OpInt {
 			source = e.Y
 		}
@@ -239,7 +233,7 @@ func (k *Keeper) isSpecial(h *state.Holding, condition term.ID) bool {
 	for t.Op == ir.OpEq && k.terms.IsNull(t.B) && k.terms.KindOf(t.A) == term.Operation {
 		condition, t = t.A, k.terms.At(t.A)
 	}
-	if t.Kind != term.Operation || t.A != h.Value && t.B != h.Value {
+	if t.Kind != term.Operation || t.A != h.Value && t.B != h.Value || k.terms.ObjectOf(t.A) == k.terms.ObjectOf(t.B) {
 		return false
 	}
 	if t.Op == ir.OpEq {
