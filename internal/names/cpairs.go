@@ -136,3 +136,14 @@ func (r CRole) HasNounsOf(other CRole) bool { return r.IsWithin(other) && other.
 func (r CRole) IsAbout(typeName string) bool {
 	return !slices.ContainsFunc(r.Nouns, func(noun string) bool { return !strings.Contains(strings.ToLower(typeName), noun) })
 }
+
+// AllocatorsOf returns the names that the counterpart of an allocator's free may have.
+func AllocatorsOf(free string) []string {
+	if prefix, found := strings.CutSuffix(free, "free"); found {
+		return []string{prefix + "malloc", prefix + "alloc"}
+	}
+	if prefix, found := strings.CutSuffix(free, "Free"); found {
+		return []string{prefix + "Malloc", prefix + "Alloc"}
+	}
+	return nil
+}

@@ -80,6 +80,9 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 	if symbol := fr.code.Symbol(plan.callee); symbol != nil && symbol.Kind != link.Variable {
 		symbol = symbol.Given(len(plan.args))
 		plan.symbol, plan.model = symbol, fr.program.ModelOf(symbol)
+		if plan.model == nil {
+			plan.model = fr.declaredFree(symbol)
+		}
 		plan.library, plan.part = fr.program.LibraryPartOf(symbol)
 		plan.forks = fr.hintsIn(symbol.Name).Has(names.HintForks)
 	} else if plan.class = fr.code.ClassOf(plan.callee); !plan.class.IsFollowed() || plan.class.Size() > 1 {

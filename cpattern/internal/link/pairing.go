@@ -214,6 +214,9 @@ func (s *Scope) isAllocatorFree(callee ir.ExprID, args []ir.ExprID) bool {
 	switch e := s.Expr(callee); e.Op {
 	case ir.OpSymbol:
 		return names.IsLibraryFree(e.Name().String()) && s.ClassOf(callee).Size() == 0
+	case ir.OpDeref: // the hook is thread-local, and behind an accessor
+		call := s.Expr(s.Uncast(e.X))
+		return call.Op == ir.OpCall && call.Value == 0 && s.Expr(call.X).Op == ir.OpSymbol && names.IsLibraryFree(s.Expr(call.X).Name().String())
 	case ir.OpArrow, ir.OpMember:
 		if !names.IsFreeMember(e.Name().String()) {
 			return false

@@ -1,0 +1,13 @@
+#include <stddef.h>
+
+struct arena;
+
+void *block_malloc(struct arena *arena, size_t size);
+void block_free(struct arena *arena, void *block);
+int store(const char *record);
+
+void flush(struct arena *arena, char *record)
+{
+	store(record);
+	block_free(arena, record);
+}
