@@ -6,7 +6,7 @@ import (
 )
 
 // CDeeds are what a function's name says that it does with resources and locks.
-type CDeeds uint16
+type CDeeds uint32
 
 // The deeds.
 const (
@@ -24,6 +24,7 @@ const (
 	DeedReleases
 	DeedDrops // it lowers a count, which may be that of references
 	DeedLocks
+	DeedLocksFile
 	DeedUnlocks
 )
 
@@ -93,6 +94,9 @@ func CDeedsIn(name string) (deeds CDeeds) {
 	if last := strings.TrimRight(strings.ToLower(name), "0z"); strings.HasSuffix(last, "alloc") || strings.HasSuffix(last, "dup") {
 		deeds |= DeedDraws
 	}
+	if has("flock", "lockf") {
+		deeds |= DeedLocksFile
+	}
 	if has("init") {
 		deeds |= DeedPrepares
 	}
@@ -137,7 +141,10 @@ func IsCScopedCleanup(name string) bool {
 	return hasCWord(name, "cleanup", "scoped", "free", "defer") || slices.ContainsFunc(SplitC(name), func(word string) bool { return strings.HasPrefix(word, "auto") })
 }
 
+// IsCAssertion reports whether a macro is named as one whose condition always holds.
+func IsCAssertion(name string) bool { return strings.Contains(strings.ToLower(name), "assert") }
+
 // ChecksCPrecondition reports whether a macro is named as one that returns unless a condition holds.
 func ChecksCPrecondition(name string) bool {
-	return hasCWord(name, "assert", "check", "require", "verify", "ensure", "precondition") || hasCWord(name, "if") && hasCWord(name, "fail")
+	return hasCWord(name, "check", "require", "verify", "ensure", "precondition") || hasCWord(name, "if") && hasCWord(name, "fail")
 }

@@ -41,6 +41,7 @@ func (l *leak) On(p *event.Path, _ *event.Event) event.Ruling {
 			return // its parent is likely to own it
 		}
 		found.Doubts.AddIf(doubt.CNamelessResult, found.Never && !found.Resized && isNameless(p, h))
+		found.Doubts.AddIf(doubt.CGuessedOutput, h.Origin == life.Opaque && h.Result != 0 && !isProjects(p, h.Call))
 		if found.Resized && h.Watched && !testsResultOf(p, &path.stories[index], h.Call) {
 			return // it goes on as if all were well, and crashes first
 		}
@@ -62,6 +63,8 @@ func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) b
 	switch {
 	case h.Origin == life.Opaque:
 		return temporary && h.Loans&^f.harmless == 0 && (path.fails(p, h) || path.isEarly(p, f) || path.gaveUp(h))
+	case h.Locked && h.Watched:
+		return path.fails(p, h) // it stays open to keep the lock
 	case f.release == nil && (h.Resource == life.Library || h.Resource == life.Mapping && !f.givenAway):
 		return false // those are often meant to stay
 	case f.release == nil && !f.givenAway:

@@ -67,7 +67,7 @@ func (r *returns) On(p *event.Path, e *event.Event) event.Ruling {
 	path := homecoming{block: p.Block, results: p.ResultValues(), holdings: p.Holdings(), failure: p.Failure()}
 	for i := range path.holdings {
 		if h := &path.holdings[i]; h.Watched && h.Fate == life.Held {
-			if p.IsBaseless() {
+			if p.IsBaseless() || matchesTwoTexts(p, h.Trail) {
 				return event.Ruling{}
 			}
 			if path.stories == nil {

@@ -142,3 +142,33 @@ func isDefensive(p *event.Path, turn state.TrailStep) bool {
 		return answer.Deeds.Has(names.DeedAccesses) && answer.Deeds.Has(names.DeedTransfers) && !answer.Deeds.Has(names.DeedCreates)
 	}
 }
+
+// matchesTwoTexts reports whether the path owes an acquisition to one string being equal to a constant, and has since found it equal to another.
+func matchesTwoTexts(p *event.Path, acquired state.TrailID) bool {
+	first := p.Step(acquired)
+	text, constant := matchIn(p, first)
+	for id := p.Last(); id > acquired && text != 0; id = p.Step(id).Previous {
+		step := p.Step(id)
+		if again, other := matchIn(p, step); again != 0 && p.Code.SameExpr(text, again) && !p.Code.SameExpr(constant, other) && !p.Graph.InLoop(step.Block) {
+			return true
+		}
+	}
+	return false
+}
+
+// matchIn returns the two strings that a branch found to be equal, if the second is a constant.
+func matchIn(p *event.Path, step state.TrailStep) (text, constant ir.ExprID) {
+	condition := p.Graph.Body.Blocks[step.Block].Value
+	call, test := p.Code.Expr(subjectOf(p, condition)), p.Code.Expr(p.Code.Uncast(condition))
+	if step.Tested == 0 || call.Op != ir.OpCall || call.Value != 2 || p.Code.Expr(p.Code.Callee(call)).Name() != comparerName ||
+		test.Op > ir.OpNe || step.Taken != (test.Op == ir.OpEq) {
+		return 0, 0
+	}
+	args := p.Code.Code.List(call)
+	if op := p.Code.Expr(p.Code.Uncast(args[1])).Op; op != ir.OpString && op != ir.OpSymbol {
+		return 0, 0
+	}
+	return args[0], args[1]
+}
+
+var comparerName = ir.Hash("strcmp")

@@ -48,14 +48,16 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	k.noteAnswer(c)
 	k.noteResize(c)
 	k.noteSearch(c)
-	for i := range c.Values {
-		if k.isConstant(c.Args[i], c.Values[i]) || k.terms.KindOf(c.Values[i]) == term.String {
+	for i := range c.Values[:c.countUnprinted()] {
+		if k.terms.KindOf(c.Values[i]) == term.String || k.isConstant(c.Args[i], c.Values[i]) {
 			continue
 		}
 		c.index = i
 		taking := k.takingOf(c, i)
-		k.report.pass(s, c, k.sourceOf(c.Args[i], c.Values[i]), &taking.Taking)
-		k.noteFields(c, &taking)
+		if len(k.watched) == 0 { // only the first walk writes a summary
+			k.report.pass(s, c, k.sourceOf(c.Args[i], c.Values[i]), &taking.Taking)
+			k.noteFields(c, &taking)
+		}
 		if taking.Stores || taking.Keeps && c.deeds.Has(names.DeedEnlists) || c.deeds.Has(names.DeedDefers) {
 			k.expose(c.Values[i])
 		}
@@ -74,6 +76,17 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	k.receive(c)
 	k.review()
 	k.settle()
+}
+
+// countUnprinted returns how many of the first arguments a function of the project, or unknown code, may do more with than print.
+func (c *Call) countUnprinted() int {
+	if c.Model != nil || c.Format < 0 {
+		return len(c.Values)
+	}
+	if c.Callee != nil {
+		return min(max(c.Format, len(c.Callee.Params)), len(c.Values))
+	}
+	return c.Format
 }
 
 // noteSearch is for a library's function that gives a place in its argument, or null if it finds none.
@@ -108,8 +121,6 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 			}
 		}
 		t.Returns = t.Returns && (!link.IsNumber(k.code.TypeOf(c.ID)) || link.IsNumber(k.code.TypeOf(c.Args[i])))
-	case c.Format >= 0 && i >= c.Format:
-		return taking{}
 	case i == 0 && k.isMethod(c), k.isOnlyData(c, i):
 		return taking{Taking: summary.Taking{KeptFields: allFields}}
 	}
@@ -270,6 +281,9 @@ func (k *Keeper) passHolding(c *Call, i int, value term.ID, t *taking) {
 		}
 		fallthrough
 	default:
+		if k.path.Holdings[i].Resource == life.Descriptor && c.deeds.Has(names.DeedLocks|names.DeedLocksFile) {
+			k.edit(i).Locked = true
+		}
 		if h := &k.path.Holdings[i]; !h.Proven && h.Call != 0 && c.Format < 0 && !c.deeds.Has(names.DeedAsserts) {
 			k.edit(i).Proven = true
 		}

@@ -102,8 +102,10 @@ func (k *Keeper) Stored(s *state.State, store Store) {
 		k.clearName(store.Address)
 		return
 	}
-	k.noteTaken(store.Source)
-	k.storeArgument(store)
+	if len(k.watched) == 0 {
+		k.noteTaken(store.Source)
+		k.storeArgument(store)
+	}
 	if k.terms.KindOf(store.Address) != term.Local {
 		k.expose(store.Value)
 	}

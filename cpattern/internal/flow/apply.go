@@ -28,8 +28,8 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 	ap.recallArguments(s, c, function.Key, callee)
 	in := ap.translator.instantiate(function, callee, c)
 	ap.space.Steps += len(callee.Terms) / 8
-	// What a failed assertion does on its way to abort is beside the point.
-	if !ap.graph.IsAssertion(c.id) {
+	// What a failed assertion does on its way to abort is beside the point, and so is any use in a second walk for leaks.
+	if !ap.space.Watching && !ap.graph.IsAssertion(c.id) {
 		ap.settleAttempts(s, c, in)
 		ap.useNeeds(s, c, in, callee.Needs)
 		ap.useSequels(s, c, in)

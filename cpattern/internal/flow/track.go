@@ -56,6 +56,9 @@ func (tr *tracker) use(s *state.State, use *access) {
 		use.pointer = tr.terms.OuterPointer(use.target)
 		use.target = tr.terms.ReleasedObject(use.target, use.Resource)
 	}
+	if tr.space.Watching { // the first walk has judged it
+		return
+	}
 	tr.raising, tr.raisingOn = *use, s
 	fault := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
 	if !fault && use.route == nil {

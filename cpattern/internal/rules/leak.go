@@ -33,7 +33,7 @@ func (r *reporter) leaks() []*draft {
 		found := slices.Clone(r.Notes(function).Leaks)
 		for i := range found {
 			found[i].Doubts.AddIf(doubt.COtherExpansion, isOtherExpansion(function))
-			found[i].Doubts.AddIf(doubt.CDefensiveTest, r.breaksPrecondition(&found[i]))
+			found[i].Doubts.AddIf(doubt.CDefensiveTest, r.breaksAssertion(&found[i]))
 			found[i].Doubts.AddIf(doubt.CFailedTest, r.endsTest(function, &found[i]))
 		}
 		slices.SortStableFunc(found, func(x, y evidence.Leak) int {

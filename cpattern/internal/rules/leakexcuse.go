@@ -53,9 +53,10 @@ func (r *reporter) returnsByMacro(l *evidence.Leak) bool {
 	return !strings.HasPrefix(r.text(l.Return), "return")
 }
 
-// breaksPrecondition reports whether the return is that of a macro which checks what callers must see to.
-func (r *reporter) breaksPrecondition(l *evidence.Leak) bool {
-	return l.TestsEntry && names.ChecksCPrecondition(leadingWord.FindString(r.text(l.Return)))
+// breaksAssertion reports whether the return is that of an assertion macro, or of one which checks what callers must see to.
+func (r *reporter) breaksAssertion(l *evidence.Leak) bool {
+	macro := leadingWord.FindString(r.text(l.Return))
+	return names.IsCAssertion(macro) || l.TestsEntry && names.ChecksCPrecondition(macro)
 }
 
 var leadingWord = regexp.MustCompile(`^\w+`)

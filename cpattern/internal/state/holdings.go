@@ -28,6 +28,8 @@ type Holding struct {
 	Proven bool
 	// Shown says that some path of those joined here has lent it.
 	Shown bool
+	// Locked says of a descriptor that its file has been locked.
+	Locked bool
 	// Watched says that paths stay apart while they differ in it.
 	Watched bool
 	Trail   TrailID
@@ -135,7 +137,7 @@ func (c *Custody) joinCustody(other *Custody) {
 
 func (h *Holding) join(other *Holding) {
 	h.Names, h.Field, h.Shown = h.Names|other.Names, h.Field|other.Field, h.Shown || other.Shown || h.Loans|other.Loans != 0
-	h.Outcomes, h.Carries = h.Outcomes.Union(other.Outcomes), h.Carries|other.Carries
+	h.Outcomes, h.Carries, h.Locked = h.Outcomes.Union(other.Outcomes), h.Carries|other.Carries, h.Locked || other.Locked
 	if h.Answer != other.Answer {
 		h.Answer = 0
 	}
