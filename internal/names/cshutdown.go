@@ -100,6 +100,7 @@ const (
 	RoleEndsInPlace
 	RoleSetsUp
 	RoleStarts
+	RoleRuns  // it is the work of the program
 	RoleJoins // it waits for a thread to end
 	RoleCounts
 	RoleOnlyLooks // it need not read through a pointer
@@ -117,6 +118,7 @@ var cRoleWords = func() map[string]CRoles {
 		RoleEndsInPlace: cRecordEndings,
 		RoleSetsUp:      slices.Concat(cStartVerbs, cCreationVerbs, cRenewalVerbs),
 		RoleStarts:      cStartVerbs,
+		RoleRuns:        strings.Fields("run loop mainloop main dispatch serve"),
 		RoleJoins:       {"join"},
 		RoleCounts:      cHintWords[HintDecrement],
 		RoleOnlyLooks:   slices.Concat(cHintWords[HintLogs], []string{"likely", "unlikely", "expect"}),

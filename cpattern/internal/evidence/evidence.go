@@ -41,7 +41,7 @@ const (
 	ReleasedTwice MisuseKind = iota + 1
 	UsedAfterRelease
 	UsedAfterClearing // released and set to null, then dereferenced
-	LeftLinked // freed, and still in a list
+	LeftLinked        // freed, and still in a list
 	ParentReleased
 	FreedWhileClosing
 	ReleasedUnset

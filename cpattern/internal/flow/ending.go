@@ -23,6 +23,8 @@ type Ending interface {
 	MayUse(function *link.Function, global ir.Name) bool
 	// Exits reports whether the function never returns, and calls exit.
 	Exits(function *link.Function) bool
+	// IsAbove reports whether the function lies outside the shared library that is shutting down, and so is ended before that.
+	IsAbove(function *link.Function) bool
 	// Finals returns, in order, what runs when the function ends the process.
 	Finals(function *link.Function) []Final
 }

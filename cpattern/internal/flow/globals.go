@@ -216,7 +216,8 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 				return event.Route{}, false
 			}
 			route.Indirect = route.Indirect || h.link.Callee == 0
-			route.Guessed = route.Guessed || gl.ending != nil && gl.isLoose(h.previous, h.link)
+			route.Guessed = route.Guessed || gl.ending != nil && gl.isLoose(h.previous, h.link) ||
+				h.guessed && !h.previous.guessed && h.link.Occasion == 0 && gl.ending.IsAbove(gl.program.Function(h.key))
 			route.Passable = max(route.Passable, gl.translator.judgeCall(s, at(h.previous), h.link.Guards))
 			route.Unsettled = append(route.Unsettled, gl.translator.openBuffer...)
 			if h.previous.previous != nil && h.previous.DependsOnFlag(h.link.Guards, zerosAt(h.previous, zeros)) {

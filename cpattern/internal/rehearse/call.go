@@ -12,7 +12,7 @@ func (r *run) call(f *frame, c *call) value {
 	roles := r.rolesOf(c.name)
 	if f.caller == nil {
 		r.beginStep(f, roles)
-		defer r.endStep()
+		defer r.endStep(f, roles)
 	}
 	args := make([]value, len(c.args))
 	for i, arg := range c.args {
@@ -37,6 +37,10 @@ func (r *run) call(f *frame, c *call) value {
 	default:
 		r.callBack(f, roles, args)
 		result = r.callLibrary(f, r.Program.ModelOf(c.symbol), roles, args)
+	}
+	// What led up to a step that does not come back has not happened for those that follow.
+	if f.caller == nil && result.id == 0 {
+		r.forgetEnds()
 	}
 	// What a step returns may tell whether it has ended anything.
 	result.changed = result.changed || f.caller == nil && r.lastEnd > r.stepStart

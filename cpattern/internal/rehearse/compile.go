@@ -75,9 +75,11 @@ func (c *compiler) compileBlock(id ir.BlockID) {
 	}
 	from, b := &c.graph.Body.Blocks[id], &c.out.blocks[c.position]
 	b.value, b.exit, b.inLoop = c.value(from.Value), from.Exit, c.graph.InLoop(id)
-	b.end = register(len(c.out.ops))
+	b.end, b.offset = register(len(c.out.ops)), int(from.Span.Start)
 	if c.graph.Aborts(id) {
 		b.exit, b.doomed = ir.Stop, true
+	}
+	if b.doomed {
 		return
 	}
 	next, count := cfg.Successors(from)

@@ -46,7 +46,7 @@ func (r *run) newEnd(f *frame, id thingID, how evidence.Ending) *end {
 	for ; f != nil; f = f.caller {
 		for _, open := range f.open {
 			for side, next := range f.blocks[open.at].next {
-				if r.at(open.condition).form == setting && !f.leadsTo(next, f.position, nil) {
+				if r.at(open.condition).form == setting && !f.leadsTo(next, f.position) {
 					r.at(open.condition).holds = [...]thingID{one, zero}[side]
 				}
 			}
@@ -86,7 +86,7 @@ func (r *run) release(f *frame, pointer value) {
 	}
 	e := r.newEnd(f, id, evidence.Freed)
 	if e == nil {
-		if here := f.reach(); !here.counted && !here.guarded {
+		if here := f.reach(); !here.counted && !here.guarded && !here.sorted {
 			r.at(id).offered = r.tick()
 		}
 		return
@@ -113,8 +113,8 @@ func (r *run) clear(f *frame, address value) thingID {
 		return old
 	}
 	null := r.add(thing{shape: shape{form: cleared, of: address.id, also: old}, named: true})
-	// A member of an argument is often reset only to let go of it.
-	isEnd := r.isGlobal(address.id) || r.wasReleased(old) || f.caller != nil && slices.Contains(f.args, address)
+	// A member of an argument is often reset only to let go of it, and main gives a global its first value.
+	isEnd := r.isGlobal(address.id) && !f.function.IsMain() || r.wasReleased(old) || f.caller != nil && slices.Contains(f.args, address)
 	if isEnd && !r.isNull(old) && !r.at(r.objectOf(address.id)).local && !address.assumed && !f.reach().looped {
 		r.at(null).end = r.newEnd(f, null, evidence.Cleared)
 	}
@@ -125,7 +125,7 @@ func (r *run) clear(f *frame, address value) thingID {
 func (r *run) noteExtinction(f *frame, id thingID, e *end) {
 	var record ir.Name
 	var chain []*link.Function // of those that are handed the object, innermost first
-	isByName := false // of the outermost
+	isByName := false          // of the outermost
 	for inner := f; inner.caller != nil; inner = inner.caller {
 		if function := inner.function; len(inner.args) > 0 && len(function.Params) > 0 && r.isHandle(inner.args[0].id, id) {
 			if t := r.Program.Expand(function.Unit, function.Params[0]); t.Kind == ir.Struct {

@@ -34,6 +34,7 @@ type visited struct {
 
 func (r *run) enter(f *frame, callee *link.Function, args []value, here reach) value {
 	roles := r.rolesOf(callee.Name)
+	r.mayRestart(f, roles, len(args) == 0)
 	if touches, known := r.touches[callee]; known && !meet(&touches, &r.ended) && (r.allocators[callee] || r.isAside(callee, args)) {
 		return r.passBy(f, callee, args, here, &touches)
 	}
@@ -49,8 +50,7 @@ func (r *run) enter(f *frame, callee *link.Function, args []value, here reach) v
 	skipped.changed = f.caller != nil && r.wide && r.isAnythingEnded()
 	if isSpent := room < 0 || len(r.visits) >= maxVisits || r.Work > r.workLimit; isSpent || callee == r.sequence || !roles.Has(names.RoleTearsDown) && (here.guarded || !r.matters(args)) {
 		r.passToUnknown(args, roles.Has(names.RoleTearsDown))
-		// It may make anew what has ended.
-		f.entry.guarded = f.entry.guarded || isSpent && f.caller != nil && roles.Has(names.RoleStarts) && r.isAnythingEnded()
+		r.mayRestart(f, roles, isSpent)
 		return skipped
 	}
 	r.visits[key] = visited{skipped, room} // for a call of itself
@@ -61,6 +61,11 @@ func (r *run) enter(f *frame, callee *link.Function, args []value, here reach) v
 	}
 	r.visits[key] = visited{inner.result, room}
 	return inner.result
+}
+
+// mayRestart is for a call that may make anew what has ended, in a way that is not followed.
+func (r *run) mayRestart(f *frame, roles names.CRoles, isUnseen bool) {
+	f.entry.guarded = f.entry.guarded || isUnseen && f.caller != nil && roles.Has(names.RoleStarts) && r.isAnythingEnded()
 }
 
 func (r *run) visitOf(callee *link.Function, args []value, here reach) visit {
@@ -81,7 +86,7 @@ func (r *run) playAndLearn(f *frame) {
 	if _, known := r.touches[f.function]; !known && !f.entry.guarded && len(r.visits) < maxVisits {
 		if block := r.blockIn(f.function, f.args); block != 0 && r.at(block).form >= anonymous && !r.at(block).hasMembers && (r.at(block).hasParts || r.wasReleased(block) && r.clock > start) {
 			r.touches[f.function], r.allocators[f.function] = r.touched, true
-		} else if r.wide && r.isAnythingEnded() && f.room > maxDepth/2 && !r.rolesOf(f.function.Name).Has(names.RoleTearsDown) {
+		} else if r.wide && r.isAnythingEnded() && f.room > maxDepth/2 && len(f.calls) > 0 && !r.rolesOf(f.function.Name).Has(names.RoleTearsDown) {
 			r.touches[f.function] = r.touched
 		}
 	}

@@ -31,7 +31,7 @@ func (r *run) use(f *frame, pointer value, how usage) {
 		return
 	}
 	// The walker, which has paths, knows better what the sequence does itself, and when a part of an argument is freed twice.
-	if f.caller == nil && !e.trusted || how == released && !r.isGlobal(e.thing) {
+	if f.caller == nil && !e.trusted && (len(e.sites) == 1 || how != dereferenced || isOrphan) || how == released && !r.isGlobal(e.thing) {
 		return
 	}
 	// Which object a pointer leads to may be taken for granted only if nothing else is.
@@ -43,13 +43,13 @@ func (r *run) use(f *frame, pointer value, how usage) {
 	if isOrphan {
 		l.Through = r.nameAt(r.placeOf(r.objectOf(pointer.id))).String()
 	}
-	l.Doubts.AddIf(doubt.CDistantUse, here.guessed && f.depth > maxGuessedDepth)
+	l.Doubts.AddIf(doubt.CDistantUse, f.depth > maxSureDepth || here.guessed && f.depth > maxGuessedDepth)
 	l.Doubts.AddIf(doubt.CGuessedTarget, here.loose)
 	r.note(l, e)
 }
 
-// maxGuessedDepth is how many calls may lead to a use, if one of them is a guess.
-const maxGuessedDepth = 5
+// These are how many calls may lead to a use, without a guess among them and with one.
+const maxSureDepth, maxGuessedDepth = 9, 5
 
 // endBehind returns the end that makes a usage wrong, and whether that was of all objects of the pointer's type.
 func (r *run) endBehind(pointer thingID, how usage) (e *end, isOrphan bool) {
@@ -106,7 +106,7 @@ func (r *run) note(l lapse, e *end) {
 	switch {
 	case at >= 0 && l.rank() < r.lapses[at].rank():
 		r.lapses[at] = l
-	case at < 0 && r.root.leadsTo(e.block, r.root.position, r.root.stopped):
+	case at < 0 && r.root.leadsTo(e.block, r.root.position):
 		r.lapses = append(r.lapses, l)
 	}
 }

@@ -1,8 +1,6 @@
 package rehearse
 
 import (
-	"cmp"
-
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 )
@@ -75,6 +73,8 @@ type memory struct {
 
 	clock     int32
 	stepStart int32
+	// horizon is when shutdown began, at the earliest.
+	horizon int32
 }
 
 // maxThingDepth bounds the way to a named thing.
@@ -113,7 +113,15 @@ func (m *memory) tick() int32 {
 }
 
 // isEarlier reports whether a time lies in a step before the present one.
-func (m *memory) isEarlier(time int32) bool { return time != 0 && time <= m.stepStart }
+func (m *memory) isEarlier(time int32) bool { return m.horizon < time && time <= m.stepStart }
+
+// orNow returns the time at which something first happened, which may be now.
+func (m *memory) orNow(time int32) int32 {
+	if time > m.horizon {
+		return time
+	}
+	return m.tick()
+}
 
 func (m *memory) add(t thing) thingID {
 	m.things = append(m.things, t)
@@ -218,6 +226,9 @@ func (m *memory) load(address value, record ir.Name) value {
 	t, overwritten := m.at(address.id), m.lastOverwritten(address.id)
 	if t.stored > overwritten {
 		_, known := m.numberOf(t.holds)
+		if t.stored <= m.horizon && (known || m.isFixed(t.holds)) {
+			return value{id: m.intern(shape{form: content, of: address.id, name: ir.Name(t.stored)}, 0, record)}
+		}
 		if known || m.isFixed(t.holds) || !m.isEarlier(t.stored) || m.at(m.objectOf(address.id)).local {
 			return value{id: t.holds, changed: m.isEarlier(t.flagged), assumed: address.assumed}
 		}
@@ -237,11 +248,14 @@ func (m *memory) store(address, stored thingID, isFlag bool) {
 	if t.form == part && t.owner != 0 {
 		m.overwrite(t.of) // it may be any element
 	}
+	if t.hasMembers || t.end != nil {
+		m.overwrite(address) // a record as a whole
+	}
 	if t.holds, t.stored = stored, m.tick(); kind == 0 {
 		return
 	}
 	if m.written[kind] = true; isFlag {
-		t.flagged, m.flags[kind] = cmp.Or(t.flagged, m.clock), cmp.Or(m.flags[kind], m.clock)
+		t.flagged, m.flags[kind] = m.orNow(t.flagged), m.orNow(m.flags[kind])
 	}
 }
 
@@ -270,7 +284,7 @@ func (m *memory) placeOf(id thingID) thingID {
 
 func (m *memory) settle(id thingID) {
 	t := m.at(m.placeOf(id))
-	t.settled = cmp.Or(t.settled, m.tick())
+	t.settled = m.orNow(t.settled)
 }
 
 func (m *memory) settledAt(id thingID) int32 {

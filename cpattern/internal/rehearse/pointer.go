@@ -48,11 +48,12 @@ func (r *run) guess(f *frame, class *link.Class, roles names.CRoles, args []valu
 	if here.guessed || !frees && !r.isAnythingEnded() {
 		return
 	}
-	here.guessed, here.unsure, here.loose = true, true, isLoose
+	here.guessed, here.unsure = true, true
 	targets, freeing := 0, 0
 	for _, target := range class.Functions {
 		if layout.Serves(target.Unit.Name, r.sequence.Unit.Name, r.Program.Platform()) {
 			before := r.tick()
+			here.loose = isLoose || r.isAbove(target, r.sequence)
 			r.enter(f, target, args, here)
 			if targets++; frees && r.at(args[len(args)-1].id).offered > before {
 				freeing++

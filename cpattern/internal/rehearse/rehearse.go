@@ -20,6 +20,7 @@ type Stage struct {
 	// Work counts the ops that have been run.
 	Work int
 
+	isAbove  func(function, sequence *link.Function) bool
 	compiler compiler
 	scripts  map[*link.Function]*script
 	size     int // of the scripts, in ops
@@ -40,19 +41,21 @@ type Stage struct {
 // These bound the memory for scripts and the work on one sequence, in ops.
 const maxKeptOps, maxWork = 1 << 20, 1 << 20
 
-// NewStage returns one for the program.
-func NewStage(program *link.Program) *Stage {
+// NewStage returns one for the program. isAbove reports whether a function lies in a layer that ends before a sequence's own.
+func NewStage(program *link.Program, isAbove func(function, sequence *link.Function) bool) *Stage {
 	return &Stage{
-		Program: program, Read: map[*link.Function]ir.Name{}, scripts: map[*link.Function]*script{}, roles: map[ir.Name]names.CRoles{},
+		Program: program, isAbove: isAbove, Read: map[*link.Function]ir.Name{}, scripts: map[*link.Function]*script{}, roles: map[ir.Name]names.CRoles{},
 		touches: map[*link.Function]summary.GlobalFilter{}, allocators: map[*link.Function]bool{}, trusts: map[trustees][]trust{},
 	}
 }
 
-// run is the rehearsal of one sequence. Each of its calls is a step.
+// run is the rehearsal of one sequence, up to one of its exits. Each of its calls is a step.
 type run struct {
 	*Stage
 	sequence *link.Function
 	root     *frame
+	// mainLine are the blocks that lead to one exit. What the others end is not ended on the way there.
+	mainLine []bool
 	// owned has the records that the sequence is given, and extinct those of which it has freed all.
 	owned             map[ir.Name]thingID
 	extinct           map[ir.Name]*end
@@ -80,16 +83,24 @@ func (s *Stage) IsSequence(function *link.Function) bool {
 
 // Rehearse returns what is wrong with the order of a function's calls.
 func (s *Stage) Rehearse(sequence *link.Function) (lapses []evidence.Lapse) {
-	if s.reset(); s.size > maxKeptOps {
+	if s.size > maxKeptOps {
 		s.scripts, s.size = map[*link.Function]*script{}, 0
 	}
-	r := &run{Stage: s, sequence: sequence, owned: map[ir.Name]thingID{}, extinct: map[ir.Name]*end{}, workLimit: s.Work + maxWork}
-	r.endsProgram = len(sequence.Params) > 0 && s.isNearMain(sequence, 2)
-	r.root = &frame{script: s.scriptOf(sequence), function: sequence}
-	r.play(r.root)
-	for _, l := range r.lapses {
+	var found []lapse
+	own := s.scriptOf(sequence)
+	for _, exit := range own.mainExits() {
+		s.reset()
+		r := &run{
+			Stage: s, sequence: sequence, root: &frame{script: own, function: sequence}, mainLine: own.waysTo(exit), lapses: found,
+			owned: map[ir.Name]thingID{}, extinct: map[ir.Name]*end{}, workLimit: s.Work + maxWork,
+			endsProgram: len(sequence.Params) > 0 && s.isNearMain(sequence, 2),
+		}
+		r.play(r.root)
+		found = r.lapses
+	}
+	for _, l := range found {
 		// The calls of one macro are one step.
-		if l.Cause, l.Use = r.hopsOf(l.cause), r.hopsOf(l.use); l.Cause[0].Span != l.Use[0].Span {
+		if l.Cause, l.Use = s.hopsOf(l.cause), s.hopsOf(l.use); l.Cause[0].Span != l.Use[0].Span {
 			lapses = append(lapses, l.Lapse)
 		}
 	}
@@ -97,29 +108,37 @@ func (s *Stage) Rehearse(sequence *link.Function) (lapses []evidence.Lapse) {
 }
 
 func (r *run) beginStep(f *frame, roles names.CRoles) {
-	r.visits = emptied(r.visits)
-	if f.room = maxDepth; roles.Has(names.RoleTearsDown) {
+	r.visits, f.room = emptied(r.visits), maxDepth
+	if roles.Has(names.RoleTearsDown) {
 		return
 	}
-	// Most of what main calls is no shutdown.
-	if r.firstEnd == 0 || r.sequence.IsMain() {
-		f.room = glanceDepth
-	}
-	if roles.Has(names.RoleStarts) {
+	if roles.Has(names.RoleStarts) || r.isBeforeShutdown(f, roles) {
 		r.forgetEnds()
+	}
+	if r.firstEnd == 0 {
+		f.room = glanceDepth
 	}
 }
 
-func (r *run) endStep() { r.stepStart = r.tick() }
+func (r *run) endStep(f *frame, roles names.CRoles) {
+	if r.stepStart = r.tick(); r.isBeforeShutdown(f, roles) {
+		r.horizon, f.open = r.stepStart, nil
+	}
+}
 
-// forgetEnds is for a step that starts things again.
+// isBeforeShutdown reports whether a call shows that main is still starting, or at work. Nothing that it has done so far is known after that.
+func (r *run) isBeforeShutdown(f *frame, roles names.CRoles) bool {
+	return r.sequence.IsMain() && !roles.Has(names.RoleTearsDown) && (roles.Has(names.RoleStarts|names.RoleRuns) || f.blocks[f.position].inLoop)
+}
+
+// forgetEnds is for a step that may make things anew.
 func (r *run) forgetEnds() {
 	if r.firstEnd != 0 {
 		for i := range r.things {
 			r.things[i].end = nil
 		}
 		clear(r.extinct)
-		r.firstEnd = 0
+		r.firstEnd, r.wide = 0, false
 	}
 }
 

@@ -29,8 +29,6 @@ type frame struct {
 	entry   reach
 	result  value
 	returns bool
-	// stopped are the sequence's blocks that have not run to their ends.
-	stopped []int32
 	// trusting says that it is calling a function that an object was made with.
 	trusting bool
 }
@@ -77,13 +75,19 @@ func (r *run) play(f *frame) {
 		b := &f.blocks[position]
 		f.position = int32(position)
 		f.open = slices.DeleteFunc(f.open, func(open branch) bool { return open.join <= f.position })
-		if f.reached[position] && b.exit != ir.Stop && (!b.doomed || f.caller == nil) && r.playBlock(f, start, b.end) {
+		if f.reached[position] && b.exit != ir.Stop && r.isPlayed(f, b) && r.playBlock(f, start, b.end) {
 			r.leave(f, b)
-		} else if f.caller == nil {
-			f.stopped = append(f.stopped, f.position)
 		}
 		start = b.end
 	}
+}
+
+// isPlayed leaves out the sequence's side exits, and what a callee's fatal error does on its way out.
+func (r *run) isPlayed(f *frame, b *block) bool {
+	if f.caller == nil {
+		return r.mainLine[f.position]
+	}
+	return !b.doomed
 }
 
 // playBlock reports whether the block gets to its end.
@@ -140,7 +144,8 @@ func (r *run) branch(f *frame, b *block, condition value) branch {
 			r.settle(id)
 		}
 	})
-	if f.blocks[b.next[0]].doomed || f.blocks[b.next[1]].doomed {
+	// Neither an assertion nor one of the many ways out of main protects what follows.
+	if f.blocks[b.next[0]].doomed || f.blocks[b.next[1]].doomed || f.function.IsMain() && f.caller == nil && (!r.mainLine[b.next[0]] || !r.mainLine[b.next[1]]) {
 		return branch{join: b.join}
 	}
 	open.unsure = f.caller != nil && (open.guarded || open.counted || !b.optional && !isLoop && !isSetting)
@@ -288,6 +293,8 @@ func (r *run) compare(how opcode, a, b value) value {
 	y, knowsY := r.numberOf(b.id)
 	switch {
 	case how == opEquals && r.isFixed(a.id) && r.isNull(b.id):
+	case how == opEquals && a.id == b.id && a.id != 0:
+		return value{id: one}
 	case !knowsX || !knowsY:
 		return r.unknown(a, b)
 	case how == opEquals && x == y, how == opLess && x < y:

@@ -62,6 +62,7 @@ type block struct {
 	end      register
 	value    register
 	exit     ir.Exit
+	offset   int      // of the exit, in the text
 	next     [2]int32 // for a false and a true value
 	join     int32    // where the sides of a branch have met again
 	leaves   [2]bool  // which sides end a loop
@@ -99,23 +100,67 @@ func (s *script) slotAt(address register) link.Slot {
 	}
 }
 
-// leadsTo reports whether the second block can run after the first, in the same turn of any loop around it.
-func (s *script) leadsTo(from, to int32, stopped []int32) bool {
+// leadsTo reports whether the second block can run after the first, in the same turn of any loop around both.
+func (s *script) leadsTo(from, to int32) bool {
 	reached := make([]bool, len(s.blocks))
-	var visit func(int32)
-	visit = func(at int32) {
-		if reached[at] {
-			return
-		}
-		if reached[at] = true; slices.Contains(stopped, at) {
-			return
-		}
+	reached[from] = true
+	for at := from; at < to; at++ {
 		for _, next := range s.blocks[at].next {
-			if next > at || next != 0 && s.blocks[next].exit == ir.Branch && next > from {
-				visit(next)
+			if !reached[at] || next == 0 {
+				continue
+			}
+			reached[next] = true
+			for side, exit := range s.blocks[next].next {
+				reached[exit] = reached[exit] || next <= at && s.blocks[next].leaves[side]
 			}
 		}
 	}
-	visit(from)
-	return reached[to]
+	return from <= to && reached[to]
+}
+
+// mainExits returns the exit that has the most calls before it, and the last in the text. The others are mostly for errors.
+func (s *script) mainExits() []int32 {
+	calls := make([]int, len(s.blocks))
+	longest, last, start := int32(-1), int32(-1), register(1)
+	for at := range int32(len(s.blocks)) {
+		b := &s.blocks[at]
+		for _, o := range s.ops[start:b.end] {
+			if o.code == opCall {
+				calls[at]++
+			}
+		}
+		for _, next := range b.next {
+			if next > at {
+				calls[next] = max(calls[next], calls[at])
+			}
+		}
+		if start = b.end; b.next != [2]int32{} || b.exit == ir.Stop {
+			continue
+		}
+		if longest < 0 || calls[at] >= calls[longest] {
+			longest = at
+		}
+		if last < 0 || b.offset > s.blocks[last].offset {
+			last = at
+		}
+	}
+	if last < 0 {
+		return nil
+	}
+	return slices.Compact([]int32{last, longest})
+}
+
+// waysTo returns which blocks lead to an exit.
+func (s *script) waysTo(exit int32) []bool {
+	leads := make([]bool, len(s.blocks))
+	leads[exit] = true
+	for grown := true; grown; {
+		grown = false
+		for at := len(s.blocks) - 1; at >= 0; at-- {
+			if next := s.blocks[at].next; !leads[at] && (next[0] != 0 && leads[next[0]] || next[1] != 0 && leads[next[1]]) {
+				grown, leads[at] = true, true
+			}
+		}
+	}
+	return leads
 }

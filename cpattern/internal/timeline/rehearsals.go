@@ -8,7 +8,7 @@ import (
 
 // rehearseSequences runs each sequence from the top down.
 func (b *builder) rehearseSequences() {
-	stage := rehearse.NewStage(b.Program)
+	stage := rehearse.NewStage(b.Program, b.isAbove)
 	for _, unit := range b.Program.Units {
 		if layout.IsTest(unit.Name) {
 			continue

@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/flow"
@@ -74,6 +75,14 @@ func (b *builder) isShared(unit *link.Unit) bool {
 		b.shared[folder] = shared
 	}
 	return shared
+}
+
+// IsAbove is part of flow.Ending.
+func (b *builder) IsAbove(function *link.Function) bool { return b.isAbove(function, b.walking) }
+
+func (b *builder) isAbove(function, sequence *link.Function) bool {
+	folder := b.LinkUnits.Folder(sequence.Unit)
+	return folder != "" && !strings.HasPrefix(function.Unit.Name, folder+"/") && b.isShared(sequence.Unit)
 }
 
 // canPrecede reports whether first can run before second.

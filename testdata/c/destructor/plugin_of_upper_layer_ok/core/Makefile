@@ -1,0 +1,2 @@
+all:
+	cc -shared -o libcore.so core.c

@@ -1,0 +1,2 @@
+struct plugin { struct plugin *next; void (*destroy)(struct plugin *); };
+extern int *watchers;
