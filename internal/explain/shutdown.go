@@ -34,13 +34,36 @@ type numbered struct {
 	*Step
 	number string
 	depth  int
+	// repeats names the earlier step that has the same Steps.
+	repeats string
 }
 
-func outline(steps []Step, prefix string, depth int) (all []numbered) {
-	for i := range steps {
-		number := fmt.Sprint(prefix, i+1)
-		all = append(append(all, numbered{&steps[i], number, depth}), outline(steps[i].Steps, number+".", depth+1)...)
+// firstCalls has, by the first step of a sequence, the call under which that is listed.
+type firstCalls map[*Step]struct{ title, number string }
+
+// outline lists the steps of a sequence only under its first call.
+func (first firstCalls) outline(timeline Timeline) (all []numbered) {
+	var add func(steps []Step, prefix string, depth int)
+	add = func(steps []Step, prefix string, depth int) {
+		for i := range steps {
+			step := numbered{Step: &steps[i], number: fmt.Sprint(prefix, i+1), depth: depth}
+			if len(step.Steps) > 0 {
+				switch call, known := first[&step.Steps[0]]; {
+				case !known:
+					call.title, call.number = timeline.Title, step.number
+					first[&step.Steps[0]] = call
+				case call.title == timeline.Title:
+					step.repeats = call.number
+				default:
+					step.repeats = fmt.Sprintf("%s in %q", call.number, call.title)
+				}
+			}
+			if all = append(all, step); step.repeats == "" {
+				add(step.Steps, step.number+".", depth+1)
+			}
+		}
 	}
+	add(timeline.Steps, "", 0)
 	return all
 }
 
@@ -48,7 +71,7 @@ func outline(steps []Step, prefix string, depth int) (all []numbered) {
 func releaser(steps []numbered, user int, global string) int {
 	found := -1
 	for i, step := range steps {
-		if i != user && step.Steps == nil && slices.Contains(step.Releases, global) {
+		if i != user && (step.Steps == nil || step.repeats != "") && slices.Contains(step.Releases, global) {
 			if found = i; i > user {
 				break
 			}
@@ -73,10 +96,11 @@ func ShutdownText(timelines []Timeline) string {
 		return "No destructor, exit handler or sequence of calls that release globals was found.\n"
 	}
 	var parts []string
+	first := firstCalls{}
 	for _, timeline := range timelines {
 		var out strings.Builder
 		fmt.Fprintln(&out, timeline.Title)
-		steps := outline(timeline.Steps, "", 0)
+		steps := first.outline(timeline)
 		for i, step := range steps {
 			indent := strings.Repeat("  ", step.depth+1)
 			fmt.Fprintf(&out, "%s%s. %s  %s\n", indent, step.number, step.Name, step.Place)
@@ -97,6 +121,9 @@ func details(steps []numbered, at int) (lines []string) {
 	if step.Late != nil {
 		lines = append(lines, "TOO LATE for "+some(step.Late))
 	}
+	if step.repeats != "" {
+		lines = append(lines, "has the same steps as "+step.repeats)
+	}
 	if step.Steps != nil {
 		return lines
 	}
@@ -109,14 +136,22 @@ func details(steps []numbered, at int) (lines []string) {
 			byReleaser[i] = append(byReleaser[i], global)
 		}
 	}
+	// The nearest of the later steps is the one that bounds how far this one can move.
+	var further []string
+	isBounded := false
 	for i, globals := range byReleaser {
 		switch {
 		case globals == nil:
+		case i > at && isBounded:
+			further = append(further, globals...)
 		case i > at:
-			lines = append(lines, fmt.Sprintf("needs %s, so it must precede step %s", some(globals), steps[i].number))
+			lines, isBounded = append(lines, fmt.Sprintf("needs %s, so it must precede step %s", some(globals), steps[i].number)), true
 		default:
 			lines = append(lines, fmt.Sprintf("can reach %s, which step %s has released", some(globals), steps[i].number))
 		}
+	}
+	if further != nil {
+		lines = append(lines, "also needs "+some(further))
 	}
 	return lines
 }
@@ -135,13 +170,17 @@ func label(lines ...string) string {
 func ShutdownGraph(timelines []Timeline) string {
 	var out strings.Builder
 	out.WriteString("digraph shutdown {\n  node [shape=box];\n")
+	first := firstCalls{}
 	for t, timeline := range timelines {
 		fmt.Fprintf(&out, "  subgraph cluster_%d {\n    label=%s;\n", t, label(timeline.Title))
-		steps := outline(timeline.Steps, "", 0)
+		steps := first.outline(timeline)
 		for i, step := range steps {
 			lines, style := []string{step.number + ". " + step.Name, step.Place}, ""
 			if step.Role != "" {
 				lines = append(lines, step.Role)
+			}
+			if step.repeats != "" {
+				lines = append(lines, "has the same steps as "+step.repeats)
 			}
 			if step.Steps == nil && step.Releases != nil {
 				lines = append(lines, "releases "+some(step.Releases))

@@ -11,6 +11,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/explain"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // maxDepth is how far sequences are opened inside others.
@@ -24,6 +25,9 @@ type describer struct {
 	// late has the globals that findings name, by the call or the registration that comes too late for them.
 	late  map[ir.Span][]string
 	shown map[*link.Function]bool
+	ended map[*link.Function]set
+	// opened has the steps of each sequence, which all its calls share.
+	opened map[*link.Function][]explain.Step
 	// stake is all that the timeline being described releases.
 	stake set
 }
@@ -31,6 +35,7 @@ type describer struct {
 // Describe returns the timelines of the programs, then of the libraries, then of the other shutdown sequences. Tests have none.
 func Describe(in Input, line func(ir.Span) int) (timelines []explain.Timeline) {
 	d := &describer{builder: build(in), line: line, names: in.Program.GlobalNames(), late: map[ir.Span][]string{}, shown: map[*link.Function]bool{}}
+	d.ended, d.opened = map[*link.Function]set{}, map[*link.Function][]explain.Step{}
 	d.findLate()
 	add := func(title string, steps []explain.Step) {
 		if len(steps) > 0 {
@@ -56,7 +61,7 @@ func Describe(in Input, line func(ir.Span) int) (timelines []explain.Timeline) {
 	}
 	slices.SortFunc(sequences, func(x, y *link.Function) int { return y.Order - x.Order })
 	for _, function := range sequences {
-		if d.stake = d.sets.releases(function); !d.shown[function] {
+		if d.stake = d.ends(function); !d.shown[function] {
 			add(fmt.Sprintf("The sequence in %s, %s", function.Name, d.place(function.Span)), d.open(function, 0))
 		}
 	}
@@ -64,19 +69,22 @@ func Describe(in Input, line func(ir.Span) int) (timelines []explain.Timeline) {
 }
 
 func (d *describer) findLate() {
-	note := func(at ir.Span, m *evidence.Misuse) {
-		if name := cmp.Or(m.GlobalName.String(), "what an earlier step released"); doubt.Decide(m.Doubts, d.Doubts.Off) == doubt.High && !slices.Contains(d.late[at], name) {
+	note := func(at ir.Span, subject string, doubts doubt.Set) {
+		if name := cmp.Or(subject, "what an earlier step released"); doubt.Decide(doubts, d.Doubts.Off) == doubt.High && !slices.Contains(d.late[at], name) {
 			d.late[at] = append(d.late[at], name)
 		}
 	}
 	for _, c := range d.builder.line.Conflicts {
-		note(c.Second.Registered, &c.Misuse)
+		note(c.Second.Registered, c.Misuse.GlobalName.String(), c.Misuse.Doubts)
+	}
+	for _, lapse := range d.builder.line.Lapses {
+		note(lapse.Use[0].Span, lapse.Subject, lapse.Doubts)
 	}
 	for _, slip := range d.builder.line.Slips {
 		if slip.Final != nil {
-			note(slip.Final.Registered, &slip.Misuse)
+			note(slip.Final.Registered, slip.Misuse.GlobalName.String(), slip.Misuse.Doubts)
 		} else {
-			note(slip.Misuse.Use.Span, &slip.Misuse)
+			note(slip.Misuse.Use.Span, slip.Misuse.GlobalName.String(), slip.Misuse.Doubts)
 		}
 	}
 }
@@ -112,10 +120,10 @@ func (d *describer) program(main *link.Function, placed map[*evidence.ExitStep]b
 func (d *describer) exitSteps(finals []*evidence.ExitStep, main *link.Function) (steps []explain.Step) {
 	d.stake = nil
 	for _, final := range finals {
-		d.stake = d.stake.union(d.sets.releases(final.Function))
+		d.stake = d.stake.union(d.ends(final.Function))
 	}
 	if main != nil {
-		d.stake = d.stake.union(d.sets.releases(main))
+		d.stake = d.stake.union(d.ends(main))
 		if steps = d.calls(main, 0); len(finals) == 0 && len(steps) == 1 && steps[0].Steps == nil {
 			return nil
 		}
@@ -150,35 +158,53 @@ func roleOf(step *evidence.ExitStep) string {
 	return fmt.Sprint("destructor with priority ", step.Rank)
 }
 
-func (d *describer) named(globals set) (names []string) {
+func (d *describer) named(globals set) (all []string) {
 	for global := range d.sets.each(globals) {
 		if name := d.names[global]; name != "" {
-			names = append(names, name)
+			all = append(all, name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 func (d *describer) step(function *link.Function, at ir.Span, depth int) explain.Step {
 	var needed []ir.Name
-	for global := range d.sets.each(d.stake.filter(d.sets.releases(function), false)) {
+	ends := d.ends(function)
+	for global := range d.sets.each(d.stake.filter(ends, false)) {
 		if d.walker.Needs(function, global, d.builder) {
 			needed = append(needed, global)
 		}
 	}
-	step := explain.Step{Name: function.Name.String(), Place: d.place(at), Releases: d.named(d.sets.releases(function)), Needs: d.named(d.sets.of(needed)), Late: d.late[at]}
+	step := explain.Step{Name: function.Name.String(), Place: d.place(at), Releases: d.named(ends), Needs: d.named(d.sets.of(needed)), Late: d.late[at]}
 	if depth < maxDepth && d.isSequence(function) {
-		step.Steps = d.open(function, depth+1)
+		if d.opened[function] == nil {
+			d.opened[function] = d.open(function, depth+1)
+		}
+		step.Steps = d.opened[function]
 	}
 	return step
+}
+
+// ends returns what a function releases as a part of shutdown. What other code releases on the way, it mostly makes anew.
+func (d *describer) ends(function *link.Function) set {
+	ended, known := d.ended[function]
+	if known || d.sets.releases(function) == nil || !d.isSequence(function) && !names.IsCTeardown(function.Name.String()) {
+		return ended
+	}
+	ended = d.sets.own[function.Order]
+	for _, callee := range d.Program.SureCallees(function) {
+		ended = ended.union(d.ends(callee))
+	}
+	d.ended[function] = ended
+	return ended
 }
 
 // open returns the steps of a function that calls at least two which release something.
 func (d *describer) open(function *link.Function, depth int) []explain.Step {
 	releasing := 0
 	for _, callee := range d.Program.SureCallees(function) {
-		if d.sets.releases(callee) != nil && d.isStep(function, callee) {
+		if d.ends(callee) != nil && d.isStep(function, callee) {
 			releasing++
 		}
 	}
