@@ -130,9 +130,11 @@ func ShareCLibrary(x, y string) bool {
 	return len(first) > 1 && len(second) > 1 && first[0] == second[0]
 }
 
+var pathBreaks = strings.NewReplacer(".", "_", "-", "_", "/", "_")
+
 // IsCTest reports whether a function, a file or one of its folders is named as a test.
 func IsCTest(name string) bool {
-	name = strings.NewReplacer(".", "_", "-", "_", "/", "_").Replace(name)
+	name = pathBreaks.Replace(name)
 	return hasCWord(name, "test", "tests", "testcases") || hasCWordEnding(name, "unittest", "selftest")
 }
 

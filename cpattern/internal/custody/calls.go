@@ -73,8 +73,9 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 		}
 	}
 	k.moveLocks(c)
-	k.receive(c)
-	k.review()
+	if k.receive(c); k.copied { // what the call only showed of a value waits for the next branch or return
+		k.review()
+	}
 	k.settle()
 }
 

@@ -6,6 +6,7 @@ package custody
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -51,10 +52,17 @@ func (k *Keeper) Start() bool {
 	return len(k.watched) > 0
 }
 
+// allDeeds spares each keeper from splitting the names that another has.
+var allDeeds sync.Map
+
 func (k *Keeper) deedsIn(name ir.Name) names.CDeeds {
 	deeds, known := k.deeds[name]
 	if !known && name != 0 {
-		deeds = names.CDeedsIn(name.String())
+		shared, found := allDeeds.Load(name)
+		if !found {
+			shared, _ = allDeeds.LoadOrStore(name, names.CDeedsIn(name.String()))
+		}
+		deeds, _ = shared.(names.CDeeds)
 		k.deeds[name] = deeds
 	}
 	return deeds
@@ -279,6 +287,7 @@ func (k *Keeper) Returning(s *state.State, source ir.ExprID, value term.ID) {
 		return
 	}
 	k.enter(s, 0)
+	k.review()
 	given := -1
 	if source != 0 && !k.isConstant(source, value) {
 		k.report.noteReturned(s, k.sourceOf(source, value))

@@ -115,7 +115,7 @@ func (j *Joiner) differInHoldings(x, y *State) bool {
 // joinCustody keeps all that either path may hold, but of what is watched only that which both do.
 func (c *Custody) joinCustody(other *Custody) {
 	c.Kept, c.Released = c.Kept|other.Kept, c.Released|other.Released
-	if slices.Equal(c.Holdings, other.Holdings) {
+	if isShared := len(c.Holdings) == len(other.Holdings) && len(c.Holdings) > 0 && &c.Holdings[0] == &other.Holdings[0]; isShared || slices.Equal(c.Holdings, other.Holdings) {
 		return
 	}
 	joined := make([]Holding, 0, max(len(c.Holdings), len(other.Holdings))+1)
