@@ -61,7 +61,7 @@ func (d *dangling) onLeftStale(p *event.Path, e *event.Event, m *state.Mark) {
 		return
 	}
 	m.Holder = t.A
-	if p.Peek(t.A) == m.Term && !isSettled(p, m) && !resetsFlagBeside(p, t.A) && !isInArray(p, t.A) && !changesKind(p, t.A) {
+	if p.Peek(t.A) == m.Term && !isSettled(p, m) && !resetsFlagBeside(p, t.A) && !isInArray(p, t.A) && !changesKind(p, t.A) && !isInUnion(p, t.A) {
 		d.record(p, m, t.A, evidence.SlotPlace{Place: p.Keep(site), Exit: p.Keep(e.Site), Replaced: true, Stale: true})
 	}
 }
@@ -74,6 +74,11 @@ func changesKind(p *event.Path, field term.ID) bool {
 		}
 	}
 	return false
+}
+
+func isInUnion(p *event.Path, address term.ID) bool {
+	t := p.Terms.Get(address)
+	return t.Kind == term.Field && (t.Is(term.Overlaid) || isInUnion(p, t.A))
 }
 
 func isTeardownStep(name string) bool { return names.IsCTeardown(name) || names.MentionsCRelease(name) }

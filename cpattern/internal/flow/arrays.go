@@ -62,8 +62,14 @@ func (sc *scheduler) blurFilled(s *state.State, number int) {
 	}
 }
 
+// failedAfter reports whether the loop had come to its own end before the path failed.
 func (sc *scheduler) failedAfter(s *state.State, filled filledArray) bool {
-	return sc.graph.Blocks[sc.space.Trail[s.Failure].Block].Position > filled.last
+	for id := sc.space.Trail[s.Failure].Previous; id != 0; id = sc.space.Trail[id].Previous {
+		if block := sc.space.Trail[id].Block; sc.graph.Blocks[block].Position <= filled.last {
+			return sc.graph.LoopTestedBy(block) >= 0 && sc.graph.Blocks[sc.space.Trail[s.Failure].Block].Position > filled.last
+		}
+	}
+	return false
 }
 
 // fillArrays has each exit that has come through such a loop store to an unknown element.

@@ -21,7 +21,7 @@ func (fr *frame) keepFailure(s *state.State, c *call, result term.ID) {
 	if link.IsAddress(fr.code.TypeOf(c.args[0])) || link.IsAddress(fr.code.TypeOf(c.id)) {
 		return
 	}
-	if callee := fr.summaryOf(c.symbol.Function); c.model != nil { // it can only be abs
+	if callee := fr.summaryOf(c.symbol.Function); c.model != nil { // as abs or strerror
 		s.Assume(result, term.Positive)
 	} else if callee == nil || callee.IsPure() {
 		s.Assume(result, term.Nonzero)

@@ -55,8 +55,8 @@
 - {names: [g_error_free], releases: arg1, members: [message]}
 - {names: [g_propagate_error, g_task_return_error], writes: [arg1], keeps: [arg2], releases: arg2, accepts-null: true, counted: true}
 - {names: [g_propagate_prefixed_error], writes: [arg1], keeps: [arg2], releases: arg2, accepts-null: true, counted: true, format: arg3}
-- {names: [g_string_free, g_queue_free, g_queue_free_full, g_timer_destroy, g_rand_free, g_checksum_free, g_option_context_free], releases: arg1}
-- {names: [g_list_free, g_list_free_full, g_list_free_1, g_slist_free, g_slist_free_full, g_slist_free_1], releases: arg1, accepts-null: true}
+- {names: [g_string_free, g_queue_free, g_queue_free_full, g_timer_destroy, g_rand_free, g_option_context_free], releases: arg1}
+- {names: [g_list_free, g_list_free_full, g_list_free_1, g_slist_free, g_slist_free_full, g_slist_free_1, g_checksum_free], releases: arg1, accepts-null: true}
 
 # Counted objects. A source that is destroyed only leaves its context.
 - {names: [g_source_destroy], writes: [arg1]}
