@@ -212,7 +212,8 @@ func (gl *globals) useDistant(s *state.State, first *instance, found distantNeed
 			route.Passable = state.Forgotten
 		}
 		for h := found.hop; h.previous != nil; h = h.previous {
-			if gl.isRewritten(in, found.Target, h) || gl.isRewired(h) || h.link.Nonzero&zerosAt(h.previous, zeros) != 0 {
+			// A guess that leads back into the sequence would have it run for ever.
+			if h.guessed && h.key == gl.code.Function.Key || gl.isRewritten(in, found.Target, h) || gl.isRewired(h) || h.link.Nonzero&zerosAt(h.previous, zeros) != 0 {
 				return event.Route{}, false
 			}
 			route.Indirect = route.Indirect || h.link.Callee == 0

@@ -64,6 +64,11 @@ func (f *frame) reach() reach {
 	return here
 }
 
+// isGuarded leaves out the guards of the callers.
+func (f *frame) isGuarded() bool {
+	return slices.ContainsFunc(f.open, func(open branch) bool { return open.guarded })
+}
+
 func (r *run) play(f *frame) {
 	first, firstBlock := len(r.registers), len(r.reached)
 	r.registers, r.reached = append(r.registers, make([]value, len(f.ops))...), append(r.reached, make([]bool, len(f.blocks))...)
@@ -93,9 +98,12 @@ func (r *run) isPlayed(f *frame, b *block) bool {
 // playBlock reports whether the block gets to its end.
 func (r *run) playBlock(f *frame, start, end register) bool {
 	r.Work += int(end - start)
+	// What is counted or set under a guard carries that guard to where it is tested.
+	isGuarded := f.isGuarded()
 	for at := start; at < end; at++ {
 		if f.op = &f.ops[at]; f.op.code != opCall {
 			f.values[at] = r.evaluate(f, f.op)
+			f.values[at].changed = f.values[at].changed || isGuarded && (f.op.code == opConstant || f.op.code == opCompute)
 		} else if f.values[at] = r.call(f, &f.calls[f.op.b]); f.values[at].id == 0 {
 			return false
 		}
@@ -107,7 +115,7 @@ func (r *run) leave(f *frame, b *block) {
 	condition := f.values[b.value]
 	switch b.exit {
 	case ir.Return:
-		condition.changed = condition.changed || slices.ContainsFunc(f.open, func(open branch) bool { return open.guarded })
+		condition.changed = condition.changed || f.isGuarded()
 		f.result, f.returns = r.either(f.result, condition), true
 	case ir.Branch:
 		n, known := r.numberOf(condition.id)
