@@ -74,3 +74,37 @@ int main(void) { void *h = dlopen("./lib/libsteps.so", RTLD_NOW); ((void (*)(voi
 		})
 	}
 }
+
+func TestAKeptTimelineFollowsTheCodeThatWasRehearsed(t *testing.T) {
+	const program = `#include <stdlib.h>
+struct input { struct app *app; int keys; };
+struct app { int *log; struct input *input; };
+void farewell(struct input *input);
+static void log_uninit(struct app *app) { free(app->log); }
+static void app_destroy(struct app *app) { log_uninit(app); farewell(app->input); }
+int main(int count, char **arguments) { app_destroy((struct app *)arguments); }
+`
+	options := cpattern.Options{Root: t.TempDir(), CacheDir: t.TempDir(), Files: []string{"farewell.c", "main.c"}}
+	write := func(name, text string) {
+		if err := os.WriteFile(filepath.Join(options.Root, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("main.c", program)
+	const records = "struct input { struct app *app; int keys; };\nstruct app { int *log; struct input *input; };\n"
+	for _, edit := range []struct {
+		body string
+		line int // of the use, or 0
+	}{{"input->keys = 0;", 0}, {"input->app->log[0] = 0;", 3}, {"\n\ninput->app->log[0] = 0;", 5}, {"input->keys = 1;", 0}} {
+		write("farewell.c", records+"void farewell(struct input *input) { "+edit.body+" }\n")
+		for range 2 {
+			line := 0
+			for _, f := range confident(t, options) {
+				line = f.Trace[len(f.Trace)-1].Location.Line
+			}
+			if line != edit.line {
+				t.Errorf("with %q, the use is at line %d, want %d", edit.body, line, edit.line)
+			}
+		}
+	}
+}

@@ -73,7 +73,7 @@ func (a *Analysis) Timeline(units link.LinkUnits) evidence.Timeline {
 		}
 	}
 	for function, digest := range kept.Rehearsed {
-		kept.Bodies = append(kept.Bodies, resultcache.Body{Dependency: placeIn(function), Code: digest})
+		kept.Bodies = append(kept.Bodies, resultcache.Body{Dependency: placeIn(function), Code: digest, Surroundings: function.Surroundings})
 	}
 	for _, step := range kept.Steps {
 		for _, function := range append([]*link.Function{step.Function}, step.Registrars...) {
@@ -95,7 +95,7 @@ func (a *Analysis) consultation(function *link.Function) resultcache.Dependency 
 
 func (a *Analysis) isEdited(body resultcache.Body) bool {
 	function := a.Program.Function(body.Key)
-	return function == nil || body.Dependency != placeIn(function) && body.Code != function.Load().Digest()
+	return function == nil || body.Surroundings != function.Surroundings || body.Dependency != placeIn(function) && body.Code != function.Load().Digest()
 }
 
 func placeIn(function *link.Function) resultcache.Dependency {

@@ -80,11 +80,11 @@ func (r *run) visitOf(callee *link.Function, args []value, here reach) visit {
 
 // playAndLearn keeps, from the first full run of a function, what lets later calls pass it by.
 func (r *run) playAndLearn(f *frame) {
-	outer, start := r.touched, r.tick()
+	outer := r.touched
 	r.touched = summary.GlobalFilter{}
 	r.play(f)
 	if _, known := r.touches[f.function]; !known && !f.entry.guarded && len(r.visits) < maxVisits {
-		if block := r.blockIn(f.function, f.args); block != 0 && r.at(block).form >= anonymous && !r.at(block).hasMembers && (r.at(block).hasParts || r.wasReleased(block) && r.clock > start) {
+		if block := r.blockIn(f.function, f.args); block != 0 && r.at(block).form >= anonymous && !r.at(block).hasMembers && (r.at(block).hasParts || r.wasReleased(block)) {
 			r.touches[f.function], r.allocators[f.function] = r.touched, true
 		} else if r.wide && r.isAnythingEnded() && f.room > maxDepth/2 && len(f.calls) > 0 && !r.rolesOf(f.function.Name).Has(names.RoleTearsDown) {
 			r.touches[f.function] = r.touched

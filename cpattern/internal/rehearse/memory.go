@@ -41,7 +41,8 @@ type thing struct {
 	named, local bool
 	depth        uint8
 
-	holds                                 thingID // what was stored at this address
+	holds thingID // what was stored at this address
+	// These are when it was stored to, filled as a whole, first given a constant, and handed to a destructor that was not followed.
 	stored, overwritten, flagged, emptied int32
 	// settled is when a step made a choice by this value, or looped over what it leads to.
 	settled int32
@@ -88,14 +89,14 @@ const (
 )
 
 func (m *memory) reset() {
-	*m = memory{things: append(m.things[:0], thing{}), ids: emptied(m.ids), written: emptied(m.written), flags: emptied(m.flags)}
+	*m = memory{things: append(m.things[:0], thing{}), ids: reused(m.ids), written: reused(m.written), flags: reused(m.flags)}
 	for n := range int64(3) {
 		m.number(n - 1)
 	}
 }
 
-// emptied reuses a map, unless it has grown so large that clearing it would cost more than most runs do.
-func emptied[K comparable, V any](old map[K]V) map[K]V {
+// reused empties a map, unless it has grown so large that clearing it would cost more than most runs do.
+func reused[K comparable, V any](old map[K]V) map[K]V {
 	const mostReused = 1024
 	if old == nil || len(old) > mostReused {
 		return map[K]V{}

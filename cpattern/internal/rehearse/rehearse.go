@@ -108,7 +108,7 @@ func (s *Stage) Rehearse(sequence *link.Function) (lapses []evidence.Lapse) {
 }
 
 func (r *run) beginStep(f *frame, roles names.CRoles) {
-	r.visits, f.room = emptied(r.visits), maxDepth
+	r.visits, f.room = reused(r.visits), maxDepth
 	if roles.Has(names.RoleTearsDown) {
 		return
 	}

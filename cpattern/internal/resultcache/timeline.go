@@ -32,7 +32,7 @@ type Timeline struct {
 // Body is a function that a rehearsal has read, with the digests of its file and of its own code.
 type Body struct {
 	Dependency
-	Code ir.Name
+	Code, Surroundings ir.Name
 }
 
 // BuildFile is a file that tells what is linked together.
@@ -124,7 +124,7 @@ func (t timelineCodec) code(c *codec, kept *Timeline) {
 	list(c, &kept.Placed, codeDependency)
 	list(c, &kept.Bodies, func(c *codec, b *Body) {
 		codeDependency(c, &b.Dependency)
-		name(c, &b.Code)
+		numbers(c, &b.Code, &b.Surroundings)
 	})
 	list(c, &kept.Read, func(c *codec, f *BuildFile) {
 		text(c, &f.Path)

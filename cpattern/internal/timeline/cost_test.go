@@ -9,20 +9,16 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
 	"github.com/teardownlint/teardown/cpattern/internal/engine"
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/front"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/timeline"
 )
 
-// work returns the steps that the timeline takes for so many copies of the text, each with a global of its own.
-func work(t *testing.T, text string, copies, conflictsEach int) int {
+func build(t *testing.T, source string) evidence.Timeline {
 	t.Helper()
-	var source strings.Builder
-	for i := range copies {
-		source.WriteString(strings.ReplaceAll(text, "#", fmt.Sprint(i)))
-	}
 	root := t.TempDir()
-	if err := os.WriteFile(filepath.Join(root, "tables.c"), []byte(source.String()), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(root, "tables.c"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	project, err := front.Load(t.Context(), front.Options{Root: root, Files: []string{"tables.c"}, Platform: "linux", Jobs: 1})
@@ -33,7 +29,17 @@ func work(t *testing.T, text string, copies, conflictsEach int) int {
 	if err != nil {
 		t.Fatal(err)
 	}
-	line := timeline.Build(analysis.Shutdown(&link.LinkUnits{Platform: "linux", Read: func(string) []byte { return nil }}))
+	return timeline.Build(analysis.Shutdown(&link.LinkUnits{Platform: "linux", Read: func(string) []byte { return nil }}))
+}
+
+// work returns the steps that the timeline takes for so many copies of the text, each with a global of its own.
+func work(t *testing.T, text string, copies, conflictsEach int) int {
+	t.Helper()
+	var source strings.Builder
+	for i := range copies {
+		source.WriteString(strings.ReplaceAll(text, "#", fmt.Sprint(i)))
+	}
+	line := build(t, source.String())
 	if len(line.Steps) != 2*copies || len(line.Conflicts) != conflictsEach*copies || line.Work == 0 {
 		t.Fatalf("%d copies give %d steps and %d conflicts, for the work of %d", copies, len(line.Steps), len(line.Conflicts), line.Work)
 	}
@@ -59,5 +65,19 @@ __attribute__((destructor(200))) static void second#(void) { %s }
 				t.Errorf("100 pairs take %d steps, and 400 take %d", few, many)
 			}
 		})
+	}
+}
+
+func TestWorkGrowsInStepWithASequence(t *testing.T) {
+	sequence := func(steps int) int {
+		var functions, calls strings.Builder
+		for i := range steps {
+			fmt.Fprintf(&functions, "static int *table%d;\nstatic void part%[1]d_fini(void) { free(table%[1]d); }\n", i)
+			fmt.Fprintf(&calls, "part%d_fini();\n", i)
+		}
+		return build(t, functions.String()+"void all_fini(void) {\n"+calls.String()+"}\n").Work
+	}
+	if few, many := sequence(100), sequence(400); few == 0 || many > 5*few {
+		t.Errorf("100 steps take the work of %d, and 400 of %d", few, many)
 	}
 }
