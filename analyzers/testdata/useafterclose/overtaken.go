@@ -186,6 +186,41 @@ func (o *oracle) Ask(question string) int {
 	return <-o.answers
 }
 
+// A test of its own state keeps out a second Close, but no sender. A count of the senders does.
+
+type metronome struct {
+	phase int
+	beats chan int
+}
+
+func (m *metronome) Start() {
+	go func() {
+		for {
+			m.beats <- 1
+		}
+	}()
+}
+
+func (m *metronome) Close() {
+	if m.phase != 2 {
+		m.phase = 2
+		close(m.beats) // want "`Close` closes `beats` without waiting for the goroutine"
+	}
+}
+
+type choir struct {
+	singers int
+	notes   chan int
+}
+
+func (c *choir) Sing() { go func() { c.notes <- 1 }() }
+
+func (c *choir) Close() {
+	if c.singers--; c.singers == 0 {
+		close(c.notes)
+	}
+}
+
 // A session ends with the call that serves it.
 
 type dialogue struct {

@@ -257,11 +257,19 @@ func (r *race) isReleasedBySender(lock census.Step) bool {
 	return lock.Op == census.Lock && does(census.Unlock) && !does(census.Lock)
 }
 
+// isOfFirstCall reports whether a test in a Close is of a state that it goes on to set, and so only keeps out a second call.
+func (r *race) isOfFirstCall(test *census.Test) bool {
+	closer := r.closer.End().In
+	return isEnder(closer) && slices.ContainsFunc(closer.Steps, func(s *census.Step) bool {
+		return s.Op == census.Assign && s.Direct && s.Sets != census.Up && s.Sets != census.Down && slices.Equal(test.Fields, s.Fields())
+	})
+}
+
 // isExcluded reports whether the close may be made only where there is no such sender, or by that sender itself.
 func (r *race) isExcluded() bool {
 	closed := r.closer.End()
 	decides := func(test *census.Test) bool {
-		return !test.Plain && !test.Selects && (test.NilOf == nil || test.NilOf != closed.Field) && !test.Sees(r.marks)
+		return !test.Plain && !test.Selects && (test.NilOf == nil || test.NilOf != closed.Field) && !test.Sees(r.marks) && !r.isOfFirstCall(test)
 	}
 	return isUnderLocalTest(*closed) || slices.ContainsFunc(closed.Conditions(), decides) || isRuledOut(r.sender.Root(), *closed) ||
 		r.sender.Entry == census.Goroutine && slices.ContainsFunc(r.traffic.Closes, func(own census.Route) bool { return own.Root() == r.sender.Root() && own.End() == closed })
