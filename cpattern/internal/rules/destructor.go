@@ -144,6 +144,10 @@ func (r *reporter) wordSequence(function *link.Function, s *story, m evidence.Mi
 // wordSteps names the two steps of a sequence, and says which to move.
 func (r *reporter) wordSteps(function *link.Function, s *story, subject, done string) {
 	earlier, later := r.stepName(s.cause), r.stepName(s.use)
+	// Two calls of one function are told apart by their arguments.
+	if first, second := r.text(s.cause[0].Span), r.text(s.use[0].Span); earlier != "" && earlier == later && first != second && first != "" && second != "" {
+		earlier, later = code(first), code(second)
+	}
 	how, when := "", fmt.Sprintf("%s is %s", subject, done)
 	if earlier != "" && (len(s.cause) > 1 || r.Program.ModelOfKey(s.cause[0].Callee) == nil || r.Program.EndsLibrary(s.cause[0].Callee)) {
 		how, when = " by "+earlier, earlier

@@ -25,5 +25,5 @@ static void object_destruct(struct object *o)
 void party_finalize(void)
 {
     object_destruct((struct object *)&roster);
-    object_destruct((struct object *)&host); // want c-destructor-order "`roster.seats`"
+    object_destruct((struct object *)&host); // want c-destructor-order "calls `object_destruct((struct object *)&host)`, which needs `roster.seats`"
 }
