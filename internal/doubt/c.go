@@ -84,7 +84,6 @@ var (
 	CHiddenLock       = declare(rules.C, Lower, "c-hidden-lock", "The lock is taken inside a function that is not named for that, or not as its release is, so that its summary may miss the release.")
 	CDefensiveTest    = declare(rules.C, Lower, "c-defensive-test", "The path needs what code mostly tests for only to be safe: a null parameter, a broken assertion or precondition, a getter that has nothing, or a failure to print or to lock.")
 	CEarlierTurn      = declare(rules.C, Lower, "c-earlier-turn", "An earlier turn of a loop seems to leave it behind, but nothing has failed, and it is meant to outlast its turn.")
-	COtherExpansion   = declare(rules.C, Lower, "c-other-expansion", "It is left behind only when the function is read again, with another definition of a macro.")
 	CGuessedOutput    = declare(rules.C, Lower, "c-guessed-output", "Unknown code that is not named as a creator left it in an out-parameter, so it may be borrowed.")
 	CNamelessResult   = declare(rules.C, Lower, "c-nameless-result", "No path releases it, and it is not held as a pointer or a descriptor, so it may be passed through or be no resource.")
 )

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/doubt"
@@ -10,7 +12,7 @@ import (
 // The first walk must not, or what the other rules find would depend on whether these are on.
 func (a *Analysis) confirmLeaks(w *worker, function *link.Function) []evidence.Leak {
 	suspects := w.walk.suite.Suspects()
-	if len(suspects) == 0 {
+	if len(suspects) == 0 || isOtherExpansion(function) {
 		return nil
 	}
 	if w.confirm == nil {
@@ -19,4 +21,11 @@ func (a *Analysis) confirmLeaks(w *worker, function *link.Function) []evidence.L
 	w.confirm.Watch(suspects)
 	w.confirm.Analyze(function)
 	return w.confirm.suite.Log().Leaks
+}
+
+// isOtherExpansion reports whether the body is a second reading of the same text, with other definitions of its macros.
+// What only such a reading leaves behind is mostly of a build that nobody makes.
+func isOtherExpansion(function *link.Function) bool {
+	first := slices.IndexFunc(function.Unit.Functions, func(other *link.Function) bool { return other.Span == function.Span && other.Name == function.Name })
+	return first >= 0 && function.Unit.Functions[first] != function
 }

@@ -32,7 +32,6 @@ func (r *reporter) leaks() []*draft {
 	for _, function := range r.Notable {
 		found := slices.Clone(r.Notes(function).Leaks)
 		for i := range found {
-			found[i].Doubts.AddIf(doubt.COtherExpansion, isOtherExpansion(function))
 			found[i].Doubts.AddIf(doubt.CDefensiveTest, r.breaksAssertion(&found[i]))
 			found[i].Doubts.AddIf(doubt.CFailedTest, r.endsTest(function, &found[i]))
 		}

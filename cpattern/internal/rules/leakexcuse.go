@@ -60,9 +60,3 @@ func (r *reporter) breaksAssertion(l *evidence.Leak) bool {
 }
 
 var leadingWord = regexp.MustCompile(`^\w+`)
-
-// isOtherExpansion reports whether the body is a second reading of the same text, with other definitions of its macros.
-func isOtherExpansion(function *link.Function) bool {
-	first := slices.IndexFunc(function.Unit.Functions, func(other *link.Function) bool { return other.Span == function.Span && other.Name == function.Name })
-	return first >= 0 && function.Unit.Functions[first] != function
-}

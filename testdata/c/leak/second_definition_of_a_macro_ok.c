@@ -16,7 +16,7 @@ char *make(void)
         return NULL;
     if (!is_ready()) {
         LET_GO(block);
-        return NULL; // held back by c-other-expansion
+        return NULL;
     }
     return block;
 }
