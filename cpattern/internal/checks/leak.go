@@ -64,7 +64,7 @@ func wasMeantToGo(p *event.Path, path *homecoming, h *state.Holding, f *fates) b
 	case h.Origin == life.Opaque:
 		return temporary && h.Loans&^f.harmless == 0 && (path.fails(p, h) || path.isEarly(p, f) || path.gaveUp(h))
 	case h.Locked && h.Watched:
-		return path.fails(p, h) // it stays open to keep the lock
+		return f.release != nil && path.fails(p, h) // otherwise it stays open to keep the lock
 	case f.release == nil && (h.Resource == life.Library || h.Resource == life.Mapping && !f.givenAway):
 		return false // those are often meant to stay
 	case f.release == nil && !f.givenAway:

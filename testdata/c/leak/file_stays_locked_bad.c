@@ -18,3 +18,12 @@ int claim(const char *path, int shared)
     }
     return 0; // want c-leak
 }
+
+int run_alone(const char *path)
+{
+    int fd = open(path, O_RDWR);
+
+    if (fd < 0 || fsync(fd) < 0)
+        _exit(1);
+    return -1; // want c-leak
+}

@@ -18,3 +18,12 @@ int claim(const char *path, int shared)
     }
     return 0;
 }
+
+int run_alone(const char *path)
+{
+    int fd = open(path, O_RDWR);
+
+    if (fd < 0 || flock(fd, LOCK_EX) < 0)
+        _exit(1);
+    return -1;
+}
