@@ -120,6 +120,8 @@ func (r *run) leave(f *frame, b *block) {
 		if r.isFixed(condition.id) {
 			n, known = 1, true
 		}
+		// A glance at start-up can make a call seem to fail, which must not hide the rest of main.
+		known = known && (f.caller != nil || r.firstEnd != 0 || !f.function.IsMain())
 		for side, next := range b.next {
 			// Only the first turn of a loop is run, and a later one may leave it.
 			f.reached[next] = f.reached[next] || !known || (n != 0) == (side == 1) || b.leaves[side]
