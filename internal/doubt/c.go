@@ -63,6 +63,7 @@ var (
 var (
 	CDanglingElement  = declare(rules.C, Lower, "c-dangling-element", "The field is in an array, whose live part is mostly told by a count.")
 	CCleanupElsewhere = declare(rules.C, Lower, "c-cleanup-elsewhere", "The only cleanup of the field is in another file, and is not named as a destructor.")
+	CStaleOnSuccess   = declare(rules.C, Lower, "c-stale-on-success", "The field is left set with nothing having failed, which any run would show, so the object is more likely not destroyed afterwards.")
 	CPairedHooks      = declare(rules.C, Lower, "c-paired-hooks", "The two functions are named as a driver's hooks, whose second is not run once the first has failed.")
 	CSharedSlot       = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, or two release a pointer to void in different ways, as plug-ins do with their own data.")
 	CGuessedRelease   = declare(rules.C, Lower, "c-guessed-release", "Only its name makes the library's function a release, and the project uses it as if it were none.")

@@ -62,7 +62,9 @@ func (d *dangling) onLeftStale(p *event.Path, e *event.Event, m *state.Mark) {
 	}
 	m.Holder = t.A
 	if p.Peek(t.A) == m.Term && !isSettled(p, m) && !resetsFlagBeside(p, t.A) && !isInArray(p, t.A) && !changesKind(p, t.A) && !isInUnion(p, t.A) {
-		d.record(p, m, t.A, evidence.SlotPlace{Place: p.Keep(site), Exit: p.Keep(e.Site), Replaced: true, Stale: true})
+		left := evidence.SlotPlace{Place: p.Keep(site), Exit: p.Keep(e.Site), Replaced: true, Stale: true}
+		left.Doubts.AddIf(doubt.CStaleOnSuccess, !isFailing(p) && p.ResultValues().High >= 0)
+		d.record(p, m, t.A, left)
 	}
 }
 

@@ -17,8 +17,9 @@ void writer_free(struct writer *writer)
 int writer_connect(struct writer *writer)
 {
 	writer->socket = dial(writer->settings);
-	if (writer->socket < 0)
+	if (writer->socket < 0) {
+		free(writer->settings); // want c-close-after-failed-init
 		return -1;
-	free(writer->settings); // want c-close-after-failed-init
+	}
 	return 0;
 }

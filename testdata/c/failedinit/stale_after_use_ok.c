@@ -28,3 +28,8 @@ int writer_connect(struct writer *writer)
 	writer->settings = NULL;
 	return 0;
 }
+
+void writer_empty(struct writer *writer)
+{
+	free(writer->settings); // held back by c-stale-on-success
+}
