@@ -106,7 +106,9 @@ func (c *Cache) Reuse(function *link.Function) bool {
 func (c *Cache) Add(function *link.Function, outcome *rules.Outcome, consulted []Consultation) *Function {
 	f, buffer := &Function{Surroundings: function.Surroundings}, c.codecs.Get().(*codec)
 	defer c.codecs.Put(buffer)
-	c.residents.admit(f, outcome.Result, f.encode(buffer, outcome, consulted))
+	if f.note(buffer, outcome); c.store != nil || !c.residents.settle(f, outcome.Result) {
+		c.residents.admit(f, outcome.Result, f.encode(buffer, outcome, consulted))
+	}
 	c.functions[function.Order] = f
 	c.units[function.Unit.Index].isChanged.Store(true)
 	return f

@@ -63,6 +63,7 @@ func roundTrip[T any](t *testing.T, seed uint64, code func(*codec, *T)) {
 
 func encoded(outcome *rules.Outcome, consulted ...Consultation) *Function {
 	var f Function
+	f.note(new(codec), outcome)
 	f.encode(new(codec), outcome, consulted)
 	return &f
 }

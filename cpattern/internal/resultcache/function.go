@@ -42,19 +42,22 @@ type Consultation struct {
 	Result *summary.Result
 }
 
-// encode sets all but Surroundings, Gap and Reason. It returns about how much memory the result takes.
-func (f *Function) encode(c *codec, outcome *rules.Outcome, consulted []Consultation) (weight int) {
-	f.Consulted = slices.Grow(f.Consulted, len(consulted))
-	for _, callee := range consulted {
-		f.Consulted = append(f.Consulted, callee.Dependency)
-	}
+// note keeps what the rules have to read of the outcome.
+func (f *Function) note(c *codec, outcome *rules.Outcome) {
 	if outcome.IsNotable() {
 		notes := &rules.Outcome{Result: noResult, Log: outcome.Log, Mistakes: outcome.Mistakes}
 		codeRecords(c.restart(), notes)
 		f.encodedNotes = slices.Clone(c.data)
 		f.notes.Store(notes)
 	}
+}
 
+// encode makes the result fit for the disk. It returns about how much memory the result takes.
+func (f *Function) encode(c *codec, outcome *rules.Outcome, consulted []Consultation) (weight int) {
+	f.Consulted = slices.Grow(f.Consulted, len(consulted))
+	for _, callee := range consulted {
+		f.Consulted = append(f.Consulted, callee.Dependency)
+	}
 	result, writes := *outcome.Result, newWrites(&outcome.Summary, consulted)
 	result.Writes = nil
 	codeSummary(c.restart(), &result.Summary)

@@ -18,6 +18,21 @@ type resident struct {
 	weight   int
 }
 
+// settle keeps a result for good, with no encoded form, while that takes no more than half the room.
+func (r *residents) settle(f *Function, result *summary.Result) bool {
+	const fixed, perItem = 512, 96
+	weight := fixed + perItem*(len(result.Terms)+len(result.Places)) + 8*len(result.Writes)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if 2*(r.weight+weight) > r.room {
+		return false
+	}
+	r.weight += weight
+	f.result.Store(result)
+	f.pending.Store(new([]byte))
+	return true
+}
+
 func (r *residents) admit(f *Function, result *summary.Result, weight int) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
