@@ -29,7 +29,7 @@ type frame struct {
 
 	program *link.Program
 	results Results
-	hints   map[ir.Name]names.CHints
+	hints   ir.Table[names.CHints]
 
 	listeners [event.Kinds][]event.Check
 	// path and raised are reused, so that an event allocates nothing.
@@ -49,7 +49,7 @@ type frame struct {
 }
 
 func newFrame(program *link.Program, options Options) *frame {
-	fr := &frame{program: program, results: options.Results, hints: map[ir.Name]names.CHints{}, kept: map[trace.Site]int32{}}
+	fr := &frame{program: program, results: options.Results, kept: map[trace.Site]int32{}}
 	fr.space = state.NewSpace(&fr.terms, options.Limits, options.Doubts)
 	fr.joiner = state.NewJoiner(&fr.space)
 	fr.path = event.Path{Terms: &fr.terms.Reader, Code: &fr.code, Graph: &fr.graph}
@@ -123,10 +123,10 @@ func (fr *frame) survivors(states []*state.State) []*state.State {
 }
 
 func (fr *frame) hintsIn(name ir.Name) names.CHints {
-	hints, known := fr.hints[name]
+	hints, known := fr.hints.Get(name)
 	if !known {
 		hints = names.CHintsIn(name.String())
-		fr.hints[name] = hints
+		fr.hints.Set(name, hints)
 	}
 	return hints
 }

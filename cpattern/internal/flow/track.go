@@ -215,7 +215,7 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 	neighbours, unlinked, direct := room[:0], false, false
 	later := s.CellsFrom(object)
 	for _, stored := range later {
-		if place := tr.terms.At(stored.Address); place.Object == object && tr.terms.At(stored.Value).Kind == term.Fresh && stored.Value != object &&
+		if place := tr.terms.At(stored.Address); tr.terms.MayStem(stored.Address, object) && place.Object == object && tr.terms.At(stored.Value).Kind == term.Fresh && stored.Value != object &&
 			(term.IsLinkName(place.Slot.Name) || tr.terms.At(stored.Value).Is(term.Blurred)) {
 			neighbours = append(neighbours, stored.Value)
 		}
@@ -224,6 +224,9 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 		later = s.Cells
 	}
 	for _, stored := range later {
+		if len(neighbours) == 0 && !tr.terms.MayStem(stored.Address, object) {
+			continue
+		}
 		written := tr.terms.At(stored.Address)
 		if through := tr.terms.At(written.Object); through.Kind == term.Load && tr.terms.At(through.A).Object == object || written.Kind == term.Field && slices.Contains(neighbours, written.Object) {
 			if written.Kind == term.Field {

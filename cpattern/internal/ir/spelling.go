@@ -62,38 +62,38 @@ var (
 
 type shard struct {
 	sync.RWMutex
-	byName map[Name]Spelling
+	byName Table[Spelling]
 	page   int32 // that is being filled
 	used   int
 	room   []byte
 }
 
+// shardOf goes by the high bits, as a Table goes by the low ones.
+func shardOf(name Name) *shard { return &shards[name>>56%shardCount] }
+
 // InternBytes interns a text whose hash is name.
 func InternBytes(text []byte, name Name) Spelling {
-	s := &shards[name%shardCount]
+	s := shardOf(name)
 	s.Lock()
 	defer s.Unlock()
-	if known, found := s.byName[name]; found {
+	if known, found := s.byName.Get(name); found {
 		return known
-	}
-	if s.byName == nil {
-		s.byName = map[Name]Spelling{}
 	}
 	if s.room == nil || s.used+len(text) > len(s.room) {
 		s.room, s.used = make([]byte, max(pageSize, len(text))), 0
 		s.page = pages.add(s.room)
 	}
 	added := Spelling(spellings.add(spelled{name, s.page, uint32(s.used), uint32(len(text))}))
-	s.byName[name], s.used = added, s.used+copy(s.room[s.used:], text)
+	s.byName.Set(name, added)
+	s.used += copy(s.room[s.used:], text)
 	return added
 }
 
 func spellingOf(name Name) (Spelling, bool) {
-	s := &shards[name%shardCount]
+	s := shardOf(name)
 	s.RLock()
 	defer s.RUnlock()
-	known, found := s.byName[name]
-	return known, found
+	return s.byName.Get(name)
 }
 
 // Name returns the hash of the text.

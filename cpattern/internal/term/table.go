@@ -13,7 +13,7 @@ type Table struct {
 	// Most terms are fresh values, which are asked for during one tick only.
 	fleeting   index
 	fleetingAt int32
-	macros     map[ir.Name]ValueSet
+	macros     ir.Table[ValueSet]
 
 	// Tick counts the statements and joins that were run. Fresh values are keyed by it.
 	Tick int32
@@ -23,9 +23,7 @@ type Table struct {
 
 // Reset empties the table for another function. It must precede the first use.
 func (tb *Table) Reset() {
-	if tb.Tick, tb.Stamp, tb.fleetingAt = 0, 0, 0; tb.macros == nil {
-		tb.macros = map[ir.Name]ValueSet{}
-	}
+	tb.Tick, tb.Stamp, tb.fleetingAt = 0, 0, 0
 	tb.terms, tb.lineages = append(tb.terms[:0], Term{Flags: Internal}), append(tb.lineages[:0], lineageOf(0))
 	tb.lasting.reset()
 	tb.fleeting.reset()
@@ -173,13 +171,13 @@ func (tb *Table) inherit(n *Term) {
 // MacroValues guesses from its name what a macro of an absent header stands for. Without
 // it, a path could return SOME_ERROR and then be taken for a success by the caller.
 func (tb *Table) MacroValues(name ir.Name) ValueSet {
-	values, known := tb.macros[name]
+	values, known := tb.macros.Get(name)
 	if known {
 		return values
 	}
 	values = [...]ValueSet{
 		names.AnyConstant: AnyValue, names.ZeroConstant: Zero, names.OneConstant: Exactly(1), names.ErrorConstant: Nonzero, names.ErrnoConstant: Positive,
 	}[names.ConstantHintIn(name.String())]
-	tb.macros[name] = values
+	tb.macros.Set(name, values)
 	return values
 }
