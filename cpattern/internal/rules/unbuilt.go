@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
@@ -42,11 +41,18 @@ var glob = regexp.MustCompile(`(?i)\b(?:wildcard|glob|glob_recurse)\b[^\n]*?([\w
 
 // isGlobbed reports whether the build asks for files by a pattern that fits the source.
 func isGlobbed(text []byte, unit *link.Unit) bool {
-	return slices.ContainsFunc(glob.FindAllSubmatch(text, -1), func(match [][]byte) bool {
-		folder, pattern := path.Split(string(match[1]))
-		fits, _ := path.Match(pattern, path.Base(unit.Name))
-		return fits && strings.HasSuffix(path.Dir(unit.Name)+"/", strings.TrimLeft(folder, "./"))
-	})
+	for line := range bytes.Lines(text) {
+		if !bytes.Contains(line, []byte("*")) { // which spares the slow search most lines
+			continue
+		}
+		for _, match := range glob.FindAllSubmatch(line, -1) {
+			folder, pattern := path.Split(string(match[1]))
+			if fits, _ := path.Match(pattern, path.Base(unit.Name)); fits && strings.HasSuffix(path.Dir(unit.Name)+"/", strings.TrimLeft(folder, "./")) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func stemOf(unit *link.Unit) []byte { return []byte(strings.TrimSuffix(path.Base(unit.Name), ".c")) }
