@@ -29,24 +29,57 @@ func (a *Analysis) Shutdown(units *link.LinkUnits) timeline.Input {
 	}
 }
 
-// Timeline returns the program's, which is the kept one if no edit has touched what that rests on.
+// Timeline returns the program's. What no edit has touched is taken from the cache.
 func (a *Analysis) Timeline(units link.LinkUnits) evidence.Timeline {
 	if a.options.Cache == nil {
 		return timeline.Build(a.Shutdown(&units))
 	}
-	settings, read := fmt.Sprintf("%q", units.Configured), units.Read
-	digestOf := func(path string) ir.Name { return ir.Hash(string(read(path))) }
+	settings := fmt.Sprintf("%q", units.Configured)
+	line := a.replayed(units, settings)
+	kept := a.results.Rehearsals(settings)
+	if !areUnchanged(kept.Read, &units) {
+		kept = resultcache.Rehearsals{}
+	}
+	var isNew bool
+	if kept.All, isNew = timeline.Rehearse(a.Shutdown(noteReads(units, &kept.Read)), line.Steps, kept.All); isNew && !a.Damaged() {
+		a.results.KeepRehearsals(settings, &kept)
+	}
+	line.Add(kept.All)
+	return line
+}
+
+// noteReads returns link units that add to the list each build file that they read.
+func noteReads(units link.LinkUnits, files *[]resultcache.BuildFile) *link.LinkUnits {
+	read, listed := units.Read, map[string]bool{}
+	for _, file := range *files {
+		listed[file.Path] = true
+	}
+	units.Read = func(path string) []byte {
+		text := read(path)
+		if !listed[path] {
+			listed[path], *files = true, append(*files, resultcache.BuildFile{Path: path, Digest: ir.Hash(string(text))})
+		}
+		return text
+	}
+	return &units
+}
+
+func areUnchanged(files []resultcache.BuildFile, units *link.LinkUnits) bool {
+	return !slices.ContainsFunc(files, func(file resultcache.BuildFile) bool { return file.Digest != ir.Hash(string(units.Read(file.Path))) })
+}
+
+// replayed returns the timeline without its rehearsals.
+func (a *Analysis) replayed(units link.LinkUnits, settings string) evidence.Timeline {
 	if kept := a.results.Timeline(settings, func(kept *resultcache.Timeline) bool {
 		return !slices.ContainsFunc(kept.Consulted, func(d resultcache.Dependency) bool { return d != a.consultation(a.Program.Function(d.Key)) }) &&
 			!slices.ContainsFunc(kept.Placed, func(d resultcache.Dependency) bool { return d != placeIn(a.Program.Function(d.Key)) }) &&
-			!slices.ContainsFunc(kept.Bodies, a.isEdited) &&
-			!slices.ContainsFunc(kept.Read, func(file resultcache.BuildFile) bool { return file.Digest != digestOf(file.Path) })
+			areUnchanged(kept.Read, &units)
 	}); kept != nil {
 		return kept.Timeline
 	}
 
 	var kept resultcache.Timeline
-	in := a.Shutdown(&units)
+	in := a.Shutdown(noteReads(units, &kept.Read))
 	consulted, results := make([]bool, len(a.Program.Functions)), in.Results
 	in.Results = func(function *link.Function) *summary.Result {
 		if !consulted[function.Order] {
@@ -54,26 +87,13 @@ func (a *Analysis) Timeline(units link.LinkUnits) evidence.Timeline {
 		}
 		return results(function)
 	}
-	units.Read = func(path string) []byte {
-		text := read(path)
-		kept.Read = append(kept.Read, resultcache.BuildFile{Path: path, Digest: ir.Hash(string(text))})
-		return text
-	}
-	kept.Timeline = timeline.Build(in)
+	kept.Timeline = timeline.Replay(in)
 	kept.Places = a.tracedPlaces(&kept.Timeline)
 	for function := range kept.Places {
 		kept.Placed = append(kept.Placed, placeIn(function))
 	}
 	for _, slip := range kept.Slips {
 		kept.Placed = append(kept.Placed, placeIn(slip.Function))
-	}
-	for _, lapse := range kept.Lapses {
-		for _, hop := range slices.Concat(lapse.Cause, lapse.Use) {
-			kept.Placed = append(kept.Placed, placeIn(hop.Function))
-		}
-	}
-	for function, digest := range kept.Rehearsed {
-		kept.Bodies = append(kept.Bodies, resultcache.Body{Dependency: placeIn(function), Code: digest, Surroundings: function.Surroundings})
 	}
 	for _, step := range kept.Steps {
 		for _, function := range append([]*link.Function{step.Function}, step.Registrars...) {
@@ -91,11 +111,6 @@ func (a *Analysis) consultation(function *link.Function) resultcache.Dependency 
 		return resultcache.Dependency{}
 	}
 	return resultcache.Dependency{Key: function.Key, Digest: link.Combine(a.results.Function(function).SummaryHash, function.Surroundings)}
-}
-
-func (a *Analysis) isEdited(body resultcache.Body) bool {
-	function := a.Program.Function(body.Key)
-	return function == nil || body.Surroundings != function.Surroundings || body.Dependency != placeIn(function) && body.Code != function.Load().Digest()
 }
 
 func placeIn(function *link.Function) resultcache.Dependency {

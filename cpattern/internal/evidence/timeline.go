@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -18,10 +19,42 @@ type Timeline struct {
 	Gaps      []Gap
 	// Places replace those of the functions that were walked again, and begin with them.
 	Places map[*link.Function][]trace.Place
-	// Rehearsed has the digest of each body that a rehearsal has read.
-	Rehearsed map[*link.Function]ir.Name
 	// Work counts the steps that it took to find all this.
 	Work int
+}
+
+// Add takes in what rehearsals have found.
+func (t *Timeline) Add(rehearsals []Rehearsal) {
+	for i := range rehearsals {
+		r := &rehearsals[i]
+		t.Lapses, t.Gaps, t.Work = append(t.Lapses, r.Lapses...), append(t.Gaps, r.Gaps...), t.Work+r.Work
+	}
+}
+
+// Rehearsal is the run of one sequence from the top down.
+type Rehearsal struct {
+	Sequence *link.Function
+	Lapses   []Lapse
+	Gaps     []Gap
+	Lessons  []Lesson
+	Work     int
+	// Units are the indexes of the files that it read, and Basis is a digest of them.
+	Units []int32
+	Basis ir.Name
+}
+
+// Lesson is what lets later rehearsals pass a function by.
+type Lesson struct {
+	Function *link.Function
+	// Touches is a filter of the globals that it named when it was first run in full, with its callees.
+	Touches [4]uint64
+	// Allocator says that it has been seen to take a block back, without knowing what is in it.
+	Allocator bool
+}
+
+// Panicked returns the gap that a panic leaves.
+func Panicked(function *link.Function, cause any) Gap {
+	return Gap{function, fmt.Sprintf("internal error in its order of shutdown: %v; please report it", cause)}
 }
 
 // Gap is a function whose second walk did not get through.

@@ -12,10 +12,9 @@ import (
 // compiler writes scripts, and reuses its memory for the next.
 type compiler struct {
 	link.Scope
-	body   ir.Body
-	graph  cfg.Graph
-	out    script
-	digest ir.Name // of the last body
+	body  ir.Body
+	graph cfg.Graph
+	out   script
 
 	position   int32
 	dominators []int32 // the immediate one of each block
@@ -35,7 +34,7 @@ const maxBlocks = 2000
 
 func (c *compiler) compile(program *link.Program, function *link.Function) *script {
 	body := function.LoadInto(&c.body)
-	if c.digest = body.Digest(); len(body.Blocks) > maxBlocks {
+	if len(body.Blocks) > maxBlocks {
 		return &script{ops: make([]op, 1), blocks: []block{{end: 1, exit: ir.Return}}}
 	}
 	c.Enter(program, function, body)

@@ -3,6 +3,7 @@ package rehearse
 import (
 	"slices"
 
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
@@ -35,8 +36,8 @@ type visited struct {
 func (r *run) enter(f *frame, callee *link.Function, args []value, here reach) value {
 	roles := r.rolesOf(callee.Name)
 	r.mayRestart(f, roles, len(args) == 0)
-	if touches, known := r.touches[callee]; known && !meet(&touches, &r.ended) && (r.allocators[callee] || r.isAside(callee, args)) {
-		return r.passBy(f, callee, args, here, &touches)
+	if lesson, known := r.lessons[callee]; known && !meet(lesson.Touches, r.ended) && (lesson.Allocator || r.isAside(callee, args)) {
+		return r.passBy(f, lesson, args, here)
 	}
 	room := f.room - 1
 	if here.guarded || !r.isAnythingEnded() && (here.unsure && !roles.Has(names.RoleFrees) || !roles.Has(names.RoleTearsDown)) {
@@ -48,7 +49,7 @@ func (r *run) enter(f *frame, callee *link.Function, args []value, here reach) v
 	}
 	skipped := r.unknown()
 	skipped.changed = f.caller != nil && r.wide && r.isAnythingEnded()
-	if isSpent := room < 0 || len(r.visits) >= maxVisits || r.Work > r.workLimit; isSpent || callee == r.sequence || !roles.Has(names.RoleTearsDown) && (here.guarded || !r.matters(args)) {
+	if isSpent := room < 0 || len(r.visits) >= maxVisits || r.work > r.workLimit; isSpent || callee == r.sequence || !roles.Has(names.RoleTearsDown) && (here.guarded || !r.matters(args)) {
 		r.passToUnknown(args, roles.Has(names.RoleTearsDown))
 		r.mayRestart(f, roles, isSpent)
 		return skipped
@@ -83,14 +84,18 @@ func (r *run) playAndLearn(f *frame) {
 	outer := r.touched
 	r.touched = summary.GlobalFilter{}
 	r.play(f)
-	if _, known := r.touches[f.function]; !known && !f.entry.guarded && len(r.visits) < maxVisits {
+	if _, known := r.lessons[f.function]; !known && !f.entry.guarded && len(r.visits) < maxVisits {
 		if block := r.blockIn(f.function, f.args); block != 0 && r.at(block).form >= anonymous && !r.at(block).hasMembers && (r.at(block).hasParts || r.wasReleased(block)) {
-			r.touches[f.function], r.allocators[f.function] = r.touched, true
+			r.learn(evidence.Lesson{Function: f.function, Touches: r.touched, Allocator: true})
 		} else if r.wide && r.isAnythingEnded() && f.room > maxDepth/2 && len(f.calls) > 0 && !r.rolesOf(f.function.Name).Has(names.RoleTearsDown) {
-			r.touches[f.function] = r.touched
+			r.learn(evidence.Lesson{Function: f.function, Touches: r.touched})
 		}
 	}
 	r.touched = union(r.touched, outer)
+}
+
+func (s *Stage) learn(lesson evidence.Lesson) {
+	s.lessons[lesson.Function], s.present.Lessons = lesson, append(s.present.Lessons, lesson)
 }
 
 // blockIn returns the last pointer to void that a function is given, if it is named as one that frees.
@@ -104,11 +109,11 @@ func (r *run) blockIn(function *link.Function, args []value) thingID {
 }
 
 // passBy stands in for a function that names only those globals, none of which has ended.
-func (r *run) passBy(f *frame, callee *link.Function, args []value, here reach, touches *summary.GlobalFilter) value {
+func (r *run) passBy(f *frame, lesson evidence.Lesson, args []value, here reach) value {
 	result := r.unknown(args...)
-	result.changed, r.touched = result.changed || meet(touches, &r.flagged), union(r.touched, *touches)
-	switch block := (value{id: r.blockIn(callee, args)}); {
-	case !r.allocators[callee]:
+	result.changed, r.touched = result.changed || meet(lesson.Touches, r.flagged), union(r.touched, lesson.Touches)
+	switch block := (value{id: r.blockIn(lesson.Function, args)}); {
+	case !lesson.Allocator:
 		r.passToUnknown(args, false)
 	case here.guessed:
 		r.at(block.id).offered = r.tick()
@@ -132,7 +137,7 @@ func union(x, y summary.GlobalFilter) summary.GlobalFilter {
 	return x
 }
 
-func meet(x, y *summary.GlobalFilter) bool { return x[0]&y[0]|x[1]&y[1]|x[2]&y[2]|x[3]&y[3] != 0 }
+func meet(x, y summary.GlobalFilter) bool { return x[0]&y[0]|x[1]&y[1]|x[2]&y[2]|x[3]&y[3] != 0 }
 
 // matters reports whether a callee that is given the arguments may end something, set a flag, or use what has ended.
 func (r *run) matters(args []value) bool {

@@ -15,21 +15,18 @@ import (
 // Stage is what the rehearsals of one program share.
 type Stage struct {
 	Program *link.Program
-	// Read has the digest of each body that has been read.
-	Read map[*link.Function]ir.Name
-	// Work counts the ops that have been run.
-	Work int
+	work    int // of the present rehearsal, in ops
 
 	isAbove  func(function, sequence *link.Function) bool
 	compiler compiler
 	scripts  map[*link.Function]*script
 	size     int // of the scripts, in ops
 	roles    map[ir.Name]names.CRoles
-	// touches are the globals that a function named when it was first run in full, with its callees.
-	touches map[*link.Function]summary.GlobalFilter
-	// allocators are the functions that have been seen to take a block back, without knowing what is in it.
-	allocators map[*link.Function]bool
-	trusts     map[trustees][]trust
+	lessons  map[*link.Function]evidence.Lesson
+	// present is the rehearsal under way, and readers has the last sequence that read each unit.
+	present evidence.Rehearsal
+	readers []*link.Function
+	trusts  map[trustees][]trust
 
 	census
 
@@ -44,8 +41,8 @@ const maxKeptOps, maxWork = 1 << 20, 1 << 20
 // NewStage returns one for the program. isAbove reports whether a function lies in a layer that ends before a sequence's own.
 func NewStage(program *link.Program, isAbove func(function, sequence *link.Function) bool) *Stage {
 	return &Stage{
-		Program: program, isAbove: isAbove, Read: map[*link.Function]ir.Name{}, scripts: map[*link.Function]*script{}, roles: map[ir.Name]names.CRoles{},
-		touches: map[*link.Function]summary.GlobalFilter{}, allocators: map[*link.Function]bool{}, trusts: map[trustees][]trust{},
+		Program: program, isAbove: isAbove, scripts: map[*link.Function]*script{}, roles: map[ir.Name]names.CRoles{},
+		lessons: map[*link.Function]evidence.Lesson{}, readers: make([]*link.Function, len(program.Units)), trusts: map[trustees][]trust{},
 	}
 }
 
@@ -70,7 +67,7 @@ type run struct {
 	endsProgram bool
 	lapses      []lapse
 
-	// workLimit is the Work at which it follows no more calls.
+	// workLimit is the work at which it follows no more calls.
 	workLimit int
 	visits    map[visit]visited // of the present step
 }
@@ -81,8 +78,34 @@ func (s *Stage) IsSequence(function *link.Function) bool {
 		(function.IsMain() || function.Destructor || s.rolesOf(function.Name).Has(names.RoleTearsDown) && names.IsCShutdown(function.Name.String()))
 }
 
-// Rehearse returns what is wrong with the order of a function's calls.
-func (s *Stage) Rehearse(sequence *link.Function) (lapses []evidence.Lapse) {
+// Rehearse finds what is wrong with the order of a function's calls. A panic costs only that.
+func (s *Stage) Rehearse(sequence *link.Function) (rehearsal evidence.Rehearsal) {
+	s.present, s.work = evidence.Rehearsal{Sequence: sequence}, 0
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.present.Gaps = append(s.present.Gaps, evidence.Panicked(sequence, cause))
+		}
+		rehearsal = s.present
+		rehearsal.Work = s.work
+	}()
+	s.present.Lapses = s.lapsesOf(sequence)
+	return rehearsal
+}
+
+// Learn takes over from a rehearsal that is not run again.
+func (s *Stage) Learn(lessons []evidence.Lesson) {
+	for _, lesson := range lessons {
+		s.lessons[lesson.Function] = lesson
+	}
+}
+
+func (s *Stage) noteRead(unit *link.Unit) {
+	if s.readers[unit.Index] != s.present.Sequence {
+		s.readers[unit.Index], s.present.Units = s.present.Sequence, append(s.present.Units, int32(unit.Index))
+	}
+}
+
+func (s *Stage) lapsesOf(sequence *link.Function) (lapses []evidence.Lapse) {
 	if s.size > maxKeptOps {
 		s.scripts, s.size = map[*link.Function]*script{}, 0
 	}
@@ -92,7 +115,7 @@ func (s *Stage) Rehearse(sequence *link.Function) (lapses []evidence.Lapse) {
 		s.reset()
 		r := &run{
 			Stage: s, sequence: sequence, root: &frame{script: own, function: sequence}, mainLine: own.waysTo(exit), lapses: found,
-			owned: map[ir.Name]thingID{}, extinct: map[ir.Name]*end{}, workLimit: s.Work + maxWork,
+			owned: map[ir.Name]thingID{}, extinct: map[ir.Name]*end{}, workLimit: s.work + maxWork,
 			endsProgram: len(sequence.Params) > 0 && s.isNearMain(sequence, 2),
 		}
 		r.play(r.root)
@@ -143,9 +166,8 @@ func (r *run) forgetEnds() {
 }
 
 func (s *Stage) scriptOf(function *link.Function) *script {
-	if s.scripts[function] == nil {
+	if s.noteRead(function.Unit); s.scripts[function] == nil {
 		s.scripts[function] = s.compiler.compile(s.Program, function)
-		s.Read[function] = s.compiler.digest
 		s.size += len(s.scripts[function].ops)
 	}
 	return s.scripts[function]

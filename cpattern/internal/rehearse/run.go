@@ -95,7 +95,7 @@ func (r *run) isPlayed(f *frame, b *block) bool {
 
 // playBlock reports whether the block gets to its end.
 func (r *run) playBlock(f *frame, start, end register) bool {
-	r.Work += int(end - start)
+	r.work += int(end - start)
 	// What is counted or set under a guard carries that guard to where it is tested.
 	isGuarded := f.isGuarded()
 	for at := start; at < end; at++ {

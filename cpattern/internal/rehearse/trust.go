@@ -19,6 +19,7 @@ type trustees struct {
 var freeName = ir.Hash("free")
 
 func (s *Stage) trustsOf(who trustees) []trust {
+	s.noteRead(who.unit)
 	trusts, known := s.trusts[who]
 	if known {
 		return trusts

@@ -25,14 +25,7 @@ type Timeline struct {
 	Consulted []Dependency
 	// Placed are the functions that it has positions in, each with the digest of its file.
 	Placed []Dependency
-	Bodies []Body
 	Read   []BuildFile
-}
-
-// Body is a function that a rehearsal has read, with the digests of its file and of its own code.
-type Body struct {
-	Dependency
-	Code, Surroundings ir.Name
 }
 
 // BuildFile is a file that tells what is linked together.
@@ -107,9 +100,14 @@ func (t timelineCodec) function(c *codec, f **link.Function) {
 	}
 }
 
-func (t timelineCodec) hop(c *codec, h *evidence.Hop) {
-	t.function(c, &h.Function)
-	codePlace(c, &h.Place)
+func (t timelineCodec) gap(c *codec, g *evidence.Gap) {
+	t.function(c, &g.Function)
+	text(c, &g.Reason)
+}
+
+func codeBuildFile(c *codec, f *BuildFile) {
+	text(c, &f.Path)
+	name(c, &f.Digest)
 }
 
 func (t timelineCodec) step(c *codec, s **evidence.ExitStep) {
@@ -122,14 +120,7 @@ func (t timelineCodec) step(c *codec, s **evidence.ExitStep) {
 func (t timelineCodec) code(c *codec, kept *Timeline) {
 	list(c, &kept.Consulted, codeDependency)
 	list(c, &kept.Placed, codeDependency)
-	list(c, &kept.Bodies, func(c *codec, b *Body) {
-		codeDependency(c, &b.Dependency)
-		numbers(c, &b.Code, &b.Surroundings)
-	})
-	list(c, &kept.Read, func(c *codec, f *BuildFile) {
-		text(c, &f.Path)
-		name(c, &f.Digest)
-	})
+	list(c, &kept.Read, codeBuildFile)
 	list(c, &kept.Steps, func(c *codec, step **evidence.ExitStep) {
 		*step = cmp.Or(*step, &evidence.ExitStep{})
 		s := *step
@@ -151,19 +142,7 @@ func (t timelineCodec) code(c *codec, kept *Timeline) {
 		t.step(c, &s.Final)
 		flags(c, &s.Bonded)
 	})
-	list(c, &kept.Lapses, func(c *codec, l *evidence.Lapse) {
-		list(c, &l.Cause, t.hop)
-		list(c, &l.Use, t.hop)
-		number(c, &l.How)
-		text(c, &l.Subject)
-		text(c, &l.Through)
-		flags(c, &l.Global)
-		codeDoubts(c, &l.Doubts)
-	})
-	list(c, &kept.Gaps, func(c *codec, g *evidence.Gap) {
-		t.function(c, &g.Function)
-		text(c, &g.Reason)
-	})
+	list(c, &kept.Gaps, t.gap)
 	replayed := slices.Collect(maps.Keys(kept.Places))
 	if list(c, &replayed, t.function); c.reading {
 		kept.Places = map[*link.Function][]trace.Place{}

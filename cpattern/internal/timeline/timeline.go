@@ -6,7 +6,6 @@ package timeline
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/budget"
@@ -54,7 +53,17 @@ type builder struct {
 // Build returns the steps of all link units, and what is wrong with their order.
 func Build(in Input) evidence.Timeline { return build(in).line }
 
+// Replay is Build without the rehearsals.
+func Replay(in Input) evidence.Timeline { return replayAll(in).line }
+
 func build(in Input) *builder {
+	b := replayAll(in)
+	rehearsals, _ := Rehearse(in, b.line.Steps, nil)
+	b.line.Add(rehearsals)
+	return b
+}
+
+func replayAll(in Input) *builder {
 	b := &builder{
 		Input: in, suite: checks.New(in.Doubts), line: evidence.Timeline{Places: map[*link.Function][]trace.Place{}},
 		releasers: map[*link.Function]bool{}, stepOf: map[*link.Function]*evidence.ExitStep{}, replays: map[*link.Function]*replay{},
@@ -68,7 +77,6 @@ func build(in Input) *builder {
 	b.sets = newSets(in, b.bonds)
 	b.pairSteps()
 	b.checkSequences()
-	b.rehearseSequences()
 	return b
 }
 
@@ -79,7 +87,7 @@ func (b *builder) newWalker() {
 // survive, when deferred, lets a panic cost only one function's part in the timeline.
 func (b *builder) survive(function *link.Function) {
 	if cause := recover(); cause != nil {
-		b.line.Gaps = append(b.line.Gaps, evidence.Gap{Function: function, Reason: fmt.Sprintf("internal error in its order of shutdown: %v; please report it", cause)})
+		b.line.Gaps = append(b.line.Gaps, evidence.Panicked(function, cause))
 		b.newWalker()
 	}
 }
