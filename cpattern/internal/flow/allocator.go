@@ -54,8 +54,9 @@ func (fr *frame) declaredFree(symbol *link.Symbol) *api.Function {
 	return &api.Function{Releases: api.Argument(block), Kind: model.Memory, AcceptsNull: true, Ignores: ^api.Set(0)}
 }
 
-// releaseBlock is for a return from an allocator's free. One that counts references, or never looks at the block, is left alone.
-func (w *Walker) releaseBlock(s *state.State, exit ir.BlockID) {
+// releaseBlock is for the exits of an allocator's free. One that counts references, never looks
+// at the block, or releases the pointer that the block holds, is left alone.
+func (w *Walker) releaseBlock() {
 	index := freedBlock(&w.code.Function.Signature, func(name ir.Name) *ir.Signature {
 		for _, other := range w.code.Unit.Functions {
 			if other.Name == name {
@@ -67,9 +68,16 @@ func (w *Walker) releaseBlock(s *state.State, exit ir.BlockID) {
 	if index < 0 || w.result.Decrements || !slices.ContainsFunc(w.code.Code.Exprs, func(e ir.Expr) bool { return e.Op == ir.OpLocal && int(e.X) == index }) {
 		return
 	}
-	block, at := w.terms.Intern(term.Node{Kind: term.Param, Value: int64(index)}), trace.Site{Block: int32(exit) + 1}
-	if m := s.Mark(block); m == nil || m.Status == life.Refused {
-		w.tracker.require(s, &access{Access: life.Access{Kind: life.Release, Resource: life.Memory, AcceptsNull: true}, target: block, site: at})
-		w.tracker.end(s, state.Mark{Term: block, Resource: life.Memory, Site: w.space.Site(at)})
+	block := w.terms.Intern(term.Node{Kind: term.Param, Value: int64(index)})
+	if w.terms.At(w.terms.Load(block, 0)).Needs[life.Release] != 0 {
+		return
+	}
+	for _, s := range w.outcomes.exits {
+		if m := s.Mark(block); m == nil || m.Status == life.Refused {
+			w.current = w.space.Trail[s.Trail].Block
+			at := trace.Site{Block: int32(w.current) + 1}
+			w.tracker.require(s, &access{Access: life.Access{Kind: life.Release, Resource: life.Memory, AcceptsNull: true}, target: block, site: at})
+			w.tracker.end(s, state.Mark{Term: block, Resource: life.Memory, Site: w.space.Site(at)})
+		}
 	}
 }

@@ -179,7 +179,6 @@ func (w *Walker) leave(s *state.State, id ir.BlockID, value term.ID) {
 	w.keeper.Returning(s, w.graph.Body.Blocks[id].Value, result)
 	w.raise(s, event.Event{Kind: event.Return, Value: result, Site: trace.Site{Block: int32(id) + 1}})
 	confirmRepeats(s)
-	w.releaseBlock(s, id)
 	s.ExtendTrail(id, true)
 	s.Collect(nil)
 	w.outcomes.add(s)

@@ -219,7 +219,7 @@ func (ex *exporter) exportStores(s *state.State) []summary.Store {
 		case object.Kind == term.Local, !ex.terms.IsWritable(ex.terms.Root(c.Address)), !ex.terms.IsWritable(c.Address):
 		case place.Loads > ex.space.Limits.Loads:
 			cells = ex.overwriteAbove(s, place.Object, cells)
-		case place.Path != 0 && !ex.outcomes.isTelling(s, c): // Summary.Writes covers it
+		case place.Path != 0 && !ex.outcomes.isTelling(s, c) && !s.IsOverBlank(c.Address): // Summary.Writes covers it
 		case object.Kind == term.Load && !object.FromEntry() && s.HolderOf(place.Object) == 0:
 		case ex.isRedundant(s, c):
 		case s.IsEnded(place.Object) && s.Mark(place.Object).Status == life.Released:

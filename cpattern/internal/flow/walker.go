@@ -139,6 +139,7 @@ func (w *Walker) walk(function *link.Function, body *ir.Body) *summary.Result {
 		}
 		w.runBlock(w.graph.Order[position])
 	}
+	w.releaseBlock()
 	w.outcomes.exits = w.thoroughExits(w.outcomes.exits)
 	w.summarizeCustody()
 	if !w.space.Watching { // nobody reads the summary of a second walk

@@ -223,6 +223,11 @@ func (l *Lowerer) global(s *parse.Specifier, d declared) {
 			}
 		}
 	}
+	// A number that can never change is as good as an enumerator.
+	if start := l.code.Exprs[l.withoutCasts(g.Init)]; s.Static && s.Const && g.Type.Shape == 0 && g.Type.Kind == ir.Scalar && start.Op == ir.OpInt {
+		l.file.Constants, l.constantRanks = append(l.file.Constants, ir.Constant{Name: g.Name, Offset: start.Value}), append(l.constantRanks, l.Likelihood)
+		return
+	}
 	l.file.Globals, l.globalRanks = append(l.file.Globals, g), append(l.globalRanks, l.Likelihood)
 }
 

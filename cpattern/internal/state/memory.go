@@ -70,6 +70,11 @@ func (s *State) background(address term.ID) term.ID {
 	}
 }
 
+// IsOverBlank reports whether the address would read as zero or unset, but for what was stored at it.
+func (s *State) IsOverBlank(address term.ID) bool {
+	return s.mayBeBlank(address) && s.terms.IsBlank(s.background(address))
+}
+
 // mayBeBlank reports whether the address's background can be blank on any path.
 func (s *State) mayBeBlank(address term.ID) bool {
 	object := s.terms.At(s.terms.ObjectOf(address))
@@ -224,7 +229,7 @@ func (s *State) overlayOf(member term.ID) term.ID {
 
 // BlurBlank stops taking the unwritten parts of an object to be zero or unset.
 func (s *State) BlurBlank(address term.ID) {
-	if s.mayBeBlank(address) && s.terms.IsBlank(s.background(address)) {
+	if s.IsOverBlank(address) {
 		s.SetCell(s.terms.FillKey(address), s.terms.Forgotten(address))
 		s.BlurNulls(address)
 	}

@@ -1,0 +1,29 @@
+#include <stdlib.h>
+
+struct note {
+	char *text;
+	int length;
+};
+
+void *mem_malloc(size_t size)
+{
+	return malloc(size);
+}
+
+void mem_free(void *address)
+{
+	void **pointer = address;
+
+	if (!*pointer)
+		return;
+	free(*pointer);
+	*pointer = NULL;
+}
+
+int drop_text(struct note *note)
+{
+	char *text = note->text;
+
+	mem_free(&note->text);
+	return text[0]; // want c-use-after-release
+}
