@@ -49,7 +49,7 @@ func (o *Options) report(project *front.Project, analysis *engine.Analysis, patt
 	line := analysis.Timeline(*units)
 	report.Stages, started = append(report.Stages, finding.Stage{Name: "shutdown", Elapsed: time.Since(started)}), time.Now()
 	report.Findings, plain.Findings = rules.Findings(rules.Input{
-		Program: analysis.Program, Outcome: analysis.Outcome, Notes: analysis.Notes, Notable: analysis.Notable(), Sources: sources,
+		Program: analysis.Program, Outcome: analysis.Outcome, Places: analysis.Places, Notes: analysis.Notes, Notable: analysis.Notable(), Sources: sources,
 		MacrosAt: project.MacrosAt, Focus: o.Focus, Detail: o.Detail, Preview: o.Preview,
 		LinkUnits: units, Timeline: line, Doubts: o.Doubts,
 	})

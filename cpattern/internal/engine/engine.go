@@ -20,6 +20,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/support/cache"
@@ -258,6 +259,11 @@ func (a *Analysis) Outcome(function *link.Function) *rules.Outcome {
 	outcome := *a.Notes(function)
 	outcome.Result = a.results.Result(function)
 	return &outcome
+}
+
+// Places returns those of a function's Outcome.
+func (a *Analysis) Places(function *link.Function) []trace.Place {
+	return a.results.Function(function).Places()
 }
 
 // Notes is Outcome with an empty Result, which needs no reading.

@@ -79,14 +79,24 @@ func (s *Stage) openersOf(global ir.Name) []*link.Function {
 	if s.openers == nil {
 		s.openers = map[ir.Name][]*link.Function{}
 		for _, f := range s.Program.Functions {
-			if len(f.Globals) > 0 && !f.Alternative && s.rolesOf(f.Name).Has(names.RoleSetsUp) {
+			if !f.Alternative {
 				for _, named := range f.Globals {
 					s.openers[named] = append(s.openers[named], f)
 				}
 			}
 		}
 	}
-	return s.openers[global]
+	return s.withRole(s.openers[global], names.RoleSetsUp)
+}
+
+// withRole is applied last, as a warm run has to read each name from the cache.
+func (s *Stage) withRole(functions []*link.Function, role names.CRoles) (chosen []*link.Function) {
+	for _, f := range functions {
+		if s.rolesOf(f.Name).Has(role) {
+			chosen = append(chosen, f)
+		}
+	}
+	return chosen
 }
 
 // freersOf returns the functions that are named as if they freed a record, and take nothing else.
@@ -94,13 +104,13 @@ func (s *Stage) freersOf(record ir.Name) []*link.Function {
 	if s.freers == nil {
 		s.freers = map[ir.Name][]*link.Function{}
 		for _, f := range s.Program.Functions {
-			if len(f.Params) == 1 && !f.Alternative && s.rolesOf(f.Name).Has(names.RoleFrees) {
+			if len(f.Params) == 1 && !f.Alternative {
 				of := s.Program.Expand(f.Unit, f.Params[0]).Base
 				s.freers[of] = append(s.freers[of], f)
 			}
 		}
 	}
-	return s.freers[record]
+	return s.withRole(s.freers[record], names.RoleFrees)
 }
 
 // destructorsOf returns the functions of one parameter that the tables of a class system hold as a record's destructors.

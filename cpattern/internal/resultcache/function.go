@@ -9,6 +9,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/rules"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/finding"
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
@@ -60,12 +61,14 @@ func (f *Function) encode(c *codec, outcome *rules.Outcome, consulted []Consulta
 	}
 	result, writes := *outcome.Result, newWrites(&outcome.Summary, consulted)
 	result.Writes = nil
-	codeSummary(c.restart(), &result.Summary)
-	f.SummaryHash = ir.Name(xxhash.Sum64(c.data))
+	codeRecords(c.restart(), &rules.Outcome{Result: &result}) // first, for those who want only the places
+	start := len(c.data)
+	c.recent = [recentNumbers]uint64{}
+	codeSummary(c, &result.Summary)
+	f.SummaryHash = ir.Name(xxhash.Sum64(c.data[start:]))
 	for _, path := range outcome.Writes {
 		f.SummaryHash += ir.Combine(path, 0)
 	}
-	codeRecords(c, &rules.Outcome{Result: &result})
 	codeWrites(c, &writes)
 	f.pending.Store(new(slices.Clone(c.data)))
 	return writes.weigh(len(c.data), outcome.Writes)
@@ -101,13 +104,24 @@ func (f *Function) encoded() []byte {
 	return data
 }
 
+// Places returns those of its result, without decoding the summary.
+func (f *Function) Places() []trace.Place {
+	result := f.result.Load()
+	if result == nil {
+		result = &summary.Result{}
+		decode(f.encoded(), &rules.Outcome{Result: result}, codeRecords)
+	}
+	return result.Places
+}
+
 // decodeResult gives that of unknown code for what cannot be read.
 func decodeResult(data []byte, writesOf func(key ir.Name) []ir.Name) (result *summary.Result, weight int) {
 	var writes writes
 	c := codec{data: data, reading: true}
 	result = &summary.Result{}
-	codeSummary(&c, &result.Summary)
 	codeRecords(&c, &rules.Outcome{Result: result})
+	c.recent = [recentNumbers]uint64{}
+	codeSummary(&c, &result.Summary)
 	if codeWrites(&c, &writes); c.failed {
 		return &summary.Result{Summary: summary.Summary{Unknown: true}}, 0
 	}

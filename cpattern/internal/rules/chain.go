@@ -28,7 +28,7 @@ func (r *reporter) frame(ref trace.Ref) frame {
 	function := r.Program.Function(ref.Function)
 	places, replayed := r.Timeline.Places[function]
 	if !replayed {
-		places = r.Outcome(function).Places
+		places = r.Places(function)
 	}
 	return frame{Place: places[ref.Index], function: function, ref: ref}
 }

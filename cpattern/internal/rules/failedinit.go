@@ -182,12 +182,12 @@ func (r *reporter) reportDangling(function *link.Function, d evidence.SlotPlace,
 	}
 	s.message = fmt.Sprintf("%s %s with %s released but still set, and %s releases it whenever it is set", nameOf(function), ends, subject, nameOf(use[0].function))
 	s.atCause = fmt.Sprintf("%s is released%s", r.subject(life.Handle, s.cause, s.use), by(s.cause.last()))
-	s.between = []finding.Step{r.step(r.Outcome(function).Places[d.Exit].Span, nameOf(function)+exitStep)}
+	s.between = []finding.Step{r.step(r.Places(function)[d.Exit].Span, nameOf(function)+exitStep)}
 	s.atUse = fmt.Sprintf("%s passes the test and is released again", subject)
 	s.advice = fmt.Sprintf("Reset %s when %s releases it.", subject, nameOf(function))
 	told := r.tell(s)
 	told.cause = s.cause.last().Span
-	if exit := r.Outcome(function).Places[d.Exit].Span; d.Replaced {
+	if exit := r.Places(function)[d.Exit].Span; d.Replaced {
 		told.calls = [2]ir.Span{exit, exit} // the fields that one return leaves dangling are one bug
 	} else if len(s.cause) > 1 {
 		told.calls = [2]ir.Span{s.cause[0].Span, s.cause[0].Span} // and so are those that one call does

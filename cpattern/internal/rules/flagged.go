@@ -17,8 +17,8 @@ func (r *reporter) waitsOnSuccess(init *link.Function, d evidence.SlotPlace, cau
 	if d.Replaced { // the object was in use, so its flag is set already
 		return false
 	}
-	release := r.Outcome(c.function).Places[c.Place].Span
-	return slices.ContainsFunc(cfg.Flags{Body: init.Load()}.Withheld(r.Outcome(init).Places[d.Exit].Span), func(flag cfg.Flag) bool {
+	release := r.Places(c.function)[c.Place].Span
+	return slices.ContainsFunc(cfg.Flags{Body: init.Load()}.Withheld(r.Places(init)[d.Exit].Span), func(flag cfg.Flag) bool {
 		return isGuarded(c.function, func(e *ir.Expr) bool { return e.Op == ir.OpCall && e.Span == release }, flag, cause, maxGuardDepth)
 	})
 }

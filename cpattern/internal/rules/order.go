@@ -60,7 +60,7 @@ func (r *reporter) reportOrderings() {
 				continue
 			}
 			s := story{cause: r.followPlace(function, o.FirstPlace), use: r.followPlace(function, o.SecondPlace)}
-			if at := r.Outcome(made.function).Places[made.event].Span; at.File != 0 {
+			if at := r.Places(made.function)[made.event].Span; at.File != 0 {
 				s.before = append(s.before, r.step(at, "the one comes to depend on the other here"))
 			}
 			d := r.reportParent(s, o.Resource, o.Release)

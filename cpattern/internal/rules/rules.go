@@ -10,6 +10,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/remedy"
 	"github.com/teardownlint/teardown/cpattern/internal/sizes"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/finding"
 )
@@ -26,6 +27,8 @@ type Input struct {
 	Program *link.Program
 	// Outcome returns what was recorded about a function.
 	Outcome func(*link.Function) *Outcome
+	// Places returns those of an Outcome, at less cost.
+	Places func(*link.Function) []trace.Place
 	// Notes is Outcome with an empty Result. It is for going through all the Notable, as it reads nothing from disk.
 	Notes func(*link.Function) *Outcome
 	// Notable are the functions whose outcome holds more than a summary, in the order of their files.

@@ -31,7 +31,7 @@ func (r *reporter) reportTwins() {
 
 func (r *reporter) reportTwin(maker *link.Function, twins evidence.SlotPair, s story, resource life.Resource) {
 	first, second, done := r.subject(resource, s.cause), r.subject(resource, s.use), pastTense(resource)
-	places := r.Outcome(maker).Places
+	places := r.Places(maker)
 	s.rule = rules.CDoubleRelease
 	s.message = fmt.Sprintf("%s and %s are both %s, but %s can make them the same", first, second, done, nameOf(maker))
 	s.before = []finding.Step{
