@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,6 +18,11 @@ import (
 
 func build(t *testing.T, source string) evidence.Timeline {
 	t.Helper()
+	return timeline.Build(inputOf(t, source))
+}
+
+func inputOf(t *testing.T, source string) timeline.Input {
+	t.Helper()
 	root := t.TempDir()
 	if err := os.WriteFile(filepath.Join(root, "tables.c"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
@@ -29,7 +35,7 @@ func build(t *testing.T, source string) evidence.Timeline {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return timeline.Build(analysis.Shutdown(&link.LinkUnits{Platform: "linux", Read: func(string) []byte { return nil }}))
+	return analysis.Shutdown(&link.LinkUnits{Platform: "linux", Read: func(string) []byte { return nil }})
 }
 
 // work returns the steps that the timeline takes for so many copies of the text, each with a global of its own.
@@ -79,5 +85,38 @@ func TestWorkGrowsInStepWithASequence(t *testing.T) {
 	}
 	if few, many := sequence(100), sequence(400); few == 0 || many > 5*few {
 		t.Errorf("100 steps take the work of %d, and 400 of %d", few, many)
+	}
+}
+
+func TestOnlyStaleRehearsalsAreRunAgain(t *testing.T) {
+	in := inputOf(t, `static int *a, *b;
+static void drop_a(void) { free(a); }
+static void drop_b(void) { free(b); }
+void first_fini(void) { drop_a(); }
+void second_fini(void) { drop_b(); }
+`)
+	fresh, _ := timeline.Rehearse(in, nil, nil)
+	if len(fresh) != 2 {
+		t.Fatalf("%d rehearsals", len(fresh))
+	}
+	for _, c := range []struct {
+		name string
+		edit func(first *evidence.Rehearsal)
+		run  []bool
+	}{
+		{"nothing changed", func(*evidence.Rehearsal) {}, []bool{false, false}},
+		{"its files changed", func(first *evidence.Rehearsal) { first.Basis++ }, []bool{true, false}},
+		{"it taught something else", func(first *evidence.Rehearsal) {
+			first.Basis++
+			first.Lessons = append(first.Lessons, evidence.Lesson{Function: first.Sequence})
+		}, []bool{true, true}},
+	} {
+		earlier := slices.Clone(fresh)
+		earlier[0].Work, earlier[1].Work = 0, 0 // which tells them from new ones
+		c.edit(&earlier[0])
+		got, isNew := timeline.Rehearse(in, nil, earlier)
+		if run := []bool{got[0].Work > 0, got[1].Work > 0}; !slices.Equal(run, c.run) || isNew != c.run[0] {
+			t.Errorf("%s: run again: %v, %v", c.name, run, isNew)
+		}
 	}
 }
