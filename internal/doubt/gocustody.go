@@ -12,6 +12,7 @@ var (
 	GoLeakCounted  = declare(rules.Go, Drop, "go-leak-counted", "The return is under a test of a loop's counter, which may say that no turn has acquired anything.")
 	GoLeakService  = declare(rules.Go, Drop, "go-leak-service", "No path stops this server, so it may be meant to last as long as the process.")
 	GoLeakParent   = declare(rules.Go, Drop, "go-leak-parent", "What it was made from is released on this path, and may take it along.")
+	GoLeakPromised = declare(rules.Go, Drop, "go-leak-promised", "The interface's method that has failed was given it, and its comment says that it closes or cancels on an error.")
 	GoLeakDefault  = declare(rules.Go, Lower, "go-leak-default", "The return is in the default arm of a switch that has a case for every constant of its type.")
 	GoLeakFormal   = declare(rules.Go, Lower, "go-leak-formal", "The return follows an error that a value which was just made does not give.")
 	GoLeakIdle     = declare(rules.Go, Lower, "go-leak-idle", "No model, body or other path shows that it holds anything yet, and it is no stream, cursor or transaction.")

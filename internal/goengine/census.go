@@ -10,10 +10,10 @@ import (
 )
 
 // takeCensus reads the files that are no test code.
-func takeCensus(in Input, program *shape.Package, sources sources) *census.Census {
+func takeCensus(in Input) *census.Census {
 	isTest := testCode(in)
 	files := slices.DeleteFunc(slices.Clone(in.Files), func(file *ast.File) bool { return isTest(file.Pos()) })
-	return census.Take(files, in.Info, func(pos token.Pos) string { return sources.comment(program, pos) })
+	return census.Take(files, in.Info)
 }
 
 // comment returns the comment on the function or interface method at pos. Not every host parses comments, so it reads the file.

@@ -40,6 +40,7 @@ func testDoubt(t *testing.T, id doubt.ID, text string) {
 		t.Fatal("no fixture with a marked line")
 	}
 	in := load(t, "p.go", text)
+	in.ReadFile = func(string) ([]byte, error) { return []byte(text), nil } // for comments
 	if name := id.Record().Name; strings.HasPrefix(name, "go-leak-") || strings.HasPrefix(name, "go-lock-") {
 		in.Preview = []string{rules.Leak, rules.HeldLock}
 	}

@@ -102,8 +102,9 @@ func analyzePart(in Input, tests bool, out *Output) {
 	pkg, functions, failures := build(in, chosen)
 	program := shape.NewPackage(pkg, functions, testCode(in))
 	sources := in.sources()
+	program.Doc = func(pos token.Pos) string { return sources.comment(program, pos) }
 	if !tests && !in.FactsOnly {
-		program.TakeCensus = func() *census.Census { return takeCensus(in, program, sources) }
+		program.TakeCensus = func() *census.Census { return takeCensus(in) }
 	}
 	rulings, problems := flow.Analyze(flow.Config{
 		Shape:   program,

@@ -3,6 +3,7 @@ package goengine
 import (
 	"cmp"
 	"go/ast"
+	"go/token"
 	"maps"
 	"slices"
 
@@ -39,6 +40,8 @@ func analyzeHoldings(in Input, out *Output) {
 	pkg, functions, failures := build(in, choice{declarations: chosen})
 	program := shape.NewPackage(pkg, functions, testCode(in))
 	program.ReadFields(files, in.Info)
+	sources := in.sources()
+	program.Doc = func(pos token.Pos) string { return sources.comment(program, pos) }
 	scratch := summary.NewPackage()
 	maps.Copy(scratch.Functions, out.Facts.Functions)
 	bounds := state.DefaultBounds
@@ -54,7 +57,7 @@ func analyzeHoldings(in Input, out *Output) {
 	})
 	out.Facts.Duties = scratch.Duties
 	if !in.FactsOnly {
-		out.add(in.sources(), program, rulings, problems, failures)
+		out.add(sources, program, rulings, problems, failures)
 	}
 }
 

@@ -44,10 +44,25 @@ var (
 
 // PromisesRepeat reports whether a comment says that its function may be called again.
 func PromisesRepeat(comment string) bool {
-	sentences := strings.Split(strings.ToLower(strings.Join(strings.Fields(comment), " ")), ". ")
-	return slices.ContainsFunc(sentences, func(sentence string) bool {
+	return slices.ContainsFunc(sentencesOf(comment), func(sentence string) bool {
 		return repeatPromise.MatchString(sentence) && !repeatDenial.MatchString(sentence)
 	})
+}
+
+var (
+	releasePromise = regexp.MustCompile(`\b(close|cancel|abort|release)\w*\b.*\b(on|upon|in case of) (an |any )?(error|failure)`)
+	releaseDenial  = regexp.MustCompile(`\b(not|never|callers?)\b|n't`)
+)
+
+// PromisesRelease reports whether the comment on a method says that it ends what it is given when it fails.
+func PromisesRelease(comment string) bool {
+	return slices.ContainsFunc(sentencesOf(comment), func(sentence string) bool {
+		return releasePromise.MatchString(sentence) && !releaseDenial.MatchString(sentence)
+	})
+}
+
+func sentencesOf(comment string) []string {
+	return strings.Split(strings.ToLower(strings.Join(strings.Fields(comment), " ")), ". ")
 }
 
 // GoConcurrentMethods are those of a connection or a listener that may run while it is closed.

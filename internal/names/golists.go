@@ -90,6 +90,14 @@ var (
 	GoCRegisters = goWords("set register add listen connect subscribe async new create")
 )
 
+// The parts of the name of a hook that is told of a close.
+var (
+	goHasClosed  = goWords("closed disconnected")
+	goClosing    = goWords("close disconnect")
+	goAfterwards = goWords("post after did on handle notify")
+	goBeforehand = goWords("pre before will and")
+)
+
 // GoStreamVerbs start the names of methods that need an open handle.
 var GoStreamVerbs = goWords(`read write seek sync stat truncate accept send recv query exec get put set delete
 	scan prepare begin ping publish encode decode next`)

@@ -65,6 +65,16 @@ func IsGoFatal(name string) bool {
 	return strings.HasPrefix(name, "Fatal") || strings.HasPrefix(name, "Panic") || name == "FailNow" || name == "Exit" || name == "Exitf"
 }
 
+// IsGoFatalAssertion reports whether a function of a package, both by name, ends the test if its error is set.
+func IsGoFatalAssertion(pkg, name string) bool {
+	return (pkg == "require" || pkg == "must") && strings.HasPrefix(name, "NoError") || pkg == "assert" && name == "NilError"
+}
+
+// IsGoCloseNotice reports whether a method is named like a hook that runs after a close, such as OnClose or ConnClosed.
+func IsGoCloseNotice(name string) bool {
+	return goHasClosed.Ends(name) || goClosing.Ends(name) && goAfterwards.In(name) && !goBeforehand.In(name)
+}
+
 // IsGoLog reports whether a function is named like one that only writes a message.
 func IsGoLog(name string) bool {
 	return slices.ContainsFunc([]string{"Log", "Print", "Debug", "Info", "Warn", "Error", "Trace"}, func(prefix string) bool {

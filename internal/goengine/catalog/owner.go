@@ -47,7 +47,7 @@ func (c *Catalog) AddOwner(key string, found summary.Owner) {
 	if owner.DoesMore = owner.DoesMore || found.DoesMore; owner.Stopper != found.Stopper {
 		owner.Stopper = ""
 	}
-	owner.StopFunc = cmp.Or(owner.StopFunc, found.StopFunc)
+	owner.StopFunc, owner.Pinned = cmp.Or(owner.StopFunc, found.StopFunc), owner.Pinned && found.Pinned
 	owner.Cleanup, owner.Finalizer = owner.Cleanup || found.Cleanup, owner.Finalizer || found.Finalizer
 	if found.Fields != nil {
 		owner.Guarded = found.Guarded || owner.Guarded && owner.Fields != nil

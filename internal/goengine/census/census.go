@@ -66,26 +66,29 @@ type Step struct {
 	Place
 	Pos      token.Pos
 	In       *Body
-	Self     bool        // the place is reached from the receiver, or from what a goroutine captures
-	Direct   bool        // and is that very object, or one of its own fields
-	Method   *types.Func // that a Deref or a Touch calls
-	Atomic   string      // the function of sync/atomic that a Touch calls
-	Sets     Flag        // what an Assign, or the Touch of an atomic, leaves in the field
-	Target   *Body       // of a Call or a Start
-	Part     *types.Var  // the field whose method a Call calls, or in whose method a flattened step is
-	Local    *types.Var  // the channel that it works on, if that is a variable
-	Given    []Argument  // of a Call or a Start
-	Tests    []*Test     // that stand before it
-	Beside   *Test       // for a Send or a Wait, the cases of its select
-	From     *Source     // the channel on which a Wait outside a select blocks
-	Loop     ast.Node    // the innermost around it
-	Ranges   bool        // a Wait that receives until its channel is closed
+	Self     bool         // the place is reached from the receiver, or from what a goroutine captures
+	Direct   bool         // and is that very object, or one of its own fields
+	Method   *types.Func  // that a Deref or a Touch calls
+	Atomic   string       // the function of sync/atomic that a Touch calls
+	Sets     Flag         // what an Assign, or the Touch of an atomic, leaves in the field
+	Target   *Body        // of a Call or a Start
+	Part     *types.Var   // the field whose method a Call calls, or in whose method a flattened step is
+	Local    *types.Var   // the channel that it works on, if that is a variable
+	Given    []Argument   // of a Call or a Start
+	Tests    []*Test      // that stand before it
+	Beside   *Test        // for a Send or a Wait, the cases of its select
+	From     *Source      // the channel on which a Wait outside a select blocks
+	Loop     ast.Node     // the innermost around it
+	Ranges   bool         // a Wait that receives until its channel is closed
+	Counts   bool         // or until it has had as many values as a loop has asked for
+	Needs    []*types.Var // the maps and slices that must have an entry for it to be taken
 	InOnce   bool
 	Deferred bool
 	Shared   bool // a Lock that others can hold too
 	Optional bool // an Assign of what a function of this package may leave nil without failing
 
-	arm *arm
+	arm     *arm
+	entries map[*types.Var]*types.Var // of a Call: the parameters that are given an entry, each with its map or slice
 
 	// These are set in the steps that Flatten returns.
 	Waited, Locked bool // something of the kind comes before it
@@ -109,6 +112,8 @@ type Test struct {
 	Atomic  bool      // it loads an atomic
 	Swaps   bool      // it changes one too
 	Plain   bool      // it is only about an error, or about whether a map has an entry
+
+	nilVariable *types.Var // that it compares with nil
 }
 
 // Body is a declared function, or a literal that runs apart from the function around it.
@@ -137,8 +142,6 @@ func (b *Body) IsLiteral() bool {
 // Census holds the bodies of a package, without its tests.
 type Census struct {
 	Bodies []*Body
-	// Doc returns the comment on the function or the interface method that is declared at a position.
-	Doc func(token.Pos) string
 
 	info     *types.Info
 	declared map[*types.Func]*Body
@@ -150,8 +153,8 @@ type Census struct {
 }
 
 // Take reads the files of a package.
-func Take(files []*ast.File, info *types.Info, doc func(token.Pos) string) *Census {
-	c := &Census{Doc: doc, info: info, declared: map[*types.Func]*Body{}, literals: map[*ast.FuncLit]*Body{}, byField: map[*types.Var][]*Step{}}
+func Take(files []*ast.File, info *types.Info) *Census {
+	c := &Census{info: info, declared: map[*types.Func]*Body{}, literals: map[*ast.FuncLit]*Body{}, byField: map[*types.Var][]*Step{}}
 	c.givers = map[*types.Var][]*types.Var{}
 	for _, file := range files {
 		for _, declaration := range file.Decls {
@@ -175,6 +178,20 @@ func (c *Census) Of(function *types.Func) *Body { return c.declared[function] }
 // On returns the steps that do one of the operations to a field, anywhere in the package.
 func (c *Census) On(field *types.Var, ops ...Op) []*Step {
 	return slices.DeleteFunc(slices.Clone(c.byField[field]), func(step *Step) bool { return !slices.Contains(ops, step.Op) })
+}
+
+// CallsOf returns the calls of a body, with those that may come to a method through an interface in a field.
+func (c *Census) CallsOf(body *Body) []*Step {
+	calls, receiver := slices.Clone(body.Callers), body.Func.Signature().Recv()
+	for _, caller := range c.Bodies {
+		for _, s := range caller.Steps {
+			if receiver != nil && s.Op == Touch && s.Method != nil && s.Method.Name() == body.Func.Name() && is[*types.Interface](s.Field.Type()) &&
+				types.AssignableTo(receiver.Type(), s.Field.Type()) {
+				calls = append(calls, s)
+			}
+		}
+	}
+	return calls
 }
 
 // Mentions returns how often a body, and the literals in it, name a variable.
@@ -241,6 +258,7 @@ func (b *Body) Flatten() []Step {
 			}
 			taken.Self, taken.Direct, taken.Part = taken.Self && step.Self, taken.Direct && step.Direct, cmp.Or(step.Part, taken.Part)
 			if taken.Self || taken.Op == Wait || taken.Op == Lock || taken.Op == Unlock || taken.Container != nil {
+				taken.Needs = slices.Concat(step.Needs, taken.Needs, step.entriesTestedBy(taken.Tests))
 				taken.Tests, taken.InOnce = slices.Concat(step.Tests, taken.Tests), taken.InOnce || step.InOnce
 				add(taken)
 			}
@@ -248,6 +266,16 @@ func (b *Body) Flatten() []Step {
 	}
 	b.flat, b.busy = flat, false
 	return flat
+}
+
+// entriesTestedBy returns the maps and slices of which a call passes an entry that its callee tests for nil.
+func (s *Step) entriesTestedBy(tests []*Test) (lists []*types.Var) {
+	for _, test := range tests {
+		if list := s.entries[test.nilVariable]; list != nil {
+			lists = append(lists, list)
+		}
+	}
+	return lists
 }
 
 // locks are the steps that have taken what is held.

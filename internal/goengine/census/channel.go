@@ -166,9 +166,17 @@ func (r reader) holder(e ast.Expr) *types.Var {
 // Argument is a channel that a call or a start passes on.
 type Argument struct{ Parameter, Channel *types.Var }
 
-// pass notes the channels among the arguments of a call or a start.
+// pass notes the channels, and the entries of maps and slices, among the arguments of a call or a start.
 func (r reader) pass(call *Step, arguments []ast.Expr) {
 	for i, argument := range arguments {
+		if at := r.locate(argument); at.Field == nil && at.Container != nil {
+			if parameter := r.census.parameter(call.Target, i); parameter != nil {
+				if call.entries == nil {
+					call.entries = map[*types.Var]*types.Var{}
+				}
+				call.entries[parameter] = at.Container
+			}
+		}
 		if !is[*types.Chan](r.info.TypeOf(argument)) {
 			continue
 		}

@@ -20,6 +20,7 @@ func (r reader) test(condition ast.Node) *Test {
 	case *ast.BinaryExpr:
 		if r.info.Types[e.Y].IsNil() {
 			t.NilOf, t.Plain = r.locate(e.X).Field, types.Identical(r.info.TypeOf(e.X), types.Universe.Lookup("error").Type()) && !isSelector(e.X)
+			t.nilVariable = r.holder(e.X)
 		}
 	case *ast.Ident:
 		if sources := r.sources[r.info.Uses[e]]; len(sources) == 1 && sources[0].second {

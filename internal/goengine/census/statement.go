@@ -21,6 +21,7 @@ type reader struct {
 	tests  []*Test
 	arm    *arm
 	loop   ast.Node
+	needs  []*types.Var // the fields that the loops around range over
 	inOnce bool
 	inner  bool // in a literal that is called on the spot
 }
@@ -75,13 +76,14 @@ func (r reader) function(block *ast.BlockStmt) {
 // apart reads a literal that runs at some other time as a body of its own.
 func (r reader) apart(literal *ast.FuncLit) *Body {
 	r.body, r.tests, r.arm, r.loop, r.inOnce, r.inner = &Body{Func: r.body.Func, Syntax: literal}, nil, nil, nil, false, false
+	r.needs = nil
 	r.census.Bodies, r.census.literals[literal] = append(r.census.Bodies, r.body), r.body
 	r.function(literal.Body)
 	return r.body
 }
 
 func (r reader) add(op Op, at located, pos token.Pos) *Step {
-	step := &Step{Op: op, Place: at.Place, Self: at.self, Direct: at.self && at.depth <= 1, Pos: pos, In: r.body, Tests: r.tests, Loop: r.loop, InOnce: r.inOnce, arm: r.arm}
+	step := &Step{Op: op, Place: at.Place, Self: at.self, Direct: at.self && at.depth <= 1, Pos: pos, In: r.body, Tests: r.tests, Loop: r.loop, Needs: r.needs, InOnce: r.inOnce, arm: r.arm}
 	r.body.Steps = append(r.body.Steps, step)
 	if op == Close || op == Send || op == Notify || op == Wait {
 		r.census.signals = append(r.census.signals, step)
@@ -150,7 +152,10 @@ func (r reader) statement(statement ast.Stmt) []*Test {
 		return r.exitsIn(s.Body)
 	case *ast.RangeStmt:
 		if r.expression(s.X); is[*types.Chan](r.info.TypeOf(s.X)) {
-			r.receive(s.X, s.Pos()).Ranges = true
+			step := r.receive(s.X, s.Pos())
+			step.Ranges, step.Counts = true, r.collectsAll(s)
+		} else if list := r.locate(s.X).Field; list != nil {
+			r.needs = append(slices.Clip(r.needs), list)
 		}
 		r.loop = s
 		r.statements(s.Body.List)

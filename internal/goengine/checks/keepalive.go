@@ -21,7 +21,7 @@ func unkeptOwner(on *event.Bus) { on.Done.Do(checkKeptAlive) }
 func checkKeptAlive(p event.Path, e event.Done) {
 	var candidates []*docket.Candidate
 	for _, use := range e.Unkept {
-		if p.HasFindingAt(use.Pos) {
+		if owner := p.Owner(shape.TypeKey(state.TypeOfTerm(use.Owner))); owner != nil && owner.Pinned || p.HasFindingAt(use.Pos) {
 			continue
 		}
 		name := strings.ReplaceAll(describe(p, use.Owner), "[0]", "[i]")

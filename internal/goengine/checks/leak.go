@@ -112,9 +112,20 @@ func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (
 	}) || !failing && slices.ContainsFunc(fates, func(other fate) bool { return other.exit == leak.exit && other.Custody != state.Open }))
 	doubts.AddIf(doubt.GoLeakService, !failing && !released && !handed && shape.HasMethod(leak.Term.Type, names.GoServiceMethods...))
 	doubts.AddIf(doubt.GoLeakFormal, shape.FollowsFormalError(leak.exit.Return.Block()))
+	doubts.AddIf(doubt.GoLeakPromised, isEndedByContract(p, leak))
 	doubts.AddIf(doubt.GoLeakSwept, leak.Collected && account.Sweeps)
 	doubts.AddIf(doubt.GoLeakParent, leak.Orphaned && (leak.Claim != summary.Acquired || leak.Term.Type != nil && !state.IsFile(leak.Term) && !shape.HasMethod(leak.Term.Type, "LocalAddr")))
 	return doubts
+}
+
+// isEndedByContract reports whether a return follows the failure of an interface's method that was given the resource,
+// and whose comment says that it ends that on an error. Only this package's comments are at hand in every host.
+func isEndedByContract(p event.Path, leak fate) bool {
+	call := shape.FailedCall(leak.exit.Return.Block())
+	if call == nil || !call.Call.IsInvoke() || call.Call.Method.Pkg() != p.Shape().Types || !slices.Contains(leak.Loans, call.Pos()) {
+		return false
+	}
+	return names.PromisesRelease(p.Shape().Doc(call.Call.Method.Pos()))
 }
 
 // isEarlierTurn reports whether a path has settled the resource on one turn of a loop, and leaks it on the next.

@@ -88,7 +88,8 @@ func (r *race) check() *docket.Candidate {
 	}
 	guard := r.guard()
 	word := r.signOfOverlap(guard)
-	if word == nil || r.isLocked(guard) || r.isExcluded() || r.closer.IsApartFrom(r.sender) || r.all.Joins(r.closer, r.sender) {
+	if word == nil || r.isLocked(guard) || r.isExcluded() || r.closer.IsApartFrom(r.sender) || r.all.Joins(r.closer, r.sender) ||
+		r.isLeftToJoiner() || r.isOneGoroutine() {
 		return nil
 	}
 	return word()
@@ -273,4 +274,36 @@ func (r *race) isExcluded() bool {
 	}
 	return isUnderLocalTest(*closed) || slices.ContainsFunc(closed.Conditions(), decides) || isRuledOut(r.sender.Root(), *closed) ||
 		r.sender.Entry == census.Goroutine && slices.ContainsFunc(r.traffic.Closes, func(own census.Route) bool { return own.Root() == r.sender.Root() && own.End() == closed })
+}
+
+// isLeftToJoiner reports whether the closer is a method of a private type, and one of its callers waits for the sender first.
+// The waiting is then up to the callers, each of which has a route of its own.
+func (r *race) isLeftToJoiner() bool {
+	receiver := r.closer.Root().Func.Signature().Recv()
+	if r.closer.Entry != census.Exported || receiver == nil || shape.NamedOf(receiver.Type()).Exported() {
+		return false
+	}
+	return slices.ContainsFunc(r.traffic.Closes, func(longer census.Route) bool {
+		extra := len(longer.Steps) - len(r.closer.Steps)
+		return extra > 0 && slices.Equal(longer.Steps[extra:], r.closer.Steps) && r.all.Joins(longer, r.sender)
+	}) && !r.p.Shape().PassesAsCloser(receiver.Type())
+}
+
+// isOneGoroutine reports whether the package calls the sending method only in a goroutine that makes the only call of the Close, on its way out.
+func (r *race) isOneGoroutine() bool {
+	if r.closer.Entry != census.Exported || r.sender.Entry != census.Exported {
+		return false
+	}
+	closes, sends := r.all.CallsOf(r.closer.Root()), r.all.CallsOf(r.sender.Root())
+	// An interface without the sending method is taken to hold something else.
+	closes = slices.DeleteFunc(closes, func(call *census.Step) bool {
+		return call.Op == census.Touch && !shape.HasMethod(call.Field.Type(), r.sender.Root().Func.Name())
+	})
+	if len(closes) != 1 || !closes[0].Deferred || len(sends) == 0 {
+		return false
+	}
+	goroutine := closes[0].In
+	return len(goroutine.Starts) == 1 && goroutine.Starts[0].Loop == nil && !slices.ContainsFunc(sends, func(send *census.Step) bool {
+		return slices.ContainsFunc(send.Routes(), func(route census.Route) bool { return route.Root() != goroutine })
+	})
 }

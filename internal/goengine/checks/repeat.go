@@ -105,7 +105,7 @@ func repeatsItself(release summary.Release, effects *summary.Function) bool {
 func signOfRepeat(p event.Package, closer *census.Body, release summary.Release) *docket.Step {
 	name, receiver := closer.Func.Name(), closer.Func.Signature().Recv().Type()
 	for _, method := range append([]*types.Func{closer.Func}, p.Shape().InterfaceMethods(receiver, name)...) {
-		if names.PromisesRepeat(p.Shape().Census().Doc(method.Pos())) {
+		if names.PromisesRepeat(p.Shape().Doc(method.Pos())) {
 			return new(step(p.Site(method.Pos()), "its comment says that it may be called again"))
 		}
 	}

@@ -161,7 +161,7 @@ func (l *localChannel) earlyExit(sender worker, senders []worker, closed *census
 	many := l.isMany(sender) || len(together) > 1
 	// Each of them sends, and fewer are received.
 	if many && len(receives) > 0 && (l.isMany(sender) || len(receives) < len(together)) &&
-		!slices.ContainsFunc(receives, func(s *census.Step) bool { return s.Loop != nil || s.Pos < sender.start.Pos }) &&
+		!slices.ContainsFunc(receives, func(s *census.Step) bool { return s.Loop != nil || s.Counts || s.Pos < sender.start.Pos }) &&
 		!slices.ContainsFunc(together, func(w worker) bool { return len(w.first(census.Send).Conditions()) > 0 }) {
 		last := receives[len(receives)-1]
 		if closed.Deferred && closed.Precedes(last) {

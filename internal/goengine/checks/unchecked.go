@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"go/types"
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/goengine/census"
@@ -110,6 +111,7 @@ func panicsAfter(p event.Package, method *census.Body, taken census.Step, change
 		switch {
 		case s.Place != taken.Place || !s.Direct || s.In.Recovers:
 		case s.Guarded(changes):
+		case s.Holding && slices.ContainsFunc(s.Needs, func(list *types.Var) bool { return isClearedWith(taken, list) }):
 		case s.Op == census.Assign:
 			return nil
 		case taken.Op == census.Close && s.Op == census.Send,
@@ -118,4 +120,9 @@ func panicsAfter(p event.Package, method *census.Body, taken census.Step, change
 		}
 	}
 	return nil
+}
+
+// isClearedWith reports whether the function that takes a field away also sets a map or a slice to nil under its lock.
+func isClearedWith(taken census.Step, list *types.Var) bool {
+	return taken.Holding && taken.In.Does(func(s census.Step) bool { return s.Op == census.Clear && s.Direct && s.Field == list })
 }

@@ -207,7 +207,7 @@ func (w *Walker) Inline(c *Call, next Then) {
 
 // callNamed calls a declared function by its model, else by its summary.
 func (w *Walker) callNamed(c *Call, callee *types.Func, next Then) {
-	if w.library.Call(w, c, callee, next) {
+	if failsTest(c, callee) || w.library.Call(w, c, callee, next) {
 		return
 	}
 	next = w.library.Infer(w, c, callee, next)
@@ -225,7 +225,7 @@ func (w *Walker) CallUnknown(c *Call, next Then) {
 	}
 	for i, arg := range c.Args {
 		// A callback that could close a stream may be one that is told of its end, unless it joins that to another.
-		if typ := c.TypeOf(i); typ != nil && (c.Method != nil && i > 0 || c.Method == nil && (!shape.HasMethod(typ, "Close") || c.joinsStreams())) {
+		if typ := c.TypeOf(i); typ != nil && (c.Method != nil && i > 0 && !c.tellsOfClose(typ) || c.Method == nil && (!shape.HasMethod(typ, "Close") || c.joinsStreams())) {
 			w.UseAsStream(arg, typ)
 		}
 		// A function variable that takes a raw pointer or an address is how C is called without cgo.
@@ -245,6 +245,11 @@ func (w *Walker) CallUnknown(c *Call, next Then) {
 	}
 	w.Now.Unsure = w.Now.Unsure || c.Signature.Results().Len() == 0 && !names.IsGoLog(c.Name)
 	next(w.Results(c, true))
+}
+
+// tellsOfClose reports whether a call is named like the news that a value of a type has been closed.
+func (c *Call) tellsOfClose(typ types.Type) bool {
+	return shape.StreamMethod(typ) != "" && shape.HasMethod(typ, "Close") && names.IsGoCloseNotice(c.Name)
 }
 
 // joinsStreams reports whether a call is given two streams and can fail, as one that copies is.

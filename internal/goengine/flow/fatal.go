@@ -29,3 +29,16 @@ func endsByName(w *Walker, c *Call) bool {
 	}
 	return true
 }
+
+// failsTest reports whether a call asserts, on pain of ending the test, that an error which is set is nil.
+func failsTest(c *Call, callee *types.Func) bool {
+	if callee.Pkg() == nil || !names.IsGoFatalAssertion(callee.Pkg().Name(), c.Name) {
+		return false
+	}
+	for i, arg := range c.Args {
+		if shape.IsError(c.TypeOf(i)) && arg.NonZero {
+			return true
+		}
+	}
+	return false
+}

@@ -31,6 +31,9 @@ func (l *Library) callModel(w *flow.Walker, c *flow.Call, callee *types.Func, kn
 		!w.Dereference(c.Args[0].Unbox(), names.IsGoClose(c.Name) || feedsRemoval(c)) {
 		return
 	}
+	if isMethod && known == noModel && c.Args[0].FailsWith != nil {
+		l.receiverPanicsFirst(w, c, callee)
+	}
 	if i := index(known.Reads); i >= 0 && !shape.HasMethod(c.Args[i].Type, "LocalAddr") {
 		w.ReadBuffer(c.Args[i], known.Wraps == known.Reads)
 	}
@@ -157,6 +160,16 @@ func (l *Library) passToModel(w *flow.Walker, c *flow.Call, callee *types.Func, 
 func panicsFirst(w *flow.Walker, stream *state.Term, c *flow.Call) {
 	if stream.FailsWith != nil && shape.IsInterface(stream.Type) && shape.ReturnsError(c.Signature) {
 		w.State.Change(stream).Derefed = true
+	}
+}
+
+// receiverPanicsFirst does the same for a nil handle whose method is called, unless its Close is deferred already.
+// The methods of package os accept nil.
+func (l *Library) receiverPanicsFirst(w *flow.Walker, c *flow.Call, callee *types.Func) {
+	handle := c.Args[0]
+	if handle.Failed() && l.IsHandle(callee.Signature().Recv().Type()) && callee.Pkg().Path() != "os" &&
+		!slices.ContainsFunc(w.Now.Defers, func(later state.Deferred) bool { return later.Matters && later.Pos > handle.Pos }) {
+		w.State.Change(handle).Derefed = true
 	}
 }
 

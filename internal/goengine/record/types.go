@@ -32,6 +32,7 @@ func (r *Recorder) Owner(h *state.Hooking) bool {
 		return false
 	}
 	owner := summary.Owner{Cleanup: h.Cleanup, Finalizer: !h.Cleanup, Site: r.shape.Site(h.Pos), Guarded: true}
+	owner.Pinned = r.staysPinned(h)
 	releasesRaw := h.Effects == nil || h.Effects.CallsC
 	if h.Effects != nil {
 		owner.Locks = h.Effects.Locks
@@ -165,4 +166,19 @@ func (r *Recorder) noteWorker(group *state.Term, handles []*state.Term, uses []s
 			r.catalog.AddWorker(key, catalog.Worker{Field: field, Started: r.Site(), Use: uses[i].Site})
 		}
 	}
+}
+
+// staysPinned reports whether a global table holds the object of a hook, and nothing but that hook is seen to take it out.
+func (r *Recorder) staysPinned(h *state.Hooking) bool {
+	pinnedAt := h.Object.Unbox().Life.PinnedAt
+	if !pinnedAt.IsValid() || h.Site == nil || h.Function == nil || h.Function.Unbox().Function == nil {
+		return false
+	}
+	// Paths that differ only in that have met by now, so it has to be on all of them.
+	always := false
+	for block := h.Site.Block(); block != nil; block = block.Idom() {
+		always = always || slices.ContainsFunc(block.Instrs, func(step ssa.Instruction) bool { return step.Pos() == pinnedAt })
+	}
+	unregisters := func(function *ssa.Function) bool { return shape.Unregisters(function, h.Object.Type) }
+	return always && (unregisters(h.Function.Unbox().Function) || !slices.ContainsFunc(r.shape.Functions, unregisters))
 }

@@ -9,22 +9,27 @@ import (
 	"github.com/teardownlint/teardown/internal/names"
 )
 
-// FollowsFormalError reports whether a block is reached only on the error of a call that has one for form's sake:
-// one that cannot fail on a value which was just made, or that takes apart the address of a socket.
-func FollowsFormalError(block *ssa.BasicBlock) bool {
+// FailedCall returns the call on whose error alone a block is reached, or nil.
+func FailedCall(block *ssa.BasicBlock) *ssa.Call {
 	if len(block.Preds) != 1 || block.Preds[0].Succs[0] != block {
-		return false
+		return nil
 	}
 	before := block.Preds[0].Instrs
 	test, ok := before[len(before)-1].(*ssa.If)
 	if !ok {
-		return false
+		return nil
 	}
 	comparison, ok := test.Cond.(*ssa.BinOp)
 	if !ok || comparison.Op != token.NEQ || !IsError(comparison.X.Type()) {
-		return false
+		return nil
 	}
-	call := producer(comparison.X)
+	return producer(comparison.X)
+}
+
+// FollowsFormalError reports whether a block is reached only on the error of a call that has one for form's sake:
+// one that cannot fail on a value which was just made, or that takes apart the address of a socket.
+func FollowsFormalError(block *ssa.BasicBlock) bool {
+	call := FailedCall(block)
 	if call == nil {
 		return false
 	}

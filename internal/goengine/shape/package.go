@@ -22,6 +22,8 @@ type Package struct {
 	Functions []*ssa.Function
 	// Positions maps each site that was named back to where it came from.
 	Positions map[summary.Site]token.Pos
+	// Doc returns the comment on the function or the interface method that is declared at a position.
+	Doc func(token.Pos) string
 	// TakeCensus, if set, reads what the functions do with fields.
 	TakeCensus func() *census.Census
 

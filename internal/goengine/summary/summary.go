@@ -220,6 +220,8 @@ type Owner struct {
 	StopFunc string `json:"stopfunc,omitempty"`
 	// Parent is a field that points to an object which holds this one in turn.
 	Parent string `json:"parent,omitempty"`
+	// Pinned says that a global table holds each object that is given the hook, until it is closed.
+	Pinned bool `json:"pinned,omitempty"`
 	// DoesMore says that the hook may have other work than to release Fields.
 	DoesMore bool `json:"more,omitempty"`
 	Site     Site `json:"site"`
