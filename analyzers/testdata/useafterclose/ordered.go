@@ -269,3 +269,26 @@ func hookedBad(c net.Conn, hooks connHooks) {
 	c.Close()
 	hooks.BeforeClose(c) // want "`BeforeClose` uses `c` after it was closed"
 }
+
+// The users of a private type can close it too, if they are given one.
+type duct struct {
+	idle sync.WaitGroup
+	jobs chan int
+}
+
+func NewDuctBad() *duct {
+	d := &duct{jobs: make(chan int)}
+	go d.work()
+	return d
+}
+
+func (d *duct) work() { d.jobs <- 1 }
+
+func (d *duct) Settle() {
+	d.idle.Wait()
+	d.Close()
+}
+
+func (d *duct) Close() {
+	close(d.jobs) // want "closes `jobs` without waiting"
+}

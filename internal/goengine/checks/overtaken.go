@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"go/types"
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/goengine/census"
@@ -276,7 +277,7 @@ func (r *race) isExcluded() bool {
 		r.sender.Entry == census.Goroutine && slices.ContainsFunc(r.traffic.Closes, func(own census.Route) bool { return own.Root() == r.sender.Root() && own.End() == closed })
 }
 
-// isLeftToJoiner reports whether the closer is a method of a private type, and one of its callers waits for the sender first.
+// isLeftToJoiner reports whether the closer is a method of a type that stays in its package, and one of its callers waits for the sender first.
 // The waiting is then up to the callers, each of which has a route of its own.
 func (r *race) isLeftToJoiner() bool {
 	receiver := r.closer.Root().Func.Signature().Recv()
@@ -286,7 +287,16 @@ func (r *race) isLeftToJoiner() bool {
 	return slices.ContainsFunc(r.traffic.Closes, func(longer census.Route) bool {
 		extra := len(longer.Steps) - len(r.closer.Steps)
 		return extra > 0 && slices.Equal(longer.Steps[extra:], r.closer.Steps) && r.all.Joins(longer, r.sender)
-	}) && !r.p.Shape().PassesAsCloser(receiver.Type())
+	}) && !r.isGivenOut(receiver.Type())
+}
+
+// isGivenOut reports whether the package's users may get hold of a value of a private type.
+func (r *race) isGivenOut(typ types.Type) bool {
+	return r.p.Shape().PassesAsCloser(typ) || slices.ContainsFunc(r.all.Bodies, func(body *census.Body) bool {
+		return body.Func.Exported() && slices.ContainsFunc(slices.Collect(body.Func.Signature().Results().Variables()), func(result *types.Var) bool {
+			return shape.HasMethod(result.Type(), r.closer.Root().Func.Name()) && types.AssignableTo(typ, result.Type())
+		})
+	})
 }
 
 // isOneGoroutine reports whether the package calls the sending method only in a goroutine that makes the only call of the Close, on its way out.
