@@ -34,6 +34,8 @@ var (
 	GoSessionMethods = []string{"Read", "Next", "Valid", "Commit"}
 	// may go on working for others without being called
 	GoServiceMethods = []string{"Shutdown", "Stop"}
+	// can be given up instead of closed
+	GoCancellingMethods = []string{"Cancel", "Abort"}
 	// may be a resource
 	GoStoppingMethods = []string{"Stop", "Shutdown", "Abort", "End", "Unref", "DecRef", "close", "release"}
 )

@@ -27,7 +27,7 @@ type outline struct {
 	object      *types.Func
 	callees     []*types.Func // of the same package
 	acquires    bool
-	disposes    bool // of its receiver, perhaps
+	disposes    bool // of its receiver or an argument, perhaps
 	returns     bool // something that could be a resource
 	locking
 }
@@ -92,7 +92,7 @@ func (s *Scope) outline(source Source, function *ast.FuncDecl, object *types.Fun
 			locks = locks || isLock
 		case *ast.CallExpr:
 			callee, _ := typeutil.Callee(source.Info, node).(*types.Func)
-			o.disposes = o.disposes || s.Resources && s.mayDispose(source.Info, object, node, callee)
+			o.disposes = o.disposes || s.Resources && (s.mayDispose(source.Info, object, node, callee) || s.mayCancel(source.Info, object, node))
 			if settled[node] {
 				break
 			}

@@ -164,9 +164,9 @@ func (k *custodian) Close() *event.Account {
 	}
 	duties.Shares = k.keeps
 	if k.Resources {
-		duties.Ends, duties.Recycles = k.endsReceiver(), k.onlyRecycles()
+		duties.Ends, duties.Recycles, duties.Cancels = k.endsReceiver(), k.onlyRecycles(), k.cancelled()
 	}
-	if object, ok := k.w.State.Function.Object().(*types.Func); ok && (k.keeps || duties.Ends || duties.Recycles || len(duties.Results)+len(duties.Locks)+len(duties.Unlocks) > 0) {
+	if object, ok := k.w.State.Function.Object().(*types.Func); ok && (k.keeps || duties.Ends || duties.Recycles || len(duties.Results)+len(duties.Cancels)+len(duties.Locks)+len(duties.Unlocks) > 0) {
 		k.w.Catalog.Own.Duties[k.w.Shape.Key(object)] = &duties
 	}
 	return &k.account

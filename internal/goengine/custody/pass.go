@@ -77,6 +77,11 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 				k.show(c, target, i, at)
 				kept = append(kept, k.sealed(resource))
 			case k.give(c, target, i, at):
+				if target.duties != nil && slices.Contains(target.duties.Cancels, at) {
+					next = k.holdUntil(resource, next, func(results []*state.Term) *state.Term {
+						return k.w.State.Compare(results[len(results)-1], k.w.State.Constant(0))
+					})
+				}
 				kept = append(kept, resource)
 				k.w.State.ChangeHolding(i).Shared = k.w.Now.Held[i].Shared || arg.Unbox() == resource
 			}
@@ -124,12 +129,7 @@ func (k *custodian) callOn(c *flow.Call, target callee, i int, next flow.Then) f
 	resource := k.w.Now.Held[i].Term
 	switch {
 	case target.function != nil && k.w.Shape.Key(target.function) == "database/sql.Rows.Next":
-		return func(results []*state.Term) {
-			if at := slices.IndexFunc(k.w.Now.Held, func(h *state.Holding) bool { return h.Term == resource }); at >= 0 {
-				k.w.State.ChangeHolding(at).Until = results[0]
-			}
-			next(results)
-		}
+		return k.holdUntil(resource, next, func(results []*state.Term) *state.Term { return results[0] })
 	case target.dynamic && names.GoAborts.Starts(c.Name) && shape.HasMethod(resource.Type, "CloseWrite"):
 		k.end(i, state.Released)
 	case target.effects != nil && slices.ContainsFunc(target.effects.Releases, func(release summary.Release) bool { return summary.Within(release.Path, "p0") }):
@@ -138,6 +138,16 @@ func (k *custodian) callOn(c *flow.Call, target callee, i int, next flow.Then) f
 		k.lend(i, false)
 	}
 	return next
+}
+
+// holdUntil returns next, extended to take a resource for released once a condition on the results of a call is false.
+func (k *custodian) holdUntil(resource *state.Term, next flow.Then, open func(results []*state.Term) *state.Term) flow.Then {
+	return func(results []*state.Term) {
+		if at := slices.IndexFunc(k.w.Now.Held, func(h *state.Holding) bool { return h.Term == resource }); at >= 0 {
+			k.w.State.ChangeHolding(at).Until = open(results)
+		}
+		next(results)
+	}
 }
 
 // show passes a resource as something that cannot be released. A callee that returns an error is taken to be done with it by then.

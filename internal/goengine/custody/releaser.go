@@ -58,6 +58,32 @@ func (k *custodian) endsReceiver() bool {
 	})
 }
 
+// mayCancel reports whether a call in a function that can fail gives up a parameter which could also be released.
+func (s *Scope) mayCancel(info *types.Info, function *types.Func, call *ast.CallExpr) bool {
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok || !slices.Contains(names.GoCancellingMethods, selector.Sel.Name) || !shape.ReturnsError(function.Signature()) {
+		return false
+	}
+	name, _ := selector.X.(*ast.Ident)
+	variable, ok := info.Uses[name].(*types.Var)
+	return ok && variable.Kind() == types.ParamVar && s.Types.CanRelease(variable.Type())
+}
+
+// cancelled returns the arguments that a function which can fail gives up on some path.
+func (k *custodian) cancelled() (arguments []int) {
+	function := k.w.State.Function
+	for i, parameter := range function.Params {
+		if shape.ReturnsError(function.Signature) && slices.ContainsFunc(*parameter.Referrers(), func(user ssa.Instruction) bool {
+			site, ok := user.(ssa.CallInstruction)
+			return ok && slices.Contains(names.GoCancellingMethods, shape.CalleeName(site.Common())) &&
+				(site.Common().Value == parameter || !site.Common().IsInvoke() && site.Common().Args[0] == parameter)
+		}) {
+			arguments = append(arguments, i)
+		}
+	}
+	return arguments
+}
+
 // onlyRecycles reports whether a method puts its receiver in a sync.Pool, and gives nothing else back.
 // The collector takes such a value just as well.
 func (k *custodian) onlyRecycles() bool {

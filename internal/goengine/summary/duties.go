@@ -27,6 +27,8 @@ type Duties struct {
 	Shares bool `json:"shares,omitempty"`
 	// Ends says that a method always calls the one that releases its receiver.
 	Ends bool `json:"ends,omitempty"`
+	// Cancels are the arguments that a function which can fail gives up on some path, by a method like Cancel or Abort.
+	Cancels []int `json:"cancels,omitempty"`
 	// Recycles says that a method releases nothing, and only offers its receiver to a sync.Pool.
 	Recycles bool    `json:"recycles,omitempty"`
 	Locks    []Mutex `json:"locks,omitempty"`
