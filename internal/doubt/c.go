@@ -6,7 +6,7 @@ import "github.com/teardownlint/teardown/internal/rules"
 var (
 	CUntestedFailure = declare(rules.C, Steer, "c-untested-failure", "A call fails on this path, and its result is not tested.")
 	CUnmatchedSwitch = declare(rules.C, Steer, "c-unmatched-switch", "The path needs a switch of three or more cases to match none.")
-	CRefusedArgument = declare(rules.C, Steer, "c-refused-argument", "The path needs a callee to refuse a null or 0, which the caller is not seen to pass.")
+	CRefusedArgument = declare(rules.C, Steer, "c-refused-argument", "The path needs a callee to refuse a null, a 0 or a huge size, which the caller is not seen to pass.")
 	CMeasuredFirst   = declare(rules.C, Steer, "c-measured-first", "The path needs a call to fail that has just said how large its buffer must be.")
 	CMayNotReturn    = declare(rules.C, Steer, "c-may-not-return", "The path goes through an unknown macro, or a function that is named as if it did not return.")
 	CLastReference   = declare(rules.C, Steer, "c-last-reference", "The release is behind the decrement of a reference count, whose value is not known.")

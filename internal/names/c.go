@@ -217,6 +217,20 @@ func IsReferenceCount(name string) bool {
 		hasCWord(name, "ref", "refs", "nref", "nrefs", "refcnt", "refct", "refcount", "refcounter", "references")
 }
 
+// IsEnumerationCount reports whether an enumerator is named as the number of those before it.
+func IsEnumerationCount(name string) bool { return hasCWord(name, "num", "count", "max", "last") }
+
+// IsItemCount reports whether a field is named as one that counts what its record holds.
+func IsItemCount(name string) bool { return hasCWord(name, "count", "cnt", "num", "nitems", "nelems") }
+
+// NextLibraryVersion returns HAVE_LIBX2 for HAVE_LIBX1, and for any other macro nothing.
+func NextLibraryVersion(macro string) string {
+	if stem, found := strings.CutSuffix(macro, "1"); found && strings.Contains(stem, "HAVE_LIB") && isCapital(stem[len(stem)-1]) {
+		return stem + "2"
+	}
+	return ""
+}
+
 // IsRunOnlyAfter reports whether the two are named as the hooks of a driver or a module, whose second is not called once the first has failed.
 func IsRunOnlyAfter(cleanup, init string) bool {
 	return hasCWord(init, "probe") && hasCWord(cleanup, "remove", "disconnect", "detach") ||

@@ -142,6 +142,10 @@ func CRolesIn(name string) (roles CRoles) {
 		if slices.Contains(cCreationVerbs, word) || word == "get" {
 			roles &^= RoleTearsDown | RoleFrees | RoleEndsInPlace
 		}
+		// What frees the children of an object leaves the object.
+		if word == "children" || word == "contents" || word == "members" {
+			roles &^= RoleFrees
+		}
 		roles |= own
 	}
 	if IsMacroLike(name) {

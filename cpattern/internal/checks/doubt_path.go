@@ -214,6 +214,8 @@ func needsOneCode(p *event.Path, release *state.Mark) bool {
 		step := p.Step(id)
 		t := p.Terms.Get(step.Tested)
 		switch {
+		case release != nil && step.Large && !step.Moot && step.Tested == release.Result:
+			return true
 		case !t.Is(term.Failure) || t.Is(term.Blurred):
 		case release == nil:
 			return step.Matched && !step.Moot

@@ -5,6 +5,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/index"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // test returns the condition of an #if, #elif or #else.
@@ -38,7 +39,12 @@ func (x *Expander) isDefined(name lex.Sym) *cond.Formula {
 	case cond.No:
 		return cond.False
 	}
-	return x.withOrigin(&cond.Formula{Name: ir.Name(name.Digest()), Prior: found.defined}, found)
+	atom := x.withOrigin(&cond.Formula{Name: ir.Name(name.Digest()), Prior: found.defined}, found)
+	// A build links one version of a library.
+	if next := names.NextLibraryVersion(name.String()); next != "" {
+		return cond.And(atom, cond.Not(x.isDefined(lex.Intern(next))))
+	}
+	return atom
 }
 
 // withOrigin ties the atom for a macro to the arm that defines it. Only code needs that.

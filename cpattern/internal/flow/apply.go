@@ -76,8 +76,8 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 	s.Dead = len(feasible) == 0
 	for i, arg := range c.args {
 		// The address of a pointer, passed as void *, is often kept and written through where we cannot follow.
-		if e := ap.code.Expr(ap.code.Uncast(arg)); e.Op == ir.OpAddr && i < len(function.Params) && function.Params[i].Kind == ir.Void &&
-			link.Depth(function.Params[i]) == 1 && !function.Params[i].Const && ap.code.TypeOf(e.X).Outer() == ir.Pointer {
+		if i < len(function.Params) && function.Params[i].Kind == ir.Void &&
+			link.Depth(function.Params[i]) == 1 && !function.Params[i].Const && ap.isAddressOfPointer(arg) {
 			s.Overwrite(c.values[i], ap.terms.Forgotten(c.values[i]))
 		}
 	}

@@ -56,7 +56,10 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 	comparison := w.comparisonIn(condition)
 	w.space.Trail[s.Trail].Positive = w.terms.At(comparison).Op == ir.OpLt && before.High == math.MaxInt64 && s.ValuesOf(tested).Low > 0
 	_, known := before.Single()
-	w.space.Trail[s.Trail].Matched = !known && w.isMatch(s, comparison)
+	if !known && w.isMatch(s, comparison) {
+		code, _ := w.terms.ConstantOf(w.terms.At(comparison).B)
+		w.space.Trail[s.Trail].Matched, w.space.Trail[s.Trail].Large = true, code < term.FirstSmall || code > term.LastSmall
+	}
 	w.space.Trail[s.Trail].Guess, w.space.Trail[s.Trail].Tested = guess, tested
 	w.space.Trail[s.Trail].Child = w.terms.At(tested).Is(term.Forked) && s.ValuesOf(tested).IsZero()
 	if w.terms.At(tested).Is(term.Count) {
@@ -173,7 +176,7 @@ func (w *Walker) leave(s *state.State, id ir.BlockID, value term.ID) {
 			}
 		}
 	}
-	s.LacksArgument = slices.ContainsFunc(s.Facts, func(f state.Fact) bool { return w.terms.At(f.Term).Kind == term.Param && f.Values.IsZero() })
+	s.LacksArgument = slices.ContainsFunc(s.Facts, w.isUnusableArgument)
 	result := s.Cell(w.space.ResultAddress())
 	w.extents.returned(result)
 	w.keeper.Returning(s, w.graph.Body.Blocks[id].Value, result)
@@ -182,6 +185,29 @@ func (w *Walker) leave(s *state.State, id ir.BlockID, value term.ID) {
 	s.ExtendTrail(id, true)
 	s.Collect(nil)
 	w.outcomes.add(s)
+}
+
+// isUnusableArgument reports whether the fact is that a parameter is null, 0, or a size near the largest.
+func (w *Walker) isUnusableArgument(f state.Fact) bool {
+	t := w.terms.At(f.Term)
+	if t.Kind == term.Operation && t.Op == ir.OpLt && f.Values.IsZero() {
+		return w.terms.KindOf(t.A) == term.Param && w.isLargestSize(t.B)
+	}
+	if t.Kind == term.Operation && t.Op == ir.OpLt {
+		return w.terms.KindOf(t.B) == term.Param && w.isLargestSize(t.A)
+	}
+	return t.Kind == term.Param && (f.Values.IsZero() || f.Values.Low >= math.MaxInt32)
+}
+
+var sizeMaxName = ir.Hash("SIZE_MAX")
+
+// isLargestSize reports whether the term is SIZE_MAX, or that less or divided by something.
+func (w *Walker) isLargestSize(id term.ID) bool {
+	t := w.terms.At(id)
+	if t.Kind == term.Offset || t.Kind == term.Operation && (t.Op == ir.OpDiv || t.Op == ir.OpSub || t.Op == ir.OpShr) {
+		return w.isLargestSize(t.A)
+	}
+	return t.Kind == term.Symbol && ir.Name(t.Value) == sizeMaxName
 }
 
 // isResultOf reports whether the value is what a modelled call returned, whose effect does not depend on it.

@@ -10,6 +10,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // Shutdown code is walked a second time, when all summaries are there. That walk takes each step to have work to do:
@@ -165,7 +166,7 @@ func (fr *frame) isBehindUserCount(s *state.State) bool {
 
 // isLastUser reports whether the path has counted a global down, and found it to run out.
 func (fr *frame) isLastUser(s *state.State) bool {
-	return fr.isBehindUserCount(s) || slices.ContainsFunc(s.Facts, func(f state.Fact) bool {
+	return fr.isBehindUserCount(s) || slices.ContainsFunc(s.Marks, fr.waitsUntilEmpty) || slices.ContainsFunc(s.Facts, func(f state.Fact) bool {
 		count := fr.terms.At(f.Term).Node
 		if count.Kind != term.Load || !fr.terms.At(f.Term).FromEntry() || f.Values.High != 1 {
 			return false
@@ -173,6 +174,17 @@ func (fr *frame) isLastUser(s *state.State) bool {
 		left := fr.terms.At(s.Cell(count.A)).Node
 		return left.Kind == term.Offset && left.A == f.Term && left.Value == -1 || !f.Values.Has(0) && fr.terms.IsNull(s.Cell(count.A))
 	})
+}
+
+// waitsUntilEmpty reports whether a release comes right after finding that a record's count of its items is 0.
+func (fr *frame) waitsUntilEmpty(m state.Mark) bool {
+	step := &fr.space.Trail[m.Trail]
+	test, isZero := fr.code.Expr(fr.graph.Body.Blocks[step.Block].Value), !step.Taken
+	if test.Op == ir.OpEq && fr.code.Expr(test.Y).Op == ir.OpInt && fr.code.Expr(test.Y).Value == 0 {
+		test, isZero = fr.code.Expr(test.X), step.Taken
+	}
+	return m.Trail != 0 && m.Grounds() && isZero && test.Op == ir.OpArrow && names.IsItemCount(test.Name().String()) &&
+		fr.code.SameExpr(test.X, fr.space.SiteAt(m.Site).Subject)
 }
 
 // thoroughCall returns the instance whose cases a call applies: in a replay, that of the callee's own, if the path allows it.

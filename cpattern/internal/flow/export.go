@@ -184,6 +184,7 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 		}
 		at := ex.space.SiteAt(m.Site)
 		if m.Site != 0 {
+			ex.guardByCallback(at.Expr, &effect)
 			at.Forwarded = ex.terms.At(ex.terms.ReleasedObject(m.Term, m.Resource)).Kind == term.Param
 			effect.Place = ex.keep(at)
 		}
@@ -202,6 +203,18 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 			}
 		}
 		k.Effects = append(k.Effects, effect)
+	}
+}
+
+// guardByCallback is for a release by what callers pass for a function parameter. One that passes null is spared.
+func (ex *exporter) guardByCallback(call ir.ExprID, effect *summary.Effect) {
+	plan := ex.plans[call]
+	if plan == nil || plan.symbol != nil || effect.Certainty != life.Definite || effect.Status != life.Released {
+		return
+	}
+	if callee := ex.code.Expr(plan.callee); callee.Op == ir.OpLocal && int(callee.X) < len(ex.code.Function.Params) && ex.result.Terms[effect.Target].Kind != term.Applied {
+		pointer := ex.terms.Intern(term.Node{Kind: term.Param, Value: int64(callee.X)})
+		effect.Certainty, effect.Guards = life.Guarded, ex.exportGuards([]state.Fact{{Term: pointer, Values: term.Nonzero}})
 	}
 }
 

@@ -81,7 +81,7 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 		symbol = symbol.Given(len(plan.args))
 		plan.symbol, plan.model = symbol, fr.program.ModelOf(symbol)
 		if plan.model == nil {
-			plan.model = fr.declaredFree(symbol)
+			plan.model = fr.declaredFree(symbol, plan.args)
 		}
 		plan.library, plan.part = fr.program.LibraryPartOf(symbol)
 		plan.forks = fr.hintsIn(symbol.Name).Has(names.HintForks)

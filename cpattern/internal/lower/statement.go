@@ -7,6 +7,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
 	"github.com/teardownlint/teardown/cpattern/internal/parse"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 func (l *Lowerer) statement(n parse.Node) {
@@ -146,6 +147,7 @@ type switchCase struct {
 	block     ir.BlockID
 	guard     *cond.Formula
 	last      bool // see ir.LastCase
+	idle      bool // it only breaks
 }
 
 // minExhaustiveCases is how many cases make a switch look as if it covered every value.
@@ -168,6 +170,10 @@ func (l *Lowerer) switchStatement(test, body parse.Node) {
 
 	l.resume(dispatch)
 	exhaustive := len(cases) >= minExhaustiveCases && !slices.ContainsFunc(cases, func(c switchCase) bool { return c.low == 0 })
+	// The count that ends an enumeration is listed only to quiet the compiler.
+	if exhaustive && l.isSentinel(cases[len(cases)-1]) {
+		cases = cases[:len(cases)-1]
+	}
 	for _, defaults := range [...]bool{false, true} {
 		for i, c := range cases {
 			if c.last = exhaustive && i == len(cases)-1; (c.low == 0) == defaults {
@@ -176,6 +182,11 @@ func (l *Lowerer) switchStatement(test, body parse.Node) {
 		}
 	}
 	l.start(done)
+}
+
+func (l *Lowerer) isSentinel(c switchCase) bool {
+	label := &l.code.Exprs[c.low]
+	return c.idle && label.Op == ir.OpSymbol && names.IsEnumerationCount(label.Name().String())
 }
 
 // dispatch goes to a case if it applies, and else goes on.
@@ -216,6 +227,7 @@ func (l *Lowerer) caseLabel(n parse.Node) {
 		}
 		child = l.Next(n, child)
 	}
+	c.idle = child != 0 && l.Kind(child) == parse.Break
 	*l.cases = append(*l.cases, c)
 	for l.start(c.block); child != 0; child = l.Next(n, child) {
 		l.statement(child)

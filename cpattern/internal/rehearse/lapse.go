@@ -43,13 +43,23 @@ func (r *run) use(f *frame, pointer value, how usage) {
 	if isOrphan {
 		l.Through = r.nameAt(r.placeOf(r.objectOf(pointer.id))).String()
 	}
-	l.Doubts.AddIf(doubt.CDistantUse, f.depth > maxSureDepth || here.guessed && f.depth > maxGuessedDepth)
+	l.Doubts.AddIf(doubt.CDistantUse, f.depth > maxSureDepth || here.guessed && f.depth > maxGuessedDepth || f.depth > maxLoopedDepth && f.loops() > 1)
 	l.Doubts.AddIf(doubt.CGuessedTarget, here.loose)
 	r.note(l, e)
 }
 
-// These are how many calls may lead to a use, without a guess among them and with one.
-const maxSureDepth, maxGuessedDepth = 9, 5
+// These are how many calls may lead to a use: with nothing else in the way, through several loops, and through a guess.
+const maxSureDepth, maxLoopedDepth, maxGuessedDepth = 9, 7, 5
+
+// loops counts the frames that are in a loop, any of which may have nothing to go over.
+func (f *frame) loops() (count int) {
+	for ; f != nil; f = f.caller {
+		if f.blocks[f.position].inLoop {
+			count++
+		}
+	}
+	return count
+}
 
 // endBehind returns the end that makes a usage wrong, and whether that was of all objects of the pointer's type.
 func (r *run) endBehind(pointer thingID, how usage) (e *end, isOrphan bool) {

@@ -143,6 +143,7 @@ func (r *run) branch(f *frame, b *block, condition value) branch {
 		open.sorted = open.sorted || f.ops[test.a].code == opLoad && (f.ops[test.b].code == opUnknown && test.b != 0 || f.ops[test.b].code == opConstant && int64(f.ops[test.b].name) > 0)
 	}
 	isLoop, isSetting := b.leaves[0] || b.leaves[1], false
+	open.counted = f.caller != nil && !isLoop && f.waitsUntilEmpty(b)
 	r.sources(condition.id, 0, func(id thingID) {
 		t := r.at(id)
 		open.guarded = open.guarded || r.isEarlier(r.settledAt(id)) && (t.end == nil || t.end.unseen) && t.form != setting
@@ -158,6 +159,15 @@ func (r *run) branch(f *frame, b *block, condition value) branch {
 	}
 	open.unsure = f.caller != nil && (open.guarded || open.counted || !b.optional && !isLoop && !isSetting)
 	return open
+}
+
+// waitsUntilEmpty reports whether a branch has work to do only if a record's count of its items is 0.
+func (f *frame) waitsUntilEmpty(b *block) bool {
+	test, ifEmpty := &f.ops[b.value], 0
+	for ; test.code == opEquals && f.ops[test.b].code == opConstant && f.ops[test.b].name == 0; test = &f.ops[test.a] {
+		ifEmpty = 1 - ifEmpty
+	}
+	return b.next[1-ifEmpty] == b.join && test.code == opLoad && f.ops[test.a].code == opField && names.IsItemCount(f.ops[test.a].name.String())
 }
 
 // isLastUser reports whether a count is a global with one user: the frame's function is called once, and so is the one that sets up.

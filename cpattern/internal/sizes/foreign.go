@@ -16,7 +16,7 @@ func (c *checker) checkUnknownCall(call ir.ExprID) {
 	extent, all := api.Extent{Result: true}, size{}
 	for i, arg := range args {
 		before := len(all.sizeofs)
-		if c.readSize(arg, &all, 0); i < 64 && (len(all.sizeofs) > before || link.IsNumber(c.TypeOf(arg))) {
+		if c.readSize(arg, &all, 0); i < 64 && (len(all.sizeofs) > before || link.IsNumber(c.TypeOf(arg)) || c.isConstantCount(args, i)) {
 			extent.Size |= 1 << i
 		}
 	}
@@ -33,6 +33,12 @@ func (c *checker) checkUnknownCall(call ir.ExprID) {
 	if !names.IsMacroLike(name) {
 		c.checkPointerAndItsSize(call, args)
 	}
+}
+
+// isConstantCount reports whether an argument is a number above 1 just before a bare sizeof, as in a call of calloc.
+func (c *checker) isConstantCount(args []ir.ExprID, index int) bool {
+	e := c.Expr(c.Uncast(args[index]))
+	return e.Op == ir.OpInt && e.Value > 1 && index+1 < len(args) && isSizeof(c.Expr(c.Uncast(args[index+1])))
 }
 
 // sizesItsResult reports whether a call is given the size of the very pointer that takes its result or, if it is

@@ -22,6 +22,11 @@ func (s *State) ValuesOf(id term.ID) term.ValueSet {
 		return s.ValuesOf(t.A)
 	case term.Offset:
 		return s.ValuesOf(t.A).Shift(t.Value)
+	case term.Element:
+		// An unknown index also stands for the result of a search, which may be null.
+		if index := s.terms.KindOf(t.B); (index == term.Const || index == term.Symbol) && !s.ValuesOf(t.A).Has(0) {
+			values = term.Nonzero
+		}
 	case term.Symbol:
 		if t.Op == ir.OpSizeofType {
 			values = term.Positive

@@ -344,6 +344,8 @@ func (s *State) mustKeep(value, other term.ID) bool {
 		return t.Site != 0 && o.Is(term.Acquired) && (o.Resource != life.Memory || t.Kind != term.Const)
 	case t.Is(term.Acquired) && o.Is(term.Acquired) && t.Slot.Record != 0 && o.Slot.Record == 0, t.Kind == term.Load && t.Slot.Record != 0 && t.FromEntry() && o.Kind == term.Param && o.Is(term.Examined):
 		return true // whether it is a second name for what a field owns
+	case t.Kind == term.Param && t.Is(term.Examined) && o.Kind == term.Fresh && o.Is(term.Examined) && !o.Is(term.Blurred) && s.ValuesOf(value) == term.Nonzero:
+		return true // whether the caller's record is filled, or a new one
 	case t.Kind == term.Local && (o.Kind == term.Param || o.Kind == term.Const), t.Kind == term.Field && o.Kind == term.Field && t.A == o.A:
 		return true // which place a store through the pointer goes to
 	case t.IsInterior() && t.Object != o.Object && s.terms.At(t.Object).Is(term.Acquired) && s.terms.At(t.Object).Resource != life.Memory:

@@ -45,7 +45,7 @@ type State struct {
 	Baseless bool
 	// Unlikely says that it needs a failure which a doubt takes never to happen.
 	Unlikely bool
-	// LacksArgument says of an exit that it is reached only when some parameter is null or 0.
+	// LacksArgument says of an exit that it is reached only when some parameter is null, 0 or a size near the largest.
 	LacksArgument bool
 	// Ways are the exits that this one was joined from, a bit for each.
 	Ways uint32

@@ -108,8 +108,8 @@
 - {names: [duplocale], acquires: result, fails: null-pointer}
 - {names: [freelocale], releases: arg1}
 - {names: [uselocale], keeps: [arg1]}
-- {names: [nl_langinfo_l, strerror_l], borrows: arg2}
-- {names: [strcoll_l, strcasecmp_l, strncasecmp_l, tolower_l, toupper_l]}
+- {names: [nl_langinfo_l], borrows: arg2}
+- {names: [strerror_l, strcoll_l, strcasecmp_l, strncasecmp_l, tolower_l, toupper_l]}
 
 # Processes, signals and clocks
 - {names: [wait, gettimeofday, uname, sysinfo, sigemptyset, sigfillset, sigaddset, sigdelset], fails: negative, writes: [arg1]}

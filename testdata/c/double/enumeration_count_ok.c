@@ -1,0 +1,23 @@
+#include <stdlib.h>
+#include <string.h>
+
+enum command { COPY, UPPER, NUM_COMMANDS };
+
+void run(const enum command *commands, int count)
+{
+	char *text = NULL;
+
+	for (int i = 0; i < count; i++) {
+		switch (commands[i]) {
+		case COPY:
+			text = strdup("a");
+			break;
+		case UPPER:
+			text = strdup("A");
+			break;
+		case NUM_COMMANDS:
+			break;
+		}
+		free(text); // held back by c-unmatched-switch
+	}
+}

@@ -1,0 +1,12 @@
+#include <string.h>
+
+void *pool_calloc(void *pool, unsigned count, unsigned size);
+
+char *make_order(void *pool)
+{
+	char *order = pool_calloc(pool, 16, sizeof(char));
+
+	if (order)
+		memset(order, 1, 16 * sizeof(char));
+	return order;
+}
