@@ -133,6 +133,12 @@ func (sc *scheduler) repeat(number int) bool {
 	sc.terms.Tick++
 	sc.lap++
 	for _, s := range states {
+		// Each local that the loop writes costs a pass over memory, and an interpreter has thousands.
+		const cellsPerStep = 16
+		locals := len(sc.assignedIn(number))
+		if sc.space.Steps += locals * (locals + len(s.Cells)) / cellsPerStep; sc.space.Steps > sc.space.Limits.GiveUpSteps {
+			break
+		}
 		sc.widen(s, number)
 		if desperate {
 			sc.forgetLoop(s, number)
