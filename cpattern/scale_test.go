@@ -47,6 +47,15 @@ func TestBugsSurviveExtremeShapes(t *testing.T) {
 	}
 }
 
+func TestALoopWithTooManyLocalsIsGivenUp(t *testing.T) {
+	for locals, skipped := range map[int]int{1000: 0, 15000: 1} {
+		report, err := cpattern.Analyze(t.Context(), project(t, "void f(void) { while (more()) {\n"+repeat(locals, "int v%d = %d;\n")+"} }\n"))
+		if err != nil || len(report.Skips) != skipped || report.Functions != 1-skipped {
+			t.Errorf("%d locals: %v, %v", locals, report.Skips, err)
+		}
+	}
+}
+
 func TestExplainShowsWhatWasInferred(t *testing.T) {
 	options := project(t, `int start(struct job *job) {
 	job->buffer = malloc(8);

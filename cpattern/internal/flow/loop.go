@@ -22,10 +22,11 @@ type scheduler struct {
 	counters    []counter
 	filled      []filledArray
 	secondTurns []secondTurn
+	widening    int // its cost so far, in steps
 }
 
 func (sc *scheduler) reset() {
-	sc.filled, sc.secondTurns = sc.filled[:0], sc.secondTurns[:0]
+	sc.filled, sc.secondTurns, sc.widening = sc.filled[:0], sc.secondTurns[:0], 0
 	sc.rounds, sc.reached, sc.counters = make([]round, len(sc.graph.Loops)), make([]bool, len(sc.graph.Blocks)), nil
 	for len(sc.inboxes) < len(sc.graph.Blocks) {
 		sc.inboxes = append(sc.inboxes, nil)
@@ -133,10 +134,7 @@ func (sc *scheduler) repeat(number int) bool {
 	sc.terms.Tick++
 	sc.lap++
 	for _, s := range states {
-		// Each local that the loop writes costs a pass over memory, and an interpreter has thousands.
-		const cellsPerStep = 16
-		locals := len(sc.assignedIn(number))
-		if sc.space.Steps += locals * (locals + len(s.Cells)) / cellsPerStep; sc.space.Steps > sc.space.Limits.GiveUpSteps {
+		if !sc.affordsWidening(s, number) {
 			break
 		}
 		sc.widen(s, number)
@@ -149,6 +147,18 @@ func (sc *scheduler) repeat(number int) bool {
 	}
 	r.repeated = true
 	sc.inboxes[header] = append(sc.inboxes[header], states...)
+	return true
+}
+
+// affordsWidening gives the function up if it does not. Each local that the loop writes can
+// cost a pass over memory, and an interpreter has thousands. Fewer paths would not help.
+func (sc *scheduler) affordsWidening(s *state.State, number int) bool {
+	const cellsPerStep = 16
+	locals := len(sc.assignedIn(number))
+	if sc.widening += locals * (locals + len(s.Cells)) / cellsPerStep; sc.widening > sc.space.Limits.GiveUpSteps {
+		sc.space.Steps = max(sc.space.Steps, sc.widening)
+		return false
+	}
 	return true
 }
 
