@@ -83,9 +83,12 @@ func (r *run) visitOf(callee *link.Function, args []value, here reach) visit {
 func (r *run) playAndLearn(f *frame) {
 	outer := r.touched
 	r.touched = summary.GlobalFilter{}
+	// What the callers have done to a block says nothing of this function.
+	block := r.blockIn(f.function, f.args)
+	isUntouched := block != 0 && !r.seemsGivenBack(block)
 	r.play(f)
 	if _, known := r.lessons[f.function]; !known && !f.entry.guarded && len(r.visits) < maxVisits {
-		if block := r.blockIn(f.function, f.args); block != 0 && r.at(block).form >= anonymous && !r.at(block).hasMembers && (r.at(block).hasParts || r.wasReleased(block)) {
+		if isUntouched && r.at(block).form >= anonymous && !r.at(block).hasMembers && r.seemsGivenBack(block) {
 			r.learn(evidence.Lesson{Function: f.function, Touches: r.touched, Allocator: true})
 		} else if r.wide && r.isAnythingEnded() && f.room > maxDepth/2 && len(f.calls) > 0 && !r.rolesOf(f.function.Name).Has(names.RoleTearsDown) {
 			r.learn(evidence.Lesson{Function: f.function, Touches: r.touched})
@@ -93,6 +96,9 @@ func (r *run) playAndLearn(f *frame) {
 	}
 	r.touched = union(r.touched, outer)
 }
+
+// seemsGivenBack reports whether a block was released, or stepped into, as an allocator does to find its header.
+func (r *run) seemsGivenBack(block thingID) bool { return r.at(block).hasParts || r.wasReleased(block) }
 
 func (s *Stage) learn(lesson evidence.Lesson) {
 	s.lessons[lesson.Function], s.present.Lessons = lesson, append(s.present.Lessons, lesson)
