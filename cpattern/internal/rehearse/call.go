@@ -21,7 +21,13 @@ func (r *run) call(f *frame, c *call) value {
 	var result value
 	switch {
 	case c.symbol == nil:
-		result = r.callPointer(f, c, roles, args)
+		whole := r.withoutParts(args)
+		// An address that a callback computes from its argument does not make its caller an allocator.
+		if result = r.callPointer(f, c, roles, args); !roles.Has(names.RoleFrees) {
+			for _, id := range whole {
+				r.at(id).hasParts = false
+			}
+		}
 	case c.symbol.NoReturn || c.symbol.Model != nil && c.symbol.Model.NoReturn:
 		return value{}
 	case c.symbol.Function != nil:
@@ -53,6 +59,15 @@ func (r *run) call(f *frame, c *call) value {
 		r.at(args[0].id).end = nil
 	}
 	return result
+}
+
+func (r *run) withoutParts(args []value) (whole []thingID) {
+	for _, arg := range args {
+		if !r.at(arg.id).hasParts {
+			whole = append(whole, arg.id)
+		}
+	}
+	return whole
 }
 
 func (r *run) callKey(f *frame, key ir.Name, args []value, here reach) value {
