@@ -28,7 +28,7 @@ var (
 	COtherBuild        = declare(rules.C, Lower, "c-other-build", "The variable is set in another arm of an #if, which every build that gets this far may have.")
 	COverriddenDefault = declare(rules.C, Lower, "c-overridden-default", "The release is built only if a setting that the source makes itself is overridden.")
 	CPositiveFailure   = declare(rules.C, Lower, "c-positive-failure", "The path needs a status above 0, where the code takes not 0 and negative to mean the same.")
-	COneCode           = declare(rules.C, Lower, "c-one-code", "The path needs a callee to fail with one particular code, which may belong to another of its ways out.")
+	COneCode           = declare(rules.C, Lower, "c-one-code", "The path needs a callee to fail with one particular code, or with none of several, which a summary cannot tell apart.")
 	CDistantFailure    = declare(rules.C, Lower, "c-distant-failure", "The release is on an error path four or more calls down, which this caller may never reach.")
 	CDistantUse        = declare(rules.C, Lower, "c-distant-use", "The use is so many calls down that some condition on the way is likely to keep this caller from it.")
 	CNoSuchCall        = declare(rules.C, Lower, "c-no-such-call", "The path needs arguments that no call of this static function passes.")
@@ -62,13 +62,14 @@ var (
 // These are about findings that join what different functions do.
 var (
 	CDanglingElement  = declare(rules.C, Lower, "c-dangling-element", "The field is in an array, whose live part is mostly told by a count.")
+	CGuardedCleanup   = declare(rules.C, Lower, "c-guarded-cleanup", "The destructor releases the field only if another is set too, which the failure may have left clear.")
 	CCleanupElsewhere = declare(rules.C, Lower, "c-cleanup-elsewhere", "The only cleanup of the field is in another file, and is not named as a destructor.")
 	CStaleOnSuccess   = declare(rules.C, Lower, "c-stale-on-success", "The field is left set with nothing having failed, which any run would show, so the object is more likely not destroyed afterwards.")
 	CPairedHooks      = declare(rules.C, Lower, "c-paired-hooks", "The two functions are named as a driver's hooks, whose second is not run once the first has failed.")
 	CSharedSlot       = declare(rules.C, Lower, "c-shared-slot", "More than three files release the field, or two release a pointer to void in different ways, as plug-ins do with their own data.")
 	CGuessedRelease   = declare(rules.C, Lower, "c-guessed-release", "Only its name makes the library's function a release, and the project uses it as if it were none.")
 	COwnLibrary       = declare(rules.C, Lower, "c-own-library", "The order that a library asks of its users does not bind its own code or its tests.")
-	CUnbuiltFile      = declare(rules.C, Lower, "c-unbuilt-file", "The build files name the other sources of its folder, but not this one.")
+	CUnbuiltFile      = declare(rules.C, Lower, "c-unbuilt-file", "The build files only ship this source, or name the others of its folder and not this one.")
 	CUnknownOrder     = declare(rules.C, Lower, "c-unknown-order", "The two exit handlers are registered in different functions, and which runs first is not known.")
 )
 

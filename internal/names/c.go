@@ -64,7 +64,8 @@ type CHints uint16
 
 // The hints.
 const (
-	HintMacro CHints = 1 << iota
+	HintMacro    CHints = 1 << iota
+	HintPrefixed        // only its first word is in capitals, as in NID_sha256
 	HintDestructor
 	HintLeaves // it may not return
 	HintRetains
@@ -100,6 +101,8 @@ func CHintsIn(name string) CHints {
 	var hints CHints
 	if IsMacroLike(name) {
 		hints = HintMacro
+	} else if prefix, _, found := strings.Cut(name, "_"); found && IsMacroLike(prefix) {
+		hints = HintPrefixed
 	}
 	words := SplitC(name)
 	if IsCTeardown(name) {

@@ -34,14 +34,19 @@ func (f Flags) Guards(flag Flag, is func(*ir.Expr) bool) bool {
 	return found
 }
 
-// Withheld returns the flags that the body sets somewhere, but does not leave set at the return with that span.
-func (f Flags) Withheld(exit ir.Span) (flags []Flag) {
+// Set returns the flags that the body sets somewhere.
+func (f Flags) Set() (flags []Flag) {
 	for _, statement := range f.Statements {
 		if flag, value := f.stored(statement); flag.Name != 0 && f.isTrue(value) && !slices.Contains(flags, flag) {
 			flags = append(flags, flag)
 		}
 	}
-	return slices.DeleteFunc(flags, func(flag Flag) bool { return f.mayLeaveSet(flag, exit) })
+	return flags
+}
+
+// Withheld returns those that it does not leave set at the return with that span.
+func (f Flags) Withheld(exit ir.Span) []Flag {
+	return slices.DeleteFunc(f.Set(), func(flag Flag) bool { return f.mayLeaveSet(flag, exit) })
 }
 
 func (f Flags) mayLeaveSet(flag Flag, exit ir.Span) bool {

@@ -116,7 +116,9 @@ func (d *dangling) onNeed(p *event.Path, e *event.Event) {
 	}
 	t := p.Terms.Get(e.Value)
 	if place := p.Terms.Get(t.A); place.Slot.Name != 0 && place.Kind != term.Load && (t.Is(term.Examined) || names.CHintsIn(p.Code.Function.Name.String()).Has(names.HintDestructor)) {
-		d.log.Cleanups = append(d.log.Cleanups, evidence.SlotPlace{Slot: ownedSlot(p, t.A), Place: p.Keep(e.Site), Untested: !t.Is(term.Examined)})
+		d.log.Cleanups = append(d.log.Cleanups, evidence.SlotPlace{
+			Slot: ownedSlot(p, t.A), Place: p.Keep(e.Site), Untested: !t.Is(term.Examined), Awaited: ir.Name(p.Terms.Get(e.Other).Value),
+		})
 	}
 }
 

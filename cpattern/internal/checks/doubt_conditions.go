@@ -11,7 +11,7 @@ import (
 	"github.com/teardownlint/teardown/internal/doubt"
 )
 
-// maxRouteDepth is how many calls may lead to the use of a global, unless they are all by name and a part of shutdown.
+// maxRouteDepth is how many calls may lead to the use of a global, and twice as many if they are all by name and a part of shutdown.
 const maxRouteDepth = 5
 
 // doubtsOfConditions says how the conditions of a callee's use stand in the way of a report.
@@ -19,7 +19,7 @@ func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions 
 	release := e.How.Kind == life.Release
 	doubts.AddIf(doubt.CForgottenCondition, conditions.Passable == state.Forgotten)
 	doubts.AddIf(doubt.CGuessedTarget, conditions.Guessed)
-	doubts.AddIf(doubt.CDistantUse, (conditions.Indirect || !p.InShutdown) && len(conditions.Via) > maxRouteDepth)
+	doubts.AddIf(doubt.CDistantUse, len(conditions.Via) > maxRouteDepth && (conditions.Indirect || !p.InShutdown || len(conditions.Via) > 2*maxRouteDepth))
 	doubts.AddIf(doubt.CSetOnSuccess, slices.ContainsFunc(conditions.Unsettled, func(guard state.Fact) bool { return isSetOnSuccess(p, guard, c.blank) }))
 	for _, guard := range conditions.Open {
 		// A test of the value itself protects nothing: a released pointer is not null.

@@ -214,14 +214,29 @@ func needsOneCode(p *event.Path, release *state.Mark) bool {
 		step := p.Step(id)
 		t := p.Terms.Get(step.Tested)
 		switch {
-		case release != nil && step.Large && !step.Moot && step.Tested == release.Result:
+		case release != nil && step.Matched && step.Large && !step.Moot && step.Tested == release.Result:
 			return true
 		case !t.Is(term.Failure) || t.Is(term.Blurred):
 		case release == nil:
-			return step.Matched && !step.Moot
+			return step.Matched && !step.Moot || rulesOutCodes(p, step.Tested)
 		case step.Matched && !step.Moot && p.Terms.IsResultOf(step.Tested, p.Site(release.Site).Expr) && p.Site(release.Site).Exit.Function != 0:
 			return true
 		}
 	}
 	return false
+}
+
+// rulesOutCodes reports whether the path gets past a failure because that is none of the codes which it was compared with, and a summary cannot list those.
+func rulesOutCodes(p *event.Path, failure term.ID) bool {
+	ruledOut := false
+	for id := p.Last(); id != 0; id = p.Step(id).Previous {
+		if step := p.Step(id); step.Tested == failure {
+			if test := p.Code.Expr(p.Graph.Body.Blocks[step.Block].Value); test.Op != ir.OpEq || step.Taken {
+				return false
+			}
+			ruledOut = ruledOut || step.Large
+		}
+	}
+	_, isKnown := p.ValuesOf(failure).Single()
+	return ruledOut && !isKnown
 }

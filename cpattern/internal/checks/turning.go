@@ -64,19 +64,34 @@ func canReach(g *cfg.Graph, from ir.BlockID, isGoal, isBarrier func(ir.BlockID) 
 }
 
 // asksHowItWent reports whether the path left on what the acquiring call said of itself, by its result or by a status
-// that it was given the address of, and has no other sign that the call worked.
+// that it was given the address of, and has no other sign that the call worked. A count that is tested along with the pointer is such a status.
 func asksHowItWent(p *event.Path, turn state.TrailStep, h *state.Holding) bool {
-	if h.Proven || turn.Tested == 0 || turn.Tested == h.Value {
+	if turn.Tested == 0 || turn.Tested == h.Value {
 		return false
 	}
 	condition := p.Graph.Body.Blocks[turn.Block].Value
+	if h.Proven {
+		return findsNone(p, turn) && isOutputOf(p, h.Call, subjectOf(p, condition))
+	}
 	if h.Resource == life.Lock && h.Home != 0 && findsNull(p, turn) && p.Code.SameExpr(h.Home, subjectOf(p, condition)) {
 		return true // there was nothing to lock
 	}
-	return turn.Tested == h.Result || slices.ContainsFunc(p.Code.Code.List(p.Code.Expr(h.Call)), func(arg ir.ExprID) bool {
+	return turn.Tested == h.Result || isOutputOf(p, h.Call, subjectOf(p, condition))
+}
+
+func isOutputOf(p *event.Path, call, variable ir.ExprID) bool {
+	return slices.ContainsFunc(p.Code.Code.List(p.Code.Expr(call)), func(arg ir.ExprID) bool {
 		e := p.Code.Expr(p.Code.Uncast(arg))
-		return e.Op == ir.OpAddr && p.Code.SameExpr(e.X, subjectOf(p, condition))
+		return e.Op == ir.OpAddr && p.Code.SameExpr(e.X, variable)
 	})
+}
+
+// findsNone reports whether the branch tests a number, as the second half of a condition like `!array || count == 0`.
+func findsNone(p *event.Path, step state.TrailStep) bool {
+	own, _ := sidesOf(p, step)
+	before := p.Graph.Predecessors(step.Block)
+	return link.IsNumber(p.Code.TypeOf(subjectOf(p, p.Graph.Body.Blocks[step.Block].Value))) && len(before) == 1 &&
+		len(p.Graph.Statements(step.Block)) == 0 && slices.Contains(p.Graph.Predecessors(own), before[0])
 }
 
 // subjectOf returns the operand that a condition is about.

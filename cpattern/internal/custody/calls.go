@@ -49,6 +49,9 @@ func (k *Keeper) Called(s *state.State, c *Call) {
 	k.noteResize(c)
 	k.noteSearch(c)
 	for i := range c.Values[:c.countUnprinted()] {
+		if tested := k.terms.TestedValue(c.Values[i]); c.Asked && tested != c.Values[i] && k.holding(tested) >= 0 {
+			k.forget(k.holding(tested)) // the answer may be that of the test for null
+		}
 		if k.terms.KindOf(c.Values[i]) == term.String || k.isConstant(c.Args[i], c.Values[i]) {
 			continue
 		}
@@ -232,7 +235,7 @@ func (k *Keeper) pass(c *Call, index int, t *taking) {
 	for _, j := range inside {
 		h := &k.path.Holdings[j]
 		field := h.Field
-		if h.Names&k.nameAt(value) != 0 {
+		if h.IsNamed(k.nameAt(value)) {
 			field |= pointeeField
 		}
 		switch {

@@ -58,7 +58,7 @@ func (k *Keeper) receiveWritten(c *Call) {
 		return // the buffer may be another's
 	}
 	for i := range k.path.Holdings {
-		if old := &k.path.Holdings[i]; old.Fate == life.Held && old.Resource == h.Resource && old.Names&h.Names != 0 {
+		if old := &k.path.Holdings[i]; old.Fate == life.Held && old.Resource == h.Resource && old.IsNamed(k.nameAt(c.Values[out.index])) {
 			k.forget(i)
 		}
 	}

@@ -97,7 +97,7 @@ func (k *Keeper) receiveThrough(c *Call, index int, gift summary.Gift) {
 	default:
 		h.Value, h.Origin = 0, min(h.Origin, life.Named)
 		for i := range k.path.Holdings {
-			if old := &k.path.Holdings[i]; old.Fate == life.Held && old.Resource != life.Lock && old.Names&k.nameAt(store.Address) != 0 {
+			if old := &k.path.Holdings[i]; old.Fate == life.Held && old.Resource != life.Lock && old.IsNamed(k.nameAt(store.Address)) {
 				k.forget(i)
 			}
 		}

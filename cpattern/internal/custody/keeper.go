@@ -249,7 +249,7 @@ func (k *Keeper) isSpecial(h *state.Holding, condition term.ID) bool {
 	if t.Op == ir.OpEq {
 		return !k.path.ValuesOf(condition).Has(0)
 	}
-	return h.Resource != life.Descriptor && !k.terms.Is(h.Value, term.Acquired) && (k.terms.IsMask(t.A) || k.terms.IsMask(t.B))
+	return h.Resource != life.Descriptor && (k.terms.IsMask(t.A) || k.terms.IsMask(t.B))
 }
 
 // lastStandardDescriptor is that of stderr.
@@ -314,7 +314,7 @@ func (k *Keeper) noteResult(source ir.ExprID, value term.ID) {
 	known := false
 	for i := range k.path.Holdings {
 		h := &k.path.Holdings[i]
-		if h.Fate == life.Held && h.Resource != life.Lock && (h.Value == k.terms.ObjectOf(value) || k.isOpaque(value) && h.Names&k.nameOf(source) != 0) {
+		if h.Fate == life.Held && h.Resource != life.Lock && (h.Value == k.terms.ObjectOf(value) || k.isOpaque(value) && h.IsNamed(k.nameOf(source))) {
 			k.report.offer(resultSlot, h)
 			known = true
 		}

@@ -128,7 +128,7 @@ func (l *ledger) find(source ir.ExprID, value term.ID) int {
 	name, found := l.nameOf(l.pointerIn(source)), -1
 	for i := range l.path.Holdings {
 		switch h := &l.path.Holdings[i]; {
-		case h.Fate != life.Held || h.Names&name == 0 || h.Resource == life.Lock:
+		case h.Fate != life.Held || !h.IsNamed(name) || h.Resource == life.Lock:
 		case found < 0 && (h.Value == 0 || !h.Watched && h.Origin == life.Owned && l.terms.Is(object, term.OnceNew)): // a suspect, whose second walk keeps the paths apart
 			l.edit(i).Value, found = object, i
 		default:
@@ -162,7 +162,7 @@ func (l *ledger) eachExposed(source ir.ExprID, value term.ID, visit func(int)) {
 	}
 	if e := l.code.Expr(l.code.Uncast(source)); e.Op == ir.OpDeref && l.terms.KindOf(value) == term.Const {
 		for i := range l.path.Holdings {
-			if h := &l.path.Holdings[i]; h.Fate == life.Held && h.Names&l.nameOf(e.X) != 0 {
+			if h := &l.path.Holdings[i]; h.Fate == life.Held && h.IsNamed(l.nameOf(e.X)) {
 				l.eachInside(h.Value, visit)
 			}
 		}
@@ -175,7 +175,7 @@ func (l *ledger) eachExposed(source ir.ExprID, value term.ID, visit func(int)) {
 		return
 	}
 	for i := range l.path.Holdings {
-		if h := &l.path.Holdings[i]; h.Fate == life.Held && h.Resource != life.Lock && h.Owner != object && h.Names&l.nameAt(value) != 0 {
+		if h := &l.path.Holdings[i]; h.Fate == life.Held && h.Resource != life.Lock && h.Owner != object && h.IsNamed(l.nameAt(value)) {
 			visit(i)
 		}
 	}
@@ -229,13 +229,22 @@ const pointeeField uint64 = 1
 // pointeeTurn keeps the name of what a pointer leads to apart from the pointer's own.
 const pointeeTurn = 29
 
-// nameOf returns the atom of the place that an expression names, or 0.
+// nameBits stands for a field's name or a local's index. With a single bit, a long function would lose many holdings to namesakes.
+func nameBits(name ir.Name) uint64 {
+	const third = 64 / bitsPerName
+	mixed := ir.Combine(name, 1)
+	return 1<<(mixed%third) | 1<<(third+mixed>>16%third) | 1<<(2*third+mixed>>32%third)
+}
+
+const bitsPerName = 3
+
+// nameOf returns the bits of the place that an expression names, or 0.
 func (l *ledger) nameOf(id ir.ExprID) uint64 {
 	switch e := l.code.Expr(l.code.Uncast(id)); e.Op {
 	case ir.OpLocal:
-		return ir.LocalAtom(int64(e.X))
+		return nameBits(ir.Name(e.X))
 	case ir.OpMember, ir.OpArrow:
-		return ir.Atom(e.Name())
+		return nameBits(e.Name())
 	case ir.OpIndex, ir.OpDeref:
 		return bits.RotateLeft64(l.nameOf(l.pointerIn(e.X)), pointeeTurn)
 	default:
@@ -246,10 +255,8 @@ func (l *ledger) nameOf(id ir.ExprID) uint64 {
 // nameAt is nameOf for an address.
 func (l *ledger) nameAt(address term.ID) uint64 {
 	switch t := l.terms.At(address); t.Kind {
-	case term.Local:
-		return ir.LocalAtom(t.Value)
-	case term.Field:
-		return ir.Atom(ir.Name(t.Value))
+	case term.Local, term.Field:
+		return nameBits(ir.Name(t.Value))
 	case term.Element:
 		return bits.RotateLeft64(l.nameAt(t.A), pointeeTurn)
 	default:
@@ -276,14 +283,14 @@ func (l *ledger) calleeName(call ir.ExprID) ir.Name {
 	}
 }
 
-// clearName is for a variable that is given a constant, after its value has moved to another.
+// clearName is for a variable that is given a constant, after its value has moved to another. A name that shares a bit with another stays.
 func (l *ledger) clearName(address term.ID) {
 	if l.terms.KindOf(address) != term.Local {
 		return
 	}
 	name := l.nameAt(address)
 	for i := range l.path.Holdings {
-		if h := &l.path.Holdings[i]; h.Fate == life.Held && h.Value != 0 && h.Names&name != 0 && h.Names != name {
+		if h := &l.path.Holdings[i]; h.Fate == life.Held && h.Value != 0 && h.IsNamed(name) && h.Names != name && bits.OnesCount64(h.Names)%bitsPerName == 0 {
 			l.edit(i).Names &^= name
 		}
 	}

@@ -52,7 +52,7 @@ func (k *Keeper) moveLocks(c *Call) {
 	// Nobody waits for the lock of an object that is gone.
 	if c.deeds.Has(names.DeedReleases) && len(locks)+len(unlocks) == 0 && len(c.Args) > 0 {
 		for i := range k.path.Holdings {
-			if h := &k.path.Holdings[i]; h.Resource == life.Lock && h.Fate == life.Held && h.Names&k.nameOf(k.pointerIn(c.Args[0])) != 0 {
+			if h := &k.path.Holdings[i]; h.Resource == life.Lock && h.Fate == life.Held && h.IsNamed(k.nameOf(k.pointerIn(c.Args[0]))) {
 				k.forget(i)
 			}
 		}

@@ -39,7 +39,7 @@ const (
 	Output
 	// Abandon is a failing case of the summary, in which the address Other still holds the released Value.
 	Abandon
-	// Need is a use that the summary leaves for callers to check. The Path has no state.
+	// Need is a use that the summary leaves for callers to check. Other is another field that a release waits to find set, if any. The Path has no state.
 	Need
 	// Done ends a function that was walked to its end. The Path has no state.
 	Done

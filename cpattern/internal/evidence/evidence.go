@@ -88,6 +88,8 @@ type SlotPlace struct {
 	Exit     int32
 	Resource life.Resource
 	Doubts   doubt.Set
+	// Awaited is another field that a cleanup waits to find set, if any.
+	Awaited ir.Name
 	// Replaced says of a dangling that the slot was in use before the call, and Untested of a cleanup that it expects the slot to be.
 	Replaced, Untested bool
 	// Stale says of such a dangling that nothing is put in its place, and that the function need not fail.

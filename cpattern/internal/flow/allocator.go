@@ -58,8 +58,8 @@ func (fr *frame) declaredFree(symbol *link.Symbol, args []ir.ExprID) *api.Functi
 	return &api.Function{Releases: api.Argument(block), Kind: model.Memory, AcceptsNull: true, Ignores: ^api.Set(0)}
 }
 
-// releaseBlock is for the exits of an allocator's free. One that counts references, hands
-// the block to nobody, or releases only what the block holds, is left alone.
+// releaseBlock is for the exits of an allocator's free. One that answers yes or no, counts references,
+// hands the block to nobody, or releases only what the block holds, is left alone.
 func (w *Walker) releaseBlock() {
 	index := freedBlock(&w.code.Function.Signature, func(name ir.Name) *ir.Signature {
 		for _, other := range w.code.Unit.Functions {
@@ -69,7 +69,7 @@ func (w *Walker) releaseBlock() {
 		}
 		return nil
 	})
-	if index < 0 || w.result.Decrements || !w.handsOn(index) {
+	if index < 0 || link.IsBool(w.code.Function.Result) || w.result.Decrements || !w.handsOn(index) {
 		return
 	}
 	block := w.terms.Intern(term.Node{Kind: term.Param, Value: int64(index)})

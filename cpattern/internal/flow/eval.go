@@ -62,6 +62,8 @@ func (ev *evaluator) eval(s *state.State, id ir.ExprID) term.ID {
 	case ir.OpUnknown, ir.OpOffsetof, ir.OpInitItem:
 	case ir.OpNot:
 		return ev.terms.Not(ev.eval(s, e.X))
+	case ir.OpEq, ir.OpNe:
+		return ev.terms.Binary(e.Op, ev.eval(s, e.X), ev.comparand(s, e.Y))
 	case ir.OpNeg, ir.OpCompl:
 		return ev.terms.Unary(e.Op, ev.eval(s, e.X))
 	default:
@@ -100,6 +102,14 @@ func (ev *evaluator) evalSymbol(s *state.State, id ir.ExprID) term.ID {
 		return ev.terms.Intern(term.Node{Kind: term.Symbol, Value: int64(symbol.Name)})
 	}
 	return ev.read(s, id)
+}
+
+// comparand evaluates what a value is compared with. There, an undeclared name with a library's capitals is one of its constants.
+func (ev *evaluator) comparand(s *state.State, id ir.ExprID) term.ID {
+	if symbol := ev.code.Symbol(id); symbol != nil && symbol.Kind == link.Undeclared && ev.hintsIn(symbol.Name).Has(names.HintPrefixed) {
+		return ev.terms.Intern(term.Node{Kind: term.Symbol, Value: int64(symbol.Name)})
+	}
+	return ev.eval(s, id)
 }
 
 func (ev *evaluator) read(s *state.State, id ir.ExprID) term.ID {

@@ -346,9 +346,21 @@ func (ex *exporter) exportNeeds() {
 		if len(*list) < ex.space.Limits.Needs && (n.guards.Size() <= ex.space.Limits.UseGuards || n.Kind == life.Release || n.Kind == life.Destruction) {
 			exported := summary.Need{Target: ex.export(cmp.Or(n.pointer, n.target)), Access: n.Access, Place: ex.keep(n.site), Guards: ex.exportGuards(ex.space.GuardsOf(n.guards))}
 			*list = append(*list, exported)
-			ex.raise(nil, event.Event{Kind: event.Need, How: n.Access, Value: n.target, Site: n.site})
+			ex.raise(nil, event.Event{Kind: event.Need, How: n.Access, Value: n.target, Other: ex.awaitedField(&n), Site: n.site})
 		}
 	}
+}
+
+// awaitedField returns the address of a field that must be set for a release to be made, and is not on the way to what is released.
+func (ex *exporter) awaitedField(n *need) term.ID {
+	for _, guard := range ex.space.GuardsOf(n.guards) {
+		tested := ex.terms.TestedValue(guard.Term)
+		if t := ex.terms.At(tested); n.Kind == life.Release && !guard.Values.Has(0) && t.Kind == term.Load && ex.terms.KindOf(t.A) == term.Field &&
+			tested != n.target && !ex.terms.IsBeyond(n.target, tested) {
+			return t.A
+		}
+	}
+	return 0
 }
 
 func (ex *exporter) needRank(n need) int {

@@ -48,7 +48,7 @@ func (lib *library) makesFromNothing(c *call) bool {
 
 // atomicStep is what one of the compiler's atomic operations does to a number.
 type atomicStep struct {
-	op       ir.Op // OpAssign for a store
+	op       ir.Op // OpAssign for a store, and OpDeref for a load
 	givesOld bool
 }
 
@@ -59,7 +59,8 @@ var atomicSteps = func() map[ir.Name]atomicStep {
 		{ir.OpSub, false}:    "__atomic_sub_fetch __sync_sub_and_fetch",
 		{ir.OpAdd, true}:     "__atomic_fetch_add __sync_fetch_and_add atomic_fetch_add atomic_fetch_add_explicit",
 		{ir.OpSub, true}:     "__atomic_fetch_sub __sync_fetch_and_sub atomic_fetch_sub atomic_fetch_sub_explicit",
-		{ir.OpAssign, false}: "atomic_init",
+		{ir.OpAssign, false}: "atomic_init atomic_store atomic_store_explicit __atomic_store_n",
+		{ir.OpDeref, true}:   "atomic_load atomic_load_explicit __atomic_load_n",
 	} {
 		for name := range strings.FieldsSeq(list) {
 			steps[ir.Hash(name)] = step
@@ -68,20 +69,26 @@ var atomicSteps = func() map[ir.Name]atomicStep {
 	return steps
 }()
 
-// callAtomic reports whether the call is an atomic step of a count in an object, and has been made.
+// callAtomic reports whether the call is an atomic access to a flag or to a count in an object, and has been made.
 func (ca *caller) callAtomic(s *state.State, c *call) bool {
 	step, known := atomicSteps[c.symbol.Name]
-	if !known || len(c.values) < 2 || ca.terms.KindOf(c.values[0]) != term.Field || ca.terms.At(c.values[0]).Path != 0 || len(ca.graph.Loops) > 0 {
+	if !known || len(c.values) == 0 || step.op != ir.OpDeref && len(c.values) < 2 {
+		return false
+	}
+	place, counts := ca.terms.At(c.values[0]), step.op == ir.OpAdd || step.op == ir.OpSub
+	if place.Kind != term.Field && place.Kind != term.Global || counts && (place.Path != 0 || len(ca.graph.Loops) > 0) {
 		return false
 	}
 	ca.tracker.useArgument(s, c, 0, life.Access{Kind: life.Dereference})
-	old, result := s.Load(c.values[0]), c.values[1]
-	if step.op != ir.OpAssign {
-		result = ca.terms.Binary(step.op, old, c.values[1])
-	}
-	s.Store(c.values[0], result)
-	if step.givesOld {
-		result = old
+	result := s.Load(c.values[0])
+	if step.op != ir.OpDeref {
+		stored := c.values[1]
+		if counts {
+			stored = ca.terms.Binary(step.op, result, stored)
+		}
+		if s.Store(c.values[0], stored); !step.givesOld {
+			result = stored
+		}
 	}
 	ca.finish(s, c, result)
 	return true

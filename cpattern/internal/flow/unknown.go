@@ -25,6 +25,10 @@ func (ca *caller) letWrite(s *state.State, c *call, index int, declared ir.Type)
 	default:
 		s.Clobber(value)
 	}
+	// Code that is given only an item of a list can still reach the link to it.
+	if place := ca.terms.At(value).A; len(c.values) == 1 && !isConst(declared) && ca.terms.IsLink(value) && s.Peek(place) == value {
+		s.Store(place, ca.terms.Forgotten(place))
+	}
 }
 
 // isForeign reports whether the callee is a function of some library, and is given none of the project's to call.

@@ -169,3 +169,9 @@ func IsCommon(file string) bool {
 	})
 	return common
 }
+
+// IsHeaderOf reports whether a header has the name of a source file.
+func IsHeaderOf(header, source string) bool {
+	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+	return stem(header) == stem(source)
+}

@@ -43,6 +43,9 @@ func find[T any](p *Program, x list[T], from *Unit, name ir.Name, reachOf func(*
 			best, bestRank, ambiguous = candidate, rank, false
 		case rank == bestRank && rank != 0 && candidate.unit != best.unit:
 			nearer := layout.Closeness(from.Name, candidate.unit.Name) - layout.Closeness(from.Name, best.unit.Name)
+			if nearer == 0 && rank == rankIncluded && layout.IsHeaderOf(candidate.unit.Name, from.Name) {
+				nearer = 1 // of the variants that an #if chooses from, a file is built with its own
+			}
 			if nearer > 0 {
 				best, ambiguous = candidate, false
 			} else if nearer == 0 {

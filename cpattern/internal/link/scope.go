@@ -252,7 +252,7 @@ func (s *Scope) SameExpr(x, y ir.ExprID) bool {
 	switch a.Op {
 	case ir.OpLocal:
 		return a.X == b.X
-	case ir.OpSymbol, ir.OpInt:
+	case ir.OpSymbol, ir.OpInt, ir.OpString:
 		return true
 	case ir.OpMember, ir.OpArrow, ir.OpDeref, ir.OpAddr, ir.OpNot, ir.OpNeg, ir.OpCompl:
 		return s.SameExpr(a.X, b.X)

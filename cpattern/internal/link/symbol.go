@@ -70,7 +70,9 @@ func (p *Program) Symbol(from *Unit, name ir.Name) *Symbol {
 			return symbol
 		}
 		callable := Symbol{Name: name, Key: name}
-		if p.resolveCallable(from, &callable) && (symbol.Kind == Undeclared || callable.Function != nil && callable.Function.Unit == from) {
+		// Another program's variable may have the name of a library's function.
+		if p.resolveCallable(from, &callable) && (symbol.Kind == Undeclared || callable.Function != nil && callable.Function.Unit == from ||
+			callable.Model != nil && !p.seesVariable(from, name)) {
 			*symbol = callable
 		} else if value, known := p.constant(from, name, 0); known && (symbol.Kind == Undeclared || !p.includes(from, symbol.Unit)) {
 			*symbol = Symbol{Kind: Constant, Name: name, Key: name, Value: value}
@@ -222,6 +224,12 @@ func (p *Program) resolveVariable(from *Unit, symbol *Symbol) bool {
 	}
 	symbol.Kind, symbol.Global, symbol.Unit = Variable, found.item, found.unit
 	return true
+}
+
+// seesVariable reports whether the unit includes a declaration of a variable by that name.
+func (p *Program) seesVariable(from *Unit, name ir.Name) bool {
+	found, _ := find(p, variables, from, name, toIncluders)
+	return found.item != nil && p.Sees(from, found.unit)
 }
 
 func (p *Program) constant(from *Unit, name ir.Name, depth int) (int64, bool) {

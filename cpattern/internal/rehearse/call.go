@@ -96,7 +96,9 @@ func (r *run) callLibrary(f *frame, m *api.Function, roles names.CRoles, args []
 				r.release(f, arg)
 			}
 		case i == m.Destroys.Index():
-			r.destroy(f, arg)
+			if !m.Lingers { // or its members are still its user's to read
+				r.destroy(f, arg)
+			}
 		case i == m.Initializes.Index(), i == m.Acquires.Index(), m.Writes.Has(i):
 			r.use(f, arg, dereferenced)
 			r.overwrite(arg.id)

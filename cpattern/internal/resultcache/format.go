@@ -198,6 +198,7 @@ func codeSlotPlace(c *codec, e *evidence.SlotPlace) {
 	codeSlot(c, &e.Slot)
 	numbers(c, &e.Place, &e.Exit)
 	number(c, &e.Resource)
+	name(c, &e.Awaited)
 	flags(c, &e.Replaced, &e.Untested, &e.Stale)
 	codeDoubts(c, &e.Doubts)
 }

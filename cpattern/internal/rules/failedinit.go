@@ -101,6 +101,7 @@ func (r *reporter) reportDanglings() {
 				continue
 			}
 			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
+				d.Doubts.AddIf(doubt.CGuardedCleanup, waitsOnOtherField(function, d, c))
 				d.Doubts.AddIf(doubt.CSetOnSuccess, r.waitsOnSuccess(function, d, cause, c))
 				d.Doubts.AddIf(doubt.CPairedHooks, !function.Called && !c.function.Called && names.IsRunOnlyAfter(c.function.Name.String(), function.Name.String()))
 				elsewhere := c.function.Unit != function.Unit

@@ -7,6 +7,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
+	"github.com/teardownlint/teardown/internal/doubt"
 )
 
 // maxGuardDepth is how many static functions may lie between the test of a flag and the release that it guards.
@@ -21,6 +22,11 @@ func (r *reporter) waitsOnSuccess(init *link.Function, d evidence.SlotPlace, cau
 	return slices.ContainsFunc(cfg.Flags{Body: init.Load()}.Withheld(r.Places(init)[d.Exit].Span), func(flag cfg.Flag) bool {
 		return isGuarded(c.function, func(e *ir.Expr) bool { return e.Op == ir.OpCall && e.Span == release }, flag, cause, maxGuardDepth)
 	})
+}
+
+// waitsOnOtherField reports whether a cleanup runs only if a field is set, which is no flag that the init sets.
+func waitsOnOtherField(init *link.Function, d evidence.SlotPlace, c cleanup) bool {
+	return c.Awaited != 0 && !d.Replaced && d.Doubts == (doubt.Set{}) && !slices.Contains(cfg.Flags{Body: init.Load()}.Set(), cfg.Flag{Name: c.Awaited, Member: true})
 }
 
 // isGuarded reports whether the function tests the flag before the expression, or is static and only called after such a test.

@@ -13,14 +13,14 @@ import (
 // fewestListed is how many of a folder's sources must be named before the list is taken to be whole.
 const fewestListed = 8
 
-// isUnbuilt reports whether the build files at and above a source name most of its neighbours, and not it.
+// isUnbuilt reports whether the build files at and above a source name most of its neighbours and not it, or only ship it.
 func (r *reporter) isUnbuilt(unit *link.Unit) bool {
 	unbuilt, known := r.unbuilt[unit]
 	if known || unit.Header || layout.Platform(unit.Name, r.LinkUnits.Platform) != r.LinkUnits.Platform {
 		return unbuilt
 	}
-	text := r.LinkUnits.BuildText(unit)
-	if unbuilt = !bytes.Contains(text, stemOf(unit)) && !isGlobbed(text, unit); unbuilt {
+	text, isShipped := withoutShipped(r.LinkUnits.BuildText(unit), unit)
+	if unbuilt = !bytes.Contains(text, stemOf(unit)) && !isGlobbed(text, unit); unbuilt && !isShipped {
 		listed, all := 0, 0
 		folder, _ := path.Split(unit.Name)
 		for _, other := range r.Program.Units {
@@ -31,10 +31,23 @@ func (r *reporter) isUnbuilt(unit *link.Unit) bool {
 				listed++
 			}
 		}
-		unbuilt = listed >= fewestListed && 3*listed >= 2*all
+		unbuilt = listed >= fewestListed && 2*listed >= all
 	}
 	r.unbuilt[unit] = unbuilt
 	return unbuilt
+}
+
+var shipped = regexp.MustCompile(`(?m)^EXTRA_DIST\s*\+?=(?:.*\\\r?\n)*.*`)
+
+// withoutShipped removes Automake's lists of what only goes into a release, and reports whether the source is in one.
+func withoutShipped(text []byte, unit *link.Unit) (rest []byte, isShipped bool) {
+	if !bytes.Contains(text, []byte("EXTRA_DIST")) { // which spares the slow search most projects
+		return text, false
+	}
+	return shipped.ReplaceAllFunc(text, func(list []byte) []byte {
+		isShipped = isShipped || bytes.Contains(list, []byte(path.Base(unit.Name)))
+		return nil
+	}), isShipped
 }
 
 var glob = regexp.MustCompile(`(?i)\b(?:wildcard|glob|glob_recurse)\b[^\n]*?([\w./-]*\*[\w*-]*\.c)\b`)

@@ -55,6 +55,11 @@ func (m *measurement) measures(b buffer) bool {
 	return e.Op == ir.OpSizeofExpr && m.isSamePlace(b, e.X)
 }
 
+// measuresPointeeToo reports whether the length also has the size of what the buffer holds, as that of a record with pointers after it does.
+func (m *measurement) measuresPointeeToo(b buffer) bool {
+	return m.sum && slices.ContainsFunc(m.sizeofs, func(id ir.ExprID) bool { return link.Same(m.Measured(m.Expr(id)), link.Pointee(b.typ)) })
+}
+
 // isBytes reports whether a buffer of that type says nothing of what it holds.
 func (c *checker) isBytes(t ir.Type) bool {
 	return t.Shape == 0 && (t.Kind == ir.Void || link.IsNumber(t) && c.sizeOf(t) == 1)
@@ -98,7 +103,7 @@ func (m *measurement) judgePointerSize(b buffer, held ir.Type) Kind {
 	opaque := held.Kind == ir.Typedef && !link.IsNumber(held) // it may be a pointer
 	switch {
 	case m.measures(b):
-		if m.isToldFromAPointer() || m.multiplied && (opaque || held.Kind == ir.Void || m.sizeOf(held) == pointerSize && link.IsNumber(held)) {
+		if m.isToldFromAPointer() || m.measuresPointeeToo(b) || m.multiplied && (opaque || held.Kind == ir.Void || m.sizeOf(held) == pointerSize && link.IsNumber(held)) {
 			return none
 		}
 		return OfPointer

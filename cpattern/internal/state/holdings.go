@@ -38,7 +38,7 @@ type Holding struct {
 	// Home is the expression that it was first stored in, or else Declared is index+1 of that local.
 	Home     ir.ExprID
 	Declared int32
-	// Names are the atoms of the places that it was stored in, by which it is recognized once their values are forgotten.
+	// Names is a Bloom filter of the places that it was stored in, by which it is recognized once their values are forgotten.
 	Names uint64
 	// Owner is the new object or the local record that holds it, or the out-parameter. Field is the atom of the place there.
 	Owner term.ID
@@ -80,6 +80,9 @@ func (h *Holding) Succeeds(results, failures term.ValueSet, lastError TrailID) b
 	}
 	return !results.Within(failures)
 }
+
+// IsNamed reports whether it may have been stored in the place that has those bits.
+func (h *Holding) IsNamed(name uint64) bool { return name != 0 && h.Names&name == name }
 
 func (h *Holding) isSame(other *Holding) bool {
 	return h.Call == other.Call && h.Value == other.Value && h.Fate == other.Fate && h.End == other.End && h.Key == other.Key

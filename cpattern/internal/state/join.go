@@ -213,6 +213,9 @@ func (j *Joiner) joinMark(left, right Mark, x, y *State) Mark {
 // joinLoneMark weakens a mark that only one side has, to one guarded by what tells that side from the other.
 func (j *Joiner) joinLoneMark(m Mark, with, without *State) Mark {
 	if without.IsAbsent(m.Term, m.Resource) {
+		if j.forcing && m.Grounds() { // to rest on it is to guess which path was taken
+			j.terms.At(m.Term).MixedAt, with.Guessed, without.Guessed = j.terms.Tick, m.Term, m.Term
+		}
 		return m
 	}
 	if m.Attempted = false; m.Status == life.Refused {

@@ -75,6 +75,7 @@ func (j *Joiner) JoinAll(states []*State, view Outlook, tolerance Likeness, spar
 
 // difference counts what tells two states apart and is looked at again.
 type difference struct {
+	lone    bool // one side has released what the other has not got
 	flag    bool // a variable is true in one and false in the other, and so may carry a condition that callers can settle
 	count   int
 	limit   int // past which the answer is no, and counting can stop; 0 for none
@@ -85,6 +86,11 @@ type difference struct {
 }
 
 func (d *difference) exceeded() bool { return d.limit != 0 && d.count > d.limit }
+
+// isLone reports whether the value is one that was released on one side only, and so has been counted.
+func (d *difference) isLone(x, y *State, value term.ID) bool {
+	return d.lone && x.IsEnded(value) != y.IsEnded(value)
+}
 
 func (d *difference) add(atoms uint64) {
 	d.count++
@@ -97,10 +103,13 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 	if tolerance == Unalike {
 		return Unalike, view.Atoms
 	}
-	if !j.covers(x, y, view) || !j.covers(y, x, view) || j.differInHoldings(x, y) {
+	var d difference
+	if !j.covers(x, y, view, &d) || !j.covers(y, x, view, &d) || j.differInHoldings(x, y) {
 		return Unalike, 0
 	}
-	var d difference
+	if d.lone {
+		d.count++
+	}
 	if tolerance == Alike {
 		d.limit = 1
 	}
@@ -134,7 +143,7 @@ func (s *State) hasFailureIn(status term.ID) bool {
 }
 
 // covers reports whether all that x has released is, in y, released too or not there to release.
-func (j *Joiner) covers(x, y *State, view Outlook) bool {
+func (j *Joiner) covers(x, y *State, view Outlook, d *difference) bool {
 	for i := range x.Marks {
 		m := &x.Marks[i]
 		if !m.Grounds() && m.Status != life.Initialized {
@@ -145,6 +154,7 @@ func (j *Joiner) covers(x, y *State, view Outlook) bool {
 		case other != nil && other.Status == m.Status && other.Certainty == m.Certainty && (m.Certainty != life.Pending || other.Result == m.Result):
 		case other != nil && other.Status == life.Refused && view.Leaving:
 		case other == nil && y.IsAbsent(m.Term, m.Resource):
+			d.lone = true
 		default:
 			return false
 		}
@@ -176,7 +186,7 @@ func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) {
 			// A variable may carry the test of an argument for null, which callers need to know of.
 			d.memory = d.memory || t.Kind == term.Param && x.ValuesOf(id).IsZero() != y.ValuesOf(id).IsZero()
 		}
-		if t.Atoms&view.Atoms != 0 && (t.Kind < term.Load || lacking == nil || !lacking.BehindNull(t.A)) {
+		if t.Atoms&view.Atoms != 0 && !d.isLone(x, y, id) && (t.Kind < term.Load || lacking == nil || !lacking.BehindNull(t.A)) {
 			d.add(t.Atoms)
 		}
 	}
@@ -238,7 +248,7 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
 			if t := j.terms.At(left); t.Kind == term.Fresh && !view.Leaving && needsTelling(t, x, y) && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
 				return false
 			}
-			if watched && j.terms.At(left).Kind == term.Fresh && x.ValuesOf(left) != y.ValuesOf(left) {
+			if watched && j.terms.At(left).Kind == term.Fresh && x.ValuesOf(left) != y.ValuesOf(left) && !d.isLone(x, y, left) {
 				d.add(atoms)
 				d.values = d.values || isLocal
 			}

@@ -1,0 +1,3 @@
+noinst_PROGRAMS = sample
+sample_SOURCES = sample.c
+EXTRA_DIST = README

@@ -1,0 +1,3 @@
+EXTRA_DIST = \
+	README \
+	sample.c

@@ -1,0 +1,2 @@
+/* Another program of the project, which includes no unistd.h. */
+int close;

@@ -1,0 +1,2 @@
+#pragma once
+struct table { long *cells; };

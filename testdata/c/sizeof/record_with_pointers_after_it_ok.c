@@ -1,0 +1,14 @@
+#include <stdlib.h>
+
+struct node {
+	long key, value;
+	struct node *children[];
+};
+
+struct node *node_new(size_t count)
+{
+	struct node *node;
+
+	node = malloc(sizeof(*node) + count * sizeof(node));
+	return node;
+}
