@@ -8,10 +8,11 @@
 //   - leftover.go: a closed channel that is left where other code closes it
 //   - late.go: a channel that both a Close and a goroutine or method of its type close
 //   - racing.go: a Close whose guard does not hold against a second goroutine
-//   - routes.go: a channel in a field that two goroutines close
+//   - routes.go: a channel in a field that a goroutine closes, although the Close may have
 //   - restart.go: a channel that is made once, and closed on each run
-//   - senders.go: a local channel that a goroutine and its starter close
-//   - parallel.go: a channel that requests or goroutines close side by side
+//   - again.go: a close that a loop or a restart repeats, or that goes past the guard of another
+//   - left.go: a field that a method releases and leaves set for the Close
+//   - parallel.go: a channel that requests, goroutines or their starter close side by side
 package doubleclose
 
 import (

@@ -5,6 +5,7 @@
 //   - failedinit.go: the cleanup of something that is nil because making it failed
 //   - twice.go: a release by the caller of what a failed callee has released
 //   - unset.go: a Close of a field that has not been made yet
+//   - absent.go: a Close of a field that the rest of its type shows can be nil
 package failedinit
 
 import (

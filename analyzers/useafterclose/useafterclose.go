@@ -13,6 +13,7 @@
 //   - senders.go: a local channel that is closed before all senders have been heard from
 //   - subscriber.go: a send on a channel that was looked up under a lock, after the unlock
 //   - overtaken.go: a close that nothing orders after a send in another goroutine, handler or callback
+//   - drained.go: a receiver that takes the nil of a closed channel for a value
 //   - notified.go: a close of a channel to which package signal still sends
 //   - borrowed.go: a value that is used after its lender has ended
 //   - kept.go: a Write that keeps the bytes which it was lent

@@ -27,6 +27,7 @@ var (
 	GoCalledOnce     = declare(rules.Go, Drop, "go-called-once", "Nothing shows that this Close is ever called twice, and io.Closer leaves a second call undefined.")
 	GoFlagForOthers  = declare(rules.Go, Lower, "go-flag-for-others", "Other functions read the flag that this Close sets, so it may be there for them and not for a second Close.")
 	GoNeverServed    = declare(rules.Go, Lower, "go-never-served", "Its package gives this connection or listener out only by its own type, so it may never reach a server that closes it.")
+	GoCaptures       = declare(rules.Go, Lower, "go-captures", "This private writer does nothing but keep its argument, so it may be made to get hold of that very memory.")
 	GoTwoStepFree    = declare(rules.Go, Drop, "go-two-step-free", "Two different C functions may be two steps of one release.")
 	GoExclusiveTests = declare(rules.Go, Drop, "go-exclusive-tests", "The release is under a test of state that is not followed, which may exclude what comes after it.")
 	GoOppositeTests  = declare(rules.Go, Drop, "go-opposite-tests", "The release and what follows it are under tests of one value that cannot both hold.")

@@ -16,7 +16,7 @@ func takeCensus(in Input) *census.Census {
 	return census.Take(files, in.Info)
 }
 
-// comment returns the comment on the function or interface method at pos. Not every host parses comments, so it reads the file.
+// comment returns the comment on the function, type or interface method at pos. Not every host parses comments, so it reads the file.
 func (s sources) comment(program *shape.Package, pos token.Pos) string {
 	site := program.Site(pos)
 	file := s.file(site.File)
@@ -26,6 +26,8 @@ func (s sources) comment(program *shape.Package, pos token.Pos) string {
 	for _, node := range file.around(file.pos(site)) {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
+			return node.Doc.Text()
+		case *ast.GenDecl:
 			return node.Doc.Text()
 		case *ast.Field:
 			return node.Doc.Text()

@@ -52,7 +52,7 @@ func checksAreStrangers(t *testing.T, pkg *packages.Package) {
 			continue
 		}
 		user, owner := filepath.Base(pkg.Fset.File(name.Pos()).Name()), filepath.Base(pkg.Fset.File(object.Pos()).Name())
-		if user != owner && user != "checks.go" && owner != "wording.go" && owner != "predicates.go" && owner != "lifecycle.go" {
+		if user != owner && user != "checks.go" && owner != "wording.go" && owner != "predicates.go" && owner != "lifecycle.go" && owner != "nils.go" {
 			t.Errorf("%s uses %s of %s", user, name.Name, owner)
 		}
 	}

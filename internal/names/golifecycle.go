@@ -14,6 +14,12 @@ var (
 	GoRunning = goWords("run serve loop listen start")
 	// has to do with the sending side alone
 	GoSending = goWords("send write")
+	// keeps the function that it is given, to call it when something happens
+	GoSubscribing = goWords("subscribe on")
+	// makes its receiver ready for use
+	GoPreparing = slices.Concat(GoReviving, goWords("initialize setup up prepare"))
+	// calls off a context
+	GoCancelling = goWords("cancel")
 	// recovers from a panic when it is deferred
 	GoRecovering = goWords("recover recovery panic crash")
 )
@@ -21,6 +27,14 @@ var (
 // IsGoEnd reports whether a method is named like one that ends its receiver for good.
 func IsGoEnd(name string) bool {
 	return goWords("close stop shutdown release free destroy dispose drop").Starts(name)
+}
+
+// EndsGoWhole reports whether a method is named like one by which its users end all of its receiver.
+func EndsGoWhole(name string) bool {
+	words := slices.DeleteFunc(SplitGo(name), func(word string) bool {
+		return slices.Contains(goWords("on graceful gracefully force with error err"), word)
+	})
+	return len(words) == 1 && (IsGoEnd(words[0]) || slices.Contains(goWords("terminate disconnect quit exit cleanup teardown"), words[0]))
 }
 
 var goPartlyEnding = goWords("close stop shutdown terminate cancel abort kill disconnect quit exit cleanup teardown finish")
@@ -46,6 +60,16 @@ var (
 func PromisesRepeat(comment string) bool {
 	return slices.ContainsFunc(sentencesOf(comment), func(sentence string) bool {
 		return repeatPromise.MatchString(sentence) && !repeatDenial.MatchString(sentence)
+	})
+}
+
+var concurrencyPromise = regexp.MustCompile(`(thread|goroutine|concurrency)[- ]safe|\bsafe(ly)?\b.{0,40}(concurrent|multiple goroutines)|\b(may|can) be (used|called) concurrently`)
+
+// PromisesConcurrency reports whether a comment says that goroutines may use its function or type at once.
+func PromisesConcurrency(comment string) bool {
+	sentences := slices.DeleteFunc(sentencesOf(comment), func(sentence string) bool { return !concurrencyPromise.MatchString(sentence) })
+	return len(sentences) > 0 && !slices.ContainsFunc(sentences, func(sentence string) bool {
+		return repeatDenial.MatchString(sentence) || strings.Contains(sentence, "except")
 	})
 }
 
@@ -82,3 +106,15 @@ var GoEnded = goWords("closed closing stopped stopping shutdown done terminated 
 
 // GoFlagSetters are the methods by which a project's own atomic flags are set.
 var GoFlagSetters = []string{"Set", "Store", "Swap", "CompareAndSwap"}
+
+// IsGoFinishing reports whether a function is named like one that tells whoever waits for its goroutine that it is done.
+func IsGoFinishing(name string) bool {
+	return strings.HasSuffix(name, "Done") || name == "done" || name == "Release"
+}
+
+// IsGoUnsubscribing reports whether a function is named like one that takes a callback back.
+func IsGoUnsubscribing(name string) bool {
+	return slices.ContainsFunc([]string{"Unsub", "unsub", "Unregister", "unregister", "Deregister", "Remove", "Off", "cancel"}, func(prefix string) bool {
+		return strings.HasPrefix(name, prefix)
+	})
+}

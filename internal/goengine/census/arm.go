@@ -3,6 +3,7 @@ package census
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 )
 
 // arm is one branch of an if, a switch or a select.
@@ -10,7 +11,7 @@ type arm struct {
 	outer  *arm
 	of     ast.Node
 	exits  bool // it ends in a return or a panic
-	breaks bool // or in a break or a goto
+	breaks bool // or in a goto, or a break that may leave a loop
 }
 
 // branch reads the statements of one arm.
@@ -21,10 +22,10 @@ func (r reader) branch(of ast.Node, list []ast.Stmt) {
 		case *ast.ReturnStmt:
 			r.arm.exits = true
 		case *ast.BranchStmt:
-			r.arm.breaks = last.Tok != token.CONTINUE
-		case *ast.ExprStmt:
-			call, ok := last.X.(*ast.CallExpr)
-			r.arm.exits = ok && lastName(call.Fun) == "panic"
+			_, inIf := of.(*ast.IfStmt)
+			r.arm.breaks = last.Tok != token.CONTINUE && (inIf || last.Label != nil)
+		default:
+			r.arm.exits = isPanic(last)
 		}
 	}
 	r.statements(list)
@@ -65,4 +66,14 @@ func (s *Step) Repeats() bool {
 		}
 	}
 	return s.Loop != nil
+}
+
+// Spins reports whether a step is in a loop without a condition, and no way out follows it in its arm or after that.
+func (s *Step) Spins() bool {
+	loop, ok := s.Loop.(*ast.ForStmt)
+	if !ok || loop.Cond != nil || s.Deferred || !s.Repeats() {
+		return false
+	}
+	return !slices.ContainsFunc(loop.Body.List, func(later ast.Stmt) bool { return later.Pos() > s.Pos && leaves(later) }) &&
+		(s.Op == Trust || !slices.ContainsFunc(s.In.Returns, func(exit *Step) bool { return exit.Pos > s.Pos && exit.Loop != nil && s.Precedes(exit) }))
 }

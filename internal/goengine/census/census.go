@@ -9,8 +9,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/teardownlint/teardown/internal/model"
 )
 
 // Op is what a step does.
@@ -26,9 +29,13 @@ const (
 	Clear     // assigns nil
 	Remove    // deletes or replaces elements
 	Close     // of a channel
+	Free      // gives the field to a function that must not get it twice
 	Send
 	Wait   // for another goroutine, in any way
+	Trust  // receives a value and goes through it, without asking whether the channel is closed
 	Choose // offers, in a select, to receive from a variable
+	Enlist // adds to a WaitGroup
+	Finish // tells a WaitGroup or the like that it is done
 	Lock
 	Unlock
 	Once
@@ -38,7 +45,8 @@ const (
 	Start  // of a goroutine or a timer
 	Notify // has a channel told of signals
 	Unnotify
-	Lend // gives a literal to a call, which is taken to run it
+	Unsubscribe // takes a callback back
+	Lend        // gives a literal to a call, which is taken to run it
 	Return
 )
 
@@ -69,6 +77,7 @@ type Step struct {
 	Self     bool         // the place is reached from the receiver, or from what a goroutine captures
 	Direct   bool         // and is that very object, or one of its own fields
 	Method   *types.Func  // that a Deref or a Touch calls
+	Kind     model.Kind   // of what a Free releases
 	Atomic   string       // the function of sync/atomic that a Touch calls
 	Sets     Flag         // what an Assign, or the Touch of an atomic, leaves in the field
 	Target   *Body        // of a Call or a Start
@@ -78,6 +87,9 @@ type Step struct {
 	Tests    []*Test      // that stand before it
 	Beside   *Test        // for a Send or a Wait, the cases of its select
 	From     *Source      // the channel on which a Wait outside a select blocks
+	Group    *types.Var   // the WaitGroup of an Enlist or a Wait
+	KeyOf    *types.Var   // for a Close, the map from which its function deletes the channel or its holder
+	Use      token.Pos    // where a Trust goes through the value
 	Loop     ast.Node     // the innermost around it
 	Ranges   bool         // a Wait that receives until its channel is closed
 	Counts   bool         // or until it has had as many values as a loop has asked for
@@ -85,9 +97,13 @@ type Step struct {
 	InOnce   bool
 	Deferred bool
 	Shared   bool // a Lock that others can hold too
+	Counted  bool // a Start by a group, which can wait for it
+	Fallible bool // an Assign of a result that comes with an error
+	Succeeds bool // a Return of no error
 	Optional bool // an Assign of what a function of this package may leave nil without failing
 
 	arm     *arm
+	base    *types.Var                // the variable from which the place is reached
 	entries map[*types.Var]*types.Var // of a Call: the parameters that are given an entry, each with its map or slice
 
 	// These are set in the steps that Flatten returns.
@@ -104,6 +120,7 @@ type Test struct {
 	NilOf   *types.Var // the field that it compares with nil
 	Exits   bool       // it stands before the step, and not around it
 	Refuses bool       // one arm says that something is closed
+	Panics  bool       // its way out is a panic
 	Selects bool
 	Cases   []*Source // of a select; nil for the default
 	Taken   *Source   // the one of them that leads to the step
@@ -111,6 +128,7 @@ type Test struct {
 	Context bool      // it asks a context
 	Atomic  bool      // it loads an atomic
 	Swaps   bool      // it changes one too
+	Lookup  bool      // it is about whether a map has an entry
 	Plain   bool      // it is only about an error, or about whether a map has an entry
 
 	nilVariable *types.Var // that it compares with nil
@@ -126,6 +144,8 @@ type Body struct {
 	Starts    []*Step
 	Lender    *Step     // of a literal that is an argument
 	HandedOut token.Pos // where a method is used as a value
+	Returned  bool      // a literal that its function returns
+	Handles   bool      // it has the parameters of a handler of HTTP requests
 	Recovers  bool
 	Tolerant  bool // it compares its receiver with nil
 
@@ -147,7 +167,8 @@ type Census struct {
 	declared map[*types.Func]*Body
 	literals map[*ast.FuncLit]*Body
 	byField  map[*types.Var][]*Step
-	signals  []*Step                     // what is done to channels
+	signals  []*Step // what is done to channels
+	enlists  []*Step
 	givers   map[*types.Var][]*types.Var // from which a variable is given a channel
 	traffic  []*Traffic
 }
@@ -160,7 +181,7 @@ func Take(files []*ast.File, info *types.Info) *Census {
 		for _, declaration := range file.Decls {
 			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
 				if object, ok := info.Defs[function.Name].(*types.Func); ok {
-					c.declared[object] = &Body{Func: object, Syntax: function}
+					c.declared[object] = &Body{Func: object, Syntax: function, Handles: handlesRequests(object.Signature())}
 					c.Bodies = append(c.Bodies, c.declared[object])
 				}
 			}
@@ -253,11 +274,14 @@ func (b *Body) Flatten() []Step {
 			continue
 		}
 		for _, taken := range inner {
-			if taken.Direct && taken.Container == nil && taken.Field != nil {
+			if taken.Self && taken.Container == nil && taken.Field != nil {
 				taken.Container = step.Container
 			}
+			if list := step.entries[taken.base]; list != nil && taken.Container == nil {
+				taken.Container, taken.Self = list, true
+			}
 			taken.Self, taken.Direct, taken.Part = taken.Self && step.Self, taken.Direct && step.Direct, cmp.Or(step.Part, taken.Part)
-			if taken.Self || taken.Op == Wait || taken.Op == Lock || taken.Op == Unlock || taken.Container != nil {
+			if taken.Self || taken.Op == Wait || taken.Op == Finish || taken.Op == Lock || taken.Op == Unlock || taken.Container != nil {
 				taken.Needs = slices.Concat(step.Needs, taken.Needs, step.entriesTestedBy(taken.Tests))
 				taken.Tests, taken.InOnce = slices.Concat(step.Tests, taken.Tests), taken.InOnce || step.InOnce
 				add(taken)
@@ -266,6 +290,14 @@ func (b *Body) Flatten() []Step {
 	}
 	b.flat, b.busy = flat, false
 	return flat
+}
+
+// Lists returns the maps and slices on whose entries a step works, or which it passes to its callee.
+func (s *Step) Lists() []*types.Var {
+	if s.Container != nil {
+		return []*types.Var{s.Container}
+	}
+	return slices.Collect(maps.Values(s.entries))
 }
 
 // entriesTestedBy returns the maps and slices of which a call passes an entry that its callee tests for nil.
@@ -316,7 +348,7 @@ func (s *Step) Writes() bool {
 	switch s.Op {
 	case Touch:
 		return !strings.HasPrefix(s.Atomic, "Load")
-	case Invoke, Assign, Clear, Remove, Close, Send:
+	case Invoke, Assign, Clear, Remove, Close, Free, Send:
 		return true
 	}
 	return false
@@ -359,8 +391,16 @@ func isAtomic(function *types.Func) bool {
 
 // Guarded reports whether a test before the step sees the changes. A select that waits does not count,
 // since it takes any case that is ready.
-func (s *Step) Guarded(changes Changes) bool {
-	return slices.ContainsFunc(s.Tests, func(test *Test) bool { return (!test.Selects || test.Polls) && test.Sees(changes) })
+func (s *Step) Guarded(changes Changes) bool { return len(s.Guards(changes)) > 0 }
+
+// Guards returns those tests.
+func (s *Step) Guards(changes Changes) (guards []*Test) {
+	for _, test := range s.Tests {
+		if (!test.Selects || test.Polls) && test.Sees(changes) {
+			guards = append(guards, test)
+		}
+	}
+	return guards
 }
 
 // AnyCaller reports whether match is true of a call that leads to the body, up to three calls away.

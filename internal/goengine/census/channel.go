@@ -22,6 +22,7 @@ func (s *Step) Channel() *types.Var {
 type Traffic struct {
 	Channel       *types.Var // its first name
 	Closes, Sends []Route
+	Trusts        []Route
 }
 
 // Traffic returns the channels that the package closes, in the order of the text.
@@ -30,7 +31,7 @@ func (c *Census) Traffic() []*Traffic {
 		return c.traffic
 	}
 	byChannel := map[*types.Var]*Traffic{}
-	for _, op := range [...]Op{Close, Send} {
+	for _, op := range [...]Op{Close, Send, Trust} {
 		for _, s := range c.signals {
 			if s.Op != op || s.Channel() == nil {
 				continue
@@ -43,6 +44,8 @@ func (c *Census) Traffic() []*Traffic {
 				}
 				if op == Close {
 					traffic.Closes = append(traffic.Closes, route)
+				} else if traffic != nil && op == Trust {
+					traffic.Trusts = append(traffic.Trusts, route)
 				} else if traffic != nil {
 					traffic.Sends = append(traffic.Sends, route)
 				}
@@ -121,20 +124,33 @@ func (c *Census) declaring(pos token.Pos) *Body {
 // Source is a channel that is waited on.
 type Source struct {
 	Channel  *types.Var // nil if it is no field or variable
-	Deadline bool       // a context's or a timer's
-	Sends    bool       // the wait is for a receiver
+	Context  bool
+	Deadline bool // a context's or a timer's
+	Data     bool // its values are more than signals
+	Sends    bool // the wait is for a receiver
 }
 
 func (r reader) source(e ast.Expr) *Source {
 	source := &Source{Channel: r.holder(e)}
 	if call, ok := e.(*ast.CallExpr); ok && r.callee(call.Fun) != nil {
-		source.Deadline = r.callee(call.Fun).FullName() == "(context.Context).Done"
+		source.Context = r.callee(call.Fun).FullName() == "(context.Context).Done"
 	}
 	if typ := r.info.TypeOf(e); is[*types.Chan](typ) {
 		element, named := typ.Underlying().(*types.Chan).Elem().(*types.Named)
-		source.Deadline = source.Deadline || named && element.Obj().Name() == "Time"
+		source.Deadline = source.Context || named && element.Obj().Name() == "Time"
 	}
 	return source
+}
+
+// sink describes a channel that is sent on.
+func (r reader) sink(e ast.Expr) *Source {
+	sink := &Source{Channel: r.holder(e), Sends: true}
+	if typ := r.info.TypeOf(e); is[*types.Chan](typ) {
+		element := typ.Underlying().(*types.Chan).Elem().Underlying()
+		fields, isStruct := element.(*types.Struct)
+		sink.Data = isStruct && fields.NumFields() > 0 || is[*types.Pointer](element)
+	}
+	return sink
 }
 
 // give notes that a variable, or a map or slice, takes the channel in an expression.
@@ -185,4 +201,23 @@ func (r reader) pass(call *Step, arguments []ast.Expr) {
 			call.Given = append(call.Given, Argument{parameter, r.holder(argument)})
 		}
 	}
+}
+
+// keyOf returns the map from which the function deletes a channel, or what holds it, by that variable or a field of it.
+func (r reader) keyOf(channel ast.Expr) *types.Var {
+	base := func(e ast.Expr) *types.Var {
+		if field, ok := e.(*ast.SelectorExpr); ok {
+			e = field.X
+		}
+		if _, ok := e.(*ast.Ident); !ok {
+			return nil
+		}
+		return r.holder(e)
+	}
+	for _, call := range r.deletes {
+		if key := base(call.Args[1]); key != nil && key != r.receiver && key == base(channel) {
+			return r.locate(call.Args[0]).Field
+		}
+	}
+	return nil
 }

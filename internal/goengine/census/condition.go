@@ -19,15 +19,25 @@ func (r reader) test(condition ast.Node) *Test {
 	switch e := e.(type) {
 	case *ast.BinaryExpr:
 		if r.info.Types[e.Y].IsNil() {
-			t.NilOf, t.Plain = r.locate(e.X).Field, types.Identical(r.info.TypeOf(e.X), types.Universe.Lookup("error").Type()) && !isSelector(e.X)
+			t.NilOf, t.Plain = r.locate(e.X).Field, isError(r.info.TypeOf(e.X)) && !isSelector(e.X)
 			t.nilVariable = r.holder(e.X)
+		} else if e.Op == token.EQL || e.Op == token.NEQ {
+			t.Plain = r.asksForEnd(e.X, e.Y)
 		}
+	case *ast.CallExpr:
+		t.Plain = lastName(e.Fun) == "Is" && len(e.Args) == 2 && r.asksForEnd(e.Args[0], e.Args[1])
 	case *ast.Ident:
 		if sources := r.sources[r.info.Uses[e]]; len(sources) == 1 && sources[0].second {
-			_, t.Plain = sources[0].value.(*ast.IndexExpr)
+			_, t.Lookup = sources[0].value.(*ast.IndexExpr)
+			t.Plain = t.Lookup
 		}
 	}
 	return t
+}
+
+// asksForEnd reports whether an error in a variable is compared with the end of input, which tells of no close.
+func (r reader) asksForEnd(err, with ast.Expr) bool {
+	return isError(r.info.TypeOf(err)) && !isSelector(err) && lastName(with) == "EOF"
 }
 
 func (r reader) switchTest(s *ast.SwitchStmt) *Test {
@@ -47,21 +57,17 @@ func (r reader) switchTest(s *ast.SwitchStmt) *Test {
 func (r reader) selectTest(s *ast.SelectStmt) *Test {
 	t := &Test{Pos: s.Pos(), Selects: true}
 	for _, clause := range s.Body.List {
-		var received ast.Expr
 		var source *Source
 		switch communication := clause.(*ast.CommClause).Comm.(type) {
 		case nil:
 			t.Polls = true
 		case *ast.SendStmt:
-			source = &Source{Channel: r.holder(communication.Chan), Sends: true}
-		case *ast.AssignStmt:
-			received = communication.Rhs[0]
-		case *ast.ExprStmt:
-			received = communication.X
-		}
-		if receive, ok := ast.Unparen(received).(*ast.UnaryExpr); ok {
-			r.mention(t, receive, maxAliases)
-			source = r.source(receive.X)
+			source = r.sink(communication.Chan)
+		default:
+			if channel := received(communication); channel != nil {
+				r.mention(t, channel, maxAliases)
+				source = r.source(channel)
+			}
 		}
 		t.Cases = append(t.Cases, source)
 	}

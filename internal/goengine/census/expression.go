@@ -6,7 +6,9 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
+	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/names"
 )
 
@@ -14,7 +16,12 @@ import (
 type located struct {
 	Place
 	self  bool
-	depth int // how many fields lie on the way
+	depth int        // how many fields lie on the way
+	base  *types.Var // the variable at which that begins
+}
+
+func (l located) member(field *types.Var) located {
+	return located{Place{field, l.Container}, l.self, l.depth + 1, l.base}
 }
 
 // maxAliases is how many local variables are looked through.
@@ -54,6 +61,14 @@ func (r reader) flag(e ast.Expr) Flag {
 	return Lowered
 }
 
+// atomicFlag returns the truth value that a function of sync/atomic stores, for which 0 and 1 stand too.
+func (r reader) atomicFlag(function *types.Func, e ast.Expr) Flag {
+	if value := r.info.Types[e].Value; value != nil && value.Kind() == constant.Int && !strings.HasPrefix(function.Name(), "Add") {
+		return map[string]Flag{"0": Lowered, "1": Raised}[value.String()]
+	}
+	return r.flag(e)
+}
+
 // channel returns the variable that an expression is, if that is a channel.
 func (r reader) channel(e ast.Expr) *types.Var {
 	name, _ := ast.Unparen(e).(*ast.Ident)
@@ -85,7 +100,14 @@ func (r reader) mayGiveNil(e ast.Expr, i int) (found bool) {
 
 func canFail(function *types.Func) bool {
 	results := function.Signature().Results()
-	return results.Len() > 0 && results.At(results.Len()-1).Type() == types.Universe.Lookup("error").Type()
+	return results.Len() > 0 && isError(results.At(results.Len()-1).Type())
+}
+
+func isError(t types.Type) bool { return t == types.Universe.Lookup("error").Type() }
+
+// isReference reports whether going through a nil of a type panics.
+func isReference(t types.Type) bool {
+	return is[*types.Pointer](t) || is[*types.Interface](t) || is[*types.Signature](t) || is[*types.Map](t)
 }
 
 func (r reader) field(e *ast.SelectorExpr) *types.Var {
@@ -110,16 +132,21 @@ func (r reader) locate(e ast.Expr) located { return r.locateThrough(e, maxAliase
 
 func (r reader) locateThrough(e ast.Expr, aliases int) located {
 	elementOf := func(list located) located {
-		return located{Place{Container: list.Field}, list.self, list.depth}
+		return located{Place: Place{Container: list.Field}, self: list.self, depth: list.depth}
 	}
 	switch e := ast.Unparen(e).(type) {
 	case *ast.SelectorExpr:
 		if field := r.field(e); field != nil {
-			base := r.locateThrough(e.X, aliases)
-			return located{Place{field, base.Container}, base.self, base.depth + 1}
+			return r.locateThrough(e.X, aliases).member(field)
 		}
 	case *ast.IndexExpr:
 		return elementOf(r.locateList(e.X, aliases))
+	case *ast.CallExpr:
+		if getter, ok := e.Fun.(*ast.SelectorExpr); ok && len(e.Args) > 0 {
+			if list := r.lookedUpBy(r.census.declared[r.callee(getter)]); list != nil {
+				return elementOf(r.locateThrough(getter.X, aliases).member(list))
+			}
+		}
 	case *ast.StarExpr:
 		return r.locateThrough(e.X, aliases)
 	case *ast.UnaryExpr:
@@ -141,10 +168,37 @@ func (r reader) locateThrough(e ast.Expr, aliases int) located {
 		}
 		// The object that a constructor makes is to its goroutines what the receiver is to those of a method.
 		captured := r.receiver == nil && r.body.IsLiteral() && variable.Pos() < r.body.Syntax.Pos() && found.Place == Place{}
-		found.self = found.self || variable == r.receiver || captured
+		if found.self = found.self || variable == r.receiver || captured; found.base == nil {
+			found.base, _ = variable.(*types.Var)
+		}
 		return found
 	}
 	return located{}
+}
+
+// lookedUpBy returns the map in a field whose entry a short method returns, or nil.
+func (r reader) lookedUpBy(getter *Body) *types.Var {
+	const maxStatements = 5
+	if getter == nil || getter.Func.Signature().Results().Len() == 0 || len(getter.Syntax.(*ast.FuncDecl).Body.List) > maxStatements {
+		return nil
+	}
+	for _, statement := range getter.Syntax.(*ast.FuncDecl).Body.List {
+		var values []ast.Expr
+		switch s := statement.(type) {
+		case *ast.AssignStmt:
+			values = s.Rhs
+		case *ast.ReturnStmt:
+			values = s.Results
+		}
+		if len(values) == 0 {
+			continue
+		}
+		if entry, ok := values[0].(*ast.IndexExpr); ok && isSelector(entry.X) && is[*types.Map](r.info.TypeOf(entry.X)) &&
+			types.Identical(r.info.TypeOf(entry.X).Underlying().(*types.Map).Elem(), getter.Func.Signature().Results().At(0).Type()) {
+			return r.holder(entry.X)
+		}
+	}
+	return nil
 }
 
 // locateList also looks through a copy that a local variable holds of the elements of a field.
@@ -162,7 +216,7 @@ func (r reader) locateList(list ast.Expr, aliases int) located {
 		taken := r.locateThrough(call.Args[len(call.Args)-1], aliases-1)
 		switch function := lastName(call.Fun); {
 		case function == "append" && !call.Ellipsis.IsValid() && taken.Field == nil && taken.Container != nil:
-			return located{Place{Field: taken.Container}, taken.self, taken.depth}
+			return located{Place: Place{Field: taken.Container}, self: taken.self, depth: taken.depth}
 		case (function == "append" && call.Ellipsis.IsValid() || function == "copy" || function == "Clone") && taken.Field != nil:
 			return taken
 		}
@@ -202,6 +256,7 @@ func (r reader) expression(e ast.Expr) {
 			break
 		}
 		r.through(e.X, nil)
+		r.promoted(e, nil)
 		r.add(Read, r.locate(e), e.Sel.Pos())
 	case *ast.CompositeLit:
 		r.literal(e)
@@ -231,6 +286,21 @@ func (r reader) through(operand ast.Expr, method *types.Func) {
 	r.expression(operand)
 	if typ := r.info.TypeOf(operand); isSelector(operand) && (is[*types.Pointer](typ) || is[*types.Interface](typ)) {
 		r.add(Deref, r.locate(operand), operand.End()-1).Method = method
+	}
+}
+
+// promoted reads the way through an embedded field to a member of that.
+func (r reader) promoted(e *ast.SelectorExpr, method *types.Func) {
+	selection := r.info.Selections[e]
+	if selection == nil || len(selection.Index()) != 2 {
+		return
+	}
+	holder := selection.Recv().Underlying()
+	if pointer, ok := holder.(*types.Pointer); ok {
+		holder = pointer.Elem().Underlying()
+	}
+	if fields, ok := holder.(*types.Struct); ok && isReference(fields.Field(selection.Index()[0]).Type()) {
+		r.add(Deref, r.locate(e.X).member(fields.Field(selection.Index()[0]).Origin()), e.Sel.Pos()).Method = method
 	}
 }
 
@@ -277,6 +347,7 @@ func (r reader) call(e *ast.CallExpr) {
 	case *ast.SelectorExpr:
 		if on = r.locate(function.X); callee != nil {
 			r.through(function.X, callee)
+			r.promoted(function, callee)
 		} else {
 			r.expression(function)
 			r.add(Invoke, r.locate(function), e.Lparen)
@@ -292,8 +363,13 @@ func (r reader) call(e *ast.CallExpr) {
 		} else {
 			r.expression(argument)
 		}
-		if given := r.locate(argument); given.Field != nil && callee != nil && canFail(callee) {
-			r.add(Pass, given, e.Lparen)
+		if given := r.locate(argument); given.Field != nil && callee != nil {
+			if canFail(callee) {
+				r.add(Pass, given, e.Lparen)
+			}
+			if kind := r.freedBy(callee); kind != "" && isSelector(argument) {
+				r.add(Free, given, e.Lparen).Kind = kind
+			}
 		}
 	}
 	if target != nil {
@@ -304,7 +380,16 @@ func (r reader) call(e *ast.CallExpr) {
 			step.Container = on.Container
 		}
 	} else if names.GoWaiting.In(lastName(function)) {
-		r.add(Wait, on, e.Lparen)
+		r.add(Wait, on, e.Lparen).Group = r.group(callee, function)
+	} else if group := r.group(callee, function); group != nil && callee.Name() == "Add" {
+		step := r.add(Enlist, located{}, e.Lparen)
+		step.Group, r.census.enlists = group, append(r.census.enlists, step)
+	}
+	switch name := lastName(function); {
+	case names.IsGoFinishing(name):
+		r.add(Finish, located{}, e.Lparen)
+	case names.IsGoUnsubscribing(name):
+		r.add(Unsubscribe, located{self: true}, e.Lparen)
 	}
 	if on.Field != nil && callee != nil && !names.IsGoLog(callee.Name()) {
 		step := r.add(Touch, on, e.Lparen)
@@ -312,24 +397,62 @@ func (r reader) call(e *ast.CallExpr) {
 			step.Atomic = callee.Name()
 		}
 		if step.Method = callee; len(e.Args) > 0 && isAtomic(callee) {
-			step.Sets = r.flag(e.Args[len(e.Args)-1])
+			step.Sets = r.atomicFlag(callee, e.Args[len(e.Args)-1])
 		}
 	}
 	// The functions of sync/atomic take the field by its address.
 	if callee != nil && on.Field == nil && len(e.Args) > 0 && isAtomic(callee) {
 		if at := slices.IndexFunc(r.body.Steps[before:], func(s *Step) bool { return s.Op == Touch }); at >= 0 {
-			r.body.Steps[before+at].Atomic = callee.Name()
+			r.body.Steps[before+at].Atomic, r.body.Steps[before+at].Sets = callee.Name(), r.atomicFlag(callee, e.Args[len(e.Args)-1])
 		}
 	}
+}
+
+// freedBy returns the kind of what a function releases, if it must not get that twice: an object for a pool, or a descriptor.
+// A function of this package counts if it has one parameter, and always passes that on.
+func (r reader) freedBy(function *types.Func) model.Kind {
+	switch name := function.Name(); {
+	case function.Signature().Params().Len() != 1 || function.Pkg() == nil:
+	case name == "Put" && function.FullName() == "(*sync.Pool).Put":
+		return model.Pooled
+	case name == "Close" && function.Signature().Recv() == nil && slices.Contains([]string{"syscall", "unix"}, function.Pkg().Name()):
+		return model.Descriptor
+	case r.census.declared[function] != nil:
+		for _, statement := range r.census.declared[function].Syntax.(*ast.FuncDecl).Body.List {
+			plain, _ := statement.(*ast.ExprStmt)
+			if plain == nil {
+				continue
+			}
+			if call, ok := plain.X.(*ast.CallExpr); ok && len(call.Args) == 1 && r.holder(call.Args[0]) == function.Signature().Params().At(0) {
+				if inner := r.callee(call.Fun); inner != nil && r.census.declared[inner] == nil && r.freedBy(inner) != "" {
+					return r.freedBy(inner)
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// group returns the sync.WaitGroup whose method is called, or nil.
+func (r reader) group(callee *types.Func, function ast.Expr) *types.Var {
+	if method, ok := function.(*ast.SelectorExpr); ok && callee != nil && callee.Pkg() != nil && callee.Pkg().Path() == "sync" &&
+		strings.HasPrefix(callee.FullName(), "(*sync.WaitGroup)") {
+		return r.holder(method.X)
+	}
+	return nil
 }
 
 // lend reads a literal that is given to a function, whose name may tell that it starts it or recovers for it.
 func (r reader) lend(literal *ast.FuncLit, to string, target *Body, pos token.Pos) {
 	if names.StartsGoroutine(to) {
-		r.start(literal, pos)
+		r.start(literal, pos).Counted = true
 		return
 	}
 	body := r.apart(literal)
+	if target == nil && names.GoSubscribing.Starts(to) {
+		body.HandedOut = pos
+		return
+	}
 	body.Lender = r.add(Lend, located{self: true}, pos)
 	body.Lender.Target = target
 	body.Recovers = body.Recovers || names.GoRecovering.In(to)
@@ -351,7 +474,9 @@ func (r reader) synchronizes(callee *types.Func, on located, e *ast.CallExpr) bo
 	case "os/signal.Stop", "os/signal.Reset", "os/signal.Ignore":
 		r.add(Unnotify, located{self: true}, e.Lparen)
 	case "time.AfterFunc", "context.AfterFunc", "(*sync.WaitGroup).Go", "(*golang.org/x/sync/errgroup.Group).Go":
-		r.start(e.Args[len(e.Args)-1], e.Lparen)
+		if step := r.start(e.Args[len(e.Args)-1], e.Lparen); step != nil {
+			step.Counted = callee.Name() == "Go"
+		}
 	default:
 		switch callee.Name() {
 		case "Lock", "RLock", "TryLock":
@@ -371,7 +496,8 @@ func (r reader) builtin(name string, e *ast.CallExpr) {
 	}
 	switch name {
 	case "close":
-		r.add(Close, r.locate(e.Args[0]), e.Lparen).Local = r.channel(e.Args[0])
+		step := r.add(Close, r.locate(e.Args[0]), e.Lparen)
+		step.Local, step.KeyOf = r.channel(e.Args[0]), r.keyOf(e.Args[0])
 	case "delete", "clear", "copy":
 		r.add(Remove, r.locate(e.Args[0]), e.Lparen)
 	case "recover":

@@ -36,6 +36,18 @@ func (r Route) endsBefore(later Route) bool {
 	return false
 }
 
+// IsTwinOf reports whether one function starts the goroutines of two routes together, on one object. A loop may start one twice.
+func (r Route) IsTwinOf(other Route) bool {
+	if r.Entry != Goroutine || other.Entry != Goroutine {
+		return false
+	}
+	a, b := r.Root().Starts[0], other.Root().Starts[0]
+	if a == b {
+		return a.Direct && a.Repeats() && !a.InOnce && !slices.ContainsFunc(a.In.Steps, func(s *Step) bool { return s.Op == Wait && s.Loop == a.Loop })
+	}
+	return a.In == b.In && a.Part == b.Part && a.Self == b.Self && (a.Precedes(b) || b.Precedes(a))
+}
+
 // IsSpawnedBy reports whether a body starts the goroutine of a route, or one that does.
 func (r Route) IsSpawnedBy(body *Body) bool {
 	starts := r.Root().Starts
@@ -116,6 +128,8 @@ func (c *Census) waitsFor(s Step, tests []*Test, other Route) certainty {
 		if other.isRunBy(s.Field) {
 			return perhaps
 		}
+	case s.Op == Unsubscribe && other.Entry == Callback:
+		return perhaps
 	case s.Op != Wait:
 	case s.From != nil:
 		return c.tellsOf(s.From, other)
@@ -128,10 +142,37 @@ func (c *Census) waitsFor(s Step, tests []*Test, other Route) certainty {
 			least = min(least, c.tellsOf(source, other))
 		}
 		return least
+	case s.Group != nil && c.escapes(other, s):
 	case other.isThePackages() || s.Field == nil || other.Does(func(counted Step) bool { return counted.Field == s.Field }):
 		return surely
 	}
 	return never
+}
+
+// escapes reports whether the goroutine of a route is not among those that the wait for a WaitGroup counts:
+// it tells nobody that it is done, or the wait can be over before it is added.
+func (c *Census) escapes(route Route, wait Step) bool {
+	if route.Entry != Goroutine || slices.ContainsFunc(route.Root().Starts, func(start *Step) bool { return start.Counted }) {
+		return false
+	}
+	root := route.Root()
+	if !root.Does(func(s Step) bool { return s.Op == Finish || s.Op == Close || s.Op == Invoke && s.Deferred }) {
+		// Its work may be counted for it, and reported done by whoever receives that.
+		return !slices.ContainsFunc(root.Starts, func(start *Step) bool {
+			return start.IsWaitedFor() || slices.ContainsFunc(start.In.Steps, func(s *Step) bool { return s.Op == Enlist && s.Group == wait.Group })
+		}) && route.Any(func(s *Step) bool { return s.Loop != nil || root.Starts[0].Loop != nil })
+	}
+	enlists := slices.DeleteFunc(slices.Clone(c.enlists), func(s *Step) bool { return s.Group != wait.Group })
+	return len(enlists) > 0 && !wait.Group.IsField() && !slices.ContainsFunc(enlists, func(s *Step) bool {
+		return s.In != root && (len(wait.In.Starts) != 1 || s.In != wait.In.Starts[0].In || s.MayPrecede(wait.In.Starts[0]))
+	})
+}
+
+// IsWaitedFor reports whether the function that starts a goroutine goes on to wait for something.
+func (s *Step) IsWaitedFor() bool {
+	return slices.ContainsFunc(s.In.Steps, func(later *Step) bool {
+		return later.Op == Wait && (later.From == nil || !later.From.Sends) && later.Pos > s.Pos
+	})
 }
 
 // tellsOf judges what can be learnt from a channel about the end of a route.
@@ -142,6 +183,9 @@ func (c *Census) tellsOf(source *Source, of Route) (most certainty) {
 	if source.Channel == nil {
 		return perhaps
 	}
+	if source.Sends && source.Data {
+		return never
+	}
 	if source.Sends {
 		return c.isReceivedBy(source.Channel, of)
 	}
@@ -151,6 +195,9 @@ func (c *Census) tellsOf(source *Source, of Route) (most certainty) {
 	}
 	for _, signal := range signals {
 		for _, teller := range signal.Routes() {
+			if teller.Meets(of) && signal.Op == Send && of.Entry == Exported {
+				continue // its users may call it again
+			}
 			if teller.Meets(of) {
 				return surely
 			}

@@ -41,13 +41,13 @@ func (s *Step) Routes() (routes []Route) {
 		switch {
 		case len(body.Starts) > 0:
 			routes = append(routes, Route{Entry: Goroutine, Steps: steps})
+		case body.Handles && len(calls) == 0:
+			routes = append(routes, Route{Entry: Handler, Steps: steps})
 		case body.Lender != nil:
 			calls = []*Step{body.Lender}
-		case body.handlesRequests():
-			routes = append(routes, Route{Entry: Handler, Steps: steps})
 		case body.HandedOut.IsValid():
 			routes = append(routes, Route{Entry: Callback, Steps: steps})
-		case !body.IsLiteral() && body.Func.Exported():
+		case body.Returned || !body.IsLiteral() && body.Func.Exported():
 			routes = append(routes, Route{Entry: Exported, Steps: steps})
 		case len(calls) == 0:
 			routes = append(routes, Route{Entry: Unknown, Steps: steps})
@@ -61,9 +61,13 @@ func (s *Step) Routes() (routes []Route) {
 	return routes
 }
 
-func (b *Body) handlesRequests() bool {
-	parameters := b.Func.Signature().Params()
-	return !b.IsLiteral() && len(b.Callers) == 0 && parameters.Len() == 2 && types.TypeString(parameters.At(1).Type(), nil) == "*net/http.Request"
+func handlesRequests(signature *types.Signature) bool {
+	parameters := signature.Params()
+	if parameters.Len() != 2 || signature.Results().Len() > 0 {
+		return false
+	}
+	pointer, ok := parameters.At(1).Type().(*types.Pointer)
+	return ok && types.TypeString(pointer, nil) == "*net/http.Request"
 }
 
 // Root returns the body in which the route begins.
@@ -143,6 +147,11 @@ func (r Route) InOnce() bool {
 // IsOwn reports whether the route stays with one object and its parts.
 func (r Route) IsOwn() bool {
 	return !r.Any(func(s *Step) bool { return !s.Self || s.Container != nil })
+}
+
+// IsDirect reports whether the route stays with the very object on which it begins.
+func (r Route) IsDirect() bool {
+	return !r.Any(func(s *Step) bool { return !s.Direct || s.Container != nil || s.Op == Lend })
 }
 
 // IsSynchronized reports whether the way to the end allows for other goroutines.

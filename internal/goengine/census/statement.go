@@ -15,6 +15,7 @@ type reader struct {
 	info     *types.Info
 	receiver types.Object
 	sources  map[types.Object][]source // of the local variables
+	deletes  []*ast.CallExpr
 	body     *Body
 	deferred *[]*Step // of the innermost function
 
@@ -57,6 +58,8 @@ func readFunction(c *Census, info *types.Info, body *Body) {
 		case *ast.CallExpr:
 			if lastName(node.Fun) == "copy" && len(node.Args) == 2 {
 				give(node.Args[0], source{value: node})
+			} else if lastName(node.Fun) == "delete" && len(node.Args) == 2 {
+				r.deletes = append(r.deletes, node)
 			}
 		case *ast.RangeStmt:
 			give(node.Key, source{value: node.X, elements: true})
@@ -77,15 +80,18 @@ func (r reader) function(block *ast.BlockStmt) {
 func (r reader) apart(literal *ast.FuncLit) *Body {
 	r.body, r.tests, r.arm, r.loop, r.inOnce, r.inner = &Body{Func: r.body.Func, Syntax: literal}, nil, nil, nil, false, false
 	r.needs = nil
+	if signature, ok := r.info.TypeOf(literal).(*types.Signature); ok {
+		r.body.Handles = handlesRequests(signature)
+	}
 	r.census.Bodies, r.census.literals[literal] = append(r.census.Bodies, r.body), r.body
 	r.function(literal.Body)
 	return r.body
 }
 
 func (r reader) add(op Op, at located, pos token.Pos) *Step {
-	step := &Step{Op: op, Place: at.Place, Self: at.self, Direct: at.self && at.depth <= 1, Pos: pos, In: r.body, Tests: r.tests, Loop: r.loop, Needs: r.needs, InOnce: r.inOnce, arm: r.arm}
+	step := &Step{Op: op, Place: at.Place, Self: at.self, Direct: at.self && at.depth <= 1, Pos: pos, In: r.body, Tests: r.tests, Loop: r.loop, Needs: r.needs, InOnce: r.inOnce, arm: r.arm, base: at.base}
 	r.body.Steps = append(r.body.Steps, step)
-	if op == Close || op == Send || op == Notify || op == Wait {
+	if op == Close || op == Send || op == Trust || op == Notify || op == Wait {
 		r.census.signals = append(r.census.signals, step)
 	}
 	if at.Field != nil {
@@ -100,7 +106,8 @@ func (r reader) under(test *Test) reader {
 }
 
 func (r reader) statements(list []ast.Stmt) {
-	for _, statement := range list {
+	for i, statement := range list {
+		r.trust(statement, list[i+1:])
 		for _, test := range r.statement(statement) {
 			exit := *test
 			exit.Exits = true
@@ -178,8 +185,9 @@ func (r reader) simple(statement ast.Stmt) {
 				value = s.Rhs[i]
 			}
 			r.give(r.holder(target), value)
-			if step := r.assign(target, value); step != nil && len(s.Rhs) == 1 && is[*types.Chan](r.info.TypeOf(target)) {
-				step.Optional = r.mayGiveNil(s.Rhs[0], i)
+			if step := r.assign(target, value); step != nil && len(s.Rhs) == 1 {
+				step.Optional = is[*types.Chan](r.info.TypeOf(target)) && r.mayGiveNil(s.Rhs[0], i)
+				step.Fallible = i == 0 && len(s.Lhs) > 1 && isError(r.info.TypeOf(s.Lhs[len(s.Lhs)-1]))
 			}
 		}
 	case *ast.IncDecStmt:
@@ -198,12 +206,18 @@ func (r reader) simple(statement ast.Stmt) {
 		}
 		r.children(s)
 	case *ast.ReturnStmt:
-		if r.children(s); !r.inner {
-			r.body.Returns = append(r.body.Returns, &Step{Op: Return, Pos: s.End() - 1, In: r.body, Tests: r.tests, Loop: r.loop, arm: r.arm})
+		r.children(s)
+		for _, result := range s.Results {
+			if literal, ok := result.(*ast.FuncLit); ok && len(s.Results) > 1 && literal.Type.Params.NumFields() == 0 && r.body.Func.Exported() && !r.inner {
+				r.census.literals[literal].Returned = true
+			}
+		}
+		if !r.inner {
+			r.body.Returns = append(r.body.Returns, &Step{Op: Return, Pos: s.End() - 1, In: r.body, Tests: r.tests, Loop: r.loop, arm: r.arm, Succeeds: r.succeeds(s)})
 		}
 	case *ast.SendStmt:
 		r.send(s)
-		r.add(Wait, located{}, s.Pos()).From = &Source{Channel: r.holder(s.Chan), Sends: true}
+		r.add(Wait, located{}, s.Pos()).From = r.sink(s.Chan)
 	case *ast.GoStmt:
 		started := r.start(s.Call.Fun, s.Pos())
 		if started != nil {
@@ -244,6 +258,8 @@ func (r reader) choice(s *ast.SelectStmt) {
 	for _, clause := range s.Body.List {
 		if send, ok := clause.(*ast.CommClause).Comm.(*ast.SendStmt); ok {
 			r.send(send).Beside = test
+		} else if field, ok := received(clause.(*ast.CommClause).Comm).(*ast.SelectorExpr); ok {
+			r.through(field.X, nil)
 		}
 	}
 	for _, field := range test.Fields {
@@ -256,6 +272,7 @@ func (r reader) choice(s *ast.SelectStmt) {
 		r.add(Wait, located{}, s.Pos()).Beside = test
 	}
 	for i, clause := range s.Body.List {
+		r.trust(clause.(*ast.CommClause).Comm, clause.(*ast.CommClause).Body)
 		taken := *test
 		taken.Taken = test.Cases[i]
 		r.under(&taken).branch(s, clause.(*ast.CommClause).Body)
@@ -294,7 +311,11 @@ func (r reader) assign(target, value ast.Expr) (step *Step) {
 		// All the fields of a struct are assigned at once.
 		if typ := r.info.TypeOf(target); is[*types.Struct](typ) {
 			for field := range typ.Underlying().(*types.Struct).Fields() {
-				r.add(Assign, located{Place: Place{Field: field.Origin()}, self: r.locate(target.X).self}, target.Pos())
+				op, holder := Assign, r.locate(target.X)
+				if literal, ok := value.(*ast.CompositeLit); ok && len(literal.Elts) == 0 && isReference(field.Type()) {
+					op = Clear
+				}
+				r.add(op, holder.member(field.Origin()), target.Pos())
 			}
 		}
 	}
@@ -351,7 +372,7 @@ func (r reader) exitsIn(statement ast.Stmt) (tests []*Test) {
 			}
 		}
 		if test != nil {
-			test.Refuses, tests = saysClosed(node), append(tests, test)
+			test.Refuses, test.Panics, tests = saysClosed(node), endsInPanic(node), append(tests, test)
 		}
 		return true
 	})
@@ -372,6 +393,26 @@ func leaves(statement ast.Node) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// endsInPanic reports whether a statement is an if whose body ends in a panic.
+func endsInPanic(statement ast.Node) bool {
+	choice, ok := statement.(*ast.IfStmt)
+	return ok && len(choice.Body.List) > 0 && isPanic(choice.Body.List[len(choice.Body.List)-1])
+}
+
+func isPanic(statement ast.Stmt) bool {
+	if plain, ok := statement.(*ast.ExprStmt); ok {
+		call, ok := plain.X.(*ast.CallExpr)
+		return ok && lastName(call.Fun) == "panic"
+	}
+	return false
+}
+
+// succeeds reports whether a return is one of a declared function that gives nothing, or a plain nil for its error.
+func (r reader) succeeds(exit *ast.ReturnStmt) bool {
+	return !r.body.IsLiteral() && (r.body.Func.Signature().Results().Len() == 0 ||
+		canFail(r.body.Func) && len(exit.Results) > 0 && r.info.Types[exit.Results[len(exit.Results)-1]].IsNil())
 }
 
 // saysClosed reports whether a statement returns an error whose name or text says that something is closed.

@@ -1,6 +1,6 @@
 // Package checks says what is a bug. Each check is one file, which sees the walker's events through
 // a Path that it only reads, words its candidates, and names the doubts that they raise.
-// No check knows another: what they share is in wording.go, predicates.go and lifecycle.go.
+// No check knows another: what they share is in wording.go, predicates.go, lifecycle.go and nils.go.
 package checks
 
 import "github.com/teardownlint/teardown/internal/goengine/event"
@@ -40,7 +40,11 @@ func All() []event.Check {
 		closedInParallel,
 		keptArgument,
 		closedBeforeMade,
+		closedWhileNil,
 		orphanedFinalizer,
+		closedAgain,
+		releasedAndLeft,
+		nilFromClosed,
 	}
 }
 

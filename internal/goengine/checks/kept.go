@@ -2,7 +2,11 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
@@ -43,7 +47,17 @@ func keptArgument(on *event.Bus) {
 			}
 			kept := candidateAt(p, p.Function().Pos(), rules.UseAfterClose, "", "Keep a copy.")
 			kept.Related = []docket.Step{step(p.Site(p.Now().Pos), "it is still kept when the method returns here")}
+			kept.Doubts.AddIf(doubt.GoCaptures, contract == "io.Writer" && onlyStores(p.Function()))
 			return report(kept, "keeps "+describe(p, lent)), false
 		})
 	})
+}
+
+// onlyStores reports whether a method of a private type has no branch, and calls nothing but len.
+func onlyStores(method *ssa.Function) bool {
+	return !shape.NamedOf(method.Signature.Recv().Type()).Exported() && len(method.Blocks) == 1 &&
+		!slices.ContainsFunc(method.Blocks[0].Instrs, func(instruction ssa.Instruction) bool {
+			call, ok := instruction.(*ssa.Call)
+			return ok && call.Call.Value.Name() != "len"
+		})
 }

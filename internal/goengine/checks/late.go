@@ -66,7 +66,7 @@ func (e *shutdown) unjoined(at census.Step) (bodies []*census.Body) {
 		return nil
 	}
 	for _, body := range e.p.Shape().Census().Bodies {
-		if belongsTo(body.Func, e.typ) && !body.Recovers && slices.ContainsFunc(body.Starts, e.outlasts) && !e.isStoppedBefore(body, at) && !isRuledOut(body, at) &&
+		if belongsTo(body.Func, e.typ) && !body.Recovers && (slices.ContainsFunc(body.Starts, e.outlasts) || runsUntil(e.p, body, e.closer)) && !e.isStoppedBefore(body, at) && !isRuledOut(body, at) &&
 			!body.Does(func(s census.Step) bool { return s.Pos == at.Pos }) {
 			bodies = append(bodies, body)
 		}
@@ -77,7 +77,7 @@ func (e *shutdown) unjoined(at census.Step) (bodies []*census.Body) {
 // outlasts reports whether a goroutine goes on after the function that starts it, which is not the Close itself.
 func (e *shutdown) outlasts(start *census.Step) bool {
 	return belongsTo(start.In.Func, e.typ) && !e.closer.Does(func(s census.Step) bool { return s.Pos == start.Pos }) &&
-		!isWaitedFor(start)
+		!start.IsWaitedFor()
 }
 
 // isStoppedBefore reports whether the Close first stops something foreign that the goroutine reports to, which may wait for it.
@@ -108,14 +108,13 @@ func (e *shutdown) methods() []*census.Body {
 // checkChannel reports a send that may come after the Close has closed a channel.
 func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 	name, by := closed.Field.Name(), e.closer.Func.Name()
-	others := changesBut(e.closer, closed.Field)
 	sends := func(s census.Step) bool {
 		return s.Op == census.Send && s.Self && s.Place == closed.Place && !s.In.Recovers && (!s.Holding || !closed.Locked || !s.Guarded(e.changes))
 	}
 	for _, method := range e.methods() {
 		at := slices.IndexFunc(method.Flatten(), func(s census.Step) bool {
 			// A method that passes a test and then counts itself in is waited for.
-			return sends(s) && s.Beside != nil && slices.ContainsFunc(s.Beside.Fields, func(field *types.Var) bool { return others[field] && isStopSignal(e.p, field) }) &&
+			return sends(s) && s.Beside != nil && hears(e.p, s.Beside, e.closer, closed.Field) && (!s.Beside.Context || e.closer.Func.Exported() && e.signalsFirst(closed)) &&
 				(!closed.Waited || !s.Guarded(e.changes))
 		})
 		if at >= 0 && !e.closer.Does(func(s census.Step) bool { return s.Op == census.Clear && s.Place == closed.Place }) {
@@ -136,10 +135,16 @@ func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 	})
 }
 
+// signalsFirst reports whether the Close gives a signal or calls off a context before it closes a channel.
+func (e *shutdown) signalsFirst(closed census.Step) bool {
+	steps := e.closer.Flatten()
+	return steps[slices.IndexFunc(steps, func(s census.Step) bool { return cancels(s) || s.Op == census.Close })].Pos != closed.Pos
+}
+
 // checkOtherClose reports a channel that a goroutine or another method of the type closes too, where the Close cannot tell that it has.
 func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
 	all := e.p.Shape().Census()
-	if !isEnder(e.closer) || e.closer.Recovers || closed.In.Recovers || len(all.On(closed.Field, census.Init, census.Assign, census.Clear)) != 1 ||
+	if !isEnder(e.closer) || e.closer.Recovers || closed.In.Recovers || !closed.Direct && closed.Part == nil && e.closer.Does(replacesPart) || !isMadeOnce(e.p, closed.Field) ||
 		slices.ContainsFunc(closed.Tests, func(test *census.Test) bool {
 			return !test.Plain && !test.Sees(changesBut(e.closer, closed.Field)) && (closed.Part == nil || test.NilOf != closed.Part)
 		}) {
@@ -149,7 +154,7 @@ func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
 		runsBeside := slices.ContainsFunc(body.Starts, e.outlasts)
 		if !runsBeside && (!isEntrance(body) || names.MayEndGo(body.Func.Name())) || !belongsTo(body.Func, e.typ) || body.Recovers || closed.Guarded(body.Changes()) ||
 			body.Does(func(s census.Step) bool {
-				return s.Field != nil && (s.Op == census.Assign || s.Op == census.Clear) && (s.Field == closed.Part || s.Field == closed.Field && !runsBeside) ||
+				return s.Field != nil && (s.Op == census.Assign || s.Op == census.Clear) && (s.Field == closed.Part || s.Field == closed.Field && (!runsBeside || closed.Part != nil)) || !closed.Direct && closed.Part == nil && replacesPart(s) ||
 					s.Op == census.Call && s.Target == e.closer
 			}) {
 			continue
@@ -171,6 +176,11 @@ func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
 		}
 	}
 	return nil
+}
+
+// replacesPart reports whether a step makes its object point to something else.
+func replacesPart(s census.Step) bool {
+	return (s.Op == census.Assign || s.Op == census.Clear) && s.Direct && s.Field != nil && shape.Pointee(s.Field.Type()) != nil
 }
 
 // partCalls returns the step at which a body ends what a field holds, if it can be told by its name.
@@ -198,7 +208,7 @@ func (e *shutdown) checkStore(closed census.Step) *docket.Candidate {
 				return lifeCandidate(e.p, closed.In, closed.Pos, rules.CloseOrder,
 					fmt.Sprintf("`%s` closes `%s` without waiting for the goroutine that still works on it", e.closer.Func.Name(), closed.Field.Name()),
 					"Wait for the goroutine to end first.",
-					step(e.p.Site(body.Starts[0].Pos), "the goroutine starts here"), step(e.p.Site(s.Pos), "it calls `"+s.Method.Name()+"` here"),
+					startOf(e.p, body), step(e.p.Site(s.Pos), "it calls `"+s.Method.Name()+"` here"),
 					step(e.p.Site(e.closer.Flatten()[signal].Pos), "it is only told to stop here"))
 			}
 		}
@@ -217,7 +227,7 @@ func (e *shutdown) checkCleared(cleared census.Step) *docket.Candidate {
 			return lifeCandidate(e.p, use.In, use.Pos, rules.UseAfterClose,
 				fmt.Sprintf("a goroutine or timer that `%s` does not wait for uses `%s` after it was set to nil, which panics", by, name),
 				"Test it for nil under the lock, or wait for the goroutine before clearing it.",
-				step(e.p.Site(body.Starts[0].Pos), "it is started here"), step(e.p.Site(cleared.Pos), "`"+name+"` is set to nil here"))
+				startOf(e.p, body), step(e.p.Site(cleared.Pos), "`"+name+"` is set to nil here"))
 		}
 	}
 	return e.checkCareless(cleared, "sets `"+name+"` to nil", func(method *census.Body) *census.Step { return e.unguardedUse(method, cleared) })
@@ -227,16 +237,20 @@ func (e *shutdown) checkCleared(cleared census.Step) *docket.Candidate {
 func (e *shutdown) checkCareless(taken census.Step, what string, panicsAt func(*census.Body) *census.Step) *docket.Candidate {
 	var refusing []*census.Body
 	var careless []*docket.Candidate
+	mute := 0 // those that could return no error take more siblings to outweigh
 	for _, method := range e.methods() {
 		if e.refuses(method) {
 			refusing = append(refusing, method)
-		} else if use := panicsAt(method); use != nil && shape.ReturnsError(method.Func.Signature()) {
+		} else if use := panicsAt(method); use != nil {
+			if !shape.ReturnsError(method.Func.Signature()) {
+				mute++
+			}
 			careless = append(careless, lifeCandidate(e.p, use.In, use.Pos, rules.UseAfterClose,
 				fmt.Sprintf("`%s` panics after `%s`, which %s, where the type's other methods return an error", method.Func.Name(), e.closer.Func.Name(), what),
 				"Test whether it is closed first, as they do.", step(e.p.Site(taken.Pos), "it "+what+" here")))
 		}
 	}
-	if len(careless) == 0 || len(refusing) < max(2, len(careless)) {
+	if len(careless) == 0 || len(refusing) < max(2, len(careless)+3*mute) {
 		return nil
 	}
 	careless[0].Related = append(careless[0].Related, step(e.p.Site(refusing[0].Func.Pos()), "`"+refusing[0].Func.Name()+"` tests for it"))
@@ -257,9 +271,14 @@ func (e *shutdown) unguardedUse(body *census.Body, cleared census.Step) *census.
 		case s.Place != cleared.Place || !s.Self:
 		case s.Op == census.Assign:
 			return nil
-		case (s.Op == census.Invoke || s.Op == census.Deref && panicsOnNil(e.p, s)) && !s.Guarded(e.changes) && !s.In.Recovers:
+		case (s.Op == census.Invoke || s.Op == census.Deref && panicsOnNil(e.p, s)) && !s.In.Recovers && (!s.Guarded(e.changes) || len(body.Starts) > 0 && onlyPolls(s, e.changes)):
 			return &s
 		}
 	}
 	return nil
+}
+
+// onlyPolls reports whether a step holds no lock, and has learnt of some changes only by a look at a signal, which they can overtake.
+func onlyPolls(s census.Step, changes census.Changes) bool {
+	return !s.Holding && !slices.ContainsFunc(s.Guards(changes), func(test *census.Test) bool { return !test.Polls })
 }

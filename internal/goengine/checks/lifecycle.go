@@ -8,7 +8,6 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
-	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/names"
 )
 
@@ -20,8 +19,8 @@ func enders(p event.Package) []*census.Body {
 }
 
 func isEnder(body *census.Body) bool {
-	name := body.Func.Name()
-	return !body.IsLiteral() && body.Func.Signature().Recv() != nil && names.IsGoEnd(name) && len(names.SplitGo(name)) == 1
+	return !body.IsLiteral() && body.Func.Signature().Recv() != nil && names.EndsGoWhole(body.Func.Name()) &&
+		(body.Func.Exported() || names.IsGoEnd(body.Func.Name()))
 }
 
 // isSignal reports whether a field can tell a select that its owner is closed.
@@ -51,23 +50,6 @@ func belongsTo(function *types.Func, typ types.Type) bool {
 	return made != nil && shape.NamedOf(made) == shape.NamedOf(typ)
 }
 
-// panicsOnNil reports whether a step that goes through a field is known to panic if that is nil.
-func panicsOnNil(p event.Package, s census.Step) bool {
-	if s.Method == nil || shape.IsInterface(s.Field.Type()) || shape.Pointee(s.Method.Signature().Recv().Type()) == nil {
-		return true
-	}
-	if body := p.Shape().Census().Of(s.Method); body != nil {
-		return !body.Tolerant && slices.ContainsFunc(body.Steps, func(inner *census.Step) bool { return inner.Self && inner.Field != nil && len(inner.Tests) == 0 })
-	}
-	if effects := p.SummaryOf(s.Method); effects != nil {
-		return slices.ContainsFunc(effects.Needs, func(need summary.Need) bool {
-			return need.Panics && need.Guard == summary.Guard{Path: "p0", Equal: true}
-		})
-	}
-	path := s.Method.Pkg().Path()
-	return summary.LooksStandard(path) && path != "os" && path != "log/slog"
-}
-
 // isBlind reports whether nothing before a close could tell that the channel is closed already.
 func isBlind(closed census.Step) bool {
 	return !closed.InOnce && !slices.ContainsFunc(closed.Tests, func(test *census.Test) bool {
@@ -81,22 +63,31 @@ func ownCall(closer *census.Body, sort func(*census.Step, types.Type) bool) *cen
 		leftToUser := closer.Func.Exported() || slices.ContainsFunc(closer.Callers, func(other *census.Step) bool {
 			return other.In.Func != call.In.Func && other.In.Func.Exported() && names.IsGoEnd(other.In.Func.Name()) && len(other.Tests) == 0 && !other.InOnce
 		})
-		if leftToUser && call.Direct && !call.InOnce && !asksFirst(call, closer) && sort(call, closer.Func.Signature().Recv().Type()) {
+		if leftToUser && (call.Direct || isOfMade(call)) && !call.InOnce && !asksFirst(call, closer) && sort(call, closer.Func.Signature().Recv().Type()) {
 			return call
 		}
 	}
 	return nil
 }
 
-// runsBeside reports whether a call is made by a goroutine that a type's own method or constructor starts.
+// isOfMade reports whether a call is in a literal of the function that makes its receiver.
+func isOfMade(call *census.Step) bool {
+	made := shape.FirstResult(call.In.Func.Signature())
+	return call.In.IsLiteral() && call.Part == nil && call.Container == nil && made != nil &&
+		shape.NamedOf(made) == shape.NamedOf(call.Target.Func.Signature().Recv().Type())
+}
+
+// runsBeside reports whether a call is made by a goroutine of an object. The type's own code has to start that,
+// unless the package also closes such objects out of a map or a slice.
 func runsBeside(call *census.Step, typ types.Type) bool {
-	isGoroutine := func(body *census.Body) bool {
-		return belongsTo(body.Func, typ) && slices.ContainsFunc(body.Starts, func(start *census.Step) bool {
-			return belongsTo(start.In.Func, typ) && !names.IsGoEnd(start.In.Func.Name())
+	isHeld := slices.ContainsFunc(call.Target.Callers, func(other *census.Step) bool { return other.Container != nil && other.Loop != nil })
+	return slices.ContainsFunc(call.Routes(), func(route census.Route) bool {
+		if route.Entry != census.Goroutine || route.Any(func(s *census.Step) bool { return s.InOnce || asksFirst(s, call.Target) }) {
+			return false
+		}
+		return len(route.Steps) == 1 && isOfMade(call) || route.IsDirect() && belongsTo(route.Root().Func, typ) && slices.ContainsFunc(route.Root().Starts, func(start *census.Step) bool {
+			return (isHeld || belongsTo(start.In.Func, typ)) && !names.IsGoEnd(start.In.Func.Name())
 		})
-	}
-	return isGoroutine(call.In) || slices.ContainsFunc(call.In.Callers, func(outer *census.Step) bool {
-		return outer.Direct && !outer.InOnce && !asksFirst(outer, call.Target) && isGoroutine(outer.In)
 	})
 }
 
@@ -126,13 +117,6 @@ func isStopSignal(p event.Package, field *types.Var) bool {
 	return shape.TypeKey(field.Type()) == "context.Context" || isSignal(field) && len(all.On(field, census.Close)) > 0 && len(all.On(field, census.Send)) == 0
 }
 
-// isWaitedFor reports whether the function that starts a goroutine goes on to wait for something.
-func isWaitedFor(start *census.Step) bool {
-	return slices.ContainsFunc(start.In.Steps, func(s *census.Step) bool {
-		return s.Op == census.Wait && (s.From == nil || !s.From.Sends) && s.Pos > start.Pos
-	})
-}
-
 // isRuledOut reports whether a step is under a test of whether some other field that the goroutine needs has been made.
 func isRuledOut(body *census.Body, at census.Step) bool {
 	return slices.ContainsFunc(at.Conditions(), func(test *census.Test) bool {
@@ -143,4 +127,49 @@ func isRuledOut(body *census.Body, at census.Step) bool {
 // isUnderLocalTest reports whether a step depends on a variable, which a function that is run once may have set.
 func isUnderLocalTest(s census.Step) bool {
 	return slices.ContainsFunc(s.Tests, func(test *census.Test) bool { return !test.Plain && len(test.Fields)+len(test.Calls) == 0 })
+}
+
+// cancels reports whether a step calls off a context of its object.
+func cancels(s census.Step) bool {
+	return s.Op == census.Invoke && s.Direct && s.Field != nil &&
+		(shape.TypeKey(s.Field.Type()) == "context.CancelFunc" || names.GoCancelling.In(s.Field.Name()))
+}
+
+// hears reports whether a select has a case for a signal that a body gives.
+func hears(p event.Package, choice *census.Test, of *census.Body, but *types.Var) bool {
+	changes := changesBut(of, but)
+	isGiven := func(field *types.Var) bool { return changes[field] && isStopSignal(p, field) }
+	return slices.ContainsFunc(choice.Fields, isGiven) ||
+		slices.ContainsFunc(choice.Calls, func(getter *census.Body) bool {
+			return getter.Does(func(s census.Step) bool { return s.Op == census.Read && s.Direct && isGiven(s.Field) })
+		}) ||
+		choice.Context && of.Does(cancels) && slices.ContainsFunc(choice.Fields, func(field *types.Var) bool { return shape.TypeKey(field.Type()) == "context.Context" })
+}
+
+// runsUntil reports whether a method loops until a Close tells it to stop, so that its users run it beside that.
+func runsUntil(p event.Package, method, closer *census.Body) bool {
+	return isEntrance(method) && len(method.Starts) == 0 && names.GoRunning.In(method.Func.Name()) && slices.ContainsFunc(method.Steps, func(s *census.Step) bool {
+		return s.Op == census.Wait && s.Loop != nil && s.Beside != nil && hears(p, s.Beside, closer, nil)
+	})
+}
+
+// isMadeOnce reports whether each object gets one value in a field, and keeps it.
+func isMadeOnce(p event.Package, field *types.Var) bool {
+	all := p.Shape().Census()
+	made, stored := len(all.On(field, census.Init)), len(all.On(field, census.Assign, census.Clear))
+	return (made > 0 && stored == 0 || made == 0 && stored == 1) &&
+		!slices.ContainsFunc(all.On(field, census.Touch), func(s *census.Step) bool { return s.Method == nil })
+}
+
+// asksOnlyIfMade reports whether all that a step asks first is about errors, or whether what it works on is nil.
+func asksOnlyIfMade(s census.Step) bool {
+	return !slices.ContainsFunc(s.Tests, func(test *census.Test) bool {
+		return !test.Plain && (test.NilOf == nil || test.NilOf != s.Field && test.NilOf != s.Part)
+	})
+}
+
+// isMadeWithItsHolder reports whether a field is only ever set in composite literals.
+func isMadeWithItsHolder(p event.Package, s census.Step) bool {
+	all := p.Shape().Census()
+	return !s.Field.Exported() && len(all.On(s.Field, census.Init)) > 0 && len(all.On(s.Field, census.Assign, census.Clear, census.Touch)) == 0
 }

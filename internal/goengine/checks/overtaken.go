@@ -82,9 +82,10 @@ func newRace(p event.Package, traffic *census.Traffic, closer census.Route) *rac
 }
 
 func (r *race) check() *docket.Candidate {
+	closed, sent := r.closer.End().Channel(), r.sender.End().Channel()
 	// One field may give its channel to the fields of types that are never used together.
 	if r.closer.Entry == census.Unknown || r.sender.Entry == census.Unknown || r.closer.Meets(r.sender) || r.sender.Recovers() ||
-		r.closer.End().Channel() != r.sender.End().Channel() && r.traffic.Channel.IsField() {
+		closed != sent && (r.traffic.Channel.IsField() || closed.IsField() && sent.IsField()) {
 		return nil
 	}
 	guard := r.guard()
@@ -141,21 +142,26 @@ func (r *race) guard() *census.Test {
 
 // asksForClose reports whether a test sees a mark, or a context that the closer cancels. A select that waits does not ask.
 func (r *race) asksForClose(test *census.Test) bool {
-	return !test.Plain && (!test.Selects || test.Polls) && test.Sees(r.marks) && (!test.Context || len(test.Fields) > 0 && r.closer.Does(func(s census.Step) bool {
-		return s.Op == census.Invoke && s.Direct && s.Field != nil && shape.TypeKey(s.Field.Type()) == "context.CancelFunc"
-	}))
+	return !test.Plain && (!test.Selects || test.Polls) && test.Sees(r.marks) && (!test.Context || len(test.Fields) > 0 && r.closer.Does(cancels))
 }
 
 // expectsRace reports whether a guard is written for a close in another goroutine.
 func (r *race) expectsRace(guard *census.Test) bool {
+	// A Close that first makes the same send is the last of a series of calls.
+	if send := r.sender.End(); r.sender.Entry == census.Exported && !guard.Refuses && guard.Context && slices.ContainsFunc(r.closer.Past(), func(s census.Step) bool { return s.Pos == send.Pos }) {
+		return false
+	}
 	return (r.isEnding() || r.closer.IsSynchronized() || r.sender.Entry == census.Goroutine) &&
-		(guard.IsShared() || r.sender.Does(func(s census.Step) bool { return s.Op == census.Read && s.Holding && r.marks[s.Field] }))
+		(guard.IsShared() || guard.Exits && r.closer.IsSynchronized() && r.closer.IsOwn() && r.sender.IsOwn() ||
+			r.sender.Does(func(s census.Step) bool {
+				return s.Op == census.Read && s.Holding && r.marks[s.Field] && guard.Sees(census.Changes{s.Field: true})
+			}))
 }
 
 // isEnding reports whether the closer is more than one step in a sequence that its caller keeps in order.
 func (r *race) isEnding() bool {
 	name := r.closer.Root().Func.Name()
-	return r.closer.Entry != census.Exported || names.MayEndGo(name) && !names.GoSending.In(name)
+	return r.closer.Entry != census.Exported || r.closer.Root().Returned || names.MayEndGo(name) && !names.GoSending.In(name)
 }
 
 // runsOnItsOwn reports whether the sender is at work when no user of the type can tell. A method that they call
@@ -172,11 +178,14 @@ func (r *race) runsOnItsOwn() bool {
 		return true
 	case census.Goroutine:
 		// One that its starter waits for is only a part of that call.
-		return !inField || slices.ContainsFunc(r.sender.Root().Starts, func(start *census.Step) bool { return len(start.In.Starts) > 0 || !isWaitedFor(start) })
+		return !inField || slices.ContainsFunc(r.sender.Root().Starts, func(start *census.Step) bool { return len(start.In.Starts) > 0 || !start.IsWaitedFor() })
 	case census.Callback:
+		if r.sender.Root().IsLiteral() {
+			return !inField || r.closer.Entry == census.Exported && r.sender.IsOwn()
+		}
 		return r.closer.Entry == census.Exported && r.sender.IsOwn() && r.closer.IsSynchronized()
 	case census.Exported:
-		return r.endsUnasked()
+		return r.endsUnasked() || r.closer.Entry == census.Exported && runsUntil(r.p, r.sender.Root(), r.closer.Root())
 	}
 	return false
 }
@@ -185,17 +194,31 @@ func (r *race) runsOnItsOwn() bool {
 // Objects that are passed around mostly have one owner at a time.
 func (r *race) isOfOneObject() bool {
 	send := r.sender.End()
+	if r.closer.Any(isListed) {
+		// The goroutine of an entry knows nothing of its being taken out.
+		return r.sender.Entry != census.Exported && !r.sender.Any(isListed) && !r.sender.Does(func(s census.Step) bool {
+			return s.Op == census.Remove && r.closer.Any(func(entry *census.Step) bool { return slices.Contains(entry.Lists(), s.Field) })
+		})
+	}
 	return r.closer.IsOwn() && (r.sender.IsOwn() ||
 		r.closer.Entry == census.Exported && send.Container == nil && !r.sender.Any(func(s *census.Step) bool { return s != send && !s.Self }))
 }
 
-// endsUnasked reports whether the closer is the channel's receiver, and gives up with a context.
+func isListed(s *census.Step) bool { return len(s.Lists()) > 0 }
+
+// endsUnasked reports whether the closer is the channel's receiver, and gives up with a context or on an error.
 func (r *race) endsUnasked() bool {
 	receives := func(source *census.Source) bool {
 		return source != nil && !source.Sends && r.all.FirstName(source.Channel) == r.traffic.Channel
 	}
 	return r.closer.Entry == census.Goroutine && r.closer.End().Deferred && slices.ContainsFunc(r.closer.Root().Steps, func(s *census.Step) bool {
-		return s.Op == census.Wait && s.Beside != nil && s.Beside.Context && slices.ContainsFunc(s.Beside.Cases, receives)
+		if s.Op != census.Wait || !receives(s.From) && (s.Beside == nil || !slices.ContainsFunc(s.Beside.Cases, receives)) {
+			return false
+		}
+		return s.Beside != nil && s.Beside.Context || slices.ContainsFunc(s.In.Returns, func(exit *census.Step) bool {
+			around := exit.Conditions()
+			return exit.Loop != nil && len(around) > 0 && around[len(around)-1].Plain && !around[len(around)-1].Lookup
+		})
 	})
 }
 

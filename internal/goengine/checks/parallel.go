@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,7 +15,7 @@ import (
 func closedInParallel(on *event.Bus) {
 	on.End = append(on.End, func(p event.Package) (candidates []*docket.Candidate) {
 		for _, traffic := range p.Shape().Census().Traffic() {
-			if found := checkClosers(p, traffic); found != nil {
+			if found := cmp.Or(checkClosers(p, traffic), checkOwnersClose(p, traffic)); found != nil {
 				candidates = append(candidates, found)
 			}
 		}
@@ -37,6 +38,8 @@ func checkClosers(p event.Package, traffic *census.Traffic) *docket.Candidate {
 			switch {
 			case len(traffic.Sends) == 0 && looksFirst(first.End()) && looksFirst(closed) && (twins || !all.Joins(first, second) && !all.Joins(second, first)):
 				message = "two goroutines can both find `%s` open and close it, and the second to do so panics"
+			case !twins && first.IsTwinOf(second) && isUnconditional(first) && isUnconditional(second) && (closed.Field == nil || isMadeOnce(p, closed.Field) && first.IsDirect() && second.IsDirect()):
+				message = "two goroutines that `" + first.Root().Starts[0].In.Func.Name() + "` starts can each close `%s`, and the second to do so panics"
 			case !twins || mayTellOfClose(second) || len(all.On(closed.Field, census.Clear)) > 0:
 				continue
 			case first.Entry == census.Handler:
@@ -55,6 +58,32 @@ func checkClosers(p event.Package, traffic *census.Traffic) *docket.Candidate {
 		}
 	}
 	return nil
+}
+
+// checkOwnersClose reports a channel whose close a function defers, and that one of its goroutines may close too.
+func checkOwnersClose(p event.Package, traffic *census.Traffic) *docket.Candidate {
+	for _, owner := range traffic.Closes {
+		own := owner.Steps[0]
+		if owner.Entry != census.Owner || !own.Deferred || len(own.Conditions()) > 0 || owner.InOnce() || owner.Recovers() ||
+			own != owner.End() && !isBlind(*owner.End()) || !p.Shape().Census().IsGivenOnce(traffic.Channel) {
+			continue
+		}
+		for _, route := range traffic.Closes {
+			closed := route.End()
+			if route.IsSpawnedBy(owner.Root()) && !route.IsSynchronized() && !route.Recovers() && !looksFirst(closed) && len(closed.Tests) > 0 &&
+				!slices.ContainsFunc(route.Tests(), func(test *census.Test) bool { return !test.Plain && !test.Selects }) {
+				return lifeCandidate(p, own.In, own.Pos, rules.DoubleClose,
+					fmt.Sprintf("`%s` is closed by a deferred call and may be by a goroutine too, and the second close panics", traffic.Channel.Name()),
+					"Close it in one place, or through one `sync.Once`.", step(p.Site(route.Root().Starts[0].Pos), "it starts here"), step(p.Site(closed.Pos), "it closes the channel here"))
+			}
+		}
+	}
+	return nil
+}
+
+// isUnconditional reports whether nothing but errors decides if a route comes to its end.
+func isUnconditional(route census.Route) bool {
+	return !route.IsSynchronized() && !route.Recovers() && !slices.ContainsFunc(route.Tests(), func(test *census.Test) bool { return !test.Plain || test.Lookup })
 }
 
 // looksFirst reports whether a close is made only if a select has found its channel open.
@@ -81,7 +110,7 @@ func mayOverlap(first, second census.Route) bool {
 	}
 	switch {
 	case first.Entry == census.Handler:
-		return channel.IsField() || channel.Parent() == channel.Pkg().Scope()
+		return channel.IsField() || channel.Parent() == channel.Pkg().Scope() || first.Root().IsLiteral() && !first.Root().Contains(channel.Pos()) && first.Root().Func.Scope().Contains(channel.Pos())
 	case first.Entry != census.Goroutine:
 		return false
 	case first.Root() != second.Root():

@@ -19,7 +19,7 @@ import (
 func racingGuard(on *event.Bus) {
 	on.End = append(on.End, func(p event.Package) (candidates []*docket.Candidate) {
 		for _, closer := range p.Shape().Census().Bodies {
-			if closer.IsLiteral() || closer.Func.Signature().Recv() == nil || !names.MayEndGo(closer.Func.Name()) || closer.Recovers {
+			if closer.IsLiteral() || closer.Func.Signature().Recv() == nil || closer.Recovers {
 				continue
 			}
 			if found := checkRacingGuard(p, closer); found != nil {
@@ -33,7 +33,7 @@ func racingGuard(on *event.Bus) {
 func checkRacingGuard(p event.Package, closer *census.Body) *docket.Candidate {
 	steps := closer.Flatten()
 	for i, s := range steps {
-		if s.Op != census.Close || !s.Direct || s.Field == nil || s.Container != nil || s.InOnce || s.Waited || s.In.Recovers {
+		if s.Op != census.Close || !s.Direct || s.Field == nil || s.Container != nil || s.InOnce || s.In.Recovers {
 			continue
 		}
 		guards := slices.DeleteFunc(slices.Clone(s.Tests), func(test *census.Test) bool { return test.Plain })
@@ -108,8 +108,11 @@ func signOfOverlap(p event.Package, closer *census.Body, read, mark census.Step)
 	if slices.ContainsFunc(closer.Callers, func(call *census.Step) bool { return call.InOnce || holdsLockAt(call) }) {
 		return nil
 	}
-	if call := ownCall(closer, runsBeside); call != nil {
+	if call := ownCall(closer, runsBeside); call != nil && names.MayEndGo(closer.Func.Name()) {
 		return new(step(p.Site(call.Pos), "a goroutine of the type calls it, beside its user"))
+	}
+	if first, second := twinCalls(closer); first != nil {
+		return new(step(p.Site(second.Pos), "two goroutines that `"+first.In.Func.Name()+"` starts each call it"))
 	}
 	if !closer.Func.Exported() || !isEnder(closer) {
 		return nil
@@ -119,6 +122,12 @@ func signOfOverlap(p event.Package, closer *census.Body, read, mark census.Step)
 		return new(step(p.Site(mark.Pos), "the flag is atomic, but is tested and set in two steps"))
 	case read.Holding && mark.Locked:
 		return new(step(p.Site(read.Pos), "it tests under a lock, which does not keep others out until the flag is set"))
+	case names.PromisesConcurrency(p.Shape().Doc(closer.Func.Pos())):
+		return new(step(p.Site(closer.Func.Pos()), "its comment says that goroutines may call it at once"))
+	case names.PromisesConcurrency(p.Shape().Doc(shape.NamedOf(closer.Func.Signature().Recv().Type()).Pos())):
+		return new(step(p.Site(shape.NamedOf(closer.Func.Signature().Recv().Type()).Pos()), "the type's comment says that goroutines may use it at once"))
+	case mark.Holding && !closer.Does(func(s census.Step) bool { return s.Op == census.Close && !s.Holding }):
+		return new(step(p.Site(read.Pos), "it tests before it takes its lock"))
 	case kind != "" && closer.Func.Name() == "Close":
 		return new(step(p.Site(closer.Func.Pos()), "the type is a `"+kind+"`, whose methods may be called at the same time"))
 	}
@@ -127,4 +136,21 @@ func signOfOverlap(p event.Package, closer *census.Body, read, mark census.Step)
 
 func holdsLockAt(call *census.Step) bool {
 	return call.In.Does(func(s census.Step) bool { return s.Pos == call.Pos && s.Holding })
+}
+
+// twinCalls returns the calls of a method by two goroutines that one function starts on its object, or nil.
+func twinCalls(method *census.Body) (start, call *census.Step) {
+	var routes []census.Route
+	for _, call := range method.Callers {
+		for _, route := range call.Routes() {
+			if route.Entry != census.Goroutine || !route.IsDirect() || route.IsSynchronized() {
+				continue
+			}
+			routes = append(routes, route)
+			if slices.ContainsFunc(routes, func(other census.Route) bool { return route.IsTwinOf(other) }) {
+				return route.Root().Starts[0], call
+			}
+		}
+	}
+	return nil, nil
 }

@@ -1,9 +1,11 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -28,7 +30,9 @@ func unrepeatableClose(on *event.Bus) {
 			if function == nil || function.Blocks == nil || p.Shape().Recovers(function) {
 				continue
 			}
-			if effects := p.SummaryOfBody(function); effects != nil {
+			if found := cmp.Or(checkUnmarked(p, closer), checkClearedTwice(p, closer)); found != nil {
+				candidates = append(candidates, found)
+			} else if effects := p.SummaryOfBody(function); effects != nil {
 				candidates = append(candidates, checkSecondCall(p, closer, function, effects)...)
 			}
 		}
@@ -39,7 +43,9 @@ func unrepeatableClose(on *event.Bus) {
 func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Function, effects *summary.Function) (candidates []*docket.Candidate) {
 	releases := slices.DeleteFunc(slices.Clone(effects.Releases), func(release summary.Release) bool { return !repeatsItself(release, effects) })
 	for _, release := range append(releases, bareCloses(p, closer)...) {
-		at := slices.IndexFunc(closer.Flatten(), func(s census.Step) bool { return s.Op == census.Close && p.Site(s.Pos) == release.Site })
+		at := slices.IndexFunc(closer.Flatten(), func(s census.Step) bool {
+			return (s.Op == census.Close || s.Op == census.Free) && p.Site(s.Pos) == release.Site
+		})
 		if at >= 0 && isGuarded(closer, closer.Flatten()[at]) {
 			continue
 		}
@@ -67,14 +73,14 @@ func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Functio
 	return candidates
 }
 
-// bareCloses returns the channels that a Close always closes and leaves in place. Its summary lacks them if it has too many paths.
+// bareCloses returns what a Close always releases and leaves in place. Its summary lacks what goes to a pool, and all if it has too many paths.
 func bareCloses(p event.Package, closer *census.Body) (releases []summary.Release) {
 	for _, s := range closer.Flatten() {
-		if s.Op == census.Close && s.Self && s.Field != nil && s.Container == nil && len(s.Tests) == 0 && !s.In.Recovers &&
+		if (s.Op == census.Close || s.Op == census.Free && s.Direct) && s.Self && s.Field != nil && s.Container == nil && asksOnlyIfMade(s) && !s.In.Recovers &&
 			!closer.Does(func(other census.Step) bool {
 				return (other.Op == census.Assign || other.Op == census.Clear) && other.Field != nil && (other.Field == s.Field || other.Field == s.Part || !s.Direct && s.Part == nil)
 			}) {
-			releases = append(releases, summary.Release{Path: summary.Path("p0." + s.Field.Name() + "*"), Kind: state.Channel, Site: p.Site(s.Pos)})
+			releases = append(releases, summary.Release{Path: summary.Path("p0." + s.Field.Name() + "*"), Kind: cmp.Or(s.Kind, state.Channel), Site: p.Site(s.Pos)})
 		}
 	}
 	return releases
@@ -103,21 +109,25 @@ func repeatsItself(release summary.Release, effects *summary.Function) bool {
 
 // signOfRepeat returns what shows that a Close may be called again, or nil.
 func signOfRepeat(p event.Package, closer *census.Body, release summary.Release) *docket.Step {
-	name, receiver := closer.Func.Name(), closer.Func.Signature().Recv().Type()
-	for _, method := range append([]*types.Func{closer.Func}, p.Shape().InterfaceMethods(receiver, name)...) {
-		if names.PromisesRepeat(p.Shape().Doc(method.Pos())) {
-			return new(step(p.Site(method.Pos()), "its comment says that it may be called again"))
-		}
-	}
 	for _, s := range closer.Flatten() {
 		if s.Op == census.Once && s.Direct && s.In == closer && !closer.Does(isUnderLocalTest) {
 			return new(step(p.Site(s.Pos), "only this part of it is guarded against a second call"))
 		}
-		if (s.Op == census.Assign || s.Op == census.Clear) && s.Direct && s.In == closer && marksFirstCall(s) {
+		if s.Direct && s.In == closer && marksFirstCall(s) {
 			return new(step(p.Site(s.Pos), "only this part of it is guarded against a second call"))
 		}
 		if s.Op == census.Read && s.Direct && isIdleGuard(p, s.Field, release) {
 			return new(step(p.Site(s.Pos), fmt.Sprintf("it tests `%s`, but never changes it", s.Field.Name())))
+		}
+	}
+	return secondCall(p, closer)
+}
+
+// secondCall returns a promise that a Close may be called again, or a call by the type itself, or nil.
+func secondCall(p event.Package, closer *census.Body) *docket.Step {
+	for _, method := range append([]*types.Func{closer.Func}, p.Shape().InterfaceMethods(closer.Func.Signature().Recv().Type(), closer.Func.Name())...) {
+		if names.PromisesRepeat(p.Shape().Doc(method.Pos())) {
+			return new(step(p.Site(method.Pos()), "its comment says that it may be called again"))
 		}
 	}
 	if call := ownCall(closer, runsBeside); call != nil {
@@ -135,7 +145,7 @@ func signOfRepeat(p event.Package, closer *census.Body, release summary.Release)
 // hintOfRepeat returns a sign that shows no second call, but only that one is to be expected, and the doubts about it.
 func hintOfRepeat(p event.Package, closer *census.Body, release summary.Release) (hint *docket.Step, doubts doubt.Set) {
 	receiver := closer.Func.Signature().Recv().Type()
-	if kind := shape.NetworkKind(receiver); closer.Func.Name() == "Close" && release.Kind == state.Channel && kind != "" {
+	if kind := shape.NetworkKind(receiver); closer.Func.Name() == "Close" && (release.Kind == state.Channel || release.Kind == model.Pooled) && kind != "" {
 		doubts.AddIf(doubt.GoNeverServed, shape.NamedOf(receiver).Exported() && !p.Shape().PassesAsCloser(receiver))
 		return new(step(p.Site(closer.Func.Pos()), "the type is a `"+kind+"`, which its servers and its owner each close")), doubts
 	}
@@ -166,9 +176,13 @@ func isIdleGuard(p event.Package, field *types.Var, release summary.Release) boo
 
 // marksFirstCall reports whether a store is one by which a Close skips something the next time.
 func marksFirstCall(store census.Step) bool {
-	return store.Field != nil && slices.ContainsFunc(store.Tests, func(test *census.Test) bool {
-		return store.Op == census.Clear && test.Exits && test.NilOf == store.Field ||
-			names.GoClosed.In(store.Field.Name()) && slices.Contains(test.Fields, store.Field)
+	if store.Field == nil || !store.Writes() {
+		return false
+	}
+	isFlag := names.GoEnded.In(store.Field.Name()) && (store.Op == census.Assign || store.Op == census.Clear || store.Atomic != "")
+	return isFlag && strings.Contains(store.Atomic, "Swap") || slices.ContainsFunc(store.Tests, func(test *census.Test) bool {
+		return !test.Panics && (store.Op == census.Clear && test.Exits && test.NilOf == store.Field ||
+			(isFlag || store.Op == census.Close && test.Polls) && slices.Contains(test.Fields, store.Field))
 	})
 }
 
@@ -186,4 +200,58 @@ func givesUp(call *census.Step, typ types.Type) bool {
 	method := call.In.Func
 	return !call.In.IsLiteral() && method.Exported() && method.Signature().Recv() != nil && belongsTo(method, typ) && names.GoStreamVerbs.Starts(method.Name()) &&
 		slices.ContainsFunc(call.Tests, func(test *census.Test) bool { return test.Plain && !test.Exits })
+}
+
+// checkUnmarked reports a Close that tests a flag, closes a channel, and can return without the flag being set.
+func checkUnmarked(p event.Package, closer *census.Body) *docket.Candidate {
+	for _, mark := range closer.Steps {
+		if mark.Op != census.Assign || !mark.Direct || mark.Deferred || !marksFirstCall(*mark) {
+			continue
+		}
+		for _, closed := range closer.Steps {
+			guards := slices.DeleteFunc(slices.Clone(closed.Tests), func(test *census.Test) bool { return test.Plain })
+			if closed.Op != census.Close || !closed.Direct || closed.Field == nil || closed.InOnce || !isMadeOnce(p, closed.Field) ||
+				len(guards) != 1 || !slices.Equal(guards[0].Fields, mark.Fields()) {
+				continue
+			}
+			why := step(p.Site(mark.Pos), fmt.Sprintf("it sets `%s` only in its own copy of the receiver", mark.Field.Name()))
+			if at := slices.IndexFunc(closer.Returns, func(exit *census.Step) bool {
+				return closed.Pos < exit.Pos && exit.Pos < mark.Pos && closed.MayPrecede(exit)
+			}); at >= 0 {
+				why = step(p.Site(closer.Returns[at].Pos), fmt.Sprintf("the first call returns here, before it sets `%s`", mark.Field.Name()))
+			} else if !isCopied(closer, mark.Field) {
+				continue
+			}
+			return lifeCandidate(p, closer, closed.Pos, rules.DoubleClose,
+				fmt.Sprintf("a second call of `%s` can pass its test and close `%s` again, which panics", closer.Func.Name(), closed.Field.Name()),
+				"Set the flag, through a pointer, before anything can fail.", why)
+		}
+	}
+	return nil
+}
+
+// isCopied reports whether a field is one of a method's receiver, which is passed by value.
+func isCopied(method *census.Body, field *types.Var) bool {
+	fields, byValue := method.Func.Signature().Recv().Type().Underlying().(*types.Struct)
+	return byValue && slices.Contains(slices.Collect(fields.Fields()), field)
+}
+
+// checkClearedTwice reports a Close that goes through a field and then sets it to nil, and that is called again.
+func checkClearedTwice(p event.Package, closer *census.Body) *docket.Candidate {
+	changes := closer.Changes()
+	for _, cleared := range closer.Steps {
+		if cleared.Op != census.Clear || !cleared.Direct || cleared.Field == nil || len(cleared.Conditions()) > 0 || cleared.InOnce {
+			continue
+		}
+		use := panicsAfter(p, closer, *cleared, changes)
+		if use == nil || use.InOnce || isUnderLocalTest(*use) || closer.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Field == cleared.Field }) {
+			continue
+		}
+		if sign := secondCall(p, closer); sign != nil {
+			return lifeCandidate(p, use.In, use.Pos, rules.DoubleClose,
+				fmt.Sprintf("a second call of `%s` goes through `%s`, which the first has set to nil, and panics", closer.Func.Name(), cleared.Field.Name()),
+				"Test it for nil first.", step(p.Site(cleared.Pos), "it is set to nil here"), *sign)
+		}
+	}
+	return nil
 }

@@ -75,9 +75,3 @@ func undoneBy(p event.Package, start *census.Step) *census.Step {
 	}
 	return nil
 }
-
-// isMadeWithItsHolder reports whether a field is only ever set in composite literals.
-func isMadeWithItsHolder(p event.Package, s census.Step) bool {
-	all := p.Shape().Census()
-	return !s.Field.Exported() && len(all.On(s.Field, census.Init)) > 0 && len(all.On(s.Field, census.Assign, census.Clear, census.Touch)) == 0
-}

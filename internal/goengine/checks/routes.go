@@ -21,10 +21,10 @@ func closedByGoroutine(on *event.Bus) {
 				continue
 			}
 			for _, s := range body.Flatten() {
-				if s.Op != census.Close || !s.Direct || s.Field == nil || s.Container != nil || s.In.Recovers || len(all.On(s.Field, census.Init, census.Assign, census.Clear)) != 1 {
+				if s.Op != census.Close || !s.Direct || s.Field == nil || s.Container != nil || s.In.Recovers || !isMadeOnce(p, s.Field) {
 					continue
 				}
-				for _, check := range [...]func(event.Package, *census.Body, census.Step) *docket.Candidate{checkTwinCloser, checkStopperFirst, checkWatchingSender} {
+				for _, check := range [...]func(event.Package, *census.Body, census.Step) *docket.Candidate{checkStopperFirst, checkWatchingSender} {
 					if found := check(p, body, s); found != nil {
 						found.Cause = s.Pos
 						candidates = append(candidates, found)
@@ -34,29 +34,6 @@ func closedByGoroutine(on *event.Bus) {
 		}
 		return candidates
 	})
-}
-
-// checkTwinCloser reports two goroutines that are started together, and each close the channel.
-func checkTwinCloser(p event.Package, body *census.Body, closed census.Step) *docket.Candidate {
-	if !isBlind(closed) {
-		return nil
-	}
-	for _, start := range body.Starts {
-		for _, twin := range start.In.Steps {
-			if twin.Op != census.Start || twin.Target == body || twin.Target.Recovers || !twin.Precedes(start) || twin.Part != start.Part || twin.Self != start.Self {
-				continue
-			}
-			if at := slices.IndexFunc(twin.Target.Flatten(), func(s census.Step) bool {
-				return s.Op == census.Close && s.Direct && s.Place == closed.Place && isBlind(s)
-			}); at >= 0 {
-				return lifeCandidate(p, closed.In, closed.Pos, rules.DoubleClose,
-					fmt.Sprintf("two goroutines that `%s` starts can each close `%s`, and the second to do so panics", start.In.Func.Name(), closed.Field.Name()),
-					"Close it in one place, or through one `sync.Once`.",
-					step(p.Site(twin.Pos), "one starts here"), step(p.Site(twin.Target.Flatten()[at].Pos), "it closes the channel here"), step(p.Site(start.Pos), "the other starts here"))
-			}
-		}
-	}
-	return nil
 }
 
 // checkStopperFirst reports a goroutine's bare close of a channel that the type's Close closes with care.

@@ -38,7 +38,7 @@ func uncheckedMethod(on *event.Bus) {
 
 func checkMethods(p event.Package, closer *census.Body, taken census.Step) *docket.Candidate {
 	typ, changes := closer.Func.Signature().Recv().Type(), closer.Changes()
-	kind := shape.NetworkKind(typ)
+	kind, isMap := shape.NetworkKind(typ), shape.Is[*types.Map](taken.Field.Type())
 	if taken.Op == census.Close && closer.Does(func(s census.Step) bool { return s.Op == census.Clear && s.Place == taken.Place }) ||
 		!taken.Holding && kind == "" || taken.Waited && kind == "" {
 		return nil
@@ -48,11 +48,11 @@ func checkMethods(p event.Package, closer *census.Body, taken census.Step) *dock
 	var use *census.Step
 	careless := 0
 	for _, body := range p.Shape().Census().Bodies {
-		if body.IsLiteral() || body.Func.Signature().Recv() == nil || !belongsTo(body.Func, typ) || names.MayEndGo(body.Func.Name()) ||
+		if body.IsLiteral() || body.Func.Signature().Recv() == nil || names.MayEndGo(body.Func.Name()) ||
 			names.GoReviving.In(body.Func.Name()) || body.Recovers {
 			continue
 		}
-		promised := kind != "" && slices.Contains(names.GoConcurrentMethods, body.Func.Name())
+		promised := kind != "" && belongsTo(body.Func, typ) && slices.Contains(names.GoConcurrentMethods, body.Func.Name())
 		if !promised && (!taken.Holding || !takesLockOf(body, closer)) {
 			continue
 		}
@@ -61,6 +61,8 @@ func checkMethods(p event.Package, closer *census.Body, taken census.Step) *dock
 		case found != nil && promised:
 			return carelessUse(p, body, closer, found, taken,
 				step(p.Site(closer.Func.Pos()), "the type is a `"+kind+"`, which is closed while it is in use"))
+		case found != nil && found.Holding && isReachedFromOutside(body) && (found.Guarded(changes) || isMap && found.Loop != nil && names.GoRunning.In(body.Func.Name())):
+			return carelessUse(p, body, closer, found, taken, step(p.Site(body.Func.Pos()), "`"+body.Func.Name()+"` can be under way then, and does not look again once it has the lock"))
 		case found != nil && found.Holding && isReachedFromOutside(body):
 			if careless++; method == nil {
 				method, use = body, found
@@ -69,7 +71,7 @@ func checkMethods(p event.Package, closer *census.Body, taken census.Step) *dock
 			careful = append(careful, body)
 		}
 	}
-	if method == nil || len(careful) < max(2, 2*careless) {
+	if method == nil || len(careful) == 0 || !isMap && len(careful) < max(2, 2*careless) {
 		return nil
 	}
 	return carelessUse(p, method, closer, use, taken, step(p.Site(careful[0].Func.Pos()), "`"+careful[0].Func.Name()+"` tests for that under the same lock"))
@@ -88,7 +90,7 @@ func carelessUse(p event.Package, method, closer *census.Body, use *census.Step,
 // takesLockOf reports whether a method itself takes a lock that the Close does, so that no test by its callers still holds.
 func takesLockOf(method, closer *census.Body) bool {
 	return slices.ContainsFunc(method.Steps, func(lock *census.Step) bool {
-		return lock.Op == census.Lock && lock.Direct && closer.Does(func(s census.Step) bool { return s.Op == census.Lock && s.Direct && s.Place == lock.Place })
+		return lock.Op == census.Lock && lock.Self && (lock.Direct || lock.Field != nil) && closer.Does(func(s census.Step) bool { return s.Op == census.Lock && s.Direct && s.Place == lock.Place })
 	})
 }
 
@@ -100,29 +102,7 @@ func isReachedFromOutside(method *census.Body) bool {
 // testsUnderLock reports whether a method works on a field only after it has learnt, under a lock, that the Close has not run.
 func testsUnderLock(method *census.Body, taken census.Step, changes census.Changes) bool {
 	return method.Does(func(s census.Step) bool {
-		return s.Place == taken.Place && s.Direct && s.Holding && (s.Op == census.Deref || s.Op == census.Invoke || s.Op == census.Send) &&
+		return s.Place == taken.Place && s.Direct && s.Holding && (s.Op == census.Deref || s.Op == census.Invoke || s.Op == census.Send || s.Op == census.Read && shape.Is[*types.Map](s.Field.Type())) &&
 			slices.ContainsFunc(s.Tests, func(test *census.Test) bool { return test.Exits && !test.Plain && !test.Selects && test.Sees(changes) })
 	})
-}
-
-// panicsAfter returns the first step of a method that panics once the Close has taken a field away, if nothing guards it.
-func panicsAfter(p event.Package, method *census.Body, taken census.Step, changes census.Changes) *census.Step {
-	for _, s := range method.Flatten() {
-		switch {
-		case s.Place != taken.Place || !s.Direct || s.In.Recovers:
-		case s.Guarded(changes):
-		case s.Holding && slices.ContainsFunc(s.Needs, func(list *types.Var) bool { return isClearedWith(taken, list) }):
-		case s.Op == census.Assign:
-			return nil
-		case taken.Op == census.Close && s.Op == census.Send,
-			taken.Op == census.Clear && (s.Op == census.Invoke || s.Op == census.Deref && panicsOnNil(p, s)):
-			return &s
-		}
-	}
-	return nil
-}
-
-// isClearedWith reports whether the function that takes a field away also sets a map or a slice to nil under its lock.
-func isClearedWith(taken census.Step, list *types.Var) bool {
-	return taken.Holding && taken.In.Does(func(s census.Step) bool { return s.Op == census.Clear && s.Direct && s.Field == list })
 }

@@ -17,7 +17,7 @@ import (
 func closedBeforeMade(on *event.Bus) {
 	on.End = append(on.End, func(p event.Package) (candidates []*docket.Candidate) {
 		for _, closer := range p.Shape().Census().Bodies {
-			if closer.IsLiteral() || closer.Func.Signature().Recv() == nil || !names.IsGoEnd(closer.Func.Name()) {
+			if closer.IsLiteral() || closer.Func.Signature().Recv() == nil || !names.IsGoEnd(closer.Func.Name()) && !isEnder(closer) {
 				continue
 			}
 			for _, s := range closer.Flatten() {
@@ -25,7 +25,7 @@ func closedBeforeMade(on *event.Bus) {
 					candidates = append(candidates, checkWithheld(p, closer, s))
 				}
 				if stores := storesNeededBy(p, closer, s); len(stores) > 0 {
-					candidates = append(candidates, checkOptional(p, closer, s, stores), checkUnfinished(p, closer, s, stores), checkUnstarted(p, closer, s, stores))
+					candidates = append(candidates, checkOptional(p, closer, s, stores), checkUnfinished(p, closer, s, stores), checkUnstarted(p, closer, s, stores), checkFailedStart(p, closer, s, stores), checkSkipped(p, closer, s, stores))
 				}
 			}
 		}
@@ -35,13 +35,13 @@ func closedBeforeMade(on *event.Bus) {
 
 // storesNeededBy returns the assignments of which one has to come first, if a step ends a field that starts as nil.
 func storesNeededBy(p event.Package, closer *census.Body, end census.Step) []*census.Step {
-	if end.Op != census.Close && end.Op != census.Invoke && (end.Op != census.Deref || end.Method == nil || !names.IsGoEnd(end.Method.Name())) ||
-		!end.Direct || end.Field == nil || end.Container != nil || end.Field.Exported() || end.Field.Pkg() != p.Shape().Types || end.In.Recovers ||
-		end.Op == census.Deref && !panicsOnNil(p, end) {
+	if !needsField(p, closer, end) || end.Field.Exported() || end.Field.Pkg() != p.Shape().Types {
 		return nil
 	}
 	// Whatever the Close tests may stand for the field, unless it is only whether it has run before.
-	if slices.ContainsFunc(end.Tests, func(test *census.Test) bool { return !test.Plain && !names.AllGoClosed(fieldNames(test)) }) {
+	if slices.ContainsFunc(end.Tests, func(test *census.Test) bool {
+		return !test.Plain && (!names.AllGoClosed(fieldNames(test)) || test.NilOf != nil)
+	}) {
 		return nil
 	}
 	all := p.Shape().Census()
@@ -59,19 +59,25 @@ func checkOptional(p event.Package, closer *census.Body, end census.Step, stores
 		return nil
 	}
 	conditions := slices.DeleteFunc(slices.Clone(store.Tests), func(test *census.Test) bool { return test.Exits || test.Plain || test.Selects })
-	onDemand := slices.ContainsFunc(conditions, func(test *census.Test) bool { return test.NilOf == end.Field })
+	onDemand := slices.ContainsFunc(store.Tests, func(test *census.Test) bool { return test.NilOf == end.Field })
 	if onDemand {
 		// The constructor may demand it, or whoever starts the object.
-		if store.In.Func.Signature().Recv() == nil || names.GoReviving.In(store.In.Func.Name()) ||
-			store.In.AnyCaller(func(call *census.Step) bool { return !call.Self || names.GoReviving.In(call.In.Func.Name()) }) {
+		if !store.Direct || names.GoPreparing.In(store.In.Func.Name()) ||
+			store.In.AnyCaller(func(call *census.Step) bool { return !call.Self || names.GoPreparing.In(call.In.Func.Name()) }) {
 			return nil
 		}
-	} else if len(conditions) == 0 || !isEverTested(p, end) {
+	} else if len(conditions) == 0 || !isEverTested(p, end) && !isOptionalPart(store, conditions) {
 		return nil
 	}
-	return lifeCandidate(p, end.In, end.Pos, rules.FailedInit,
-		fmt.Sprintf("`%s` is not always made, and `%s` panics while it is nil", end.Field.Name(), closer.Func.Name()),
-		"Test it for nil first.", step(p.Site(store.Pos), "it is set only here, under a condition"))
+	return notAlwaysMade(p, closer, end, step(p.Site(store.Pos), "it is set only here, under a condition"))
+}
+
+// isOptionalPart reports whether a constructor makes a field under one test of what it was given.
+func isOptionalPart(store *census.Step, conditions []*census.Test) bool {
+	return store.In.Func.Signature().Recv() == nil && store.In.Func.Exported() && store.Loop == nil && len(store.Conditions()) == 1 && len(conditions[0].Calls) == 0 &&
+		!slices.ContainsFunc(store.In.Returns, func(exit *census.Step) bool {
+			return exit.Pos > conditions[0].Pos && len(exit.Conditions()) > 0 && !slices.ContainsFunc(exit.Conditions(), func(test *census.Test) bool { return test.Plain })
+		})
 }
 
 // checkWithheld reports the close of a channel that its one maker does not always give, where the Close asks nothing that the maker does.
@@ -81,9 +87,7 @@ func checkWithheld(p event.Package, closer *census.Body, end census.Step) *docke
 		slices.ContainsFunc(end.Tests, func(test *census.Test) bool { return !test.Plain && !test.Sees(changesBut(closer, end.Field)) }) {
 		return nil
 	}
-	return lifeCandidate(p, end.In, end.Pos, rules.FailedInit,
-		fmt.Sprintf("`%s` is not always made, and `%s` panics while it is nil", end.Field.Name(), closer.Func.Name()),
-		"Test it for nil first.", step(p.Site(stores[0].Pos), "it is set only here, by a call that can give nil"))
+	return notAlwaysMade(p, closer, end, step(p.Site(stores[0].Pos), "it is set only here, by a call that can give nil"))
 }
 
 // isEverTested reports whether some other code allows for a field being nil.
@@ -97,7 +101,7 @@ func isEverTested(p event.Package, end census.Step) bool {
 func checkUnstarted(p event.Package, closer *census.Body, end census.Step, stores []*census.Step) *docket.Candidate {
 	store, all := stores[0], p.Shape().Census()
 	start := store.In
-	if len(stores) > 1 || !closer.Func.Exported() || !isEntrance(start) || !start.Func.Exported() || len(start.Callers) > 0 || !store.Direct ||
+	if len(stores) > 1 || !closer.Func.Exported() || !isLeftToUser(store) ||
 		!shape.ReturnsError(start.Func.Signature()) || !slices.ContainsFunc(store.Tests, func(test *census.Test) bool { return test.Plain && test.Exits }) {
 		return nil
 	}
@@ -159,9 +163,49 @@ func firstStore(opener *census.Body, stores []*census.Step) (first *census.Step)
 	return first
 }
 
-func fieldNames(test *census.Test) (list []string) {
-	for _, field := range test.Fields {
-		list = append(list, field.Name())
+// isLeftToUser reports whether a store is made only by the exported methods of its object, and never by a constructor.
+func isLeftToUser(store *census.Step) bool {
+	routes := store.Routes()
+	return len(routes) > 0 && !slices.ContainsFunc(routes, func(route census.Route) bool {
+		return route.Entry != census.Exported || !route.IsDirect() || route.Root().Func.Signature().Recv() == nil
+	})
+}
+
+// checkFailedStart reports a function that calls a Close because the method which makes a field has failed.
+func checkFailedStart(p event.Package, closer *census.Body, end census.Step, stores []*census.Step) *docket.Candidate {
+	store := stores[0]
+	if len(stores) > 1 || !store.Direct || !slices.ContainsFunc(store.Tests, func(test *census.Test) bool { return test.Plain && test.Exits }) {
+		return nil
 	}
-	return list
+	for _, call := range closer.Callers {
+		around := call.Conditions()
+		if len(around) == 0 || call.Loop != nil || !around[len(around)-1].Plain || !slices.Contains(around[len(around)-1].Calls, store.In) {
+			continue
+		}
+		if slices.ContainsFunc(store.In.Callers, func(start *census.Step) bool {
+			return start.In == call.In && start.Part == call.Part && start.Self == call.Self
+		}) && len(store.In.Callers) == 1 {
+			return lifeCandidate(p, call.In, call.Pos, rules.FailedInit,
+				fmt.Sprintf("`%s` is called when `%s` has failed, which may be before `%s` is set, and then panics", closer.Func.Name(), store.In.Func.Name(), end.Field.Name()),
+				"Test the field for nil, or clean up only what has been made.",
+				step(p.Site(store.Pos), "it is set only here"), step(p.Site(end.Pos), "it is needed here"))
+		}
+	}
+	return nil
+}
+
+// checkSkipped reports a field that a start does not make when it has nothing to do.
+func checkSkipped(p event.Package, closer *census.Body, end census.Step, stores []*census.Step) *docket.Candidate {
+	store := stores[0]
+	start := store.In
+	if len(stores) > 1 || !isEnder(closer) || !closer.Func.Exported() || !store.Direct || !start.Func.Exported() || !names.GoPreparing.In(start.Func.Name()) {
+		return nil
+	}
+	for _, exit := range start.Returns {
+		if around := exit.Conditions(); exit.Succeeds && exit.Pos < store.Pos && len(around) == 1 && !around[0].Plain && !around[0].Selects && !around[0].Sees(start.Changes()) {
+			return notAlwaysMade(p, closer, end, step(p.Site(store.Pos), "it is set only here"),
+				step(p.Site(exit.Pos), "`"+start.Func.Name()+"` returns here without it, and reports no error"))
+		}
+	}
+	return nil
 }

@@ -109,6 +109,8 @@ func consequenceOfRepeat(kind model.Kind) string {
 		return ", which panics"
 	case model.Descriptor:
 		return ", by when its number may belong to another file"
+	case model.Pooled:
+		return ", so two users of its pool will come to share it"
 	case model.Memory:
 		return ", which corrupts the C heap"
 	}
@@ -155,8 +157,14 @@ func routeStart(p event.Package, route census.Route) []docket.Step {
 		what := map[census.Op]string{census.Close: "closes it", census.Send: "sends"}[route.End().Op]
 		return []docket.Step{step(p.Site(root.Starts[0].Pos), "the goroutine that "+what+" starts here")}
 	case census.Handler:
+		if root.IsLiteral() {
+			return []docket.Step{step(p.Site(root.Syntax.Pos()), "each request runs this handler in a goroutine of its own")}
+		}
 		return []docket.Step{step(p.Site(root.Func.Pos()), "each request runs `"+root.Func.Name()+"` in a goroutine of its own")}
 	case census.Callback:
+		if root.IsLiteral() {
+			return []docket.Step{step(p.Site(root.HandedOut), "the callback is handed out here, to be called at any time")}
+		}
 		return []docket.Step{step(p.Site(root.HandedOut), "`"+root.Func.Name()+"` is handed out here, to be called at any time")}
 	}
 	return nil
@@ -167,5 +175,16 @@ func routeActor(route census.Route) string {
 	if route.Entry == census.Goroutine {
 		return "a goroutine"
 	}
+	if route.Root().Returned {
+		return "the function that `" + route.Root().Func.Name() + "` returns"
+	}
 	return "`" + route.Root().Func.Name() + "`"
+}
+
+// startOf shows why a body runs beside others.
+func startOf(p event.Package, body *census.Body) docket.Step {
+	if len(body.Starts) == 0 {
+		return step(p.Site(body.Func.Pos()), "`"+body.Func.Name()+"` runs in a goroutine until it is told to stop")
+	}
+	return step(p.Site(body.Starts[0].Pos), "the goroutine starts here")
 }

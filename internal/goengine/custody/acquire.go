@@ -167,6 +167,9 @@ func (k *custodian) claimOn(c *flow.Call, target callee, i int) summary.Claim {
 		}
 		return 0
 	case IsResponse(typ):
+		if i+1 < c.Signature.Results().Len() && shape.IsBytes(c.Signature.Results().At(i+1).Type()) {
+			return 0 // it comes with what has been read from it
+		}
 		if target.dynamic && (c.Name == "Do" || c.Name == "RoundTrip") {
 			return summary.Named
 		}

@@ -64,7 +64,7 @@ func releasesInterface(method *types.Func, typ types.Type) bool {
 	}
 	switch name := method.Name(); {
 	case name == "Close":
-		return !shape.HasMethod(typ, names.GoOneWayMethods...)
+		return !shape.ClosesOneWay(typ)
 	case slices.Contains(names.GoEndingMethods, name):
 		return !shape.HasMethod(typ, names.GoRetainingMethods...)
 	case name == "Commit" || name == "Rollback":

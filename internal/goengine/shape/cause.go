@@ -27,17 +27,43 @@ func FailedCall(block *ssa.BasicBlock) *ssa.Call {
 }
 
 // FollowsFormalError reports whether a block is reached only on the error of a call that has one for form's sake:
-// one that cannot fail on a value which was just made, or that takes apart the address of a socket.
+// one that cannot fail on a value which was just made, or that takes apart the address of a socket. An assertion of its type counts too.
 func FollowsFormalError(block *ssa.BasicBlock) bool {
 	call := FailedCall(block)
 	if call == nil {
-		return false
+		return followsSocketAssertion(block)
 	}
-	if callee := call.Call.StaticCallee(); callee != nil && callee.Pkg != nil && slices.Contains(names.GoAddressParsers, callee.Pkg.Pkg.Path()) &&
+	callee := call.Call.StaticCallee()
+	if callee != nil && (len(call.Call.Args) == 1 || callee.Pkg != nil && slices.Contains(names.GoAddressParsers, callee.Pkg.Pkg.Path())) &&
 		slices.ContainsFunc(call.Call.Args, func(argument ssa.Value) bool { return isOwnAddress(argument, 0) }) {
 		return true
 	}
 	return slices.Contains(names.GoFormallyFailing, CalleeName(call.Common()))
+}
+
+// followsSocketAssertion reports whether a block is reached only if a socket, or its address, is not of the asserted type.
+func followsSocketAssertion(block *ssa.BasicBlock) bool {
+	if len(block.Preds) != 1 || block.Preds[0].Succs[0] == block {
+		return false
+	}
+	before := block.Preds[0].Instrs
+	if test, ok := before[len(before)-1].(*ssa.If); ok {
+		if outcome, ok := test.Cond.(*ssa.Extract); ok {
+			assertion, ok := outcome.Tuple.(*ssa.TypeAssert)
+			return ok && (isOwnAddress(assertion.X, 0) || isFromNet(assertion.X))
+		}
+	}
+	return false
+}
+
+// isFromNet reports whether a value is the result of a function of package net.
+func isFromNet(value ssa.Value) bool {
+	call := producer(value)
+	if call == nil {
+		return false
+	}
+	callee := call.Call.StaticCallee()
+	return callee != nil && callee.Pkg != nil && callee.Pkg.Pkg.Path() == "net"
 }
 
 // producer returns the call that a value is a result of, also through a variable that its block has stored it in, or nil.
@@ -60,8 +86,13 @@ func producer(value ssa.Value) *ssa.Call {
 
 // isOwnAddress reports whether a value is made from the address that a socket gives for itself.
 func isOwnAddress(value ssa.Value, depth int) bool {
+	if load, ok := value.(*ssa.UnOp); ok {
+		if part, ok := load.X.(*ssa.IndexAddr); ok {
+			value = part.X
+		}
+	}
 	call := producer(value)
-	if call == nil || depth > 3 {
+	if call == nil || depth > 4 {
 		return false
 	}
 	if name := CalleeName(call.Common()); name == "Addr" || name == "LocalAddr" {
@@ -70,5 +101,9 @@ func isOwnAddress(value ssa.Value, depth int) bool {
 	if call.Call.IsInvoke() {
 		return isOwnAddress(call.Call.Value, depth+1)
 	}
-	return len(call.Call.Args) == 1 && isOwnAddress(call.Call.Args[0], depth+1)
+	arguments := slices.DeleteFunc(slices.Clone(call.Call.Args), func(argument ssa.Value) bool {
+		_, constant := argument.(*ssa.Const)
+		return constant
+	})
+	return len(arguments) == 1 && isOwnAddress(arguments[0], depth+1)
 }

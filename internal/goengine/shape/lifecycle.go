@@ -4,6 +4,7 @@ import (
 	"go/types"
 
 	"github.com/teardownlint/teardown/internal/goengine/census"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // Census returns what the functions of the package do with fields. It is empty where nothing is to be reported of types.
@@ -46,6 +47,12 @@ func NetworkKind(typ types.Type) string {
 		return "net.PacketConn"
 	}
 	return ""
+}
+
+// ClosesOneWay reports whether the Close of a stream ends only its sending side: it has another way to end both, and none to end one.
+func ClosesOneWay(typ types.Type) bool {
+	return HasMethod(typ, names.GoOneWayMethods...) ||
+		HasMethod(typ, "Reset") && HasMethod(typ, "Read") && HasMethod(typ, "Write") && !HasMethod(typ, "CloseWrite")
 }
 
 // OnlyDescribes reports whether a type is an interface whose methods all take nothing, give an answer and cannot fail.
