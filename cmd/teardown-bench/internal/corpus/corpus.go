@@ -28,6 +28,8 @@ type Project struct {
 	runs.Target
 	// Dependencies has the Go packages that it imports reported on too.
 	Dependencies bool `json:"dependencies,omitempty"`
+	// Modules, if given, are the only dependencies that count.
+	Modules []string `json:"modules,omitempty"`
 }
 
 // Validate says what the project lacks.
@@ -120,7 +122,7 @@ func (b Bench) Run(ctx context.Context, p Project) (Run, error) {
 		}
 		target := p.Target
 		if p.Dependencies {
-			if target, err = withDependencies(ctx, tree, target); err != nil {
+			if target, err = withDependencies(ctx, tree, target, p.Modules); err != nil {
 				return Run{}, err
 			}
 		}

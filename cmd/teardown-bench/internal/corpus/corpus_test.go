@@ -100,3 +100,13 @@ func TestAFindingInADependencyCountsOnceAndNamesNoMachine(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestOnlyTheChosenModulesAreReportedOn(t *testing.T) {
+	const listing = "a.com/old/x a.com/old\n\na.com/new a.com/new\nown/pkg \n"
+	if got := packagesOf(listing, []string{"a.com/new"}); !slices.Equal(got, []string{"a.com/new", "own/pkg"}) {
+		t.Errorf("got %v", got)
+	}
+	if got := packagesOf(listing, nil); len(got) != 3 {
+		t.Errorf("with no choice, got %v", got)
+	}
+}

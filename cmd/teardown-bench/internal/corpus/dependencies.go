@@ -13,17 +13,27 @@ import (
 	"github.com/teardownlint/teardown/cmd/teardown-bench/internal/trees"
 )
 
-// withDependencies names the project's packages, and all that they import outside the standard library.
-func withDependencies(ctx context.Context, tree string, target runs.Target) (runs.Target, error) {
+// withDependencies names the project's packages, and all that they import outside the standard library, or from some modules.
+func withDependencies(ctx context.Context, tree string, target runs.Target, modules []string) (runs.Target, error) {
 	list := exec.CommandContext(ctx, "go", "list", "-e", "-deps", "-tags", strings.Join(target.Tags, ","),
-		"-f", "{{if and .Module (not .Error)}}{{.ImportPath}}{{end}}", "./...")
+		"-f", "{{if and .Module (not .Error)}}{{.ImportPath}} {{if not .Module.Main}}{{.Module.Path}}{{end}}{{end}}", "./...")
 	list.Dir, list.Env = filepath.Join(tree, target.Module), trees.Environ()
 	out, err := list.Output()
 	if err != nil {
 		return target, fmt.Errorf("go list in %s: %w", list.Dir, err)
 	}
-	target.Packages = strings.Fields(string(out))
+	target.Packages = packagesOf(string(out), modules)
 	return target, nil
+}
+
+// packagesOf reads lines that name a package and, unless it is the project's, its module.
+func packagesOf(listing string, modules []string) (packages []string) {
+	for line := range strings.Lines(listing) {
+		if names := strings.Fields(line); len(names) == 1 || len(names) == 2 && (modules == nil || slices.Contains(modules, names[1])) {
+			packages = append(packages, names[0])
+		}
+	}
+	return packages
 }
 
 // onlyLacksPackages reports whether the run was whole but for packages that do not load, as the tests of a dependency often do not.
