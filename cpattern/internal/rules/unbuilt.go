@@ -19,8 +19,9 @@ func (r *reporter) isUnbuilt(unit *link.Unit) bool {
 	if known || unit.Header || layout.Platform(unit.Name, r.LinkUnits.Platform) != r.LinkUnits.Platform {
 		return unbuilt
 	}
-	text, isShipped := withoutShipped(r.LinkUnits.BuildText(unit), unit)
-	if unbuilt = !bytes.Contains(text, stemOf(unit)) && !isGlobbed(text, unit); unbuilt && !isShipped {
+	text := r.LinkUnits.BuildText(unit)
+	isBuilt, isShipped := mentionsOf(text, unit)
+	if unbuilt = !isBuilt && !isGlobbed(text, unit); unbuilt && !isShipped {
 		listed, all := 0, 0
 		folder, _ := path.Split(unit.Name)
 		for _, other := range r.Program.Units {
@@ -37,17 +38,29 @@ func (r *reporter) isUnbuilt(unit *link.Unit) bool {
 	return unbuilt
 }
 
-var shipped = regexp.MustCompile(`(?m)^EXTRA_DIST\s*\+?=(?:.*\\\r?\n)*.*`)
-
-// withoutShipped removes Automake's lists of what only goes into a release, and reports whether the source is in one.
-func withoutShipped(text []byte, unit *link.Unit) (rest []byte, isShipped bool) {
-	if !bytes.Contains(text, []byte("EXTRA_DIST")) { // which spares the slow search most projects
-		return text, false
+// mentionsOf reports whether the build files name the source in Automake's list of what only goes into a release, and anywhere else.
+func mentionsOf(text []byte, unit *link.Unit) (isBuilt, isShipped bool) {
+	stem := stemOf(unit)
+	for from := 0; !isBuilt; from += len(stem) {
+		at := bytes.Index(text[from:], stem)
+		if at < 0 || len(stem) == 0 {
+			break
+		}
+		from += at
+		isBuilt = !bytes.HasPrefix(text[startOfAssignment(text, from):], []byte("EXTRA_DIST"))
+		isShipped = isShipped || !isBuilt && bytes.HasPrefix(text[from+len(stem):], []byte(".c"))
 	}
-	return shipped.ReplaceAllFunc(text, func(list []byte) []byte {
-		isShipped = isShipped || bytes.Contains(list, []byte(path.Base(unit.Name)))
-		return nil
-	}), isShipped
+	return isBuilt, isShipped
+}
+
+// startOfAssignment goes back over the lines that a backslash continues.
+func startOfAssignment(text []byte, at int) int {
+	for {
+		at = bytes.LastIndexByte(text[:at], '\n')
+		if at < 0 || !bytes.HasSuffix(bytes.TrimRight(text[:at], "\r"), []byte(`\`)) {
+			return at + 1
+		}
+	}
 }
 
 var glob = regexp.MustCompile(`(?i)\b(?:wildcard|glob|glob_recurse)\b[^\n]*?([\w./-]*\*[\w*-]*\.c)\b`)
