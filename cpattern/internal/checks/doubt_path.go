@@ -7,6 +7,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
@@ -214,7 +215,7 @@ func needsOneCode(p *event.Path, release *state.Mark) bool {
 		step := p.Step(id)
 		t := p.Terms.Get(step.Tested)
 		switch {
-		case release != nil && step.Matched && step.Large && !step.Moot && step.Tested == release.Result:
+		case release != nil && step.Large && !step.Moot && step.Tested == release.Result:
 			return true
 		case !t.Is(term.Failure) || t.Is(term.Blurred):
 		case release == nil:
@@ -226,17 +227,22 @@ func needsOneCode(p *event.Path, release *state.Mark) bool {
 	return false
 }
 
-// rulesOutCodes reports whether the path gets past a failure because that is none of the codes which it was compared with, and a summary cannot list those.
+// rulesOutCodes reports whether the path gets past a failure only because that is none of the codes which it was compared with.
 func rulesOutCodes(p *event.Path, failure term.ID) bool {
-	ruledOut := false
 	for id := p.Last(); id != 0; id = p.Step(id).Previous {
-		if step := p.Step(id); step.Tested == failure {
-			if test := p.Code.Expr(p.Graph.Body.Blocks[step.Block].Value); test.Op != ir.OpEq || step.Taken {
-				return false
-			}
-			ruledOut = ruledOut || step.Large
+		if step := p.Step(id); step.Tested == failure && (step.Moot || !excludesCode(p, step)) {
+			return false
 		}
 	}
-	_, isKnown := p.ValuesOf(failure).Single()
-	return ruledOut && !isKnown
+	return true
+}
+
+// excludesCode reports whether the branch found a value not to be some negative constant.
+func excludesCode(p *event.Path, step state.TrailStep) bool {
+	test := p.Code.Expr(p.Graph.Body.Blocks[step.Block].Value)
+	if test.Op != ir.OpEq || step.Taken {
+		return false
+	}
+	code, symbol := p.Code.Expr(p.Code.Uncast(test.Y)), p.Code.Symbol(p.Code.Uncast(test.Y))
+	return code.Op == ir.OpInt && code.Value < 0 || code.Op == ir.OpNeg || symbol != nil && symbol.Kind == link.Constant && symbol.Value < 0
 }

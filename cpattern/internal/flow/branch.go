@@ -56,9 +56,9 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 	comparison := w.comparisonIn(condition)
 	w.space.Trail[s.Trail].Positive = w.terms.At(comparison).Op == ir.OpLt && before.High == math.MaxInt64 && s.ValuesOf(tested).Low > 0
 	_, known := before.Single()
-	if !known && w.terms.KindOf(comparison) == term.Operation {
-		code, isConstant := w.terms.ConstantOf(w.terms.At(comparison).B)
-		w.space.Trail[s.Trail].Matched, w.space.Trail[s.Trail].Large = w.isMatch(s, comparison), isConstant && (code < term.FirstSmall || code > term.LastSmall)
+	if !known && w.isMatch(s, comparison) {
+		code, _ := w.terms.ConstantOf(w.terms.At(comparison).B)
+		w.space.Trail[s.Trail].Matched, w.space.Trail[s.Trail].Large = true, code < term.FirstSmall || code > term.LastSmall
 	}
 	w.space.Trail[s.Trail].Guess, w.space.Trail[s.Trail].Tested = guess, tested
 	w.space.Trail[s.Trail].Child = w.terms.At(tested).Is(term.Forked) && s.ValuesOf(tested).IsZero()

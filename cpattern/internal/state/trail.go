@@ -18,7 +18,7 @@ type TrailStep struct {
 	Failure  bool // it found that a call had failed
 	Positive bool // it compared the order of a value, and found it above 0
 	Matched  bool // it found a value to equal one particular code, which was not known before
-	Large    bool // it compared with a code too far from 0 for a summary to say that a case never returns it
+	Large    bool // that code is too far from 0 for a summary to say that a case never returns it
 	Child    bool // it found itself in the child of a fork
 	Guess    bool // the condition is one that a forced join blurred
 	Moot     bool // its two sides have met again, with nothing to tell them apart
