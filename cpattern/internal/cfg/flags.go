@@ -163,3 +163,13 @@ func (f Flags) isZero(id ir.ExprID) bool {
 func (f Flags) isTrue(id ir.ExprID) bool {
 	return f.uncast(id).Op == ir.OpInt && f.uncast(id).Value == 1
 }
+
+// StartsByTesting reports whether the body's first branch is on whether a parameter is null.
+func StartsByTesting(body *ir.Body, parameter int) bool {
+	f := Flags{body}
+	e := f.uncast(body.Blocks[0].Value)
+	if (e.Op == ir.OpEq || e.Op == ir.OpNe) && f.isZero(e.Y) {
+		e = f.uncast(e.X)
+	}
+	return body.Blocks[0].Exit == ir.Branch && e.Op == ir.OpLocal && int(e.X) == parameter
+}

@@ -50,7 +50,7 @@ func (b *blank) onUnset(p *event.Path, e *event.Event, object term.ID) event.Rul
 	c := candidate{kind: evidence.ReleasedUnset, cause: p.Site(t.Site), blank: !output, inCallee: output}
 	c.doubts.AddIf(doubt.CUnsetLink, p.Terms.IsLink(object))
 	c.doubts.AddIf(doubt.CWaryCleanup, e.How.Wary && (e.How.Kind == life.Dereference || p.Terms.IsInArray(t.A) || p.Terms.Is(p.Terms.ObjectOf(t.A), term.Acquired) && p.Terms.KindOf(t.A) != term.Field))
-	c.doubts.AddIf(doubt.COtherBuild, isSetInOtherBuild(p, c.cause))
+	c.doubts.AddIf(doubt.COtherBuild, isSetInOtherBuild(p, c.cause) || failsInOtherBuild(p))
 	return b.report(p, e, c)
 }
 

@@ -29,6 +29,7 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 		doubts.AddIf(doubt.CForkedChild, childRunsOn(p, since))
 		doubts.AddIf(doubt.COverriddenDefault, overridesDefault(p, since))
 		doubts.AddIf(doubt.CPositiveFailure, failsAboveZero(p, since))
+		doubts.AddIf(doubt.CGuessedTarget, areOtherPointers(p, p.Site(cause.Site).Expr, e.Site.Expr))
 		doubts.AddIf(doubt.CRetry, isRetry(p, cause, e))
 		doubts.AddIf(doubt.CDeliberateTest, isDeliberate(p, cause, e))
 	}
@@ -38,6 +39,16 @@ func doubtsOfPath(p *event.Path, e *event.Event, cause *state.Mark) (doubts doub
 	doubts.AddIf(doubt.CTwoGuesses, restsOnGuess(p, since))
 	doubts.AddIf(doubt.CChangedAnswer, changesItsAnswer(p, since))
 	return doubts
+}
+
+// areOtherPointers reports whether two calls go through the same member of different records, which need not hold one function.
+func areOtherPointers(p *event.Path, first, second ir.ExprID) bool {
+	if p.Code.Expr(first).Op != ir.OpCall || p.Code.Expr(second).Op != ir.OpCall {
+		return false
+	}
+	x, y := p.Code.Callee(p.Code.Expr(first)), p.Code.Callee(p.Code.Expr(second))
+	return p.Code.Expr(x).Op == ir.OpArrow && p.Code.Expr(y).Op == ir.OpArrow && p.Code.Expr(x).Value == p.Code.Expr(y).Value && !p.Code.SameExpr(x, y) &&
+		slices.EqualFunc(p.Code.Code.List(p.Code.Expr(first)), p.Code.Code.List(p.Code.Expr(second)), p.Code.SameExpr)
 }
 
 // matchesAgain reports whether the release and the misuse each wait on a turn of a loop in which one test finds the same code.
@@ -140,6 +151,17 @@ func isSetInOtherBuild(p *event.Path, declaration trace.Site) bool {
 			if p.Graph.Sets(block, ir.ExprID(declaration.Local-1)) && p.Graph.Decides(step.Block, !step.Taken, block) && !p.Graph.Decides(step.Block, step.Taken, block) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// failsInOtherBuild reports whether a callee has gone the way it did only under an #if, of which this function knows nothing.
+func failsInOtherBuild(p *event.Path) bool {
+	for f := range p.Facts() {
+		if t := p.Terms.Get(f.Term); t.Kind == term.Symbol && t.Op == ir.OpConfig &&
+			!slices.ContainsFunc(p.Code.Code.Exprs, func(e ir.Expr) bool { return e.Op == ir.OpConfig && e.Value == t.Value }) {
+			return true
 		}
 	}
 	return false

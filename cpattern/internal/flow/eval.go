@@ -72,11 +72,15 @@ func (ev *evaluator) eval(s *state.State, id ir.ExprID) term.ID {
 	return ev.terms.Fresh(term.ExprKey(id), 0)
 }
 
-// size returns a positive constant, which is the same for one type everywhere.
+// size returns a positive constant, which is the same for one type, variable or field everywhere.
 func (ev *evaluator) size(id ir.ExprID) term.ID {
 	key := link.Combine(ev.code.Function.Key, ir.Name(id))
 	if t := ev.code.Measured(ev.code.Expr(id)); t.Base != 0 && (t.Outer() != ir.Array || t.Length != 0) {
 		key = link.Combine(t.Base, ir.Name(t.Shape)<<32|ir.Name(uint32(t.Length)))
+	} else if e := ev.code.Expr(id); e.Op == ir.OpSizeofExpr {
+		if slot, named := ev.code.Holder(e.X); named && ev.code.Expr(e.X).Op != ir.OpIndex {
+			key = link.Combine(slot.Record, slot.Name)
+		}
 	}
 	return ev.terms.Intern(term.Node{Kind: term.Symbol, Op: ir.OpSizeofType, Value: int64(key)})
 }

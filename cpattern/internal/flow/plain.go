@@ -95,6 +95,11 @@ func (fr *frame) replacedRelease(c *call) (int, life.Resource) {
 	if test.Exit != ir.Branch || !fr.code.SameExpr(pointer, c.callee) || len(fr.graph.Predecessors(other)) != 1 {
 		return -1, 0
 	}
+	// An error path for want of the pointer releases too, but then goes another way.
+	if own, rival := &fr.graph.Body.Blocks[fr.current], &fr.graph.Body.Blocks[other]; own.Exit == ir.Branch && rival.Exit != ir.Branch || rival.Exit == ir.Goto && own.Exit != ir.Goto ||
+		len(fr.graph.Statements(other)) > len(fr.graph.Statements(fr.current)) {
+		return -1, 0
+	}
 	for _, id := range append(slices.Clone(fr.graph.Statements(other)), fr.graph.Body.Blocks[other].Value) {
 		if e := fr.code.Expr(id); e.Op == ir.OpAssign || e.Op == ir.OpDeclare {
 			id = e.Y

@@ -110,6 +110,9 @@ func (l *LinkUnits) builtIn(folder string) string {
 // BuildText returns what the build files at and above the file's folder say.
 func (l *LinkUnits) BuildText(unit *Unit) []byte { return l.textIn(path.Dir(unit.Name)) }
 
+// RootText is BuildText for the project's root.
+func (l *LinkUnits) RootText() []byte { return l.textIn(".") }
+
 func (l *LinkUnits) textIn(folder string) []byte {
 	text, known := l.texts[folder]
 	if known {

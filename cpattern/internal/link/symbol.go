@@ -154,10 +154,10 @@ func (p *Program) isDefined(name ir.Name) bool {
 	return false
 }
 
-// Implementer returns the file that defines a function, even one that a model overrides, or nil.
-func (p *Program) Implementer(from *Unit, name ir.Name) *Unit {
+// Implementation returns the project's definition of a function, even one that a model overrides, or nil.
+func (p *Program) Implementation(from *Unit, name ir.Name) *Function {
 	definition, _ := find(p, definitions, from, name, func(*Function) reach { return everyone })
-	return definition.unit
+	return definition.item
 }
 
 // ModelNamed returns the model of the function with that name, or nil.

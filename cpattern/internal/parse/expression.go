@@ -195,6 +195,8 @@ func (sc *scanner) holdsType(open int, standsAlone bool) bool {
 	case next.Sym == lex.LParen:
 		operandEnd := sc.partner(closer + 1)
 		return capitalized && operandEnd > closer+2 && sc.find(closer+2, operandEnd, lex.Comma) == operandEnd
+	case next.Sym == lex.Amp && closer == first+1 && !sc.in[open].Has(lex.FromMacro) && isIdentifier(sc.at(closer+2)) && sc.isVariable(closer+2):
+		return true // some formatters write `(T) & x`
 	case next.Sym == lex.Amp || next.Sym == lex.Star || next.Sym == lex.Minus:
 		// People write `(T)&x` but `(MASK) & x`, and have no reason to put a lone name in parentheses.
 		return closer == first+1 && (!sc.in[open].Has(lex.FromMacro) || !sc.in[first].Has(lex.FromMacro) == !next.Has(lex.FromMacro)) && !sc.at(closer+2).Has(lex.SpaceBefore)

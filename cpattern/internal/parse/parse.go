@@ -157,6 +157,10 @@ func (p *Parser) declaration(start int, facts *cond.Facts) {
 		if failure.Partial = parsed; !parsed {
 			p.recoverFunctions(start, failureEnd, failure)
 		}
+		// The rows of a table that another file includes are no functions.
+		if input := p.reader.input; input[start].Sym == lex.Comma || input[start].Sym == lex.LBrace && failureEnd < len(input) && input[failureEnd].Sym == lex.Comma {
+			failure.Declaration = true
+		}
 		if !failure.Declaration {
 			p.lastFailed = start
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/layout"
@@ -49,6 +50,7 @@ func (r *reporter) reportNeverAcquired(s story, m evidence.Misuse) {
 		s.atCause = "this leaves it uninitialized"
 		s.advice = fmt.Sprintf("Give %s a value that means \"none\" before the first failure, or jump to a label past this cleanup.", subject)
 	case evidence.ReleasedNull:
+		s.doubts.AddIf(doubt.COwnLibrary, r.implementationAcceptsNull(s.use.last()))
 		s.message = fmt.Sprintf("%s is null on this error path, and its cleanup does not accept null", subject)
 		s.atCause = "it becomes null here"
 		s.atUse = fmt.Sprintf("%s is used%s while it is null", inner, by(s.use.last()))
@@ -68,6 +70,16 @@ func (r *reporter) reportNeverAcquired(s story, m evidence.Misuse) {
 		s.advice = "Jump to a label past this cleanup from failures that come before the initialization."
 	}
 	r.tell(s).cause = s.use[0].Span
+}
+
+// implementationAcceptsNull reports whether the project has its own body for a modelled release, which starts by testing what it releases.
+func (r *reporter) implementationAcceptsNull(release frame) bool {
+	m := r.Program.ModelNamed(release.Callee)
+	if m == nil {
+		return false
+	}
+	own := r.Program.Implementation(release.function.Unit, release.Callee)
+	return own != nil && cfg.StartsByTesting(own.Load(), max(m.Releases.Index(), m.Destroys.Index()))
 }
 
 // reportDanglings joins an init that fails with a slot released but set, and a destructor that trusts
@@ -125,7 +137,7 @@ func (r *reporter) chooseCleanup(function *link.Function, d evidence.SlotPlace, 
 	const maxCloseness = 1 << 10
 	bestScore := -1
 	for _, c := range all {
-		if c.Untested && !d.Replaced && (c.function.Unit != function.Unit || names.BuildsCObject(function.Name.String())) || c.function == function || !r.LinkUnits.Together(c.function.Unit, function.Unit) ||
+		if c.Untested && !d.Replaced && (c.function.Unit != function.Unit || names.BuildsCObject(function.Name.String())) || c.function == function || c.function.Foreign != function.Foreign && c.function.Conditional || !r.LinkUnits.Together(c.function.Unit, function.Unit) ||
 			hasOwnVersion(function.Unit, c.function) || callsByName(function, c.function) || d.Replaced && slices.Contains(c.function.Callees, function) {
 			continue
 		}

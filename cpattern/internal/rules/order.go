@@ -18,8 +18,8 @@ func (r *reporter) reportParent(s story, resource life.Resource, release bool) *
 	}
 	// The order that a library asks of its users does not bind its own code or its tests, which know better.
 	if released := s.cause.last(); r.Program.ModelNamed(released.Callee) != nil {
-		library := r.Program.Implementer(released.function.Unit, released.Callee)
-		s.doubts.AddIf(doubt.COwnLibrary, library != nil && (r.LinkUnits.SameBuild(library, released.function.Unit) || layout.IsTest(released.function.Unit.Name)))
+		library := r.Program.Implementation(released.function.Unit, released.Callee)
+		s.doubts.AddIf(doubt.COwnLibrary, library != nil && (r.LinkUnits.SameBuild(library.Unit, released.function.Unit) || layout.IsTest(released.function.Unit.Name)))
 	}
 	s.rule = rules.CReleaseOrder
 	s.message = fmt.Sprintf("%s is %s after %s, which it depends on, was %s", child, action, parent, done)

@@ -34,8 +34,27 @@ func (r *reporter) isUnbuilt(unit *link.Unit) bool {
 		}
 		unbuilt = listed >= fewestListed && 2*listed >= all
 	}
+	unbuilt = unbuilt || r.isInUnnamedFolder(text, unit)
 	r.unbuilt[unit] = unbuilt
 	return unbuilt
+}
+
+// isInUnnamedFolder reports whether one list has nearly all the project's sources, and no word of this one's folder.
+func (r *reporter) isInUnnamedFolder(text []byte, unit *link.Unit) bool {
+	folder := path.Dir(unit.Name)
+	if folder == "." || bytes.Contains(text, []byte(path.Base(folder))) || len(text) > len(r.LinkUnits.RootText()) {
+		return false
+	}
+	const sampled = 32
+	listed, all := 0, 0
+	for i := 0; i < len(r.Program.Units); i += len(r.Program.Units)/sampled + 1 {
+		if other := r.Program.Units[i]; !other.Header {
+			if all++; bytes.Contains(text, []byte(other.Name)) {
+				listed++
+			}
+		}
+	}
+	return listed >= fewestListed && 3*listed >= 2*all
 }
 
 // mentionsOf reports whether the build files name the source in Automake's list of what only goes into a release, and anywhere else.

@@ -1,0 +1,17 @@
+#include <krb5.h>
+
+int find_cache(krb5_context context, struct cache **cache);
+int read_password(void);
+
+int login(krb5_context context)
+{
+	struct cache *cache = NULL;
+	int status = read_password();
+
+	if (status)
+		goto out;
+	status = find_cache(context, &cache);
+out:
+	krb5_cc_close(context, cache); // held back by c-own-library
+	return status;
+}

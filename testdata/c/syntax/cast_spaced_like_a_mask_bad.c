@@ -1,0 +1,17 @@
+/* The header that defines TEXT_PLACE is absent. */
+#include <stdlib.h>
+
+int connect_to(int port);
+void describe_error(int code, void *text);
+
+int start(int port)
+{
+	char *text;
+
+	if (connect_to(port) < 0) {
+		describe_error(port, 0);
+		free(text); // want c-close-after-failed-init
+		return -1;
+	}
+	return 0;
+}
