@@ -373,7 +373,7 @@ func (r reader) call(e *ast.CallExpr) {
 		}
 	}
 	if target != nil {
-		step := r.add(Call, located{self: on.self, depth: on.depth + 1}, e.Lparen)
+		step := r.add(Call, located{self: on.self, depth: on.depth + 1, base: on.base}, e.Lparen)
 		step.Target, step.Part, target.Callers = target, on.Field, append(target.Callers, step)
 		r.pass(step, e.Args)
 		if on.Field == nil {

@@ -38,14 +38,23 @@ func (r Route) endsBefore(later Route) bool {
 
 // IsTwinOf reports whether one function starts the goroutines of two routes together, on one object. A loop may start one twice.
 func (r Route) IsTwinOf(other Route) bool {
-	if r.Entry != Goroutine || other.Entry != Goroutine {
+	if r.Entry != Goroutine || other.Entry != Goroutine || r.object() == nil || r.object() != other.object() {
 		return false
 	}
 	a, b := r.Root().Starts[0], other.Root().Starts[0]
 	if a == b {
-		return a.Direct && a.Repeats() && !a.InOnce && !slices.ContainsFunc(a.In.Steps, func(s *Step) bool { return s.Op == Wait && s.Loop == a.Loop })
+		return a.Direct && a.Repeats() && r.object().Pos() < a.Loop.Pos() && !a.InOnce &&
+			!slices.ContainsFunc(a.In.Steps, func(s *Step) bool { return s.Op == Wait && s.Loop == a.Loop })
 	}
-	return a.In == b.In && a.Part == b.Part && a.Self == b.Self && (a.Precedes(b) || b.Precedes(a))
+	return a.In == b.In && a.Part == b.Part && (a.Precedes(b) || b.Precedes(a))
+}
+
+// object returns the variable, of the function that starts the goroutine of a route, from which that gets to its end.
+func (r Route) object() *types.Var {
+	if r.Root().IsLiteral() {
+		return r.Steps[0].base
+	}
+	return r.Root().Starts[0].base
 }
 
 // IsSpawnedBy reports whether a body starts the goroutine of a route, or one that does.

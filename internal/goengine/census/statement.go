@@ -336,7 +336,7 @@ func (r reader) start(function ast.Expr, pos token.Pos) (step *Step) {
 		}
 	}
 	if target != nil {
-		step = r.add(Start, located{self: on.self, depth: on.depth + 1}, pos)
+		step = r.add(Start, located{self: on.self, depth: on.depth + 1, base: on.base}, pos)
 		step.Target, step.Part, target.Starts = target, on.Field, append(target.Starts, step)
 	}
 	return step
@@ -401,10 +401,11 @@ func endsInPanic(statement ast.Node) bool {
 	return ok && len(choice.Body.List) > 0 && isPanic(choice.Body.List[len(choice.Body.List)-1])
 }
 
+// isPanic reports whether a statement panics, or ends the program.
 func isPanic(statement ast.Stmt) bool {
 	if plain, ok := statement.(*ast.ExprStmt); ok {
 		call, ok := plain.X.(*ast.CallExpr)
-		return ok && lastName(call.Fun) == "panic"
+		return ok && (lastName(call.Fun) == "panic" || names.IsGoFatal(lastName(call.Fun)))
 	}
 	return false
 }

@@ -32,17 +32,16 @@ func closedAgain(on *event.Bus) {
 }
 
 // isBare reports whether a route closes a channel that is never replaced, with no test that could tell of an earlier close.
-// One that is made before a lock is taken is out of date by then.
 func isBare(p event.Package, route census.Route) bool {
 	closed := route.End()
 	if closed.Field == nil && !p.Shape().Census().IsGivenOnce(route.Channel) || closed.Field != nil && !isMadeOnce(p, closed.Field) ||
-		closed.Container != nil || route.Entry == census.Unknown || route.InOnce() || route.Recovers() || !isBlind(*closed) {
+		closed.Container != nil || route.Entry == census.Unknown || route.InOnce() || route.Recovers() {
 		return false
 	}
 	return !route.Any(func(s *census.Step) bool { return !isBlind(*s) })
 }
 
-// checkTurns reports a loop that closes a channel on an error or a lasting signal, and goes on.
+// checkTurns reports a loop that closes a channel on a signal that stays ready, and goes on.
 func checkTurns(p event.Package, route census.Route) *docket.Candidate {
 	at := slices.IndexFunc(route.Steps, func(s *census.Step) bool { return s.Loop != nil })
 	if at < 0 {
@@ -56,7 +55,9 @@ func checkTurns(p event.Package, route census.Route) *docket.Candidate {
 		return nil
 	}
 	if !slices.ContainsFunc(turn.Conditions(), func(test *census.Test) bool {
-		return test.Pos > turn.Loop.Pos() && test.Taken != nil && !test.Polls && (test.Taken.Context || test.Taken.Channel != nil && isStopSignal(p, test.Taken.Channel))
+		signal := test.Taken
+		return test.Pos > turn.Loop.Pos() && signal != nil && !test.Polls &&
+			(signal.Context || signal.Channel != nil && isStopSignal(p, signal.Channel) && isMadeOnce(p, signal.Channel))
 	}) {
 		return nil
 	}

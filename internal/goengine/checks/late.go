@@ -66,7 +66,8 @@ func (e *shutdown) unjoined(at census.Step) (bodies []*census.Body) {
 		return nil
 	}
 	for _, body := range e.p.Shape().Census().Bodies {
-		if belongsTo(body.Func, e.typ) && !body.Recovers && (slices.ContainsFunc(body.Starts, e.outlasts) || runsUntil(e.p, body, e.closer)) && !e.isStoppedBefore(body, at) && !isRuledOut(body, at) &&
+		if belongsTo(body.Func, e.typ) && !body.Recovers && (slices.ContainsFunc(body.Starts, e.outlasts) || runsUntil(e.p, body, e.closer)) &&
+			!e.isStoppedBefore(body, at) && !isRuledOut(body, at) &&
 			!body.Does(func(s census.Step) bool { return s.Pos == at.Pos }) {
 			bodies = append(bodies, body)
 		}
@@ -114,7 +115,8 @@ func (e *shutdown) checkChannel(closed census.Step) *docket.Candidate {
 	for _, method := range e.methods() {
 		at := slices.IndexFunc(method.Flatten(), func(s census.Step) bool {
 			// A method that passes a test and then counts itself in is waited for.
-			return sends(s) && s.Beside != nil && hears(e.p, s.Beside, e.closer, closed.Field) && (!s.Beside.Context || e.closer.Func.Exported() && e.signalsFirst(closed)) &&
+			return sends(s) && s.Beside != nil && hears(e.p, s.Beside, e.closer, closed.Field) &&
+				(!s.Beside.Context || e.closer.Func.Exported() && e.signalsFirst(closed)) &&
 				(!closed.Waited || !s.Guarded(e.changes))
 		})
 		if at >= 0 && !e.closer.Does(func(s census.Step) bool { return s.Op == census.Clear && s.Place == closed.Place }) {
@@ -144,7 +146,11 @@ func (e *shutdown) signalsFirst(closed census.Step) bool {
 // checkOtherClose reports a channel that a goroutine or another method of the type closes too, where the Close cannot tell that it has.
 func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
 	all := e.p.Shape().Census()
-	if !isEnder(e.closer) || e.closer.Recovers || closed.In.Recovers || !closed.Direct && closed.Part == nil && e.closer.Does(replacesPart) || !isMadeOnce(e.p, closed.Field) ||
+	// Where a pointer lies on the way to the channel, a store to one may put another in its place.
+	moves := func(s census.Step) bool {
+		return !closed.Direct && closed.Part == nil && (s.Op == census.Assign || s.Op == census.Clear) && s.Direct && s.Field != nil && shape.Pointee(s.Field.Type()) != nil
+	}
+	if !isEnder(e.closer) || e.closer.Recovers || closed.In.Recovers || e.closer.Does(moves) || !isMadeOnce(e.p, closed.Field) ||
 		slices.ContainsFunc(closed.Tests, func(test *census.Test) bool {
 			return !test.Plain && !test.Sees(changesBut(e.closer, closed.Field)) && (closed.Part == nil || test.NilOf != closed.Part)
 		}) {
@@ -154,8 +160,8 @@ func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
 		runsBeside := slices.ContainsFunc(body.Starts, e.outlasts)
 		if !runsBeside && (!isEntrance(body) || names.MayEndGo(body.Func.Name())) || !belongsTo(body.Func, e.typ) || body.Recovers || closed.Guarded(body.Changes()) ||
 			body.Does(func(s census.Step) bool {
-				return s.Field != nil && (s.Op == census.Assign || s.Op == census.Clear) && (s.Field == closed.Part || s.Field == closed.Field && (!runsBeside || closed.Part != nil)) || !closed.Direct && closed.Part == nil && replacesPart(s) ||
-					s.Op == census.Call && s.Target == e.closer
+				return s.Field != nil && (s.Op == census.Assign || s.Op == census.Clear) && (s.Field == closed.Part || s.Field == closed.Field && (!runsBeside || closed.Part != nil)) ||
+					moves(s) || s.Op == census.Call && s.Target == e.closer
 			}) {
 			continue
 		}
@@ -176,11 +182,6 @@ func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
 		}
 	}
 	return nil
-}
-
-// replacesPart reports whether a step makes its object point to something else.
-func replacesPart(s census.Step) bool {
-	return (s.Op == census.Assign || s.Op == census.Clear) && s.Direct && s.Field != nil && shape.Pointee(s.Field.Type()) != nil
 }
 
 // partCalls returns the step at which a body ends what a field holds, if it can be told by its name.
@@ -271,7 +272,8 @@ func (e *shutdown) unguardedUse(body *census.Body, cleared census.Step) *census.
 		case s.Place != cleared.Place || !s.Self:
 		case s.Op == census.Assign:
 			return nil
-		case (s.Op == census.Invoke || s.Op == census.Deref && panicsOnNil(e.p, s)) && !s.In.Recovers && (!s.Guarded(e.changes) || len(body.Starts) > 0 && onlyPolls(s, e.changes)):
+		case (s.Op == census.Invoke || s.Op == census.Deref && panicsOnNil(e.p, s)) && !s.In.Recovers &&
+			(!s.Guarded(e.changes) || len(body.Starts) > 0 && onlyPolls(s, e.changes)):
 			return &s
 		}
 	}

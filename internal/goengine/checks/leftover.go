@@ -60,7 +60,8 @@ func checkUnlisted(p event.Package, listed []*census.Step) (candidates []*docket
 	for _, traffic := range p.Shape().Census().Traffic() {
 		for _, route := range traffic.Closes {
 			closed := route.End()
-			if closed.KeyOf == nil || closed.Container != nil || route.Entry == census.Unknown && !closed.In.IsLiteral() || route.InOnce() && !closed.In.IsLiteral() || route.Recovers() ||
+			// A literal is taken for the cancel function of one entry, whose own Once keeps nothing else out.
+			if closed.KeyOf == nil || closed.Container != nil || route.Recovers() || !closed.In.IsLiteral() && (route.Entry == census.Unknown || route.InOnce()) ||
 				slices.ContainsFunc(route.Tests(), func(test *census.Test) bool { return test.Lookup || !test.Plain && (!test.Selects || test.Polls) }) {
 				continue
 			}
@@ -85,9 +86,10 @@ func isTakenOut(closed *census.Step) bool {
 			return changes && s.Field != nil && (s.Field == closed.Container || s.Field == closed.Field)
 		})
 	}
-	return removes(closed.In) || slices.ContainsFunc(closed.In.Starts, func(start *census.Step) bool { return removes(start.In) }) || closed.In.AnyCaller(func(call *census.Step) bool {
-		return call.Direct && removes(call.In) && call.In.Func != closed.In.Func && !call.In.Func.Exported()
-	})
+	return removes(closed.In) || slices.ContainsFunc(closed.In.Starts, func(start *census.Step) bool { return removes(start.In) }) ||
+		closed.In.AnyCaller(func(call *census.Step) bool {
+			return call.Direct && removes(call.In) && call.In.Func != closed.In.Func && !call.In.Func.Exported()
+		})
 }
 
 // closesAgain reports whether second would close what first has left, with no way to tell.

@@ -148,7 +148,8 @@ func (r *race) asksForClose(test *census.Test) bool {
 // expectsRace reports whether a guard is written for a close in another goroutine.
 func (r *race) expectsRace(guard *census.Test) bool {
 	// A Close that first makes the same send is the last of a series of calls.
-	if send := r.sender.End(); r.sender.Entry == census.Exported && !guard.Refuses && guard.Context && slices.ContainsFunc(r.closer.Past(), func(s census.Step) bool { return s.Pos == send.Pos }) {
+	if send := r.sender.End(); r.sender.Entry == census.Exported && !guard.Refuses && guard.Context &&
+		slices.ContainsFunc(r.closer.Past(), func(s census.Step) bool { return s.Pos == send.Pos }) {
 		return false
 	}
 	return (r.isEnding() || r.closer.IsSynchronized() || r.sender.Entry == census.Goroutine) &&
@@ -196,14 +197,16 @@ func (r *race) isOfOneObject() bool {
 	send := r.sender.End()
 	if r.closer.Any(isListed) {
 		// The goroutine of an entry knows nothing of its being taken out.
-		return r.sender.Entry != census.Exported && !r.sender.Any(isListed) && !r.sender.Does(func(s census.Step) bool {
-			return s.Op == census.Remove && r.closer.Any(func(entry *census.Step) bool { return slices.Contains(entry.Lists(), s.Field) })
-		})
+		return r.sender.Entry != census.Exported && !r.sender.Any(isListed) &&
+			!r.sender.Does(func(s census.Step) bool {
+				return s.Op == census.Remove && r.closer.Any(func(entry *census.Step) bool { return slices.Contains(entry.Lists(), s.Field) })
+			})
 	}
 	return r.closer.IsOwn() && (r.sender.IsOwn() ||
 		r.closer.Entry == census.Exported && send.Container == nil && !r.sender.Any(func(s *census.Step) bool { return s != send && !s.Self }))
 }
 
+// isListed reports whether a step works on an entry of a map or a slice.
 func isListed(s *census.Step) bool { return len(s.Lists()) > 0 }
 
 // endsUnasked reports whether the closer is the channel's receiver, and gives up with a context or on an error.

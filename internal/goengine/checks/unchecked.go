@@ -62,7 +62,8 @@ func checkMethods(p event.Package, closer *census.Body, taken census.Step) *dock
 			return carelessUse(p, body, closer, found, taken,
 				step(p.Site(closer.Func.Pos()), "the type is a `"+kind+"`, which is closed while it is in use"))
 		case found != nil && found.Holding && isReachedFromOutside(body) && (found.Guarded(changes) || isMap && found.Loop != nil && names.GoRunning.In(body.Func.Name())):
-			return carelessUse(p, body, closer, found, taken, step(p.Site(body.Func.Pos()), "`"+body.Func.Name()+"` can be under way then, and does not look again once it has the lock"))
+			return carelessUse(p, body, closer, found, taken,
+				step(p.Site(body.Func.Pos()), "`"+body.Func.Name()+"` can be under way then, and does not look again once it has the lock"))
 		case found != nil && found.Holding && isReachedFromOutside(body):
 			if careless++; method == nil {
 				method, use = body, found
@@ -90,7 +91,8 @@ func carelessUse(p event.Package, method, closer *census.Body, use *census.Step,
 // takesLockOf reports whether a method itself takes a lock that the Close does, so that no test by its callers still holds.
 func takesLockOf(method, closer *census.Body) bool {
 	return slices.ContainsFunc(method.Steps, func(lock *census.Step) bool {
-		return lock.Op == census.Lock && lock.Self && (lock.Direct || lock.Field != nil) && closer.Does(func(s census.Step) bool { return s.Op == census.Lock && s.Direct && s.Place == lock.Place })
+		return lock.Op == census.Lock && lock.Self && (lock.Direct || lock.Field != nil) &&
+			closer.Does(func(s census.Step) bool { return s.Op == census.Lock && s.Direct && s.Place == lock.Place })
 	})
 }
 
@@ -102,7 +104,8 @@ func isReachedFromOutside(method *census.Body) bool {
 // testsUnderLock reports whether a method works on a field only after it has learnt, under a lock, that the Close has not run.
 func testsUnderLock(method *census.Body, taken census.Step, changes census.Changes) bool {
 	return method.Does(func(s census.Step) bool {
-		return s.Place == taken.Place && s.Direct && s.Holding && (s.Op == census.Deref || s.Op == census.Invoke || s.Op == census.Send || s.Op == census.Read && shape.Is[*types.Map](s.Field.Type())) &&
+		return s.Place == taken.Place && s.Direct && s.Holding &&
+			(s.Op == census.Deref || s.Op == census.Invoke || s.Op == census.Send || s.Op == census.Read && shape.Is[*types.Map](s.Field.Type())) &&
 			slices.ContainsFunc(s.Tests, func(test *census.Test) bool { return test.Exits && !test.Plain && !test.Selects && test.Sees(changes) })
 	})
 }

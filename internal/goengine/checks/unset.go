@@ -25,7 +25,8 @@ func closedBeforeMade(on *event.Bus) {
 					candidates = append(candidates, checkWithheld(p, closer, s))
 				}
 				if stores := storesNeededBy(p, closer, s); len(stores) > 0 {
-					candidates = append(candidates, checkOptional(p, closer, s, stores), checkUnfinished(p, closer, s, stores), checkUnstarted(p, closer, s, stores), checkFailedStart(p, closer, s, stores), checkSkipped(p, closer, s, stores))
+					candidates = append(candidates, checkOptional(p, closer, s, stores), checkUnfinished(p, closer, s, stores), checkUnstarted(p, closer, s, stores),
+						checkFailedStart(p, closer, s, stores), checkSkipped(p, closer, s, stores))
 				}
 			}
 		}
