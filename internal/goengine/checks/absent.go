@@ -80,18 +80,18 @@ func checkBackground(p event.Package, closer *census.Body, end census.Step) *doc
 	return nil
 }
 
-// checkExpectedNil reports a field that the type's other methods do without if it is nil, although nothing ever clears it.
+// checkExpectedNil reports a channel that the type's other methods do without if it is nil, although nothing ever clears it.
+// The same tests of a pointer are mostly mere caution.
 func checkExpectedNil(p event.Package, closer *census.Body, end census.Step) *docket.Candidate {
 	all := p.Shape().Census()
-	if len(all.On(end.Field, census.Clear)) > 0 ||
+	if end.Op != census.Close || len(all.On(end.Field, census.Clear)) > 0 ||
 		slices.ContainsFunc(end.Tests, func(test *census.Test) bool {
 			return !test.Plain && (test.NilOf == end.Field || test.NilOf == nil && !names.AllGoClosed(fieldNames(test)))
 		}) {
 		return nil
 	}
 	var careful *census.Test
-	users := map[*census.Body]bool{}
-	for _, use := range all.On(end.Field, census.Deref, census.Invoke, census.Send, census.Close) {
+	for _, use := range all.On(end.Field, census.Send, census.Close) {
 		if closer.Does(func(s census.Step) bool { return s.Pos == use.Pos }) || use.In.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Field == end.Field }) {
 			continue
 		}
@@ -99,10 +99,9 @@ func checkExpectedNil(p event.Package, closer *census.Body, end census.Step) *do
 		if at < 0 {
 			return nil
 		}
-		careful, users[use.In] = cmp.Or(careful, use.Tests[at]), true
+		careful = cmp.Or(careful, use.Tests[at])
 	}
-	// One test of a pointer may be mere caution.
-	if careful == nil || len(users) < 2 && end.Op != census.Close {
+	if careful == nil {
 		return nil
 	}
 	return notAlwaysMade(p, closer, end, step(p.Site(careful.Pos), "all its other uses test it for nil, as here"))

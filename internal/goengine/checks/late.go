@@ -237,21 +237,26 @@ func (e *shutdown) checkCleared(cleared census.Step) *docket.Candidate {
 // checkCareless reports a method that panics after a step of the Close, where most of its siblings return an error.
 func (e *shutdown) checkCareless(taken census.Step, what string, panicsAt func(*census.Body) *census.Step) *docket.Candidate {
 	var refusing []*census.Body
-	var careless []*docket.Candidate
-	mute := 0 // those that could return no error take more siblings to outweigh
+	var careless, mute []*docket.Candidate
 	for _, method := range e.methods() {
 		if e.refuses(method) {
 			refusing = append(refusing, method)
 		} else if use := panicsAt(method); use != nil {
-			if !shape.ReturnsError(method.Func.Signature()) {
-				mute++
-			}
-			careless = append(careless, lifeCandidate(e.p, use.In, use.Pos, rules.UseAfterClose,
+			found := lifeCandidate(e.p, use.In, use.Pos, rules.UseAfterClose,
 				fmt.Sprintf("`%s` panics after `%s`, which %s, where the type's other methods return an error", method.Func.Name(), e.closer.Func.Name(), what),
-				"Test whether it is closed first, as they do.", step(e.p.Site(taken.Pos), "it "+what+" here")))
+				"Test whether it is closed first, as they do.", step(e.p.Site(taken.Pos), "it "+what+" here"))
+			if shape.ReturnsError(method.Func.Signature()) {
+				careless = append(careless, found)
+			} else {
+				mute = append(mute, found)
+			}
 		}
 	}
-	if len(careless) == 0 || len(refusing) < max(2, len(careless)+3*mute) {
+	// A method that could return no error takes more siblings to outweigh.
+	if len(careless) == 0 && len(refusing) >= 4*len(mute) {
+		careless = mute
+	}
+	if len(careless) == 0 || len(refusing) < max(2, len(careless)) {
 		return nil
 	}
 	careless[0].Related = append(careless[0].Related, step(e.p.Site(refusing[0].Func.Pos()), "`"+refusing[0].Func.Name()+"` tests for it"))

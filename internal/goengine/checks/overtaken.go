@@ -147,9 +147,9 @@ func (r *race) asksForClose(test *census.Test) bool {
 
 // expectsRace reports whether a guard is written for a close in another goroutine.
 func (r *race) expectsRace(guard *census.Test) bool {
-	// A Close that first makes the same send is the last of a series of calls.
-	if send := r.sender.End(); r.sender.Entry == census.Exported && !guard.Refuses && guard.Context &&
-		slices.ContainsFunc(r.closer.Past(), func(s census.Step) bool { return s.Pos == send.Pos }) {
+	// A Close that makes the same send is the last of a series of calls.
+	if send := r.sender.End(); r.sender.Entry == census.Exported && !guard.Refuses && (guard.Context || !guard.Polls) &&
+		r.closer.Does(func(s census.Step) bool { return s.Pos == send.Pos }) {
 		return false
 	}
 	return (r.isEnding() || r.closer.IsSynchronized() || r.sender.Entry == census.Goroutine) &&

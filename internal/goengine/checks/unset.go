@@ -67,14 +67,17 @@ func checkOptional(p event.Package, closer *census.Body, end census.Step, stores
 			store.In.AnyCaller(func(call *census.Step) bool { return !call.Self || names.GoPreparing.In(call.In.Func.Name()) }) {
 			return nil
 		}
-	} else if len(conditions) == 0 || !isEverTested(p, end) && !isOptionalPart(store, conditions) {
+	} else if len(conditions) == 0 || !isEverTested(p, end) && !isOptionalPart(closer, store, conditions) {
 		return nil
 	}
 	return notAlwaysMade(p, closer, end, step(p.Site(store.Pos), "it is set only here, under a condition"))
 }
 
-// isOptionalPart reports whether a constructor makes a field under one test of what it was given.
-func isOptionalPart(store *census.Step, conditions []*census.Test) bool {
+// isOptionalPart reports whether a constructor makes a field of its own object under one test of what it was given.
+func isOptionalPart(closer *census.Body, store *census.Step, conditions []*census.Test) bool {
+	if !belongsTo(store.In.Func, closer.Func.Signature().Recv().Type()) {
+		return false
+	}
 	return store.In.Func.Signature().Recv() == nil && store.In.Func.Exported() && store.Loop == nil && len(store.Conditions()) == 1 && len(conditions[0].Calls) == 0 &&
 		!slices.ContainsFunc(store.In.Returns, func(exit *census.Step) bool {
 			return exit.Pos > conditions[0].Pos && len(exit.Conditions()) > 0 && !slices.ContainsFunc(exit.Conditions(), func(test *census.Test) bool { return test.Plain })

@@ -46,7 +46,7 @@ func checkUse(p event.Path, e event.Use) {
 	}
 	found.Inner, found.Spends = e.How.Inner, closed
 	addRelease(p, found, closed, fmt.Sprintf("%s is %s here", name, verb(closed)))
-	tidiesUp := e.Wrapper == nil && (now.Deferring && e.How.Flushes || names.GoDeadline.In(e.How.Method))
+	tidiesUp := now.Deferring && e.Wrapper == nil && (e.How.Flushes || names.GoDeadline.In(e.How.Method))
 	found.Doubts.AddIf(doubt.GoBestEffort, (now.Failing || tidiesUp) && now.IgnoresError && closed.Kind == "")
 	found.Doubts.AddIf(doubt.GoTestMisuse, p.InTest() && !closed.Crashes() && !closed.Deferred)
 	found.Doubts.AddIf(doubt.GoForgottenFlag, mayBeGuarded(p, closed))

@@ -27,7 +27,7 @@ func FailedCall(block *ssa.BasicBlock) *ssa.Call {
 }
 
 // FollowsFormalError reports whether a block is reached only on the error of a call that has one for form's sake:
-// one that cannot fail on a value which was just made, or that takes apart the address of a socket. An assertion of its type counts too.
+// one that cannot fail on a value which was just made, or that takes apart the address of a socket. An assertion of a socket's type counts too.
 func FollowsFormalError(block *ssa.BasicBlock) bool {
 	call := FailedCall(block)
 	if call == nil {
@@ -41,7 +41,7 @@ func FollowsFormalError(block *ssa.BasicBlock) bool {
 	return slices.Contains(names.GoFormallyFailing, CalleeName(call.Common()))
 }
 
-// followsSocketAssertion reports whether a block is reached only if a socket, or its address, is not of the asserted type.
+// followsSocketAssertion reports whether a block is reached only if a socket is not of the asserted type.
 func followsSocketAssertion(block *ssa.BasicBlock) bool {
 	if len(block.Preds) != 1 || block.Preds[0].Succs[0] == block {
 		return false
@@ -50,7 +50,7 @@ func followsSocketAssertion(block *ssa.BasicBlock) bool {
 	if test, ok := before[len(before)-1].(*ssa.If); ok {
 		if outcome, ok := test.Cond.(*ssa.Extract); ok {
 			assertion, ok := outcome.Tuple.(*ssa.TypeAssert)
-			return ok && (isOwnAddress(assertion.X, 0) || isFromNet(assertion.X))
+			return ok && isFromNet(assertion.X)
 		}
 	}
 	return false
