@@ -391,3 +391,25 @@ func FormBad(body io.Writer) *multipart.Writer {
 	defer form.Close() // want "`form` is returned, but is closed"
 	return form
 }
+
+func streamPage(page []string, records chan string) {
+	for _, record := range page {
+		records <- record
+	}
+}
+
+func closeOrStartOK(fetch func() ([]string, error)) chan string {
+	records := make(chan string, 1)
+	if page, err := fetch(); err != nil {
+		close(records)
+	} else {
+		go streamPage(page, records)
+	}
+	return records
+}
+
+func secondStarterOK(page []string) chan string {
+	records := make(chan string, 1)
+	go streamPage(page, records)
+	return records
+}

@@ -23,6 +23,7 @@ func (r Route) endsBefore(later Route) bool {
 	}
 	starts := later.Root().Starts
 	for depth := 0; depth < maxCalls && len(starts) > 0; depth++ {
+		starts = r.ownAmong(starts)
 		start := starts[0]
 		if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.In == start.In }); at >= 0 {
 			return !slices.ContainsFunc(starts, func(one *Step) bool { return one.In != start.In || one.MayPrecede(r.Steps[at]) })
@@ -34,6 +35,15 @@ func (r Route) endsBefore(later Route) bool {
 		starts = slices.Concat(start.In.Starts, start.In.Callers)
 	}
 	return false
+}
+
+// ownAmong leaves out the starts in other functions than those of a route that has its own channel: they have other channels.
+func (r Route) ownAmong(starts []*Step) []*Step {
+	own := slices.DeleteFunc(slices.Clone(starts), func(start *Step) bool { return !r.Any(func(s *Step) bool { return s.In == start.In }) })
+	if r.Entry != Owner || len(own) == 0 {
+		return starts
+	}
+	return own
 }
 
 // IsTwinOf reports whether one function starts the goroutines of two routes together, on one object. A loop may start one twice.
