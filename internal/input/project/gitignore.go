@@ -6,6 +6,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/git-pkgs/gitignore"
@@ -47,11 +49,18 @@ func trackedPaths(root string) (map[string]bool, error) {
 
 // ignores takes a slash-separated path below the root.
 func (i *ignorer) ignores(relative string, isDir bool) bool {
-	if tracked, _ := i.tracked(); tracked[relative] {
+	if tracked, err := i.tracked(); tracked[relative] || tracked == nil && err == nil && isLikelyShipped(relative, isDir) {
 		return false
 	}
 	i.load(path.Dir(relative))
 	return i.matcher.MatchPath(relative, isDir)
+}
+
+// isLikelyShipped stands in for git's index in a tarball or an export. There a pattern that is meant for a program,
+// or for one generated config.h, would also hide include/PROGRAM, or the config.h that people wrote.
+func isLikelyShipped(relative string, isDir bool) bool {
+	folders := strings.Split(path.Dir(relative), "/")
+	return slices.Contains(folders, "include") && (isDir || path.Ext(relative) == ".h")
 }
 
 // explain names the pattern that hides a path.
