@@ -36,6 +36,7 @@ var modelKeys = []struct {
 	{"destroys: arg1", "lingers: true", "m(p); free(p);", "", "c-release-order"},
 	{"destroys: arg1", "lingers: true", "m(p); run(); free(p);", "", ""},
 	{`acquires: "*arg1", fails: nonzero`, "leaves-unset: true", "char *u; if (m(&u)) free(u);", "", "c-close-after-failed-init"},
+	{"writes: [arg1]", `reuses: "*arg1"`, "free(p); m(&p);", "", "c-use-after-release"},
 	{"fails: null-pointer", "allocates-without: arg1", "char *u = m(0); if (!u) fclose(u);", "", "c-close-after-failed-init"},
 	{"borrows: arg1, writes: [arg2]", `borrower: "*arg2"`, "char *u; m(p, &u); free(p); *u = 0;", "", "c-use-after-release"},
 	{"format: arg1", "prints: true", `free(p); if (m("text") < 0) free(p);`, "c-double-release", ""},

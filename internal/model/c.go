@@ -76,6 +76,8 @@ type CFunction struct {
 	LeavesUnset bool `yaml:"leaves-unset,omitempty" json:"leaves-unset,omitempty"`
 	// AllocatesWithout is a buffer that may be null, in which case the result is new memory.
 	AllocatesWithout Operand `yaml:"allocates-without,omitempty" json:"allocates-without,omitempty"`
+	// Reuses is an out-parameter whose memory the call fills or grows, and allocates if there is none.
+	Reuses Operand `yaml:"reuses,omitempty" json:"reuses,omitempty"`
 	// Initializes points to caller's storage that becomes a resource, such as a mutex.
 	Initializes Operand `yaml:"initializes,omitempty" json:"initializes,omitempty"`
 	// Parents must not be released before what is acquired, initialized or attached.

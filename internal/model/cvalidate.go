@@ -101,6 +101,7 @@ func (f CFunction) checkOperands() error {
 	}{
 		{"acquires", optional(f.Acquires), resultForm | indirectForm},
 		{"allocates-without", optional(f.AllocatesWithout), argumentForm},
+		{"reuses", optional(f.Reuses), indirectForm},
 		{"initializes", optional(f.Initializes), argumentForm},
 		{"parents", f.Parents, argumentForm},
 		{"attaches", optional(f.Attaches), argumentForm},

@@ -49,7 +49,7 @@ type Function struct {
 	Acquires, Initializes, Attaches, Detaches, Borrows Operand
 	Releases, Destroys, Retains, Format, AtExit        Operand
 
-	AllocatesWithout, Borrower Operand
+	AllocatesWithout, Borrower, Reuses Operand
 
 	Parents, Keeps, Writes, Ignores Set
 	Extent                          Extent
@@ -96,7 +96,7 @@ func parse(m *model.CFunction) *Function {
 		Acquires: operand(m.Acquires), Initializes: operand(m.Initializes),
 		Attaches: operand(m.Attaches), Detaches: operand(m.Detaches), Borrows: operand(m.Borrows), Borrower: operand(m.Borrower),
 		Releases: operand(m.Releases), Destroys: operand(m.Destroys), Retains: operand(m.Retains),
-		Format: operand(m.Format), AtExit: operand(m.AtExit), AllocatesWithout: operand(m.AllocatesWithout),
+		Format: operand(m.Format), AtExit: operand(m.AtExit), AllocatesWithout: operand(m.AllocatesWithout), Reuses: operand(m.Reuses),
 		Parents: set(m.Parents), Keeps: set(m.Keeps), Writes: set(m.Writes), Ignores: set(m.Ignores),
 		Extent:      Extent{Size: set(m.Size)},
 		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn, EndsLibrary: m.EndsLibrary,

@@ -25,6 +25,7 @@ func New(doubts doubt.Switches) *Suite {
 		&released{recorder: r},
 		&returned{r},
 		&linked{r},
+		&copied{recorder: r},
 		&wiped{r},
 		&order{recorder: r},
 		&early{recorder: r},

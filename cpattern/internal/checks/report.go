@@ -70,6 +70,9 @@ func (r *recorder) report(p *event.Path, e *event.Event, c candidate) event.Ruli
 		}
 	}
 	if c.release != nil {
+		if matchesTwoTexts(p, c.release.Trail) {
+			return event.Ruling{}
+		}
 		c.cause = p.Site(c.release.Site)
 	}
 	c.doubts.AddIf(doubt.CTestGoesOn, c.blank && testGoesOn(p))

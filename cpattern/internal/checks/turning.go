@@ -158,11 +158,11 @@ func isDefensive(p *event.Path, turn state.TrailStep) bool {
 	}
 }
 
-// matchesTwoTexts reports whether the path owes an acquisition to one string being equal to a constant, and has since found it equal to another.
-func matchesTwoTexts(p *event.Path, acquired state.TrailID) bool {
-	first := p.Step(acquired)
+// matchesTwoTexts reports whether the path owes what it did at a step to one string being equal to a constant, and has since found it equal to another.
+func matchesTwoTexts(p *event.Path, since state.TrailID) bool {
+	first := p.Step(since)
 	text, constant := matchIn(p, first)
-	for id := p.Last(); id > acquired && text != 0; id = p.Step(id).Previous {
+	for id := p.Last(); id > since && text != 0; id = p.Step(id).Previous {
 		step := p.Step(id)
 		if again, other := matchIn(p, step); again != 0 && p.Code.SameExpr(text, again) && !p.Code.SameExpr(constant, other) && !p.Graph.InLoop(step.Block) {
 			return true

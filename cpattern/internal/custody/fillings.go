@@ -39,12 +39,14 @@ var written = map[ir.Name]struct {
 	index    int
 	resource life.Resource
 }{
-	ir.Hash("getline"): {0, life.Memory}, ir.Hash("getdelim"): {0, life.Memory},
 	ir.Hash("pipe"): {0, life.Descriptor}, ir.Hash("pipe2"): {0, life.Descriptor}, ir.Hash("socketpair"): {3, life.Descriptor},
 }
 
 func (k *Keeper) receiveWritten(c *Call) {
 	out, known := written[k.calleeName(c.ID)]
+	if c.Model != nil && c.Model.Reuses.IsSet() {
+		out.index, out.resource, known = c.Model.Reuses.Index(), life.Memory, true
+	}
 	if !known || out.index >= len(c.Args) || k.terms.KindOf(c.Values[out.index]) != term.Local {
 		return
 	}

@@ -42,6 +42,7 @@ const (
 	UsedAfterRelease
 	UsedAfterClearing // released and set to null, then dereferenced
 	LeftLinked        // freed, and still in a list
+	ReleasedShared    // by way of a shallow copy, whose source keeps it
 	ParentReleased
 	FreedWhileClosing
 	ReleasedUnset

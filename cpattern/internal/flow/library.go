@@ -111,6 +111,9 @@ func (lib *library) useArguments(s *state.State, c *call, m *api.Function) {
 			if descriptor := lib.adoptedBy(s, use.target, resource); descriptor != 0 && !s.IsEnded(use.target) {
 				lib.tracker.use(s, &access{Access: life.Access{Kind: life.Release, Resource: life.Descriptor}, target: descriptor, site: trace.Site{Expr: c.id}})
 			}
+		case i == m.Reuses.Index():
+			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.HandOver})
+			lib.reuse(s, c, m.Reuses)
 		case i == m.Destroys.Index():
 			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.Destruction, Resource: resource, AcceptsNull: m.AcceptsNull, Once: m.Once})
 			if !m.Releases.IsSet() {
@@ -143,6 +146,18 @@ func (lib *library) operand(s *state.State, c *call, o api.Operand) term.ID {
 		return s.Load(c.values[index])
 	}
 	return c.values[index]
+}
+
+// reuse reads the buffer that a variable kept from an earlier call.
+func (lib *library) reuse(s *state.State, c *call, place api.Operand) {
+	buffer, variable := lib.operand(s, c, place), c.args[place.Index()]
+	if e := lib.code.Expr(lib.code.Uncast(variable)); e.Op == ir.OpAddr {
+		variable = e.X
+	}
+	if m := s.Mark(buffer); m != nil {
+		m.Lapped = 0 // it is the same in every turn of a loop
+	}
+	lib.tracker.use(s, &access{Access: life.Access{Kind: life.HandOver}, target: buffer, site: trace.Site{Expr: c.id, Subject: variable}})
 }
 
 // ownedMembers visits the pointers that are released along with the object.
@@ -342,6 +357,7 @@ func (lib *library) applyWrites(s *state.State, c *call, m *api.Function, keeps 
 				s.BlurBlank(t.A)
 			}
 			s.Overwrite(pointer, lib.terms.Forgotten(pointer))
+			lib.copyByCall(s, c)
 		}
 	}
 }

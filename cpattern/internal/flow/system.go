@@ -96,14 +96,8 @@ func (lib *library) writeMembers(s *state.State, c *call, m *api.Function) bool 
 	}
 	toTheEnd := size.Op == ir.OpSub && link.Same(lib.code.Measured(lib.code.Expr(size.X)), of) && lib.code.Expr(size.Y).Op == ir.OpOffsetof && lib.code.Expr(size.Y).Name() == first
 	zeroes := toTheEnd && c.symbol != nil && fillers[c.symbol.Name] && (len(c.values) == 2 || lib.terms.IsNull(c.values[1]))
-	for _, field := range record.Fields[start:] {
-		member := lib.terms.Field(object, field.Name)
-		if lib.terms.At(member).Slot.Name == 0 {
-			lib.terms.At(member).Slot = link.Slot{Record: of.Base, Name: field.Name}
-			if field.Name != record.Fields[0].Name {
-				lib.terms.At(member).Flags |= term.NotFirst
-			}
-		}
+	for i := start; i < len(record.Fields); i++ {
+		member := lib.memberOf(object, of, record, i)
 		fill := lib.terms.Forgotten(member)
 		if zeroes {
 			fill = lib.terms.Constant(0)

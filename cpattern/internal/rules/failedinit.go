@@ -36,6 +36,15 @@ func (r *reporter) reportRepeatedCleanup(s story, m evidence.Misuse) {
 	}
 }
 
+func (r *reporter) reportShared(s story, m evidence.Misuse) {
+	subject, done := r.describeRelease(&s, m)
+	s.rule = rules.CCloseAfterFailedInit
+	s.message = fmt.Sprintf("%s is %s along with a failed copy, which still shares it with the original", subject, done)
+	s.atUse = "the function returns, and the original still points to it"
+	s.advice = "Right after the record is copied, clear each pointer that the copy does not own yet."
+	r.tell(s)
+}
+
 func (r *reporter) reportNeverAcquired(s story, m evidence.Misuse) {
 	subject, done := r.subject(m.Resource, s.use, s.cause), pastTense(m.Resource)
 	s.rule = rules.CCloseAfterFailedInit

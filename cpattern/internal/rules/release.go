@@ -31,6 +31,8 @@ func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 		r.reportWipe(s)
 	case m.Kind == evidence.FreedWhileClosing:
 		r.reportStillClosing(s)
+	case m.Kind == evidence.ReleasedShared:
+		r.reportShared(s, m)
 	case m.Kind == evidence.ParentReleased, m.Borrowed:
 		r.reportParent(s, m.Resource, m.Release)
 	case m.Kind >= evidence.ReleasedUnset:

@@ -109,6 +109,8 @@ func (m *measurement) judgePointerSize(b buffer, held ir.Type) Kind {
 		return OfPointer
 	case m.limitsArrayByText(b):
 		return OfOtherPointer
+	case b.result && !m.sum && !m.multiplied && m.isKnownRecord(held) && m.extentOf(held).least > pointerSize:
+		return OfPointer
 	case m.sum || b.cast || m.isBytes(held):
 		return none
 	case link.Same(m.measured.Inner(), held) && !opaque && (held.Kind == ir.Struct || m.sizeOf(held) != pointerSize):

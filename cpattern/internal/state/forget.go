@@ -67,7 +67,7 @@ func (s *State) Collect(live cfg.Bitset) {
 	}
 	s.Facts = slices.DeleteFunc(s.Facts, func(f Fact) bool { return !isLive(f.Term) })
 	s.deleteMarks(func(m *Mark) bool {
-		return !isLive(m.Term) && m.Holder == 0 || m.Certainty == life.Perhaps && m.Status != life.Dropped && !m.Attempted && !s.terms.At(m.Term).FromEntry()
+		return !isLive(m.Term) && m.Holder == 0 || m.Certainty == life.Perhaps && m.Status != life.Dropped && m.Status != life.Destroyed && !m.Attempted && !s.terms.At(m.Term).FromEntry()
 	})
 	s.Ties = slices.DeleteFunc(s.Ties, func(t Tie) bool { return !isLive(t.Child) || !isLive(t.Parent) })
 }

@@ -13,8 +13,8 @@
 - {names: [alloca, __builtin_alloca], buffers: [result], size: [arg1]}
 - {names: [malloc_usable_size]}
 - {names: [strdup, strndup, wcsdup, __builtin_strdup, __builtin_strndup, canonicalize_file_name, get_current_dir_name, tempnam, backtrace_symbols], kind: memory, acquires: result, fails: null-pointer}
-- {names: [asprintf], kind: memory, acquires: "*arg1", fails: negative, format: arg2}
-- {names: [vasprintf], kind: memory, acquires: "*arg1", fails: negative}
+- {names: [asprintf], kind: memory, acquires: "*arg1", fails: negative, leaves-unset: true, format: arg2}
+- {names: [vasprintf], kind: memory, acquires: "*arg1", fails: negative, leaves-unset: true}
 
 # Memory
 - {names: [memset, __builtin_memset, __builtin___memset_chk, memset_explicit], borrows: arg1, writes: [arg1], buffers: [arg1], size: [arg3]}
@@ -89,7 +89,7 @@
 - {names: [fread, fread_unlocked], writes: [arg1], buffers: [arg1], size: [arg2, arg3]}
 - {names: [fwrite, fwrite_unlocked, __builtin_fwrite], buffers: [arg1], size: [arg2, arg3]}
 - {names: [fgets, fgets_unlocked], fails: null-pointer, borrows: arg1, writes: [arg1], buffers: [arg1], size: [arg2]}
-- {names: [getline, getdelim], fails: negative, writes: [arg1, arg2]}
+- {names: [getline, getdelim], fails: negative, reuses: "*arg1", writes: [arg1, arg2]}
 - {names: [remove, rename], fails: negative}
 
 # Time

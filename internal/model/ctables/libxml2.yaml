@@ -6,6 +6,7 @@
 - {names: [xmlStrdup, xmlStrndup, xmlCharStrdup, xmlCharStrndup, xmlGetProp, xmlGetNsProp, xmlGetNoNsProp, xmlNodeGetContent, xmlNodeListGetString, xmlNodeGetBase,
     xmlNodeGetLang, xmlGetNodePath, xmlEncodeEntitiesReentrant, xmlEncodeSpecialChars, xmlBuildURI, xmlSaveUri, xmlXPathCastToString, xmlTextReaderName,
     xmlTextReaderValue, xmlTextReaderGetAttribute, xmlTextReaderReadString], kind: memory, acquires: result, fails: null-pointer}
+- {names: [xmlStrcat, xmlStrncat], kind: memory, acquires: result, fails: null-pointer, keeps: [arg1]}
 - {names: [xmlFree], kind: memory, releases: arg1, accepts-null: true}
 
 # Documents and other objects with one owner

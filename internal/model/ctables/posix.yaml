@@ -101,7 +101,7 @@
 - {names: [regexec], kind: handle, writes: [arg4]}
 - {names: [regerror], ignores: [arg2], writes: [arg3], buffers: [arg3], size: [arg4]}
 - {names: [iconv_open, catopen], acquires: result, fails: minus-one}
-- {names: [iconv_close, catclose], releases: arg1, fails: negative}
+- {names: [iconv_close, catclose], releases: arg1, fails: negative, on: success}
 - {names: [iconv], kind: handle, writes: [arg2, arg3, arg4, arg5]}
 - {names: [catgets], kind: handle}
 - {names: [newlocale], acquires: result, fails: null-pointer, releases: arg3, on: success, accepts-null: true}

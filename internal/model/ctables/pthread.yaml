@@ -8,6 +8,7 @@
 - {names: [pthread_setaffinity_np, pthread_attr_setaffinity_np], kind: handle, fails: nonzero, buffers: [arg3], size: [arg2]}
 - {names: [pthread_getaffinity_np], kind: handle, fails: nonzero, writes: [arg3], buffers: [arg3], size: [arg2]}
 - {names: [pthread_getname_np], kind: handle, fails: nonzero, writes: [arg2], buffers: [arg2], size: [arg3]}
+- {names: [pthread_equal], ignores: [arg1, arg2]}
 - {names: [pthread_sigmask], fails: nonzero, writes: [arg3]}
 - {names: [pthread_exit], keeps: [arg1], ignores: [arg1], no-return: true}
 

@@ -1,0 +1,10 @@
+#include <stdlib.h>
+#include <string.h>
+
+void finish(const char *mode, char *report)
+{
+	if (strcmp(mode, "quiet") == 0)
+		free(report);
+	if (strcmp(mode, "quiet") == 0)
+		free(report); // want c-double-release
+}
