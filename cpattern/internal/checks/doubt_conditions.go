@@ -35,6 +35,19 @@ func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions 
 	return doubts
 }
 
+// hasSetCount reports whether a cleanup waits only on a count, which the path has itself stored in a field.
+func hasSetCount(p *event.Path, open []state.Fact) bool {
+	if len(open) != 1 || open[0].Values.Has(0) || p.Terms.Is(open[0].Term, term.Blurred|term.Counter) {
+		return false
+	}
+	for c := range p.Cells() {
+		if c.Value == open[0].Term && p.Terms.KindOf(c.Address) == term.Field && p.EntryValue(c.Address) != c.Value {
+			return true
+		}
+	}
+	return false
+}
+
 // isOneState reports whether the guard asks that a field holds one particular enumerator.
 func isOneState(p *event.Path, guard state.Fact) bool {
 	const mostStates = 256

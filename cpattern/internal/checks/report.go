@@ -69,6 +69,9 @@ func (r *recorder) report(p *event.Path, e *event.Event, c candidate) event.Ruli
 			return event.Ruling{}
 		}
 	}
+	if c.kind == evidence.ReleasedNull && hasSetCount(p, conditions.Open) {
+		c.doubts = c.doubts.Without(doubt.Of(doubt.CWaryCleanup))
+	}
 	if c.release != nil {
 		if matchesTwoTexts(p, c.release.Trail) {
 			return event.Ruling{}

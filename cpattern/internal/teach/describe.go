@@ -112,7 +112,7 @@ func otherEffects(s *summary.Summary, names summary.Names, said model.CFunction)
 			}
 			target := s.Spell(e.Target, names)
 			reset := ""
-			if t.Kind == term.Load && slices.ContainsFunc(k.Stores, func(store summary.Store) bool { return store.Address == t.A }) {
+			if t.Kind == term.Load && slices.ContainsFunc(k.Stores, func(store summary.Store) bool { return store.Address == t.A && store.Value != e.Target }) {
 				reset = ", and reset it"
 			}
 			if sentence := fmt.Sprintf("%s %s `%s`%s%s.", when, verbs[e.Status], target, s.When(e.Guards, names), reset); !slices.Contains(sentences, sentence) {
