@@ -35,7 +35,7 @@ func isInList(p *event.Path, object term.ID) bool {
 		if place.Kind != term.Field || p.IsMarked(place.Object) {
 			continue
 		}
-		if name := place.Slot.Name; term.IsLinkName(name) || c.Value != object && names.IsListEnd(name.String()) {
+		if name := place.Slot.Name; term.IsLinkName(name) || names.IsListEnd(name.String()) {
 			return true
 		}
 	}

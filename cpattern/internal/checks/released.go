@@ -9,6 +9,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // released finds the use, or the second release, of what the path has ended.
@@ -45,7 +46,7 @@ func (r *released) On(p *event.Path, e *event.Event) (ruling event.Ruling) {
 
 // judge is for a use of what m has ended, or of a part of it.
 func (r *released) judge(p *event.Path, e *event.Event, m state.Mark) event.Ruling {
-	if !p.IsCertain(&m) || p.IsAbsent(m.Term, m.Resource) {
+	if !p.IsCertain(&m) && !gaveUpOwnReference(p, e, &m) || p.IsAbsent(m.Term, m.Resource) {
 		return event.Ruling{}
 	}
 	c := misuseOf(e, &m)
@@ -55,6 +56,21 @@ func (r *released) judge(p *event.Path, e *event.Event, m state.Mark) event.Ruli
 	c.release, c.borrowed = &m, r.isBorrowed(p, e.Value, &m)
 	c.doubts.AddIf(doubt.CRetryLoop, p.InCondition && p.Site(m.Site).Expr == e.Site.Expr)
 	return r.report(p, e, c)
+}
+
+// gaveUpOwnReference reports whether a destructor reads through a pointer whose reference its object held, and has dropped.
+// Its caller holds only the object, so nothing says that another reference is left.
+func gaveUpOwnReference(p *event.Path, e *event.Event, m *state.Mark) bool {
+	if held := p.Terms.Get(m.Term); m.Certainty != life.Guarded || m.Status != life.Released || e.InCallee || e.How.Kind != life.Dereference ||
+		held.Kind != term.Load || p.Terms.KindOf(p.Terms.ObjectOf(held.A)) != term.Param || !names.CHintsIn(p.Code.Function.Name.String()).Has(names.HintFinal) {
+		return false
+	}
+	open := p.Unsettled(m)
+	if len(open) != 1 || p.Judge(open[0]) != state.Open {
+		return false
+	}
+	count := p.Terms.Get(open[0].Term)
+	return count.Kind == term.Load && names.IsReferenceCount(count.Slot.Name.String()) && p.Terms.Inside(count.A, m.Term)
 }
 
 // misuseOf returns a candidate of no kind for a use that the status allows.

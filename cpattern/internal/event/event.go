@@ -31,7 +31,7 @@ const (
 	Register
 	// Wipe sets the single pointer at Value to null, by a call that fills memory.
 	Wipe
-	// Copy gives the new object Value the pointers of the record at Other.
+	// Copy gives the record at Value the pointers of the record at Other.
 	Copy
 	// Dispatch is a call through a pointer whose class has functions. Value is its first argument.
 	Dispatch

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
@@ -9,7 +10,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 )
 
-// A shallow copy of a record into a new object shares the pointers of its source.
+// A shallow copy of a record shares the pointers of its source.
 
 // mostCopiedPointers keeps one copy from crowding the other cells out of a path.
 const mostCopiedPointers = 16
@@ -27,12 +28,28 @@ func (fr *frame) copyByCall(s *state.State, c *call) {
 	}
 }
 
+// copyByValue is for an assignment or an initializer that has been made.
+func (ev *evaluator) copyByValue(s *state.State, copied term.ID, to ir.Type, source ir.ExprID) {
+	if op := ev.code.Expr(source).Op; to.Kind == ir.Struct && to.Shape == 0 && (op == ir.OpLocal || op >= ir.OpMember && op <= ir.OpDeref) && ev.isPlain(source) {
+		ev.sharePointers(s, copied, ev.address(s, source), to, source)
+	}
+}
+
+// isPlain reports whether an expression changes nothing, so that it can be evaluated again.
+func (fr *frame) isPlain(id ir.ExprID) bool {
+	e := fr.code.Expr(id)
+	plain := e.Op != ir.OpAssign && e.Op != ir.OpUpdate && e.Op != ir.OpPostfix
+	cfg.Operands(fr.code.Code, e, func(operand ir.ExprID) { plain = plain && fr.isPlain(operand) })
+	return plain
+}
+
 // sharePointers is for a copy that has just been overwritten as a whole.
 func (fr *frame) sharePointers(s *state.State, copied, source term.ID, of ir.Type, at ir.ExprID) {
 	// A global record is a template, whose members no two copies own.
-	if !fr.terms.Is(copied, term.Acquired) || !fr.terms.At(source).FromEntry() || fr.terms.At(source).Path != 0 {
+	if !fr.terms.IsWritable(copied) || !fr.terms.IsWritable(source) || fr.terms.At(source).Path != 0 || copied == source {
 		return
 	}
+	isNew := fr.terms.Is(copied, term.Acquired) || fr.terms.KindOf(copied) == term.Local
 	record := fr.program.Record(fr.code.Unit, of)
 	if record == nil || record.Union {
 		return
@@ -45,7 +62,7 @@ func (fr *frame) sharePointers(s *state.State, copied, source term.ID, of ir.Typ
 		if shared++; shared > mostCopiedPointers {
 			break
 		}
-		if value := s.Load(fr.memberOf(source, of, record, i)); !fr.terms.IsBlank(value) {
+		if value := s.Peek(fr.memberOf(source, of, record, i)); fr.terms.Is(value, term.Acquired) || isNew && fr.terms.At(value).FromEntry() && !fr.terms.IsBlank(value) {
 			s.Store(fr.memberOf(copied, of, record, i), value)
 		}
 	}

@@ -337,9 +337,7 @@ func (ev *evaluator) assign(s *state.State, id ir.ExprID) term.ID {
 	ev.noteStore(s, e.X, address, e.Y, value)
 	stored := ev.assigned(value, to, trace.Site{Expr: id, Subject: e.X})
 	s.Store(address, stored)
-	if source := ev.terms.At(value); to.Kind == ir.Struct && to.Shape == 0 && source.Kind == term.Load {
-		ev.sharePointers(s, address, source.A, to, id)
-	}
+	ev.copyByValue(s, address, to, e.Y)
 	// A variable that is put in the place of what was released is meant to replace it, even where we take it for null.
 	if ev.terms.Is(s.Cell(address), term.Cleared) && !ev.terms.Is(stored, term.Cleared) && ev.code.Expr(ev.code.Uncast(e.Y)).Op == ir.OpLocal {
 		s.SetCell(address, stored)
@@ -408,6 +406,7 @@ func (ev *evaluator) declare(s *state.State, id ir.ExprID) {
 		value := ev.eval(s, e.Y)
 		ev.noteStore(s, 0, address, e.Y, value)
 		s.Store(address, ev.assigned(value, t, at))
+		ev.copyByValue(s, address, t, e.Y)
 	}
 }
 

@@ -30,6 +30,11 @@ func (v View) LatestDoubt() Unsure                              { return v.s.Lat
 func (v View) IsSure() bool                                     { return v.s.IsSure() }
 func (v View) KnowsItFailed() bool                              { return v.s.KnowsItFailed() }
 
+// Unsettled returns the guards of a status that the path has not found to hold.
+func (v View) Unsettled(m *Mark) []Fact {
+	return slices.DeleteFunc(slices.Clone(v.s.space.GuardsOf(m.Guards)), func(guard Fact) bool { return v.s.Judge(guard) == Holds })
+}
+
 // HasLastingDoubt reports whether the path is under a doubt that no later test can lift.
 func (v View) HasLastingDoubt() bool { return v.s.unsure.Tick != 0 }
 

@@ -1,0 +1,21 @@
+#include <stdlib.h>
+#include <sys/queue.h>
+
+struct codec { int id; SLIST_ENTRY(codec) link; };
+struct registry { SLIST_HEAD(, codec) codecs; };
+
+int registry_fill(struct registry *r)
+{
+	struct codec *plain = calloc(1, sizeof(*plain)), *packed;
+
+	if (!plain)
+		return -1;
+	SLIST_INSERT_HEAD(&r->codecs, plain, link);
+	packed = calloc(1, sizeof(*packed));
+	if (!packed) {
+		free(plain);
+		return -1; // want c-use-after-release
+	}
+	SLIST_INSERT_HEAD(&r->codecs, packed, link);
+	return 0;
+}
