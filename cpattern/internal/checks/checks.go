@@ -23,6 +23,7 @@ func New(doubts doubt.Switches) *Suite {
 		r,
 		&blank{r},
 		&released{recorder: r},
+		&aliased{r},
 		&returned{r},
 		&linked{r},
 		&copied{recorder: r},

@@ -74,6 +74,9 @@ func Findings(in Input) (inFocus, plain []finding.Finding) {
 		for _, misuse := range outcome.Misuses {
 			r.reportMisuse(function, misuse)
 		}
+		for _, loan := range outcome.Loans {
+			r.reportLoan(function, loan)
+		}
 	}
 	r.reportTimeline()
 	r.reportDanglings()
