@@ -56,6 +56,9 @@ func IsCTeardown(name string) bool {
 		"terminate", "shutdown", "teardown", "exit", "done", "end", "clear", "clean", "reset", "unload", "stop", "del", "dealloc", "remove", "disconnect")
 }
 
+// JoinsCThread reports whether a function is named as one that waits for a thread to end.
+func JoinsCThread(name string) bool { return hasCWord(name, "join") }
+
 // FreesStorage reports whether the name is that of a step which gives an object's memory back, and cleans up nothing in it.
 func FreesStorage(name string) bool { return hasCWord(name, "dealloc", "deallocate") }
 

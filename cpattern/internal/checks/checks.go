@@ -24,6 +24,7 @@ func New(doubts doubt.Switches) *Suite {
 		&blank{r},
 		&released{recorder: r},
 		&aliased{r},
+		&joined{r},
 		&returned{r},
 		&linked{r},
 		&copied{recorder: r},

@@ -20,6 +20,7 @@ type Log struct {
 	Kinships  []SlotPair  // First must outlive Second
 	Orderings []SlotPair  // First is released, and then Second is used
 	Loans     []SlotPair  // the same, if a part of the owner of First was lent that, or the owner, in Second
+	Joins     []SlotPair  // First is gone when the thread in Second is joined
 	Gated     []ir.Name   // functions that it calls through a table, and whose failure it keeps from the destructor
 	Twins     []SlotPair  // fields of one object that it leaves with the same new resource
 	Handlers  []Handler
@@ -30,8 +31,8 @@ type Log struct {
 
 // IsEmpty reports whether the rules have nothing to read in the log.
 func (l *Log) IsEmpty() bool {
-	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Loans)+len(l.Twins)+len(l.Gated)+len(l.Handlers)+
-		len(l.Ended)+len(l.Bonds) == 0 && l.hasNoCustody()
+	return len(l.Misuses)+len(l.Danglings)+len(l.Settled)+len(l.Cleanups)+len(l.Kinships)+len(l.Orderings)+len(l.Loans)+len(l.Twins)+
+		len(l.Joins)+len(l.Gated)+len(l.Handlers)+len(l.Ended)+len(l.Bonds) == 0 && l.hasNoCustody()
 }
 
 // MisuseKind says what is wrong.

@@ -130,6 +130,7 @@ func codeRecords(c *codec, o *rules.Outcome) {
 	list(c, &o.Kinships, codeSlotPair)
 	list(c, &o.Orderings, codeSlotPair)
 	list(c, &o.Loans, codeSlotPair)
+	list(c, &o.Joins, codeSlotPair)
 	list(c, &o.Gated, name)
 	list(c, &o.Twins, codeSlotPair)
 	list(c, &o.Handlers, func(c *codec, h *evidence.Handler) {

@@ -77,6 +77,9 @@ func Findings(in Input) (inFocus, plain []finding.Finding) {
 		for _, loan := range outcome.Loans {
 			r.reportLoan(function, loan)
 		}
+		for _, join := range outcome.Joins {
+			r.reportLateJoin(function, join)
+		}
 	}
 	r.reportTimeline()
 	r.reportDanglings()
