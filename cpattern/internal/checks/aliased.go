@@ -27,27 +27,29 @@ func (a *aliased) On(p *event.Path, e *event.Event) event.Ruling {
 		return event.Ruling{}
 	}
 	for m := range p.Marks() {
-		if m.Status != life.Released || !m.Grounds() || m.Certainty != life.Definite || p.IsAbsent(m.Term, m.Resource) {
-			continue
-		}
 		freed, isField := fieldOf(p, m.Term)
-		if !isField || p.Terms.IsBeyond(e.Value, m.Term) {
+		if !isField || m.Status != life.Released || !isGoneBefore(p, &m, e) {
 			continue
 		}
-		if lent, found := loanOf(p, used, freed); found {
-			a.record(p, e, &m, evidence.SlotPair{First: freed.slot, Second: lent})
+		if lent, found := loanOf(p, used, freed); found && (!e.InCallee || p.Conditions().Verdict < state.Forgotten) {
+			a.log.Loans = appendPair(a.log.Loans, p, &m, e, evidence.SlotPair{First: freed.slot, Second: lent})
 		}
 	}
 	return event.Ruling{}
 }
 
-func (a *aliased) record(p *event.Path, e *event.Event, m *state.Mark, loan evidence.SlotPair) {
-	if slices.ContainsFunc(a.log.Loans, func(old evidence.SlotPair) bool { return old.First == loan.First && old.Second == loan.Second }) ||
-		e.InCallee && p.Conditions().Verdict >= state.Forgotten {
-		return
+// isGoneBefore reports whether something else than the event's own object has surely ended, and not in an earlier turn of a loop.
+func isGoneBefore(p *event.Path, m *state.Mark, e *event.Event) bool {
+	return m.Grounds() && p.IsCertain(m) && !p.IsAbsent(m.Term, m.Resource) && p.Site(m.Site).Expr < e.Site.Expr && !p.Terms.IsBeyond(e.Value, m.Term)
+}
+
+// appendPair adds two slots once, with the places of the first one's end and of the event.
+func appendPair(pairs []evidence.SlotPair, p *event.Path, m *state.Mark, e *event.Event, pair evidence.SlotPair) []evidence.SlotPair {
+	if slices.ContainsFunc(pairs, func(old evidence.SlotPair) bool { return old.First == pair.First && old.Second == pair.Second }) {
+		return pairs
 	}
-	loan.FirstPlace, loan.SecondPlace, loan.Resource = p.Keep(p.Site(m.Site)), p.Keep(e.Site), m.Resource
-	a.log.Loans = append(a.log.Loans, loan)
+	pair.FirstPlace, pair.SecondPlace, pair.Resource = p.Keep(p.Site(m.Site)), p.Keep(e.Site), m.Resource
+	return append(pairs, pair)
 }
 
 // field is where a value was found when the function was entered.

@@ -1,12 +1,11 @@
 package checks
 
 import (
-	"slices"
-
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/names"
 )
@@ -23,18 +22,19 @@ func (j *joined) On(p *event.Path, e *event.Event) event.Ruling {
 	}
 	thread, isField := fieldOf(p, e.Value)
 	for m := range p.Marks() {
-		gone, isPart := fieldOf(p, m.Term)
-		if lock := p.Terms.Get(m.Term); m.Status == life.Destroyed {
-			gone, isPart = field{lock.A, lock.Slot}, lock.Kind == term.Field && m.Resource == life.Lock
-		} else if m.Status != life.Released || m.Resource != life.Memory { // closing a descriptor is a way to wake the thread
-			continue
-		}
-		pair := evidence.SlotPair{First: gone.slot, Second: thread.slot, Resource: m.Resource}
-		if isField && isPart && p.Terms.Root(gone.object) == p.Terms.Root(thread.object) && m.Grounds() && p.IsCertain(&m) && !p.IsAbsent(m.Term, m.Resource) &&
-			!slices.ContainsFunc(j.log.Joins, func(old evidence.SlotPair) bool { return old.First == pair.First && old.Second == pair.Second }) {
-			pair.FirstPlace, pair.SecondPlace = p.Keep(p.Site(m.Site)), p.Keep(e.Site)
-			j.log.Joins = append(j.log.Joins, pair)
+		gone, isPart := partOf(p, &m)
+		if isField && isPart && p.Terms.Root(gone.object) == p.Terms.Root(thread.object) && isGoneBefore(p, &m, e) {
+			j.log.Joins = appendPair(j.log.Joins, p, &m, e, evidence.SlotPair{First: gone.slot, Second: thread.slot})
 		}
 	}
 	return event.Ruling{}
+}
+
+// partOf returns the field of freed memory, or of a destroyed lock. Closing a descriptor is a way to wake a thread.
+func partOf(p *event.Path, m *state.Mark) (field, bool) {
+	if lock := p.Terms.Get(m.Term); m.Status == life.Destroyed {
+		return field{lock.A, lock.Slot}, lock.Kind == term.Field && m.Resource == life.Lock
+	}
+	freed, isField := fieldOf(p, m.Term)
+	return freed, isField && m.Status == life.Released && m.Resource == life.Memory
 }

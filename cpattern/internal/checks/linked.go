@@ -3,7 +3,9 @@ package checks
 import (
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/names"
 )
@@ -18,7 +20,7 @@ func (l *linked) On(p *event.Path, e *event.Event) event.Ruling {
 		if m.Status != life.Released || m.Resource != life.Memory || m.Reported || !p.IsCertain(&m) || !p.Terms.Is(m.Term, term.Acquired) || p.IsAbsent(m.Term, m.Resource) {
 			continue
 		}
-		if p.Site(m.Site).Exit.Function == 0 && p.Site(m.Site).Subject != 0 && isFailing(p) && isInList(p, m.Term) {
+		if p.Site(m.Site).Exit.Function == 0 && p.Site(m.Site).Subject != 0 && isFailing(p) && isInList(p, &m) {
 			return l.report(p, e, candidate{kind: evidence.LeftLinked, release: &m})
 		}
 	}
@@ -26,7 +28,9 @@ func (l *linked) On(p *event.Path, e *event.Event) event.Ruling {
 }
 
 // isInList reports whether a link or an end of a list that outlives the function points to the object.
-func isInList(p *event.Path, object term.ID) bool {
+func isInList(p *event.Path, m *state.Mark) bool {
+	// An array that a field owns is no item, though a field named as a head may point to its start.
+	object, isItem := m.Term, p.Code.Expr(p.Code.Uncast(p.Site(m.Site).Subject)).Op == ir.OpLocal
 	for c := range p.Cells() {
 		if p.Terms.ObjectOf(c.Value) != object || p.Terms.Is(c.Address, term.Internal) {
 			continue
@@ -35,7 +39,7 @@ func isInList(p *event.Path, object term.ID) bool {
 		if place.Kind != term.Field || p.IsMarked(place.Object) {
 			continue
 		}
-		if name := place.Slot.Name; term.IsLinkName(name) || names.IsListEnd(name.String()) {
+		if name := place.Slot.Name; term.IsLinkName(name) || (isItem || c.Value != object) && names.IsListEnd(name.String()) {
 			return true
 		}
 	}

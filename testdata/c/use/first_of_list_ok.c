@@ -20,3 +20,16 @@ int registry_fill(struct registry *r)
 	SLIST_INSERT_HEAD(&r->codecs, packed, link);
 	return 0;
 }
+
+struct ring { unsigned *slot_head, *marks; };
+
+int ring_fill(struct ring *r, int size)
+{
+	r->slot_head = calloc(size, sizeof(*r->slot_head));
+	r->marks = calloc(size, sizeof(*r->marks));
+	if (!r->marks) {
+		free(r->slot_head);
+		return -1;
+	}
+	return 0;
+}
