@@ -39,6 +39,7 @@ var modelKeys = []struct {
 	{"writes: [arg1]", `reuses: "*arg1"`, "free(p); m(&p);", "", "c-use-after-release"},
 	{"fails: null-pointer", "allocates-without: arg1", "char *u = m(0); if (!u) fclose(u);", "", "c-close-after-failed-init"},
 	{"borrows: arg1, writes: [arg2]", `borrower: "*arg2"`, "char *u; m(p, &u); free(p); *u = 0;", "", "c-use-after-release"},
+	{"fails: negative", "no-return: true, on: success", "free(p); if (m() < 0) return; free(p);", "c-double-release", ""},
 	{"format: arg1", "prints: true", `free(p); if (m("text") < 0) free(p);`, "c-double-release", ""},
 	{"releases: arg1, fails: zero", "on: success", "if (m(p) != 1) free(p);", "c-double-release", ""},
 	{"", "kind: descriptor", "close(fd); m(fd);", "", "c-use-after-release"},

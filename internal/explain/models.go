@@ -65,7 +65,9 @@ func OfC(f model.CFunction, parameter func(index int) string) []string {
 	if f.EndsLibrary {
 		s.say("It shuts its library down.")
 	}
-	if f.NoReturn {
+	if f.NoReturn && f.On != "" {
+		s.say("It returns only when it fails.")
+	} else if f.NoReturn {
 		s.say("It never returns.")
 	}
 	return s.lines

@@ -99,7 +99,7 @@ type CFunction struct {
 	Once bool `yaml:"once,omitempty" json:"once,omitempty"`
 	// Lingers says that the library goes on using the storage of what it destroys, until it has run again.
 	Lingers bool `yaml:"lingers,omitempty" json:"lingers,omitempty"`
-	// On limits Releases, Destroys or Keeps to some calls.
+	// On limits Releases, Destroys, Keeps or NoReturn to some calls.
 	On Outcome `yaml:"on,omitempty" json:"on,omitempty"`
 	// Members are the fields of the released object whose pointees are released with it.
 	Members []string `yaml:"members,omitempty" json:"members,omitempty"`

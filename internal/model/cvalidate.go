@@ -136,7 +136,7 @@ func (f CFunction) checkCombinations() error {
 		problem string
 	}{
 		{f.On != "" && f.Fails == "", "`on` needs `fails`, to tell success from failure"},
-		{f.On != "" && !ends && len(f.Keeps) == 0, "`on` needs `releases`, `destroys` or `keeps`"},
+		{f.On != "" && !ends && len(f.Keeps) == 0 && !f.NoReturn, "`on` needs `releases`, `destroys` or `keeps`"},
 		{f.Contents != "" && f.Acquires == "", "`contents` needs `acquires`"},
 		{len(f.Parents) > 0 && !begins, "`parents` needs `acquires`, `initializes` or `attaches`"},
 		{f.Attaches != "" && len(f.Parents) == 0, "`attaches` needs `parents`"},
@@ -153,7 +153,7 @@ func (f CFunction) checkCombinations() error {
 		{f.Acquires == Result && f.Borrows != "", "the result cannot be both acquired and borrowed"},
 		{len(f.Buffers) > 0 && len(f.Size) == 0, "`buffers` needs `size`"},
 		{len(f.Size) > 0 && len(f.Buffers) == 0, "`size` needs `buffers`, such as [result] for an allocator"},
-		{f.NoReturn && (f.Fails != "" || begins), "a `no-return` function has no result and acquires nothing"},
+		{f.NoReturn && (f.Fails != "" && f.On != OnSuccess || begins), "a `no-return` function has no result and acquires nothing"},
 	} {
 		if rule.broken {
 			return errors.New(rule.problem)

@@ -56,6 +56,8 @@ type Function struct {
 
 	AcceptsNull, Counted, EndsLibrary, NoReturn bool
 	Once, Lingers, LeavesUnset, Prints          bool
+	// OnlyFails says that it does not return if it succeeds.
+	OnlyFails bool
 	// NamesResource says that the first argument is a resource in use, even if it is an integer.
 	NamesResource bool
 	// FromUser models win even over a project's static function of the same name.
@@ -99,7 +101,7 @@ func parse(m *model.CFunction) *Function {
 		Format: operand(m.Format), AtExit: operand(m.AtExit), AllocatesWithout: operand(m.AllocatesWithout), Reuses: operand(m.Reuses),
 		Parents: set(m.Parents), Keeps: set(m.Keeps), Writes: set(m.Writes), Ignores: set(m.Ignores),
 		Extent:      Extent{Size: set(m.Size)},
-		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn, EndsLibrary: m.EndsLibrary,
+		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn && m.On == "", OnlyFails: m.NoReturn && m.On != "", EndsLibrary: m.EndsLibrary,
 		Once: m.Once, Lingers: m.Lingers, LeavesUnset: m.LeavesUnset, Prints: m.Prints,
 		NamesResource: m.Acquires == "" && m.Initializes == "" && (m.Kind == model.Handle || m.Kind != "" && m.Releases == "" && m.Destroys == ""),
 	}

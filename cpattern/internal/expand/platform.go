@@ -24,7 +24,7 @@ type predefined struct {
 var families = map[string]map[string]string{
 	"system": {
 		"linux":   "__linux__ __linux __gnu_linux__ __GLIBC__=2 __GLIBC_MINOR__=36",
-		"windows": "_WIN32 _WIN64 WIN32 WIN64 __WIN32__ __WIN32 _WINDOWS __WINDOWS__ WINDOWS WINNT _WIN32_WCE __MINGW32__ __MINGW64__ _MSC_VER=1930",
+		"windows": "_WIN32 _WIN64 WIN32 WIN64 __WIN32__ __WIN32 _WINDOWS __WINDOWS__ WINDOWS WINNT __MINGW32__ __MINGW64__ _MSC_VER=1930",
 		"darwin":  "__APPLE__ __MACH__",
 		"freebsd": "__FreeBSD__=14 __FreeBSD_kernel__ __FreeBSD_version=1400000",
 		"netbsd":  "__NetBSD__", "openbsd": "__OpenBSD__", "dragonfly": "__DragonFly__",
@@ -53,6 +53,8 @@ const (
 		__TINYC__ __POCC__ __HP_cc __DECC __CC_ARM __ANDROID__ __CUDACC__ __CUDA_ARCH__ __STRICT_ANSI__
 		__COVERITY__ __clang_analyzer__ __CHECKER__ __CPPCHECK__ CPPCHECK DOXYGEN __DOXYGEN__ SWIG lint`
 	neverDefined = "__cplusplus c_plusplus __cplusplus__ __OBJC__ __ASSEMBLER__ __ASSEMBLY__"
+	// Vendored libraries still carry code for 16-bit compilers and Windows CE, which nobody builds.
+	retiredMacros = "__TURBOC__ M_I86 _M_I86 _WIN32_WCE UNDER_CE"
 )
 
 var platforms sync.Map // of string to *platform
@@ -72,8 +74,8 @@ func platformNamed(system string) *platform {
 	p.add(unixMacros, system != "windows" && system != "darwin", 0, 0)
 	p.add(otherMacros, false, 0, 0)
 	// GCC is assumed on Windows too.
-	p.add("_MSC_VER=1930 _WIN32_WCE", false, ir.Hash("system"), ir.Hash("windows"))
-	for name := range strings.FieldsSeq(neverDefined) {
+	p.add("_MSC_VER=1930", false, ir.Hash("system"), ir.Hash("windows"))
+	for name := range strings.FieldsSeq(neverDefined + " " + retiredMacros) {
 		p.macros[lex.Intern(name)] = predefined{atom: cond.False}
 	}
 	platforms.Store(system, p)

@@ -40,6 +40,11 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		result = lib.unknownResult(c)
 	}
 	failure, success := resultsOf(m)
+	if m.OnlyFails {
+		s.SetFact(result, failure)
+		lib.finish(s, c, result)
+		return states
+	}
 	split := m.Fails != "" && !c.ignored && (m.On != "" || m.Acquires.Indirect || m.Initializes.IsSet())
 	if split {
 		failed := s.Clone()

@@ -41,7 +41,8 @@
 
 # Paths
 - {names: [access, chdir, chroot, chmod, chown, lchown, mkdir, mkfifo, mknod, rmdir, unlink, link, symlink, symlinkat, truncate, utime, utimes, mount, umount, umount2,
-    shm_unlink, sem_unlink, mq_unlink, removexattr, setenv, unsetenv, execv, execve, execvp, execvpe, execl, execle, execlp, initgroups, setgroups], fails: negative}
+    shm_unlink, sem_unlink, mq_unlink, removexattr, setenv, unsetenv, initgroups, setgroups], fails: negative}
+- {names: [execv, execve, execvp, execvpe, execl, execle, execlp], fails: minus-one, no-return: true, on: success}
 - {names: [stat, stat64, lstat, lstat64, statfs, statvfs], fails: negative, writes: [arg2]}
 - {names: [statx], fails: negative, writes: [arg5]}
 - {names: [readlink], fails: negative, writes: [arg2], buffers: [arg2], size: [arg3]}

@@ -1,0 +1,9 @@
+#include <stdlib.h>
+
+void table_drop(char *table)
+{
+	free(table);
+#ifdef __TURBOC__
+	free(table);
+#endif
+}
