@@ -4,6 +4,10 @@ package names
 var (
 	// makes something that its caller has to release, if the result can be released
 	GoOpens = goWords("open dial listen accept create new begin connect acquire temp query")
+	// only builds its result
+	GoBuilds = goWords("new")
+	// makes what it is called on take hold of something
+	GoConnects = goWords("open dial listen connect start")
 	// returns a pipe of a child process, which closes it
 	GoPipe = goWords("stdin stdout stderr")
 	// returns what someone else owns, if it cannot fail
@@ -42,6 +46,9 @@ var (
 
 // GoFormallyFailing are the methods of a connection, a file or rows that fail only once it is closed.
 var GoFormallyFailing = []string{"SetDeadline", "SetReadDeadline", "SetWriteDeadline", "SyscallConn", "Columns", "ColumnTypes"}
+
+// GoReadingToEnd are the functions of the standard library that read a stream until it ends.
+var GoReadingToEnd = []string{"ReadAll", "Copy"}
 
 // GoAddressParsers are the packages whose functions accept the text of any socket's address, or a part of it.
 var GoAddressParsers = []string{"net", "net/netip", "strconv"}

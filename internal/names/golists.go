@@ -124,7 +124,7 @@ var (
 	// is a cursor, of no use once closed
 	GoCursorMethods = []string{"Next", "Key"}
 	// is closed in order to wake a goroutine
-	GoWakingMethods = []string{"LocalAddr", "Accept", "CloseWithError"}
+	GoWakingMethods = []string{"LocalAddr", "Accept", "Serve", "CloseWithError"}
 	// still describes its output once it is closed
 	GoDescribingMethods = []string{"Boundary"}
 	// can be made to pass on what it holds

@@ -48,3 +48,47 @@ func assertedBad(t require.T, a net.Listener) {
 		c.Close() // want "is nil because the call that makes it has failed"
 	}
 }
+
+func usedInLoopOK(turns int) {
+	c, err := net.Dial("tcp", "")
+	if err != nil {
+		log.Print(err)
+	}
+	for i := 0; i < turns; i++ {
+		c.Write(nil)
+	}
+	c.Close()
+}
+
+func loopOnlyOnSuccessBad(turns int) {
+	c, err := net.Dial("tcp", "")
+	if err == nil {
+		for range turns {
+			c.Write(nil)
+		}
+	}
+	c.Close() // want "is nil because the call that makes it has failed"
+}
+
+func usedInGoroutineOK(done chan bool) {
+	c, err := net.Dial("tcp", "")
+	if err != nil {
+		log.Print(err)
+	}
+	go func() {
+		c.Write(nil)
+		done <- true
+	}()
+	<-done
+	c.Close()
+}
+
+func otherGoroutineBad(done chan bool) {
+	c, err := net.Dial("tcp", "")
+	if err != nil {
+		log.Print(err)
+	}
+	go func() { done <- true }()
+	<-done
+	c.Close() // want "is nil because the call that makes it has failed"
+}

@@ -28,6 +28,10 @@ func checkFailed(p event.Path, e event.Dereference) {
 	if err.IsZero() || err.Matched || !e.Closes && (!now.Deferring || !shape.HasMethod(result.Type, "Close")) {
 		return
 	}
+	// Only a loop that takes no turn lets the path come this far.
+	if err.NonZero && shape.IsUsedInEarlierLoop(result.Pos, int(result.Index), now.Block) {
+		return
+	}
 	name := describe(p, result)
 	found := candidate(p, rules.FailedInit, "", "Check the error first, and close only what was opened.")
 	found.Related = []docket.Step{step(p.Site(result.Pos), fmt.Sprintf("when this call fails, %s is nil", name))}

@@ -84,8 +84,8 @@ func checkLeak(p event.Path, account *event.Account, fates []fate) {
 // often takes hold of something only when it is started.
 func mayHoldNothing(h state.Holding) bool {
 	typ := h.Term.Type
-	isOpen := shape.HasMethod(typ, names.GoSessionMethods...) || shape.HasMethod(typ, names.GoStreamMethods...) || shape.HasMethod(typ, "LocalAddr") ||
-		shape.TypeKey(typ) == "net/http.Response"
+	isSession := shape.HasMethod(typ, names.GoSessionMethods...) || shape.HasMethod(typ, names.GoStreamMethods...)
+	isOpen := isSession && !shape.ReadsRecords(typ) || shape.HasMethod(typ, "LocalAddr") || shape.TypeKey(typ) == "net/http.Response"
 	return h.Claim != summary.Acquired && !shape.IsNative(typ) && !isOpen
 }
 
@@ -112,6 +112,8 @@ func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (
 	}) || !failing && slices.ContainsFunc(fates, func(other fate) bool { return other.exit == leak.exit && other.Custody != state.Open }))
 	doubts.AddIf(doubt.GoLeakService, !failing && !released && !handed && shape.HasMethod(leak.Term.Type, names.GoServiceMethods...))
 	doubts.AddIf(doubt.GoLeakFormal, shape.FollowsFormalError(leak.exit.Return.Block()))
+	doubts.AddIf(doubt.GoLeakIdle, leak.Claim != summary.Acquired && names.GoBuilds.Starts(leak.By) && shape.FailsToConnect(leak.exit.Return.Block(), leak.Site))
+	doubts.AddIf(doubt.GoLeakDrained, leak.Drained && !shape.FollowsFailedCopy(leak.exit.Return.Block()))
 	doubts.AddIf(doubt.GoLeakPromised, isEndedByContract(p, leak))
 	doubts.AddIf(doubt.GoLeakSwept, leak.Collected && account.Sweeps)
 	doubts.AddIf(doubt.GoLeakParent, leak.Orphaned && (leak.Claim != summary.Acquired || leak.Term.Type != nil && !state.IsFile(leak.Term) && !shape.HasMethod(leak.Term.Type, "LocalAddr")))

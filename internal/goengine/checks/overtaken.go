@@ -246,7 +246,7 @@ func (r *race) refusal() *census.Test {
 	locked := census.ShareLock(r.sender.Held(), r.ending)
 	for _, body := range r.all.Bodies {
 		if body.IsLiteral() || body.Func.Signature().Recv() == nil || !belongsTo(body.Func, method.Signature().Recv().Type()) ||
-			!locked && (!body.Func.Exported() || names.MayEndGo(body.Func.Name())) {
+			!locked && (!body.Func.Exported() || names.MayEndGo(body.Func.Name())) || onlyTellsIfClosed(body.Func) {
 			continue
 		}
 		for _, exit := range body.Returns {
@@ -256,6 +256,13 @@ func (r *race) refusal() *census.Test {
 		}
 	}
 	return nil
+}
+
+// onlyTellsIfClosed reports whether a method is there for callers to ask, and so turns none of them away.
+func onlyTellsIfClosed(method *types.Func) bool {
+	signature := method.Signature()
+	return method.Exported() && names.GoEnded.In(method.Name()) && signature.Params().Len() == 0 && signature.Results().Len() == 1 &&
+		shape.IsBasic(shape.FirstResult(signature), types.IsBoolean)
 }
 
 // isLocked reports whether a swap, or a lock that is held at the send, may keep the close away.

@@ -114,7 +114,7 @@ func signOfOverlap(p event.Package, closer *census.Body, read, mark census.Step)
 	if first, second := twinCalls(closer); first != nil {
 		return new(step(p.Site(second.Pos), "two goroutines that `"+first.In.Func.Name()+"` starts each call it"))
 	}
-	if !closer.Func.Exported() || !isEnder(closer) {
+	if !closer.Func.Exported() || !isEnder(closer) || shape.IsDriverConn(closer.Func.Signature().Recv().Type()) {
 		return nil
 	}
 	switch kind := shape.NetworkKind(closer.Func.Signature().Recv().Type()); {

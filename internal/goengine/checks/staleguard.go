@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -29,7 +32,7 @@ func checkStaleGuards(p event.Package) []*docket.Candidate {
 			need := closedTests[0]
 			field := summary.DirectField(need.Guard.Path)
 			at := slices.IndexFunc(effects.Releases, func(release summary.Release) bool { return summary.Within(release.Path, need.Guard.Path) })
-			if field == "" || at < 0 || !need.Guard.Equal || need.Guard.Value != 0 || p.Shape().IsEverCleared(receiverKey(closer), field) ||
+			if field == "" || at < 0 || !goesOnToUse(method, tests, need.Guard.Path) || !need.Guard.Equal || need.Guard.Value != 0 || p.Shape().IsEverCleared(receiverKey(closer), field) ||
 				slices.ContainsFunc(effects.Stores, func(store summary.Store) bool { return summary.Within(need.Guard.Path, store.Path) }) {
 				continue
 			}
@@ -43,4 +46,10 @@ func checkStaleGuards(p event.Package) []*docket.Candidate {
 		}
 	}
 	return slices.DeleteFunc(candidates, func(found *docket.Candidate) bool { return !found.Pos.IsValid() })
+}
+
+// goesOnToUse reports whether a method does more with a field of its receiver than test it.
+func goesOnToUse(method *ssa.Function, effects *summary.Function, path summary.Path) bool {
+	return slices.ContainsFunc(effects.Uses, func(use summary.Use) bool { return summary.Within(use.Path, path) }) ||
+		shape.WorksWithField(method, summary.DirectField(path))
 }

@@ -29,6 +29,9 @@ func (k *custodian) acquire(c *flow.Call, target callee, site ssa.Instruction, n
 	for i, arg := range c.Args {
 		if k.Types.CanRelease(c.TypeOf(i)) || shape.IsCPointer(c.TypeOf(i)) && !shape.IsCText(c.TypeOf(i)) {
 			sources = append(sources, arg.Unbox())
+			if parent := arg.Unbox().Life.Wraps; parent != nil && isTransaction(parent.Unbox()) {
+				sources = append(sources, parent.Unbox())
+			}
 		}
 	}
 	return func(results []*state.Term) {
@@ -50,6 +53,11 @@ func (k *custodian) acquire(c *flow.Call, target callee, site ssa.Instruction, n
 		}
 		next(results)
 	}
+}
+
+// isTransaction reports whether a value closes its rows and statements as it ends, which it does after a failure.
+func isTransaction(t *state.Term) bool {
+	return shape.TypeKey(state.TypeOfTerm(t)) == "database/sql.Tx"
 }
 
 // hold adds a holding in place of those that earlier turns of a loop have settled.
@@ -175,6 +183,9 @@ func (k *custodian) claimOn(c *flow.Call, target callee, i int) summary.Claim {
 		}
 		return summary.Releasable
 	}
+	if k.isPlainWriter(target, i, typ) {
+		return 0
+	}
 	return k.claimByType(c, target, typ)
 }
 
@@ -233,6 +244,17 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 	return summary.Releasable
 }
 
+// isPlainWriter reports whether result i, of a body that acquires nothing, is a writer on a stream that its maker goes on holding.
+// Its Close ends a message, which a path that fails has to leave undone.
+func (k *custodian) isPlainWriter(target callee, i int, typ types.Type) bool {
+	if target.effects == nil || target.effects.CallsC || i >= len(target.effects.Results) || target.effects.Results[i].Type == "" ||
+		!shape.HasMethod(typ, "Write") || shape.HasMethod(typ, names.GoSessionMethods...) {
+		return false
+	}
+	releaser := k.Types.Releaser(k.w.Shape.TypeNamed(target.effects.Results[i].Type))
+	return releaser != nil && !k.mayHold(releaser)
+}
+
 // mayHold reports whether a releaser may do more than pass the call on to a part that has yet to be given, or signal.
 // It is asked of a value whose maker is known to acquire nothing.
 func (k *custodian) mayHold(releaser *types.Func) bool {
@@ -255,7 +277,7 @@ func (k *custodian) leave(held *event.Held, results []*state.Term, exit event.Ex
 	if held.Custody == state.Released {
 		return
 	}
-	held.Orphaned = held.Orphaned || slices.ContainsFunc(held.Sources, k.isReleased)
+	held.Orphaned = held.Orphaned || slices.ContainsFunc(held.Sources, k.isReleased) || exit.Failing && slices.ContainsFunc(held.Sources, isTransaction)
 	shared := held.Custody == state.HandedOn || k.w.State.Survives(held.Term, nil)
 	if shared {
 		held.Custody = state.HandedOn

@@ -128,6 +128,8 @@ func (k *custodian) Return(results []*state.Term, outcome summary.Outcome) {
 		held := event.Held{Holding: *h}
 		if held.Custody = h.Now(); h.Mutex == nil {
 			k.leave(&held, results, exit)
+		} else if k.isReturned(h.Term, results) {
+			held.Unsure = true
 		}
 		// A lock that was taken on trust of an untested result is still the caller's to know of.
 		if h.Exists() || h.Mutex != nil && len(results) > 0 && h.If == results[len(results)-1] && outcome == summary.Always {

@@ -48,7 +48,11 @@ func (k *custodian) lockCall(c *flow.Call, target callee, site ssa.Instruction, 
 	switch {
 	case target.duties != nil && len(target.duties.Locks)+len(target.duties.Unlocks) > 0 && !isLocker:
 		for _, mutex := range target.duties.Unlocks {
-			k.unlock(at(resolve(mutex), mutex, true))
+			if outer := k.lockerAround(c, mutex); outer != nil {
+				k.unlock(at(outer.Term, *outer.Mutex, true))
+			} else {
+				k.unlock(at(resolve(mutex), mutex, true))
+			}
 		}
 		for _, mutex := range target.duties.Locks {
 			taken = append(taken, at(resolve(mutex), mutex, true))
@@ -76,6 +80,22 @@ func (k *custodian) lockCall(c *flow.Call, target callee, site ssa.Instruction, 
 		}
 		next(results)
 	}
+}
+
+// lockerAround returns the lock that was taken through the receiver of a call, if a mutex is a part of that, or nil.
+func (k *custodian) lockerAround(c *flow.Call, mutex summary.Mutex) *state.Holding {
+	if c.Signature.Recv() == nil || !summary.Within(mutex.Path, "p0") {
+		return nil
+	}
+	if at, exact := k.find(&state.Holding{Term: c.Args[0].Unbox(), Mutex: &mutex}, state.Open); exact {
+		return k.w.Now.Held[at]
+	}
+	return nil
+}
+
+// isReturned reports whether a result gives the caller a mutex in a field, or a way to unlock it.
+func (k *custodian) isReturned(mutex *state.Term, results []*state.Term) bool {
+	return mutex != nil && mutex.Kind == state.Member && slices.ContainsFunc(results, func(result *state.Term) bool { return k.gripOn(result, mutex) >= firm })
 }
 
 // passesMutex reports whether a call that is not followed is given a held mutex itself.

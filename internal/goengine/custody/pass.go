@@ -2,6 +2,7 @@ package custody
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -74,10 +75,13 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 					kept = append(kept, k.sealed(resource))
 				}
 			case how == view:
+				if target.tabled && IsResponse(resource.Type) && state.IsPartOf(arg.Unbox(), resource) && slices.Contains(names.GoReadingToEnd, c.Name) {
+					k.w.State.ChangeHolding(i).Drained = true
+				}
 				k.show(c, target, i, at)
 				kept = append(kept, k.sealed(resource))
 			case k.give(c, target, i, at):
-				if target.duties != nil && slices.Contains(target.duties.Cancels, at) {
+				if target.duties != nil && slices.Contains(target.duties.Cancels, at) || how == firm && closesOnFailure(c, target.effects, at) {
 					next = k.holdUntil(resource, next, func(results []*state.Term) *state.Term {
 						return k.w.State.Compare(results[len(results)-1], k.w.State.Constant(0))
 					})
@@ -101,6 +105,14 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 		}
 		next(results)
 	}
+}
+
+// closesOnFailure reports whether a callee may close an argument when it fails. The walker does not see that reach
+// a resource which the argument only wraps.
+func closesOnFailure(c *flow.Call, effects *summary.Function, at int) bool {
+	return effects != nil && shape.ReturnsError(c.Signature) && slices.ContainsFunc(effects.Releases, func(release summary.Release) bool {
+		return release.Path == summary.Path("p"+strconv.Itoa(at)) && release.On != summary.Success
+	})
 }
 
 // orphan marks the resources that were made from something which is being released.

@@ -73,9 +73,22 @@ func (w *Walker) Spawn(c *Call, group *state.Term) {
 		if effects != nil && effects.Blocks {
 			w.lend(t)
 		}
+		w.panicsInGoroutine(t)
 		w.Lending.handOver(t, nil)
 		w.State.GiveAway(t)
 		w.State.Escape(t)
+	}
+}
+
+// panicsInGoroutine keeps a later Close from being blamed for the nil result of a failed call, which a goroutine is given to work with.
+func (w *Walker) panicsInGoroutine(given *state.Term) {
+	for _, t := range append([]*state.Term{given}, given.Items...) {
+		if t.Kind == state.Allocation && t.Content != nil {
+			t = t.Content
+		}
+		if t.Failed() {
+			w.State.Change(t).Derefed = true
+		}
 	}
 }
 

@@ -153,7 +153,7 @@ func (r *Recorder) Workers(effects *summary.Function, args []*state.Term, group 
 	}
 }
 
-// noteWorker records what a goroutine writes to or queries. Closing what it only reads from is a way to stop it.
+// noteWorker records what a goroutine writes to or queries. Closing what it only reads from or serves is a way to stop it.
 func (r *Recorder) noteWorker(group *state.Term, handles []*state.Term, uses []summary.Use) {
 	_, key, ok := state.SyncField(group)
 	if !ok || key.Type == "" || r.shape.IsTest(r.state.Function) {
@@ -161,7 +161,7 @@ func (r *Recorder) noteWorker(group *state.Term, handles []*state.Term, uses []s
 	}
 	for i, handle := range handles {
 		field := state.FieldBelow(handle, func(object *state.Term) bool { return shape.TypeKey(state.TypeOfTerm(object)) == key.Type })
-		onlyReads := r.switches.On(doubt.GoReadingWorker) && names.GoReading.In(uses[i].Method)
+		onlyReads := r.switches.On(doubt.GoReadingWorker) && (names.GoReading.In(uses[i].Method) || names.GoServe.In(uses[i].Method))
 		if field != "" && len(uses[i].Guards) == 0 && !onlyReads {
 			r.catalog.AddWorker(key, catalog.Worker{Field: field, Started: r.Site(), Use: uses[i].Site})
 		}

@@ -26,6 +26,27 @@ func FailedCall(block *ssa.BasicBlock) *ssa.Call {
 	return producer(comparison.X)
 }
 
+// FollowsFailedCopy reports whether a block is reached only on the error of a copy, which may have stopped halfway.
+func FollowsFailedCopy(block *ssa.BasicBlock) bool {
+	call := FailedCall(block)
+	return call != nil && CalleeName(call.Common()) == "Copy"
+}
+
+// FailsToConnect reports whether a block is reached only when the result of a call has failed to open, dial or start, and nothing else has done so before.
+func FailsToConnect(block *ssa.BasicBlock, maker ssa.Instruction) bool {
+	connects := func(user ssa.Instruction) bool {
+		call, ok := user.(*ssa.Call)
+		return ok && receiverOf(call) != nil && names.GoConnects.Starts(CalleeName(call.Common()))
+	}
+	failed := FailedCall(block)
+	if failed == nil || !connects(failed) || producer(receiverOf(failed)) != maker {
+		return false
+	}
+	return !slices.ContainsFunc(*receiverOf(failed).Referrers(), func(user ssa.Instruction) bool {
+		return user != failed && connects(user) && Leads(user, failed, nil)
+	})
+}
+
 // FollowsFormalError reports whether a block is reached only on the error of a call that has one for form's sake:
 // one that cannot fail on a value which was just made, or that takes apart the address of a socket. An assertion of a socket's type counts too.
 func FollowsFormalError(block *ssa.BasicBlock) bool {

@@ -23,7 +23,7 @@ type Function struct {
 	Watched  []ssa.Value // values that can decide a later branch or the outcome
 	Choices  []bool      // by slot: a variable that may hold one handle or another
 	Writes   []bool      // by captured variable
-	Excuses  bool        // tests errors for being a particular one
+	Excuses  bool        // it or its caller tests errors for being a particular one
 	Recovers bool
 	Reports  bool      // what it recovers is passed on, as to a log
 	StandsAt token.Pos // for a closure that cgo wrote around a call, the start of that call
@@ -55,6 +55,7 @@ func (p *Package) Info(function *ssa.Function) *Function {
 		Writes: make([]bool, len(function.FreeVars)), blocks: make([]Block, len(function.Blocks)),
 	}
 	p.infos[function], info.StandsAt = info, cgoWrapperPos(function)
+	info.Excuses = p.isExcusedByCaller(function)
 	for _, parameter := range function.Params {
 		info.add(parameter)
 	}
@@ -109,9 +110,7 @@ func (info *Function) add(value ssa.Value) {
 func (info *Function) note(instruction ssa.Instruction) {
 	switch instruction := instruction.(type) {
 	case *ssa.UnOp:
-		if variable, ok := instruction.X.(*ssa.Global); ok && IsError(instruction.Type()) {
-			info.Excuses = info.Excuses || names.GoClosedError.In(variable.Name())
-		}
+		info.Excuses = info.Excuses || isClosedError(instruction)
 	case *ssa.Call:
 		switch callee := instruction.Call.Value.(type) {
 		case *ssa.Builtin:
@@ -201,15 +200,18 @@ func (info *Function) Of(block *ssa.BasicBlock) *Block {
 }
 
 // IsInLoop reports whether a block lies between the head of a loop and its end.
-func IsInLoop(block *ssa.BasicBlock) bool {
+func IsInLoop(block *ssa.BasicBlock) bool { return loopHead(block) != nil }
+
+// loopHead returns the head of the innermost loop around a block, or nil.
+func loopHead(block *ssa.BasicBlock) *ssa.BasicBlock {
 	for head := block; head != nil; head = head.Idom() {
 		if LeavesLoop(head) {
 			head = head.Idom() // that loop is over
 		} else if slices.ContainsFunc(head.Preds, head.Dominates) {
-			return true
+			return head
 		}
 	}
-	return false
+	return nil
 }
 
 // LeavesLoop reports whether a block is the one that follows a loop.

@@ -31,7 +31,7 @@ type Package struct {
 	isTest  func(token.Pos) bool
 	infos   map[*ssa.Function]*Function
 	reused  map[string][]string
-	callers map[*ssa.Function]*callers
+	callers map[ssa.Value]*callers
 	keys    map[*types.Func]string
 	sealed  map[types.Type]bool
 	files   []*ast.File
@@ -39,6 +39,7 @@ type Package struct {
 
 	implementations map[*types.TypeName]types.Type
 	implementers    map[*types.Func][]*types.Func
+	excused         *[]types.Type
 }
 
 // NewPackage describes functions. isTest says whether the code at a position is a test, or helps one.

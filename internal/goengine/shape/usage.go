@@ -203,3 +203,58 @@ func (p *Package) CallersRead(function *ssa.Function, i int, field string) bool 
 	sites, complete := p.CallSites(function)
 	return !complete || slices.ContainsFunc(sites, func(site ssa.CallInstruction) bool { return site.Value() != nil && reads(site.Value(), false) })
 }
+
+// WorksWithField reports whether a method reads a field of its receiver's type for more than a comparison.
+func WorksWithField(method *ssa.Function, name string) (works bool) {
+	EachInstruction(method, func(instruction ssa.Instruction) {
+		load, ok := instruction.(*ssa.UnOp)
+		if !ok {
+			return
+		}
+		if address, ok := load.X.(*ssa.FieldAddr); ok && NamedOf(address.X.Type()) == NamedOf(method.Signature.Recv().Type()) {
+			fields, _ := StructAt(address.X.Type())
+			works = works || fields.Field(address.Field).Name() == name && slices.ContainsFunc(*load.Referrers(), func(user ssa.Instruction) bool {
+				_, compares := user.(*ssa.BinOp)
+				return !compares
+			})
+		}
+	})
+	return works
+}
+
+// IsUsedInEarlierLoop reports whether a loop that stands between a call and a block goes through one of the call's results.
+func IsUsedInEarlierLoop(call token.Pos, index int, block *ssa.BasicBlock) bool {
+	for above := block; above != nil; above = above.Idom() {
+		for _, instruction := range above.Instrs {
+			if result, ok := instruction.(*ssa.Extract); ok && result.Index == index && result.Tuple.Pos() == call {
+				return slices.ContainsFunc(*result.Referrers(), func(user ssa.Instruction) bool {
+					head := loopHead(user.Block())
+					return head != nil && goesThrough(user, result) && above.Dominates(head.Idom()) && head.Idom() != block && head.Idom().Dominates(block)
+				})
+			}
+		}
+	}
+	return false
+}
+
+// goesThrough reports whether an instruction takes a field of a value, or calls a method that does not close it.
+func goesThrough(user ssa.Instruction, value ssa.Value) bool {
+	switch user := user.(type) {
+	case *ssa.FieldAddr:
+		return !FeedsClose(user, 0)
+	case *ssa.Call:
+		return receiverOf(user) == value && !names.IsGoClose(CalleeName(user.Common()))
+	}
+	return false
+}
+
+// receiverOf returns the value whose method is called, or nil.
+func receiverOf(call *ssa.Call) ssa.Value {
+	switch {
+	case call.Call.IsInvoke():
+		return call.Call.Value
+	case call.Call.Signature().Recv() != nil && len(call.Call.Args) > 0:
+		return call.Call.Args[0]
+	}
+	return nil
+}
