@@ -58,7 +58,7 @@ var (
 	GoLoopJoins       = declare(rules.Go, Steer, "go-loop-joins", "A loop is taken to collect the goroutines that were started before it.")
 	GoOwnershipFlag   = declare(rules.Go, Steer, "go-ownership-flag", "A flag that is named as if it says who owns a handle may never have been set.")
 	GoReopenName      = declare(rules.Go, Steer, "go-reopen-name", "A method of an interface that is named like Reset or Open, and is no getter, is taken to revive a closed value.")
-	GoReadingWorker   = declare(rules.Go, Steer, "go-reading-worker", "Closing what a goroutine only reads from is taken for the way to stop it.")
+	GoReadingWorker   = declare(rules.Go, Steer, "go-reading-worker", "Closing what a goroutine only reads from or serves is taken for the way to stop it.")
 	GoDiscard         = declare(rules.Go, Steer, "go-discard", "Copying a closed stream to io.Discard is taken for a best effort.")
 	GoToleratesClosed = declare(rules.Go, Steer, "go-tolerates-closed", "A function that tests for the error of a closed handle is taken to expect it.")
 )

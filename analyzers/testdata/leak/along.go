@@ -61,7 +61,7 @@ func copiedHalfwayBad(to io.Writer) error {
 
 // A callee that closes a wrapper closes what is in it.
 
-func greetOrClose(conn net.Conn) error {
+func welcome(conn net.Conn) error {
 	if _, err := conn.Write(nil); err != nil {
 		conn.Close()
 		return err
@@ -80,7 +80,7 @@ func closedByCalleeOK() error {
 		return err
 	}
 	wrapped := store.Counted(conn)
-	if err := greetOrClose(wrapped); err != nil {
+	if err := welcome(wrapped); err != nil {
 		return err
 	}
 	return wrapped.Close()

@@ -83,7 +83,10 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 			case k.give(c, target, i, at):
 				if target.duties != nil && slices.Contains(target.duties.Cancels, at) || how == firm && closesOnFailure(c, target.effects, at) {
 					next = k.holdUntil(resource, next, func(results []*state.Term) *state.Term {
-						return k.w.State.Compare(results[len(results)-1], k.w.State.Constant(0))
+						if err := results[len(results)-1]; !err.NonZero {
+							return k.w.State.Compare(err, k.w.State.Constant(0))
+						}
+						return k.w.State.Boolean(false)
 					})
 				}
 				kept = append(kept, resource)

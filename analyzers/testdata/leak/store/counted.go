@@ -7,4 +7,4 @@ type countedConn struct {
 	count int
 }
 
-func Counted(conn net.Conn) net.Conn { return &countedConn{Conn: conn} }
+var Counted = func(conn net.Conn) net.Conn { return &countedConn{Conn: conn} }
