@@ -39,7 +39,10 @@ func BuildsCObject(name string) bool {
 }
 
 // IsFreeMember reports whether a field is named as the function that an allocator frees with.
-func IsFreeMember(name string) bool { return hasCWordEnding(name, "free") }
+// In count_free_pages the word only says which pages.
+func IsFreeMember(name string) bool {
+	return hasCWordEnding(name, "free") && !slices.Contains([]string{"dump", "show", "print", "get", "count", "list", "is", "has"}, SplitC(name)[0])
+}
 
 // IsLibraryFree reports whether a name is that of free with no more than a library's prefix.
 func IsLibraryFree(name string) bool {

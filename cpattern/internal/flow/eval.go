@@ -338,6 +338,10 @@ func (ev *evaluator) assign(s *state.State, id ir.ExprID) term.ID {
 	stored := ev.assigned(value, to, trace.Site{Expr: id, Subject: e.X})
 	s.Store(address, stored)
 	ev.copyByValue(s, address, to, e.Y)
+	// Whoever is given the record may fill in an out-parameter that is kept there.
+	if ev.terms.KindOf(value) == term.Param && link.Depth(to) > 1 && ev.terms.KindOf(address) == term.Field && ev.terms.Is(ev.terms.ObjectOf(address), term.Acquired) {
+		s.Overwrite(value, ev.terms.Forgotten(value))
+	}
 	// A variable that is put in the place of what was released is meant to replace it, even where we take it for null.
 	if ev.terms.Is(s.Cell(address), term.Cleared) && !ev.terms.Is(stored, term.Cleared) && ev.code.Expr(ev.code.Uncast(e.Y)).Op == ir.OpLocal {
 		s.SetCell(address, stored)

@@ -83,7 +83,9 @@ func New(fs *source.FS, root string, files []string) *Index {
 }
 
 // BaseKey is what all the files that an #include might mean have in common with its name.
-func BaseKey(name string) string { return strings.ToLower(path.Base(name)) }
+func BaseKey(name string) string {
+	return strings.ToLower(strings.TrimSuffix(path.Base(name), templateSuffix))
+}
 
 // Listing stands for the files that have one BaseKey.
 type Listing struct {
@@ -196,6 +198,8 @@ func (x *Index) read(e *entry, file string, lexer *lex.Lexer, buffer []lex.Token
 	code := contents.Text
 	if path.Ext(file) == ".go" {
 		code = cgoPreamble(code)
+	} else if strings.HasSuffix(file, templateSuffix) {
+		code = withoutSubstitutions(code)
 	}
 	tokens, err := lexer.Append(buffer[:0], code)
 	if err != nil {

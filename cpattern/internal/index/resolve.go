@@ -82,6 +82,9 @@ func (x *Index) search(r Request, lexer *lex.Lexer) *Match {
 	if strings.Contains(name, "/") && !isSystemHeader(name) && !strings.HasPrefix(name, "sys/") {
 		x.searchInstalled(r, name, listed, match, lexer)
 	}
+	if match.Files == nil {
+		x.searchTemplates(r, name, listed, match, lexer)
+	}
 	return match
 }
 
