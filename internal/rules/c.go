@@ -233,7 +233,7 @@ void free_all(struct node *node)
 		Name: CReleaseOrder, Language: C, Severity: Error, CWE: []int{696, 672},
 		Summary: "A parent is released while something made from it is still used or released later.",
 		Why: "A protection domain needs its device context, a symbol its library, a directory entry its stream. " +
-			"Releasing the parent first either fails and leaks it, or leaves the child pointing at freed state.",
+			"Releasing the parent first either fails and leaks it, or leaves the child pointing at freed state. The same goes for a part that was lent to another, and for what a thread uses until it is joined.",
 		Advice: "Release in the reverse of the order of acquisition.",
 		Bad: `#include <infiniband/verbs.h>
 

@@ -120,8 +120,10 @@ func IsTest(file string) bool {
 	return found
 }
 
-// MayBeTest also holds for a name that only ends as a test's does, which is too little to keep a file from serving others.
-func MayBeTest(file string) bool { return IsTest(file) || strings.HasSuffix(file, "test.c") }
+// MayBeTest also holds for a name that only ends as a test's does, and for two top folders, which is too little to keep a file from serving others.
+func MayBeTest(file string) bool {
+	return IsTest(file) || strings.HasSuffix(file, "test.c") || strings.HasPrefix(file, "t/") || strings.HasPrefix(file, "testcases/")
+}
 
 // Serves reports whether the headers and definitions of provider are meant for the code in user.
 // Those of a platform serve only code for that platform. Those in a folder of tests or mocks

@@ -194,7 +194,7 @@ func (c *checker) checkCall(id ir.ExprID, extent api.Extent, model *api.Function
 			c.readSize(arg, &s, 0)
 		} else if inner := c.Uncast(arg); extent.Buffers.Has(i) {
 			b := buffer{expr: inner, typ: c.typeOf(inner), cast: inner != arg, written: model != nil && model.Writes.Has(i)}
-			b.mayStopEarly = !b.written && c.isBytes(link.Pointee(b.typ)) && c.mayReadText(id, extent, model)
+			b.mayStopEarly = !b.written && c.isBytes(link.Pointee(b.typ)) && (c.mayReadText(id, extent, model) || model == nil && c.Expr(inner).Op == ir.OpString)
 			buffers = append(buffers, b)
 		}
 	}

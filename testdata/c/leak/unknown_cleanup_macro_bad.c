@@ -1,0 +1,16 @@
+#include <stdlib.h>
+#include <kit/cleanup.h>
+
+int fill(const char **texts);
+
+int greet(void)
+{
+	const char **texts = NULL;
+	const char **grown = realloc(texts, 16 * sizeof(*texts));
+
+	if (!grown)
+		return -1;
+	texts = grown;
+	texts[0] = "hello";
+	return 0; // want c-leak
+}
