@@ -26,10 +26,10 @@ func (f *File) standsForHeader() bool {
 	})
 }
 
-// substitution is a definition of one line that has a @VARIABLE@ outside a string and a comment, or else a lone @.
-var substitution = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[^"/\n]*@[^/\\\n]*$|@`)
+// substituted is the start of a definition that has a @VARIABLE@ before any string or comment.
+var substituted = regexp.MustCompile(`(?m)^([ \t]*#[ \t]*)define([^"/\n]*@)`)
 
-// withoutSubstitutions leaves what the build would fill in unknown, and every position as it is.
+// withoutSubstitutions leaves what the build would fill in unknown, and every position as it is: "pragma" is as long as "define".
 func withoutSubstitutions(template []byte) []byte {
-	return substitution.ReplaceAllFunc(template, func(text []byte) []byte { return bytes.Repeat([]byte(" "), len(text)) })
+	return bytes.ReplaceAll(substituted.ReplaceAll(template, []byte("${1}pragma${2}")), []byte("@"), []byte(" "))
 }

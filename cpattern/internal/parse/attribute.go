@@ -133,7 +133,7 @@ func (sc *scanner) priority(start, end int) int64 {
 func noteUnknownMacro(name lex.Sym, into *Attributes) {
 	text := strings.ToLower(name.String())
 	into.NoReturn = into.NoReturn || strings.Contains(text, "noreturn") || strings.Contains(text, "no_return")
-	if into.Cleanup == 0 && text[0] == '_' && strings.Contains(text, "_cleanup_") {
+	if into.Cleanup == 0 && strings.HasPrefix(text, "_") && strings.Contains(text, "_cleanup_") {
 		into.Cleanup = name
 	}
 }
