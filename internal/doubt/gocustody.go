@@ -16,7 +16,6 @@ var (
 	GoLeakDefault  = declare(rules.Go, Lower, "go-leak-default", "The return is in the default arm of a switch that has a case for every constant of its type.")
 	GoLeakFormal   = declare(rules.Go, Lower, "go-leak-formal", "The return follows an error that a value which was just made does not give.")
 	GoLeakIdle     = declare(rules.Go, Lower, "go-leak-idle", "No model, body or other path shows that it holds anything yet, and it is no stream, cursor or transaction.")
-	GoLeakDrained  = declare(rules.Go, Lower, "go-leak-drained", "The body of the response was read to its end, at which the transport takes its connection back.")
 	GoLockDefault  = declare(rules.Go, Lower, "go-lock-default", "The lock stays held only in the default arm of a switch that has a case for every constant of its type.")
 	GoLockPaired   = declare(rules.Go, Drop, "go-lock-paired", "The lock and its unlocks are under separate tests, which may always agree.")
 	GoLockPassed   = declare(rules.Go, Drop, "go-lock-passed", "A closure, a goroutine or a call that is not followed may unlock it.")

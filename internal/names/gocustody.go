@@ -47,9 +47,6 @@ var (
 // GoFormallyFailing are the methods of a connection, a file or rows that fail only once it is closed.
 var GoFormallyFailing = []string{"SetDeadline", "SetReadDeadline", "SetWriteDeadline", "SyscallConn", "Columns", "ColumnTypes"}
 
-// GoReadingToEnd are the functions of the standard library that read a stream until it ends.
-var GoReadingToEnd = []string{"ReadAll", "Copy"}
-
 // GoAddressParsers are the packages whose functions accept the text of any socket's address, or a part of it.
 var GoAddressParsers = []string{"net", "net/netip", "strconv"}
 

@@ -38,13 +38,22 @@ func rowsOfStatementBad(statement *sql.Stmt) error {
 	return nil
 }
 
-// The transport takes a connection back at the end of the body.
+// A body has to be closed, however much of it was read.
+
+func readToEndBad() ([]byte, error) {
+	response, err := http.Get("")
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(response.Body) // want "the body of `response` is never closed"
+}
 
 func readToEndOK() ([]byte, error) {
 	response, err := http.Get("")
 	if err != nil {
 		return nil, err
 	}
+	defer response.Body.Close()
 	return io.ReadAll(response.Body)
 }
 

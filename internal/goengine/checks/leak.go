@@ -113,7 +113,6 @@ func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (
 	doubts.AddIf(doubt.GoLeakService, !failing && !released && !handed && shape.HasMethod(leak.Term.Type, names.GoServiceMethods...))
 	doubts.AddIf(doubt.GoLeakFormal, shape.FollowsFormalError(leak.exit.Return.Block()))
 	doubts.AddIf(doubt.GoLeakIdle, leak.Claim != summary.Acquired && names.GoBuilds.Starts(leak.By) && shape.FailsToConnect(leak.exit.Return.Block(), leak.Site))
-	doubts.AddIf(doubt.GoLeakDrained, leak.Drained && !shape.FollowsFailedCopy(leak.exit.Return.Block()))
 	doubts.AddIf(doubt.GoLeakPromised, isEndedByContract(p, leak))
 	doubts.AddIf(doubt.GoLeakSwept, leak.Collected && account.Sweeps)
 	doubts.AddIf(doubt.GoLeakParent, leak.Orphaned && (leak.Claim != summary.Acquired || leak.Term.Type != nil && !state.IsFile(leak.Term) && !shape.HasMethod(leak.Term.Type, "LocalAddr")))

@@ -75,9 +75,6 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 					kept = append(kept, k.sealed(resource))
 				}
 			case how == view:
-				if target.tabled && IsResponse(resource.Type) && state.IsPartOf(arg.Unbox(), resource) && slices.Contains(names.GoReadingToEnd, c.Name) {
-					k.w.State.ChangeHolding(i).Drained = true
-				}
 				k.show(c, target, i, at)
 				kept = append(kept, k.sealed(resource))
 			case k.give(c, target, i, at):

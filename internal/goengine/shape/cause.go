@@ -26,12 +26,6 @@ func FailedCall(block *ssa.BasicBlock) *ssa.Call {
 	return producer(comparison.X)
 }
 
-// FollowsFailedCopy reports whether a block is reached only on the error of a copy, which may have stopped halfway.
-func FollowsFailedCopy(block *ssa.BasicBlock) bool {
-	call := FailedCall(block)
-	return call != nil && CalleeName(call.Common()) == "Copy"
-}
-
 // FailsToConnect reports whether a block is reached only when the result of a call has failed to open, dial or start, and nothing else has done so before.
 func FailsToConnect(block *ssa.BasicBlock, maker ssa.Instruction) bool {
 	connects := func(user ssa.Instruction) bool {

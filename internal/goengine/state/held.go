@@ -48,7 +48,6 @@ type Holding struct {
 	Unsure    bool
 	Shared    bool             // with a goroutine, a closure or a callee that could release it
 	Orphaned  bool             // one of its sources has been released
-	Drained   bool             // it is a response whose body was read to its end
 	Collected bool             // it was put in a slice or a map
 	Homes     []shape.FieldKey // the fields in which it was stored
 
