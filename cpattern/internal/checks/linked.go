@@ -29,8 +29,9 @@ func (l *linked) On(p *event.Path, e *event.Event) event.Ruling {
 
 // isInList reports whether a link or an end of a list that outlives the function points to the object.
 func isInList(p *event.Path, m *state.Mark) bool {
-	// An array that a field owns is no item, though a field named as a head may point to its start.
-	object, isItem := m.Term, p.Code.Expr(p.Code.Uncast(p.Site(m.Site).Subject)).Op == ir.OpLocal
+	// A buffer is no item, nor is an array that a field owns, though a field named as a head may point to its start.
+	object, subject := m.Term, p.Code.Uncast(p.Site(m.Site).Subject)
+	isItem := p.Code.Expr(subject).Op == ir.OpLocal && p.Code.TypeOf(subject).Kind == ir.Struct
 	for c := range p.Cells() {
 		if p.Terms.ObjectOf(c.Value) != object || p.Terms.Is(c.Address, term.Internal) {
 			continue

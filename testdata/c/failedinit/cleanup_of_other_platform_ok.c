@@ -16,7 +16,7 @@ int console_init(struct console *c)
 	}
 	return 0;
 }
-#else
+#elif defined(HAVE_CURSES)
 
 void console_fini(struct console *c)
 {

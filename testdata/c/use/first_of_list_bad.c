@@ -32,3 +32,15 @@ int ring_fill(struct ring *r, int size)
 	}
 	return 0;
 }
+
+int ring_map(struct ring *r, int size)
+{
+	unsigned *slots = calloc(size, sizeof(*slots));
+
+	r->slot_head = slots;
+	if (!(r->marks = calloc(size, sizeof(*r->marks)))) {
+		free(slots);
+		return -1;
+	}
+	return 0;
+}
