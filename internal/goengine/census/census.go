@@ -340,6 +340,16 @@ func (s *Step) Precedes(other *Step) bool {
 // Does reports whether the body, or what it calls, has a step for which match is true.
 func (b *Body) Does(match func(Step) bool) bool { return slices.ContainsFunc(b.Flatten(), match) }
 
+// Assigns reports whether the body, or what it calls, gives a field a value.
+func (b *Body) Assigns(field *types.Var) bool {
+	return b.Does(func(s Step) bool { return s.Op == Assign && s.Field == field })
+}
+
+// MayChangeUnseen reports whether a field is touched other than by a call of its method, so that no store need show a change.
+func (c *Census) MayChangeUnseen(field *types.Var) bool {
+	return slices.ContainsFunc(c.On(field, Touch), func(s *Step) bool { return s.Method == nil })
+}
+
 // Fields returns the field of the step, as a test of it alone would list it.
 func (s *Step) Fields() []*types.Var { return []*types.Var{s.Field} }
 

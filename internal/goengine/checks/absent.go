@@ -71,7 +71,7 @@ func checkBackground(p event.Package, closer *census.Body, end census.Step) *doc
 	store := stores[0]
 	maker := store.In
 	if store.Op == census.Init || !store.Direct || len(maker.Callers) > 0 || end.Guarded(maker.Changes()) || isUnderLocalTest(end) ||
-		slices.ContainsFunc(all.On(end.Field, census.Touch), func(s *census.Step) bool { return s.Method == nil }) {
+		all.MayChangeUnseen(end.Field) {
 		return nil
 	}
 	if len(maker.Starts) == 1 && !maker.Starts[0].IsWaitedFor() || runsUntil(p, maker, closer) {
@@ -92,7 +92,7 @@ func checkExpectedNil(p event.Package, closer *census.Body, end census.Step) *do
 	}
 	var careful *census.Test
 	for _, use := range all.On(end.Field, census.Send, census.Close) {
-		if closer.Does(func(s census.Step) bool { return s.Pos == use.Pos }) || use.In.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Field == end.Field }) {
+		if closer.Does(func(s census.Step) bool { return s.Pos == use.Pos }) || use.In.Assigns(end.Field) {
 			continue
 		}
 		at := slices.IndexFunc(use.Tests, func(test *census.Test) bool { return test.NilOf == end.Field })
@@ -111,7 +111,7 @@ func checkExpectedNil(p event.Package, closer *census.Body, end census.Step) *do
 func checkJustCleared(p event.Package, closer *census.Body, end census.Step) *docket.Candidate {
 	for _, cleared := range closer.Steps {
 		if cleared.Op == census.Clear && cleared.Direct && cleared.Field == end.Field && end.In == closer && !cleared.Deferred && !end.Deferred && cleared.Precedes(&end) &&
-			end.Op == census.Deref && !closer.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Field == end.Field }) &&
+			end.Op == census.Deref && !closer.Assigns(end.Field) &&
 			!slices.ContainsFunc(end.Tests, func(test *census.Test) bool { return test.Pos > cleared.Pos && slices.Contains(test.Fields, end.Field) }) {
 			return lifeCandidate(p, closer, end.Pos, rules.CloseOrder,
 				fmt.Sprintf("`%s` goes through `%s` after it has set it to nil, which panics", closer.Func.Name(), end.Field.Name()),

@@ -50,7 +50,7 @@ func checkTurns(p event.Package, route census.Route) *docket.Candidate {
 	turn, closed := route.Steps[at], route.End()
 	inner := census.Route{Steps: route.Steps[at:]}
 	if closed.Field == nil && (turn != closed || route.Channel.Pos() > turn.Loop.Pos() || closed.Local != route.Channel) ||
-		closed.Field != nil && (!inner.IsDirect() || turn.In.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Field == closed.Field })) ||
+		closed.Field != nil && (!inner.IsDirect() || turn.In.Assigns(closed.Field)) ||
 		!turn.Spins() {
 		return nil
 	}

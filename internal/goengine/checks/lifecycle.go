@@ -158,7 +158,7 @@ func isMadeOnce(p event.Package, field *types.Var) bool {
 	all := p.Shape().Census()
 	made, stored := len(all.On(field, census.Init)), len(all.On(field, census.Assign, census.Clear))
 	return (made > 0 && stored == 0 || made == 0 && stored == 1) &&
-		!slices.ContainsFunc(all.On(field, census.Touch), func(s *census.Step) bool { return s.Method == nil })
+		!all.MayChangeUnseen(field)
 }
 
 // asksOnlyIfMade reports whether all that a step asks first is about errors, or whether what it works on is nil.

@@ -244,7 +244,7 @@ func checkClearedTwice(p event.Package, closer *census.Body) *docket.Candidate {
 			continue
 		}
 		use := panicsAfter(p, closer, *cleared, changes)
-		if use == nil || use.InOnce || isUnderLocalTest(*use) || closer.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Field == cleared.Field }) {
+		if use == nil || use.InOnce || isUnderLocalTest(*use) || closer.Assigns(cleared.Field) {
 			continue
 		}
 		if sign := secondCall(p, closer); sign != nil {

@@ -46,8 +46,8 @@ func storesNeededBy(p event.Package, closer *census.Body, end census.Step) []*ce
 		return nil
 	}
 	all := p.Shape().Census()
-	if len(all.On(end.Field, census.Init)) > 0 || slices.ContainsFunc(all.On(end.Field, census.Touch), func(s *census.Step) bool { return s.Method == nil }) ||
-		closer.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Field == end.Field }) {
+	if len(all.On(end.Field, census.Init)) > 0 || all.MayChangeUnseen(end.Field) ||
+		closer.Assigns(end.Field) {
 		return nil
 	}
 	return all.On(end.Field, census.Assign)

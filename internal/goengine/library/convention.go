@@ -75,9 +75,8 @@ func releasesInterface(method *types.Func, typ types.Type) bool {
 
 // beginsInPlace reports whether a type is a session, whose Begin starts its next transaction and returns no new one.
 func beginsInPlace(typ types.Type) bool {
-	begin, _, _ := types.LookupFieldOrMethod(typ, true, nil, "Begin")
-	method, ok := begin.(*types.Func)
-	return ok && (method.Signature().Results().Len() != 2 || !types.Identical(shape.FirstResult(method.Signature()), typ))
+	method := shape.MethodOf(typ, "Begin")
+	return method != nil && (method.Signature().Results().Len() != 2 || !types.Identical(shape.FirstResult(method.Signature()), typ))
 }
 
 // Infer treats the writers of other libraries, such as compressors, like those of the table.

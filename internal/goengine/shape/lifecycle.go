@@ -51,16 +51,14 @@ func NetworkKind(typ types.Type) string {
 
 // IsDriverConn reports whether a type is a private connection for database/sql, which makes one call of it at a time.
 func IsDriverConn(typ types.Type) bool {
-	object, _, _ := types.LookupFieldOrMethod(typ, true, nil, "Prepare")
-	prepare, ok := object.(*types.Func)
-	return ok && !NamedOf(typ).Exported() && TypeKey(FirstResult(prepare.Signature())) == "database/sql/driver.Stmt"
+	prepare := MethodOf(typ, "Prepare")
+	return prepare != nil && !NamedOf(typ).Exported() && TypeKey(FirstResult(prepare.Signature())) == "database/sql/driver.Stmt"
 }
 
 // ReadsRecords reports whether a type has a Read that looks up a list of records, as a store does, and no way to step or commit.
 func ReadsRecords(typ types.Type) bool {
-	object, _, _ := types.LookupFieldOrMethod(typ, true, nil, "Read")
-	read, ok := object.(*types.Func)
-	return ok && read.Signature().Params().Len() > 0 && Is[*types.Slice](FirstResult(read.Signature())) && !IsBytes(FirstResult(read.Signature())) &&
+	read := MethodOf(typ, "Read")
+	return read != nil && read.Signature().Params().Len() > 0 && Is[*types.Slice](FirstResult(read.Signature())) && !IsBytes(FirstResult(read.Signature())) &&
 		!HasMethod(typ, "Next", "Commit")
 }
 

@@ -148,11 +148,14 @@ type FieldKey struct{ Type, Field string }
 
 // HasMethod reports whether t, or a pointer to it, has one of the methods.
 func HasMethod(t types.Type, methods ...string) bool {
-	return t != nil && slices.ContainsFunc(methods, func(name string) bool {
-		object, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-		_, ok := object.(*types.Func)
-		return ok
-	})
+	return t != nil && slices.ContainsFunc(methods, func(name string) bool { return MethodOf(t, name) != nil })
+}
+
+// MethodOf returns the exported method of t, or of a pointer to it, or nil.
+func MethodOf(t types.Type, name string) *types.Func {
+	object, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	method, _ := object.(*types.Func)
+	return method
 }
 
 // isClosable reports whether a value of type t refers to a channel, to C memory or to something with a Close.
