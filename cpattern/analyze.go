@@ -25,14 +25,25 @@ func Analyze(ctx context.Context, options Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	return load(ctx, options, func(o *Options, project *front.Project) (report Report, err error) {
+	report, err := load(options, func(o *Options, loader *front.Loader) (report Report, err error) {
+		if o.mayAmend() {
+			if report, ok := o.amend(ctx, loader); ok {
+				return report, nil
+			}
+		}
+		project, err := loader.Load(ctx)
+		if err != nil {
+			return report, err
+		}
+		defer project.Close()
 		if plain := o.recallPlain(project); plain != nil {
-			return o.plainly(project, plain), nil
+			return o.plainly(project.Skips, plain), nil
 		}
 		err = o.analyze(ctx, project, func(analysis *engine.Analysis) { report = o.report(project, analysis, patterns) })
-		report.Warnings = slices.Concat(warnings, report.Warnings)
 		return report, err
 	})
+	report.Warnings = slices.Concat(warnings, report.Warnings)
+	return report, err
 }
 
 func (o *Options) report(project *front.Project, analysis *engine.Analysis, patterns []*pattern.Pattern) Report {
@@ -48,12 +59,13 @@ func (o *Options) report(project *front.Project, analysis *engine.Analysis, patt
 	}
 	line := analysis.Timeline(*units)
 	report.Stages, started = append(report.Stages, finding.Stage{Name: "shutdown", Elapsed: time.Since(started)}), time.Now()
-	report.Findings, plain.Findings = rules.Findings(rules.Input{
+	var origins [][]*link.Function
+	report.Findings, plain.Findings, origins = rules.Findings(rules.Input{
 		Program: analysis.Program, Outcome: analysis.Outcome, Places: analysis.Places, Notes: analysis.Notes, Notable: analysis.Notable(), Sources: sources,
 		MacrosAt: project.MacrosAt, Focus: o.Focus, Detail: o.Detail, Preview: o.Preview,
 		LinkUnits: units, Timeline: line, Doubts: o.Doubts,
 	})
-	inFocus := o.inFocus()
+	kept, inFocus := newSnapshot(project, analysis, sources, origins, line.Gaps), o.inFocus()
 	if o.OnCgo != nil {
 		o.OnCgo(o.cgoBodies(analysis, sources))
 	}
@@ -66,30 +78,35 @@ func (o *Options) report(project *front.Project, analysis *engine.Analysis, patt
 		gaps = append(gaps, engine.Gap{Function: gap.Function, Kind: finding.PartialFunction, Reason: gap.Reason})
 	}
 	for _, gap := range gaps {
-		at := gap.Function.Span
-		if gap.Kind != finding.SkippedFunction && !inFocus(at.File) {
-			continue
-		}
-		skip := finding.Skip{Kind: gap.Kind, Name: gap.Function.Name.String(), Reason: gap.Reason}
 		if gap.Kind == finding.SkippedFunction {
-			skip.Location.File = o.absolute(at.File.String())
-			plain.Lost = append(plain.Lost, skip)
-		}
-		if inFocus(at.File) { // locating it reads its file
-			skip.Location = sources.Locate(at)
-			report.Skips = append(report.Skips, skip)
+			at := finding.Location{File: o.absolute(gap.Function.Span.File.String())}
+			plain.Lost = append(plain.Lost, finding.Skip{Kind: gap.Kind, Name: gap.Function.Name.String(), Reason: gap.Reason, Location: at})
 		}
 	}
+	report.Skips = slices.Concat(report.Skips, skipsOf(gaps, inFocus, sources))
 	report.Functions = len(analysis.Program.Functions) - len(plain.Lost)
 	if !analysis.Damaged() {
-		o.keepPlain(project, plain)
+		if key := o.keepPlain(digestsOf(project.Files), plain); kept != nil {
+			kept.Plain, kept.Modelled = key, report.Modelled
+			o.keepSnapshot(kept)
+		}
 	}
 	if o.Detail == finding.NoDetail {
-		report = o.plainly(project, plain)
+		report = o.plainly(project.Skips, plain)
 	}
 	report.Findings = append(report.Findings, pattern.Search(patterns, analysis.Program, sources, inFocus)...)
 	report.Stages = append(report.Stages, finding.Stage{Name: "rules", Elapsed: time.Since(started)})
 	return report
+}
+
+// skipsOf returns only those in focus, as locating one reads its file.
+func skipsOf(gaps []engine.Gap, inFocus func(ir.Name) bool, sources *rules.Sources) (skips []finding.Skip) {
+	for _, gap := range gaps {
+		if at := gap.Function.Span; inFocus(at.File) {
+			skips = append(skips, finding.Skip{Kind: gap.Kind, Name: gap.Function.Name.String(), Reason: gap.Reason, Location: sources.Locate(at)})
+		}
+	}
+	return skips
 }
 
 func (o *Options) linkUnits() *link.LinkUnits {

@@ -24,6 +24,19 @@ func (o *Options) modelled(files []*ir.File, analysis *engine.Analysis) map[stri
 	return matched
 }
 
+// changesMentions reports whether an edit may have changed what modelled says.
+func (o *Options) changesMentions(before, after *ir.File) bool {
+	for _, function := range o.Models {
+		for _, name := range function.Names {
+			mentions := func(f *ir.Function) bool { return slices.Contains(f.Symbols, ir.Hash(name)) }
+			if slices.ContainsFunc(before.Functions, mentions) != slices.ContainsFunc(after.Functions, mentions) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // functionNames yields all that a wildcard in a model can stand for: what is defined, declared or referred to.
 func functionNames(files []*ir.File) iter.Seq[string] {
 	return func(yield func(string) bool) {

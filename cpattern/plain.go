@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/gob"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -26,26 +25,34 @@ type plainReport struct {
 	BuildFiles map[string]ir.Name
 }
 
-func (o *Options) plainKey(project *front.Project) cache.Key {
+// plainKey takes the digests of the project's files.
+func (o *Options) plainKey(digests []uint64) cache.Key {
 	digest := sha256.New()
-	_, _ = fmt.Fprintf(digest, "C report %s %s %#v %q %q %v %v\x00", cache.BinaryID(), o.reading().Scope(), o.Models, o.LinkUnits, o.Preview, o.Doubts, o.limits)
-	_, _ = io.WriteString(digest, strings.Join(o.Files, "\x00")) // a hash takes all
-	var digests []byte
-	for _, file := range project.Files {
-		digests = binary.LittleEndian.AppendUint64(digests, file.Digest)
-	}
-	_, _ = digest.Write(digests)
+	_, _ = io.WriteString(digest, "C report "+o.settings()+strings.Join(o.Files, "\x00")) // a hash takes all
+	_ = binary.Write(digest, binary.LittleEndian, digests)
 	return cache.Key(digest.Sum(nil))
+}
+
+func digestsOf(files []*ir.File) []uint64 {
+	digests := make([]uint64, len(files))
+	for i, file := range files {
+		digests[i] = file.Digest
+	}
+	return digests
 }
 
 // recallPlain returns nil unless the run wants no more than an earlier one has kept.
 func (o *Options) recallPlain(project *front.Project) *plainReport {
-	isGo := func(file *ir.File) bool { return strings.HasSuffix(file.Path.String(), ".go") }
 	if o.Detail != finding.NoDetail || o.Patterns != nil || o.OnCgo != nil && slices.ContainsFunc(project.Files, isGo) {
 		return nil
 	}
+	return o.readPlain(o.plainKey(digestsOf(project.Files)))
+}
+
+// readPlain returns nil for one that is lost, or whose build files have changed.
+func (o *Options) readPlain(key cache.Key) *plainReport {
 	var plain plainReport
-	data, found := o.reading().Store().Get(o.plainKey(project))
+	data, found := o.reading().Store().Get(key)
 	if !found || gob.NewDecoder(bytes.NewReader(data)).Decode(&plain) != nil {
 		return nil
 	}
@@ -59,20 +66,22 @@ func (o *Options) recallPlain(project *front.Project) *plainReport {
 }
 
 // keepPlain passes over the text in an editor, which is no one's base.
-func (o *Options) keepPlain(project *front.Project, plain *plainReport) {
+func (o *Options) keepPlain(digests []uint64, plain *plainReport) (key cache.Key) {
 	var data bytes.Buffer
 	if store := o.reading().Store(); store != nil && (o.FS == nil || o.Detail == finding.NoDetail) && gob.NewEncoder(&data).Encode(plain) == nil {
-		store.ReadWrite().Put(o.plainKey(project), data.Bytes())
+		key = o.plainKey(digests)
+		store.ReadWrite().Put(key, data.Bytes())
 	}
+	return key
 }
 
 // plainly returns the findings that have a place in focus.
-func (o *Options) plainly(project *front.Project, plain *plainReport) Report {
+func (o *Options) plainly(skips []finding.Skip, plain *plainReport) Report {
 	focus := map[string]bool{}
 	for _, file := range o.Focus {
 		focus[o.absolute(file)] = true
 	}
-	return Report{Skips: slices.Concat(project.Skips, plain.Lost), Findings: slices.DeleteFunc(plain.Findings, func(found finding.Finding) bool {
+	return Report{Skips: slices.Concat(skips, plain.Lost), Findings: slices.DeleteFunc(plain.Findings, func(found finding.Finding) bool {
 		return o.Focus != nil && !slices.ContainsFunc(found.Places(), func(step finding.Step) bool { return focus[step.Location.File] })
 	})}
 }

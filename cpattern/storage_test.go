@@ -56,8 +56,19 @@ func TestDamageThatShowsLateChangesNothing(t *testing.T) {
 	options := chainOfFiles(t, 3)
 	options.CacheDir = t.TempDir()
 	want := findingsOf(t, options)
+	eachDamage(t, options.CacheDir, 23, func(where string) {
+		for _, run := range []string{"that meets it", "after that"} {
+			if !reflect.DeepEqual(findingsOf(t, options), want) {
+				t.Fatalf("%s changes the finding of the run %s", where, run)
+			}
+		}
+	})
+}
+
+// eachDamage checks the cache as it is now with one wrong byte, for one byte in each stride.
+func eachDamage(t *testing.T, cacheDir string, stride int, check func(where string)) {
 	entries := map[string][]byte{}
-	if err := filepath.WalkDir(options.CacheDir, func(path string, entry fs.DirEntry, err error) error {
+	if err := filepath.WalkDir(cacheDir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			entries[path], err = os.ReadFile(path)
 		}
@@ -65,7 +76,6 @@ func TestDamageThatShowsLateChangesNothing(t *testing.T) {
 	}); err != nil {
 		t.Fatal(err)
 	}
-	const stride = 23
 	for damaged, whole := range entries {
 		for at := 0; at < len(whole); at += stride {
 			whole[at]++
@@ -75,11 +85,7 @@ func TestDamageThatShowsLateChangesNothing(t *testing.T) {
 				}
 			}
 			whole[at]--
-			for _, run := range []string{"that meets it", "after that"} {
-				if !reflect.DeepEqual(findingsOf(t, options), want) {
-					t.Fatalf("a wrong byte at %d of %s changes the finding of the run %s", at, damaged, run)
-				}
-			}
+			check(fmt.Sprintf("a wrong byte at %d of %s", at, damaged))
 		}
 	}
 }

@@ -52,6 +52,11 @@ const (
 	roomPerUnit = 64 << 10
 )
 
+func (o Options) withDefaults() Options {
+	o.Limits, o.Room = cmp.Or(o.Limits, budget.Default()), cmp.Or(o.Room, defaultRoom)
+	return o
+}
+
 // Analysis is an analyzed program. It must be closed.
 type Analysis struct {
 	Program *link.Program
@@ -59,6 +64,7 @@ type Analysis struct {
 	options Options
 	results *resultcache.Cache
 	saving  sync.WaitGroup
+	read    []byte // by Order, since the walks
 }
 
 // worker is what one goroutine reuses from function to function.
@@ -88,10 +94,9 @@ type Gap struct {
 // Run analyzes the files, which must be sorted by path.
 func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, error) {
 	started := time.Now()
-	options.Limits = cmp.Or(options.Limits, budget.Default())
+	options = options.withDefaults()
 	scope := fmt.Sprint(options.Scope, options.Limits, options.Doubts, options.Custody)
 	opened := make(chan *resultcache.Cache, 1)
-	options.Room = cmp.Or(options.Room, defaultRoom)
 	go func() { opened <- resultcache.Open(options.Cache, scope, options.Room) }()
 	a := &Analysis{Program: link.New(files, options.Options), options: options, results: <-opened}
 	if err := a.link(ctx); err != nil {
@@ -106,6 +111,10 @@ func Run(ctx context.Context, files []*ir.File, options Options) (*Analysis, err
 	if err != nil {
 		a.Close()
 		return nil, err
+	}
+	a.read = make([]byte, len(a.Program.Functions))
+	for _, function := range a.Program.Functions {
+		function.TakeRead()
 	}
 	a.Stages = append(a.Stages, finding.Stage{Name: "summarize", Elapsed: time.Since(started)})
 	return a, nil
@@ -256,6 +265,7 @@ func panicSite() string {
 
 // Outcome returns what was recorded about a function.
 func (a *Analysis) Outcome(function *link.Function) *rules.Outcome {
+	a.read[function.Order] |= summaryRead | placesRead
 	outcome := *a.Notes(function)
 	outcome.Result = a.results.Result(function)
 	return &outcome
@@ -263,6 +273,7 @@ func (a *Analysis) Outcome(function *link.Function) *rules.Outcome {
 
 // Places returns those of a function's Outcome.
 func (a *Analysis) Places(function *link.Function) []trace.Place {
+	a.read[function.Order] |= placesRead
 	return a.results.Function(function).Places()
 }
 

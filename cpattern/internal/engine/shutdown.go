@@ -35,14 +35,26 @@ func (a *Analysis) Timeline(units link.LinkUnits) evidence.Timeline {
 		return timeline.Build(a.Shutdown(&units))
 	}
 	settings := fmt.Sprintf("%q", units.Configured)
-	line := a.replayed(units, settings)
+	replayed := a.replayed(units, settings)
+	for _, consulted := range replayed.Consulted {
+		a.read[a.Program.Function(consulted.Key).Order] |= summaryRead
+	}
+	a.takeReads(codeRead)
+	line := replayed.Timeline
 	kept := a.results.Rehearsals(settings)
 	if !areUnchanged(kept.Read, &units) {
 		kept = resultcache.Rehearsals{}
 	}
+	for _, key := range kept.Code {
+		a.read[a.Program.Function(key).Order] |= scriptRead
+	}
 	var isNew bool
 	if kept.All, isNew = timeline.Rehearse(a.Shutdown(noteReads(units, &kept.Read)), line.Steps, kept.All); isNew && !a.Damaged() {
+		kept.Code = append(kept.Code, a.takeReads(scriptRead)...)
 		a.results.KeepRehearsals(settings, &kept)
+	}
+	for _, rehearsal := range kept.All {
+		a.read[rehearsal.Sequence.Order] |= codeRead
 	}
 	line.Add(kept.All)
 	return line
@@ -69,13 +81,13 @@ func areUnchanged(files []resultcache.BuildFile, units *link.LinkUnits) bool {
 }
 
 // replayed returns the timeline without its rehearsals.
-func (a *Analysis) replayed(units link.LinkUnits, settings string) evidence.Timeline {
+func (a *Analysis) replayed(units link.LinkUnits, settings string) *resultcache.Timeline {
 	if kept := a.results.Timeline(settings, func(kept *resultcache.Timeline) bool {
 		return !slices.ContainsFunc(kept.Consulted, func(d resultcache.Dependency) bool { return d != a.consultation(a.Program.Function(d.Key)) }) &&
 			!slices.ContainsFunc(kept.Placed, func(d resultcache.Dependency) bool { return d != placeIn(a.Program.Function(d.Key)) }) &&
 			areUnchanged(kept.Read, &units)
 	}); kept != nil {
-		return kept.Timeline
+		return kept
 	}
 
 	var kept resultcache.Timeline
@@ -103,7 +115,7 @@ func (a *Analysis) replayed(units link.LinkUnits, settings string) evidence.Time
 	if !a.Damaged() {
 		a.results.KeepTimeline(settings, &kept)
 	}
-	return kept.Timeline
+	return &kept
 }
 
 func (a *Analysis) consultation(function *link.Function) resultcache.Dependency {

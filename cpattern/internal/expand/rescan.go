@@ -285,7 +285,7 @@ func (x *Expander) dynamicValue(t lex.Token) lex.Token {
 		}
 	case x.file != nil && x.mode == asCode:
 		line, _ := x.file.Source.Position(int(t.Start))
-		text = strconv.Itoa(line)
+		text, t.Flags = strconv.Itoa(line), t.Flags|lex.LineNumber
 	}
 	t.Sym, t.Flags = x.lexer.Intern([]byte(text)), t.Flags|lex.FromMacro
 	return t

@@ -15,7 +15,7 @@ import (
 
 // readDatabases takes how each file is compiled from the compilation
 // database in the root or, failing that, from those in the folders just below.
-func (l *loader) readDatabases() {
+func (l *Loader) readDatabases() {
 	l.commands = map[string]expand.Config{}
 	for _, file := range slices.Backward(l.findDatabases()) { // so that the first has the last word
 		database, err := compdb.Read(l.index, file)
@@ -30,7 +30,7 @@ func (l *loader) readDatabases() {
 	}
 }
 
-func (l *loader) findDatabases() []string {
+func (l *Loader) findDatabases() []string {
 	if l.index.Has(compdb.Name) {
 		return []string{compdb.Name}
 	}
@@ -50,11 +50,11 @@ func (l *loader) findDatabases() []string {
 	return found
 }
 
-func (l *loader) warn(file, message string) {
+func (l *Loader) warn(file, message string) {
 	l.warnings = append(l.warnings, finding.Warning{Location: finding.Location{File: l.index.Absolute(file)}, Message: message})
 }
 
-func (l *loader) mayBorrow(file string) bool { return l.MayBorrow != nil && l.MayBorrow(file) }
+func (l *Loader) mayBorrow(file string) bool { return l.MayBorrow != nil && l.MayBorrow(file) }
 
 // maxBorrowed bounds the search of include folders, one of which may be the root.
 const maxBorrowed = 200_000
@@ -63,7 +63,7 @@ var buildProducts = strings.Fields(".o .obj .lo .a .la .so .ko .d .cmd .gcno .gc
 
 // borrowIncludable adds the files that the include path reaches and that were not
 // listed, such as those of a build folder that git ignores. Only an #include leads to them.
-func (l *loader) borrowIncludable() {
+func (l *Loader) borrowIncludable() {
 	if l.MayBorrow == nil {
 		return
 	}
@@ -97,7 +97,7 @@ func (l *loader) borrowIncludable() {
 	}
 }
 
-func (l *loader) borrowBelow(dir string, entered map[string]bool) {
+func (l *Loader) borrowBelow(dir string, entered map[string]bool) {
 	if entered[dir] {
 		return
 	}

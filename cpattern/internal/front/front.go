@@ -63,6 +63,7 @@ type Project struct {
 
 	stored *ircache.Files
 	saving sync.WaitGroup
+	state  *State // once it is saved
 	macros *macroFinder
 }
 
@@ -77,12 +78,15 @@ func (p *Project) Close() {
 	p.stored.Close()
 }
 
-type loader struct {
+// Loader reads one project, once.
+type Loader struct {
 	Options
 	index    *index.Index
 	commands map[string]expand.Config // from compile_commands.json
 	borrowed map[string]bool          // among Files, though the caller did not list them
 	warnings []finding.Warning
+	setUp    uint64
+	tree     *ircache.Tree
 	cache    *ircache.Cache
 	workers  []*worker
 	progress progress
@@ -95,23 +99,34 @@ type loader struct {
 	hasCPlusPlus bool
 }
 
-// Load reads a project, which must be closed. It fails only when ctx is done: what cannot be read is among the Skips.
-func Load(ctx context.Context, options Options) (*Project, error) {
-	started := time.Now()
+// NewLoader finds out how the project is compiled.
+func NewLoader(options Options) *Loader {
 	if options.Jobs <= 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
 	options.Files = slices.Compact(slices.Sorted(slices.Values(options.Files)))
-	l := &loader{
+	l := &Loader{
 		Options: options, index: index.New(options.FS, options.Root, options.Files),
 		jobs: map[string]*expand.Job{}, records: map[string]*ircache.Record{}, absorbed: map[string]bool{}, borrowed: map[string]bool{},
 	}
-	defer l.closeWorkers()
 	l.readDatabases()
 	l.borrowIncludable()
-	l.cache = ircache.Open(options.Store(), options.Scope(), l.index, l.Files)
+	l.tree, l.setUp = ircache.NewTree(options.Store(), options.Scope(), l.index, l.Files), l.digestOfSetUp()
+	return l
+}
+
+// Load is NewLoader and its Load.
+func Load(ctx context.Context, options Options) (*Project, error) {
+	return NewLoader(options).Load(ctx)
+}
+
+// Load reads the project, which must be closed. It fails only when ctx is done: what cannot be read is among the Skips.
+func (l *Loader) Load(ctx context.Context) (*Project, error) {
+	started := time.Now()
+	defer l.closeWorkers()
+	l.cache = l.tree.Open()
 	sources, headers := l.classify()
-	l.progress.start(options.Progress, len(sources)+len(headers))
+	l.progress.start(l.Progress, len(sources)+len(headers))
 
 	for _, wave := range [][]string{sources, headers} {
 		if err := l.readWithIncludes(ctx, wave); err != nil {
@@ -123,7 +138,11 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	l.progress.finish()
 	project := l.project()
 	project.stored, project.macros = l.cache.Files, l.newMacroFinder()
-	project.saving.Go(func() { l.cache.Save(slices.Collect(maps.Values(l.records))) })
+	project.saving.Go(func() {
+		records := slices.Collect(maps.Values(l.records))
+		l.cache.Save(records)
+		project.state = l.stateOf(project, records)
+	})
 	project.Stages = l.stages(time.Since(started))
 	return project, nil
 }
@@ -131,7 +150,7 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 var cPlusPlusExtensions = strings.Fields(".cc .cpp .cxx .c++ .C .hh .hpp .hxx .h++ .tcc .ipp")
 
 // classify returns the files that are C by their name. Whatever these include is C too.
-func (l *loader) classify() (sources, headers []string) {
+func (l *Loader) classify() (sources, headers []string) {
 	for _, file := range l.Files {
 		switch extension := path.Ext(file); {
 		case l.borrowed[file]:
@@ -147,12 +166,12 @@ func (l *loader) classify() (sources, headers []string) {
 	return sources, headers
 }
 
-func (l *loader) cPlusPlus(file string) finding.Skip {
+func (l *Loader) cPlusPlus(file string) finding.Skip {
 	return finding.Skip{Kind: finding.ExcludedFile, Location: finding.Location{File: l.index.Absolute(file)}, Reason: "C++"}
 }
 
 // readWithIncludes reads those of the files that nothing has led to, then what they include, and so on.
-func (l *loader) readWithIncludes(ctx context.Context, files []string) error {
+func (l *Loader) readWithIncludes(ctx context.Context, files []string) error {
 	var jobs []expand.Job
 	for _, file := range files {
 		if l.records[file] == nil && !l.absorbed[file] {
@@ -174,7 +193,7 @@ func (l *loader) readWithIncludes(ctx context.Context, files []string) error {
 }
 
 // absorb notes the files that others hold the code of. A test that includes the file that it tests does not replace it.
-func (l *loader) absorb(records []*ircache.Record) {
+func (l *Loader) absorb(records []*ircache.Record) {
 	largestFirst := slices.SortedStableFunc(slices.Values(records), func(a, b *ircache.Record) int {
 		return cmp.Compare(len(b.Inlined), len(a.Inlined))
 	})
@@ -191,7 +210,7 @@ func (l *loader) absorb(records []*ircache.Record) {
 
 // includedBy returns a job for each header that the records lead to for the first time.
 // Its host is the nearest file that includes it, and a test only if there is no other.
-func (l *loader) includedBy(records []*ircache.Record) []expand.Job {
+func (l *Loader) includedBy(records []*ircache.Record) []expand.Job {
 	type candidate struct {
 		host        string
 		suitability int
@@ -224,28 +243,34 @@ func (l *loader) includedBy(records []*ircache.Record) []expand.Job {
 	return jobs
 }
 
-func (l *loader) hostOf(file string) string {
+func (l *Loader) hostOf(file string) string {
 	if job := l.jobs[file]; job != nil {
 		return job.Host
 	}
 	return ""
 }
 
-func (l *loader) config(file string) expand.Config {
+func (l *Loader) config(file string) expand.Config {
 	command := l.commands[file]
 	command.Defines, command.Dirs = slices.Concat(command.Defines, l.Defines), slices.Concat(l.IncludeDirs, command.Dirs)
 	command.Platform = layout.Platform(file, l.Platform)
 	return command
 }
 
-func (l *loader) project() *Project {
-	project := &Project{Skips: l.skips, Warnings: l.warnings}
+// inlined returns the files whose code some other holds.
+func (l *Loader) inlined() map[string]bool {
 	inlined := map[string]bool{}
 	for _, r := range l.records {
 		for _, file := range r.Inlined {
 			inlined[file] = true
 		}
 	}
+	return inlined
+}
+
+func (l *Loader) project() *Project {
+	project := &Project{Skips: l.skips, Warnings: l.warnings}
+	inlined := l.inlined()
 	for _, file := range l.Files {
 		r := l.records[file]
 		switch {
@@ -265,10 +290,14 @@ func (l *loader) project() *Project {
 		relative, err := filepath.Rel(l.Root, skip.Location.File)
 		return err == nil && l.borrowed[filepath.ToSlash(relative)]
 	})
-	slices.SortFunc(project.Skips, func(a, b finding.Skip) int {
+	project.Skips = sorted(project.Skips)
+	return project
+}
+
+func sorted(skips []finding.Skip) []finding.Skip {
+	slices.SortFunc(skips, func(a, b finding.Skip) int {
 		return cmp.Or(cmp.Compare(a.Location.File, b.Location.File), cmp.Compare(a.Location.Line, b.Location.Line),
 			cmp.Compare(a.Location.Column, b.Location.Column), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Kind, b.Kind))
 	})
-	project.Skips = slices.Compact(project.Skips)
-	return project
+	return slices.Compact(skips)
 }

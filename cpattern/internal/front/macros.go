@@ -27,7 +27,7 @@ type macroFinder struct {
 	uses  map[ir.Name]map[uint32][]Macro // by file and offset
 }
 
-func (l *loader) newMacroFinder() *macroFinder {
+func (l *Loader) newMacroFinder() *macroFinder {
 	m := &macroFinder{jobs: make(map[ir.Name]*expand.Job, len(l.jobs)), uses: map[ir.Name]map[uint32][]Macro{}}
 	options, borrowed := l.Options, l.borrowed
 	m.expander = sync.OnceValue(func() *expand.Expander {

@@ -21,7 +21,7 @@ import (
 
 // worker holds what one goroutine reuses from file to file.
 type worker struct {
-	*loader
+	*Loader
 	expander *expand.Expander
 	parser   *parse.Parser
 	lowerer  *lower.Lowerer
@@ -31,9 +31,9 @@ type worker struct {
 }
 
 // run does the jobs in parallel, and returns a record for each.
-func (l *loader) run(ctx context.Context, jobs []expand.Job) ([]*ircache.Record, error) {
+func (l *Loader) run(ctx context.Context, jobs []expand.Job) ([]*ircache.Record, error) {
 	for len(l.workers) < min(l.Jobs, len(jobs)) {
-		l.workers = append(l.workers, &worker{loader: l})
+		l.workers = append(l.workers, &worker{Loader: l})
 	}
 	records := make([]*ircache.Record, len(jobs))
 	var next atomic.Int64
@@ -50,10 +50,11 @@ func (l *loader) run(ctx context.Context, jobs []expand.Job) ([]*ircache.Record,
 	return records, ctx.Err()
 }
 
-func (l *loader) closeWorkers() {
+func (l *Loader) closeWorkers() {
 	for _, w := range l.workers {
 		w.close()
 	}
+	l.workers = nil
 }
 
 func (w *worker) close() {
@@ -147,12 +148,12 @@ func (w *worker) lower(unit *expand.Unit) (*ir.Draft, []finding.Skip) {
 	return file, skips
 }
 
-func (l *loader) skippedFile(file, reason string) finding.Skip {
+func (l *Loader) skippedFile(file, reason string) finding.Skip {
 	return finding.Skip{Kind: finding.SkippedFile, Location: finding.Location{File: l.index.Absolute(file)}, Reason: reason}
 }
 
 // stages divides the wall time. The stages are interleaved, so it goes by the workers' own clocks.
-func (l *loader) stages(elapsed time.Duration) []finding.Stage {
+func (l *Loader) stages(elapsed time.Duration) []finding.Stage {
 	var expanding, parsing time.Duration
 	for _, w := range l.workers {
 		expanding, parsing = expanding+w.expanding, parsing+w.parsing

@@ -12,12 +12,28 @@ import (
 	"github.com/teardownlint/teardown/internal/support/cache"
 )
 
+// Tree is a project's files, as they are now.
+type Tree struct {
+	store   *cache.Store
+	scope   string
+	digests func() *digests
+}
+
+// NewTree takes the paths that the index was made from. The store may be nil. Runs that share a scope replace each other's records.
+func NewTree(store *cache.Store, scope string, files *index.Index, paths []string) *Tree {
+	t := &Tree{store: store, scope: scope}
+	t.digests = sync.OnceValue(func() *digests {
+		stamps, _ := store.Get(t.key("stamps"))
+		return newDigests(files, paths, stamps)
+	})
+	return t
+}
+
 // Cache is the records of one project, as a run finds and adds them.
 type Cache struct {
 	*Files
-	store   *cache.Store
-	scope   string
-	digests *digests
+	*Tree
+	isKept  bool                 // what is added is for later runs too
 	records map[string][]*Record // by path, the oldest first
 	batches map[uint64]*earlierBatch
 
@@ -43,15 +59,15 @@ func (f *Files) Close() {
 	f.shelf.Close()
 }
 
-// Open returns the cache of the project whose index was made from paths. The store may be nil. Runs that share a scope replace each other's records.
-func Open(store *cache.Store, scope string, files *index.Index, paths []string) *Cache {
-	c := &Cache{store: store, scope: scope, batches: map[uint64]*earlierBatch{}, batch: startBatch()}
-	var group sync.WaitGroup
-	group.Go(func() {
-		stamps, _ := store.Get(c.key("stamps"))
-		c.digests = newDigests(files, paths, stamps)
-	})
-	shelf, items := cache.LoadShelf(store, c.key("files"), decodeItem)
+// Open loads all the records that are kept.
+func (t *Tree) Open() *Cache {
+	go t.digests()
+	shelf, items := cache.LoadShelf(t.store, t.key("files"), decodeItem)
+	return t.newCache(shelf, items, t.store.Writable())
+}
+
+func (t *Tree) newCache(shelf *cache.Shelf, items []item, isKept bool) *Cache {
+	c := &Cache{Tree: t, isKept: isKept, batches: map[uint64]*earlierBatch{}, batch: startBatch()}
 	c.records = make(map[string][]*Record, len(items))
 	var known []spellings
 	for _, it := range items {
@@ -70,15 +86,14 @@ func Open(store *cache.Store, scope string, files *index.Index, paths []string) 
 		}
 		return text, found
 	})}
-	group.Wait()
 	return c
 }
 
-func (c *Cache) key(part string) cache.Key {
-	if c.store == nil {
+func (t *Tree) key(part string) cache.Key {
+	if t.store == nil {
 		return cache.Key{}
 	}
-	return sha256.Sum256([]byte(strings.Join([]string{"C IR", cache.BinaryID(), c.scope, part}, "\x00")))
+	return sha256.Sum256([]byte(strings.Join([]string{"C IR", cache.BinaryID(), t.scope, part}, "\x00")))
 }
 
 // Find returns a record of path, and whether it is current. One that is not may still have
@@ -90,7 +105,7 @@ func (c *Cache) Find(path string, job uint64) (record *Record, current bool) {
 			continue
 		}
 		record = found
-		if found.Job == job && !slices.ContainsFunc(found.texts, func(in input) bool { return !c.digests.matches(in) }) && batch.holds(found.shared, c.digests) {
+		if found.Job == job && !slices.ContainsFunc(found.texts, func(in input) bool { return !c.digests().matches(in) }) && batch.holds(found.shared, c.digests()) {
 			return record, true
 		}
 	}
@@ -105,7 +120,7 @@ func (c *Cache) Add(e *Encoder, record *Record, draft *ir.Draft, unit *expand.Un
 		record.File, bulk, body = e.bulk(draft)
 	}
 	var head []byte
-	isKept := c.store.Writable() && len(unit.Files) > 0
+	isKept := c.isKept && len(unit.Files) > 0
 	if !isKept && bulk == nil {
 		return
 	}
@@ -132,7 +147,7 @@ func (c *Cache) Add(e *Encoder, record *Record, draft *ir.Draft, unit *expand.Un
 
 // Save ends the adding. The records are all that the run has, or nil if it was cut short.
 func (c *Cache) Save(records []*Record) {
-	if !c.store.Writable() || c.Damaged() {
+	if !c.isKept || c.Damaged() {
 		return
 	}
 	if c.batch.supplement(c.shelf); records == nil {
@@ -140,23 +155,34 @@ func (c *Cache) Save(records []*Record) {
 	} else {
 		c.shelf.Commit(c.live(records))
 	}
-	if stamps, changed := c.digests.encode(); changed {
-		c.store.Put(c.key("stamps"), stamps)
+	c.saveStamps()
+}
+
+func (t *Tree) saveStamps() {
+	if stamps, changed := t.digests().encode(); changed {
+		t.store.Put(t.key("stamps"), stamps)
 	}
 }
 
 func (c *Cache) live(records []*Record) []*cache.Record {
-	live, seen := c.batch.supplements, map[uint64]bool{c.batch.id: true}
+	live := c.supplementsOf(records)
 	for _, r := range records {
-		if r.stored == nil {
-			continue
-		}
-		if live = append(live, r.stored); !seen[r.batch] {
-			seen[r.batch] = true
-			for _, s := range c.batches[r.batch].supplements {
-				live = append(live, s.stored)
-			}
+		if r.stored != nil {
+			live = append(live, r.stored)
 		}
 	}
 	return live
+}
+
+func (c *Cache) supplementsOf(records []*Record) []*cache.Record {
+	all, seen := slices.Clone(c.batch.supplements), map[uint64]bool{c.batch.id: true}
+	for _, r := range records {
+		if r.stored != nil && !seen[r.batch] {
+			seen[r.batch] = true
+			for _, s := range c.batches[r.batch].supplements {
+				all = append(all, s.stored)
+			}
+		}
+	}
+	return all
 }

@@ -31,7 +31,7 @@ func TestEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 		}
 		isCurrent := func() bool {
 			files := index.New(nil, root, []string{"a.c"})
-			c := Open(cache.Open(dir), root, files, []string{"a.c"})
+			c := NewTree(cache.Open(dir), root, files, []string{"a.c"}).Open()
 			defer c.Close()
 			record, current := c.Find("a.c", 0)
 			if !current {

@@ -62,11 +62,25 @@ func (d *digests) matches(in input) bool {
 	if !found {
 		return false
 	}
-	k := &d.known[id]
-	if k.look.Do(func() { k.present = d.compute(k.path, k.remembered) }); in.kind == ofContents {
-		return k.present.contents == in.digest
+	if in.kind == ofContents {
+		return d.present(id).contents == in.digest
 	}
-	return k.present.iface == in.digest
+	return d.present(id).iface == in.digest
+}
+
+func (d *digests) present(id int) *fileDigests {
+	k := &d.known[id]
+	k.look.Do(func() { k.present = d.compute(k.path, k.remembered) })
+	return &k.present
+}
+
+// seen returns a file's hashes as this run has had them, or zeros.
+func (d *digests) seen(id int) fileDigests {
+	file := d.known[id].present
+	if contents, iface := d.files.Digests(id); contents != 0 && file.stamp == (stamp{}) {
+		return fileDigests{contents: contents, iface: iface}
+	}
+	return file
 }
 
 func (d *digests) compute(path string, before fileDigests) fileDigests {
@@ -88,11 +102,7 @@ func (d *digests) compute(path string, before fileDigests) fileDigests {
 func (d *digests) encode() (encoded []byte, changed bool) {
 	var w writer
 	for id := range d.known {
-		k := &d.known[id]
-		file := k.present
-		if contents, iface := d.files.Digests(id); contents != 0 && file.stamp == (stamp{}) {
-			file = fileDigests{contents: contents, iface: iface}
-		}
+		k, file := &d.known[id], d.seen(id)
 		if file.contents == 0 {
 			continue
 		}

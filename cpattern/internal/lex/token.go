@@ -31,10 +31,11 @@ const (
 	SpaceBefore Flags = 1 << iota
 	LineStart         // the first token of its line
 	FirstColumn
-	FromMacro // it came from a macro's body, and has the position of the macro's use
-	NoExpand  // it named a macro during that macro's own expansion
-	Unspaced  // it was written with no space before it, whatever expansion has put there
-	TypeName  // a header in sight declares it with typedef
+	FromMacro  // it came from a macro's body, and has the position of the macro's use
+	NoExpand   // it named a macro during that macro's own expansion
+	Unspaced   // it was written with no space before it, whatever expansion has put there
+	TypeName   // a header in sight declares it with typedef
+	LineNumber // it is the value of __LINE__
 )
 
 // Token is a token and where it was written.

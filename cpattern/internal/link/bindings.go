@@ -19,7 +19,7 @@ type Binding struct {
 // Flow says that a function pointer is copied, passed or returned.
 type Flow struct{ From, To Slot }
 
-// resultName makes a slot of what a function returns. Its locals, of which the parameters come first, have their indexes.
+// resultName makes a slot of what a function returns. Its parameters have their indexes.
 const resultName = ^ir.Name(0)
 
 // Holder is Slot that also knows the function's locals, and the results of its callees.
@@ -27,7 +27,7 @@ func (s *Scope) Holder(id ir.ExprID) (Slot, bool) {
 	id = s.Uncast(id)
 	switch e := s.Expr(id); e.Op {
 	case ir.OpLocal:
-		return s.localPlace(e.X), true
+		return s.LocalSlot(e.X), true
 	case ir.OpIndex:
 		return s.Holder(e.X)
 	case ir.OpCall:
@@ -40,8 +40,27 @@ func (s *Scope) Holder(id ir.ExprID) (Slot, bool) {
 	}
 }
 
-func (s *Scope) localPlace(local ir.ExprID) Slot {
-	return Slot{Record: s.Function.Key, Name: ir.Name(local)}
+// LocalSlot goes by a variable's name, so that a new variable leaves the survey as it was.
+func (s *Scope) LocalSlot(local ir.ExprID) Slot {
+	if int(local) < len(s.Function.Params) {
+		return Slot{Record: s.Function.Key, Name: ir.Name(local)}
+	}
+	if len(s.localNames) == 0 {
+		s.nameLocals()
+	}
+	return Slot{Record: s.Function.Key, Name: s.localNames[local]}
+}
+
+func (s *Scope) nameLocals() {
+	if s.namesakes == nil || len(s.namesakes) > maxScanned {
+		s.namesakes = map[ir.Name]ir.Name{}
+	}
+	clear(s.namesakes)
+	for i := range s.Locals {
+		name := s.Locals[i].Name
+		s.namesakes[name]++
+		s.localNames = append(s.localNames, Combine(name, s.namesakes[name]))
+	}
 }
 
 func isFunctionPointer(t ir.Type) bool { return Pointee(t).Outer() == ir.Func || t.Outer() == ir.Func }
@@ -139,7 +158,7 @@ func (s *surveyor) bindStatics() {
 			t = t.Inner()
 		}
 		if isFunctionPointer(t) {
-			s.survey.Bindings = append(s.survey.Bindings, Binding{Slot: s.localPlace(ir.ExprID(i))})
+			s.survey.Bindings = append(s.survey.Bindings, Binding{Slot: s.LocalSlot(ir.ExprID(i))})
 		}
 		if record := s.Program.Record(s.Unit, t); record != nil {
 			for _, field := range record.Fields {

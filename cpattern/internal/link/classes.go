@@ -18,7 +18,8 @@ type Class struct {
 	// Passed says that some target arrives as an argument, so that each caller may have one of its own.
 	Passed bool
 
-	digest ir.Name
+	modelKeys []ir.Name
+	digest    ir.Name
 }
 
 // Size returns how many functions are known to be in the class.
@@ -133,7 +134,7 @@ func (c *classifier) gather(start Slot) *Class {
 		if function := c.Function(target); function != nil {
 			class.Functions = append(class.Functions, function)
 		} else if model := c.ModelOfKey(target); model != nil {
-			class.Models = append(class.Models, model)
+			class.Models, class.modelKeys = append(class.Models, model), append(class.modelKeys, target)
 		} else {
 			class.Open = true
 		}

@@ -64,3 +64,6 @@ func (p *Program) VisibleDigest(from *Unit) ir.Name {
 	}
 	return digest
 }
+
+// Shared is a digest of what Connect has found out for the analysis of every function.
+func (p *Program) Shared() ir.Name { return p.shared }

@@ -94,7 +94,7 @@ func (s *surveyor) handoversIn(id ir.ExprID) {
 		s.handoverOfResult(s.place(e.X), s.TypeOf(e.X), e.Y)
 	case ir.OpDeclare:
 		s.handoversIn(e.Y)
-		s.handoverOfResult(s.localPlace(e.X), s.Expand(s.Locals[e.X].Type), e.Y)
+		s.handoverOfResult(s.LocalSlot(e.X), s.Expand(s.Locals[e.X].Type), e.Y)
 	case ir.OpNot:
 		s.handoversIn(e.X)
 	default:

@@ -14,7 +14,7 @@ type keyed struct {
 	function *Function
 }
 
-func newKeyTable(count int) keyTable { return make(keyTable, 1<<bits.Len(uint(count+count/2))) }
+func newKeyTable(count int) keyTable { return make(keyTable, 1<<bits.Len(uint(count+count/2+1))) }
 
 // place returns where the key is, or would go.
 func (t keyTable) place(key ir.Name) *keyed {
@@ -26,4 +26,9 @@ func (t keyTable) place(key ir.Name) *keyed {
 }
 
 // Function returns the function with that Key, or nil.
-func (p *Program) Function(key ir.Name) *Function { return p.byKey.place(key).function }
+func (p *Program) Function(key ir.Name) *Function {
+	if p.part != nil {
+		return p.functionOfPart(key)
+	}
+	return p.byKey.place(key).function
+}

@@ -36,7 +36,7 @@ func find[T any](p *Program, x list[T], from *Unit, name ir.Name, reachOf func(*
 		}
 	}
 	bestRank := 0
-	for unit, i := range p.offers.named(x.kind, name) {
+	for unit, i := range p.offersOf(name).named(x.kind, name) {
 		candidate := declaration[T]{p.Units[unit], x.at(p.Units[unit], i)}
 		switch rank := p.rank(from, candidate.unit, reachOf(candidate.item)); {
 		case rank > bestRank:

@@ -82,7 +82,7 @@ func (p *Program) visibleFrom(from *Unit) []uint64 {
 	m.visibleOnce.Do(func() {
 		m.visible = make([]uint64, len(p.Units)/64+1)
 		for pending := []int32{int32(from.Index)}; len(pending) > 0; {
-			unit := p.Units[pending[len(pending)-1]]
+			unit := p.Unit(int(pending[len(pending)-1]))
 			pending = pending[:len(pending)-1]
 			for _, next := range p.included(unit) {
 				if m.visible[next/64]&(1<<(next%64)) == 0 {
@@ -99,8 +99,8 @@ func (p *Program) visibleFrom(from *Unit) []uint64 {
 func (p *Program) included(unit *Unit) []int32 {
 	unit.includedOnce.Do(func() {
 		for _, path := range unit.Includes {
-			if next := p.byPath[path]; next != nil {
-				unit.included = append(unit.included, int32(next.Index))
+			if next, found := p.byPath[path]; found {
+				unit.included = append(unit.included, next)
 			}
 		}
 	})

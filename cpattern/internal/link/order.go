@@ -11,14 +11,13 @@ type Parallel func(count int, work func(index int))
 
 // Connect completes the program from a survey of each unit: pointer targets, inferred releases and the order.
 func (p *Program) Connect(surveys []*Survey, parallel Parallel) {
-	var shared ir.Name // a digest of what every function's analysis can see
 	parallel(2, func(task int) {
 		var room slab
 		add := func(function *Function, refs *References) { p.addDirectEdges(function, refs, &room) }
 		if task == 0 {
-			p.paired, shared = inferModels(surveys)
+			p.shared = p.imply(inferModels(surveys))
 			classes := newClassifier(p, surveys)
-			shared += p.connectShutdown(surveys, classes)
+			p.shared += p.connectShutdown(surveys, classes)
 			add = func(function *Function, refs *References) { p.addPointerEdges(function, refs, classes, &room) }
 		}
 		for i, survey := range surveys {
@@ -32,12 +31,12 @@ func (p *Program) Connect(surveys []*Survey, parallel Parallel) {
 		function.Order = i
 	}
 	batches := slices.Collect(slices.Chunk(p.Functions, functionsPerBatch))
-	parallel(len(batches), func(i int) { p.listCallees(batches[i], shared) })
+	parallel(len(batches), func(i int) { p.listCallees(batches[i]) })
 }
 
 const functionsPerBatch = 2048
 
-func (p *Program) listCallees(functions []*Function, shared ir.Name) {
+func (p *Program) listCallees(functions []*Function) {
 	var room slab
 	var orders []int
 	for _, function := range functions {
@@ -50,7 +49,7 @@ func (p *Program) listCallees(functions []*Function, shared ir.Name) {
 			}
 		}
 		slices.Sort(orders)
-		function.Surroundings += shared + bit(function.Called)
+		function.Surroundings += p.shared + bit(function.Called)
 		for _, order := range slices.Compact(orders) {
 			room.add(p.Functions[order])
 			function.Surroundings += Combine(p.Functions[order].Key, 0)

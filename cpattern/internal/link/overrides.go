@@ -14,21 +14,26 @@ import (
 const ownLibraryFrom = 5
 
 // findOwnLibraries finds the tables that describe the project itself. Their bodies mostly only call a driver.
-func (p *Program) findOwnLibraries() {
+func (p *Program) findOwnLibraries() (libraries []string) {
 	defined := map[string]int{}
-	p.tables = map[string]bool{}
 	for name, m := range p.models {
-		p.tables[m.Prefix] = true
 		if m.Library != "" && p.isDefined(name) {
-			defined[m.Library]++
+			if defined[m.Library]++; defined[m.Library] == ownLibraryFrom {
+				libraries = append(libraries, m.Library)
+			}
 		}
 	}
-	p.ownLibraries = map[string]bool{}
-	for library, count := range defined {
-		if count >= ownLibraryFrom {
-			p.ownLibraries[library] = true
-			p.ownDigest += ir.Hash(library)
-		}
+	return libraries
+}
+
+func (p *Program) adoptLibraries(own []string) {
+	p.tables, p.ownLibraries = map[string]bool{}, map[string]bool{}
+	for _, m := range p.models {
+		p.tables[m.Prefix] = true
+	}
+	for _, library := range own {
+		p.ownLibraries[library] = true
+		p.ownDigest += ir.Hash(library)
 	}
 }
 

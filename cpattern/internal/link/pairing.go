@@ -1,6 +1,7 @@
 package link
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
@@ -24,12 +25,11 @@ type pairing struct {
 	makers map[resource][]*Handover
 	// releases are the calls that look like the end of a resource, in the order of the text.
 	releases []*Handover
-	models   map[ir.Name]*api.Function
-	digest   ir.Name
+	models   map[ir.Name]*Implied
 }
 
-func inferModels(surveys []*Survey) (map[ir.Name]*api.Function, ir.Name) {
-	p := &pairing{words: map[ir.Name]names.CRole{}, makers: map[resource][]*Handover{}, models: map[ir.Name]*api.Function{}}
+func inferModels(surveys []*Survey) (all []Implied) {
+	p := &pairing{words: map[ir.Name]names.CRole{}, makers: map[resource][]*Handover{}, models: map[ir.Name]*Implied{}}
 	var given []*Handover
 	for _, survey := range surveys {
 		for i := range survey.Handovers {
@@ -50,10 +50,10 @@ func inferModels(surveys []*Survey) (map[ir.Name]*api.Function, ir.Name) {
 		}
 	}
 	p.learnParents()
-	for name, m := range p.models {
-		p.digest += Combine(Combine(name, ir.Name(m.Releases.Index())), ir.Name(m.Parents)<<2|bit(m.Counted)<<1|bit(m.Destroys.IsSet()))
+	for _, name := range slices.Sorted(maps.Keys(p.models)) {
+		all = append(all, *p.models[name])
 	}
-	return p.models, p.digest
+	return all
 }
 
 func (p *pairing) role(h *Handover) names.CRole {
@@ -124,23 +124,14 @@ func (p *pairing) findReleases(given []*Handover) {
 }
 
 func (p *pairing) learnRelease(h *Handover) {
-	switch {
-	case p.models[h.Function] != nil:
-	case h.InPlace:
-		// Like a lock, it must be ended once for each time that it is set up.
-		p.models[h.Function] = &api.Function{Destroys: api.Argument(0), Kind: model.Lock, AcceptsNull: true}
-	default:
-		// Whether it takes null is unknown, so null must not be reported.
-		p.models[h.Function] = &api.Function{
-			Releases: api.Argument(h.Index), Kind: model.Handle, AcceptsNull: true, Fails: model.FailsNonzero, On: model.OnSuccess,
-			Counted: p.role(h).Counts, Keeps: ^api.Set(1 << h.Index),
-		}
+	if p.models[h.Function] == nil {
+		p.models[h.Function] = &Implied{Name: h.Function, Index: h.Index, InPlace: h.InPlace, Counted: p.role(h).Counts}
 	}
 }
 
 func (p *pairing) learnMaker(h *Handover) {
 	if h.Pointer && h.Index < 0 && p.role(h).Creates && p.models[h.Function] == nil {
-		p.models[h.Function] = &api.Function{Acquires: api.Operand{Result: true}, Kind: model.Handle, Fails: model.FailsNull, Keeps: ^api.Set(0)}
+		p.models[h.Function] = &Implied{Name: h.Function, Index: -1}
 	}
 }
 
@@ -169,8 +160,8 @@ func (p *pairing) learnParents() {
 		}
 	}
 	for name, count := range kept {
-		if m := p.models[name]; m != nil && m.Acquires.Result && count > 0 && (broken[name] <= 1 || 4*broken[name] <= count) {
-			m.Parents = 1
+		if m := p.models[name]; m != nil && m.Index < 0 && count > 0 && (broken[name] <= 1 || 4*broken[name] <= count) {
+			m.Parented = true
 		}
 	}
 }

@@ -18,18 +18,22 @@ type Program struct {
 
 	platform string
 	models   api.Table
-	byPath   map[ir.Name]*Unit
+	byPath   map[ir.Name]int32 // each an index in Units
 	byKey    keyTable
 
 	offers chains // the definitions and declarations that other files may mean
 
-	paired map[ir.Name]*api.Function
+	implied []Implied
+	paired  map[ir.Name]*api.Function // the models of those
 	// ownLibraries are the built-in tables that describe this very project.
 	ownLibraries map[string]bool
 	ownDigest    ir.Name
 	// tables are the first words of the functions that have a built-in model.
 	tables map[string]bool
 	shutdown
+	shared ir.Name
+
+	part *part // nil if the program is whole
 }
 
 // Unit is a file, with what its names have been found to mean.
@@ -78,7 +82,20 @@ type Function struct {
 	calledParameters api.Set
 	// versions are all the definitions of the name in the file, if there are several.
 	versions []*Function
+	wasRead  atomic.Bool
 }
+
+// Load returns the function's code, decoded anew by each call.
+func (f *Function) Load() *ir.Body { return f.LoadInto(&ir.Body{}) }
+
+// LoadInto is Load, but may overwrite a body that is no longer needed.
+func (f *Function) LoadInto(spare *ir.Body) *ir.Body {
+	f.wasRead.Store(true)
+	return f.Function.LoadInto(spare)
+}
+
+// TakeRead reports whether the code has been loaded since the last call.
+func (f *Function) TakeRead() bool { return f.wasRead.Load() && f.wasRead.Swap(false) }
 
 // Options are what linking depends on besides the files.
 type Options struct {
@@ -88,7 +105,7 @@ type Options struct {
 
 // New indexes the files, which must be sorted by path. Connect completes the program.
 func New(files []*ir.File, options Options) *Program {
-	p := &Program{platform: options.Platform, models: options.Models, byPath: make(map[ir.Name]*Unit, len(files)), Units: make([]*Unit, len(files))}
+	p := newProgram(len(files), options)
 	count, offers := 0, 0
 	for _, file := range files {
 		count, offers = count+len(file.Functions), offers+len(file.Offers)
@@ -99,34 +116,42 @@ func New(files []*ir.File, options Options) *Program {
 	for i, file := range files {
 		unit, n := &units[i], len(file.Functions)
 		unit.File, unit.Name, unit.Index, unit.Functions = file, file.Path.String(), i, room[:n:n]
-		p.Units[i], p.byPath[file.Path] = unit, unit
-		p.define(unit, functions[:n], count-len(room))
+		p.Units[i], p.byPath[file.Path] = unit, int32(i)
+		unit.define(functions[:n], count-len(room), p.byKey)
 		functions, room = functions[n:], room[n:]
-		for _, function := range unit.Functions {
-			if function.isOffered() || p.models[function.Name] != nil { // any body may show whose the model is
-				p.offers.addFunction(function)
-			}
-		}
-		for _, offer := range file.Offers {
-			p.offers.add(unit, offer)
-		}
+		p.listOffers(unit, &p.offers)
 	}
 	p.offers.seal()
-	p.findOwnLibraries()
+	p.adoptLibraries(p.findOwnLibraries())
 	return p
 }
 
+func newProgram(units int, options Options) *Program {
+	return &Program{platform: options.Platform, models: options.Models, byPath: make(map[ir.Name]int32, units), Units: make([]*Unit, units)}
+}
+
+func (p *Program) listOffers(unit *Unit, offers *chains) {
+	for _, function := range unit.Functions {
+		if function.isOffered() || p.models[function.Name] != nil { // any body may show whose the model is
+			offers.addFunction(function)
+		}
+	}
+	for _, offer := range unit.Offers {
+		offers.add(unit, offer)
+	}
+}
+
 // define makes the unit's functions, which start at that place in the program.
-func (p *Program) define(unit *Unit, functions []Function, start int) {
-	for i, definition := range unit.File.Functions {
-		unit.main = unit.main || definition.Name == mainName
+func (u *Unit) define(functions []Function, start int, byKey keyTable) {
+	for i, definition := range u.File.Functions {
+		u.main = u.main || definition.Name == mainName
 		function := &functions[i]
-		function.Function, function.Unit, function.Index, function.Order = definition, unit, i, start+i
-		function.Key = Combine(unit.Path, definition.Name)
-		if first := p.Function(function.Key); first != nil {
+		function.Function, function.Unit, function.Index, function.Order = definition, u, i, start+i
+		function.Key = Combine(u.Path, definition.Name)
+		if first := byKey.place(function.Key).function; first != nil {
 			first.addVersion(function)
 		}
-		unit.Functions[i], *p.byKey.place(function.Key) = function, keyed{function.Key, function}
+		u.Functions[i], *byKey.place(function.Key) = function, keyed{function.Key, function}
 	}
 }
 

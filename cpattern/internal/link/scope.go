@@ -17,6 +17,9 @@ type Scope struct {
 
 	notes []note
 	spare ir.Body
+	// localNames tell the Locals apart, with the help of a count of namesakes. They are made when first needed.
+	localNames []ir.Name
+	namesakes  map[ir.Name]ir.Name
 }
 
 // note is what has been worked out about an expression.
@@ -45,7 +48,7 @@ func (s *Scope) Enter(p *Program, function *Function, body *ir.Body) {
 
 func (s *Scope) reset(p *Program, unit *Unit, code *ir.Code) {
 	s.Program, s.Unit, s.Function, s.Code, s.Locals = p, unit, nil, code, nil
-	s.notes = append(s.notes[:0], make([]note, len(code.Exprs))...)
+	s.notes, s.localNames = append(s.notes[:0], make([]note, len(code.Exprs))...), s.localNames[:0]
 }
 
 // Expr returns the expression with that id.

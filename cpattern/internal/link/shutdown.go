@@ -32,9 +32,17 @@ type shutdown struct {
 	destroyed map[ir.Name]bool
 }
 
+func newShutdown() shutdown {
+	return shutdown{
+		rows: map[ir.Name][]Row{}, tabled: map[ir.Name]bool{}, callbacks: map[ir.Name][]*Function{},
+		enders: map[ir.Name]bool{}, ended: map[ir.Name]bool{}, destroyed: map[ir.Name]bool{},
+	}
+}
+
+func (p *Program) addEnder(name ir.Name) { p.enders[name], p.ended[p.libraryKey(name)] = true, true }
+
 func (p *Program) connectShutdown(surveys []*Survey, classes *classifier) (digest ir.Name) {
-	p.shutdown = shutdown{rows: map[ir.Name][]Row{}, callbacks: map[ir.Name][]*Function{}, enders: map[ir.Name]bool{}, ended: map[ir.Name]bool{}}
-	p.destroyed, p.tabled = map[ir.Name]bool{}, map[ir.Name]bool{}
+	p.shutdown = newShutdown()
 	for _, survey := range surveys {
 		for _, path := range survey.Records {
 			if !p.destroyed[path] {
@@ -54,7 +62,8 @@ func (p *Program) connectShutdown(surveys []*Survey, classes *classifier) (diges
 		}
 		for _, name := range survey.Enders {
 			if !p.enders[name] {
-				p.enders[name], p.ended[p.libraryKey(name)], digest = true, true, digest+Combine(name, 2)
+				p.addEnder(name)
+				digest += Combine(name, 2)
 			}
 		}
 	}
@@ -242,7 +251,7 @@ func (s *surveyor) noteLibraryCall(call *ir.Expr, refs *References) {
 		if callback := s.Symbol(arg); callback != nil && callback.Function != nil {
 			s.survey.Callbacks = appendNew(s.survey.Callbacks, Wake{callback.Key, occasion(wake)})
 		} else if e := s.Expr(arg); e.Op == ir.OpLocal && mayBeFunctionPointer(s.TypeOf(arg)) {
-			s.survey.Relays = appendNew(s.survey.Relays, Binding{Slot: s.localPlace(e.X), Target: occasion(wake)})
+			s.survey.Relays = appendNew(s.survey.Relays, Binding{Slot: s.LocalSlot(e.X), Target: occasion(wake)})
 		}
 	}
 }

@@ -98,7 +98,7 @@ func (s *surveyor) function(refs *References) {
 			s.bind(s.place(e.X), s.TypeOf(e.X), e.Y)
 			s.noteClearing(e, refs)
 		case ir.OpDeclare:
-			s.initializer(s.localPlace(e.X), s.Expand(s.Locals[e.X].Type), e.Y)
+			s.initializer(s.LocalSlot(e.X), s.Expand(s.Locals[e.X].Type), e.Y)
 		case ir.OpAddr:
 			s.bindAddress(e.X)
 		case ir.OpCast:

@@ -91,7 +91,8 @@ func (p *Program) ModelOf(symbol *Symbol) *api.Function {
 
 // GlobalName returns the name of the variable with that key, or 0.
 func (p *Program) GlobalName(key ir.Name) ir.Name {
-	for _, unit := range p.Units {
+	for i := range p.Units {
+		unit := p.Unit(i)
 		for _, global := range unit.Declared().Globals {
 			if key == global.Name || key == Combine(unit.Path, global.Name) {
 				return global.Name
@@ -125,7 +126,7 @@ func (p *Program) AttributesOf(function *Function) ir.Attributes {
 			return declared.Attributes
 		}
 	}
-	for unit, i := range p.offers.named(ir.OfPrototype, function.Name) {
+	for unit, i := range p.offersOf(function.Name).named(ir.OfPrototype, function.Name) {
 		if declared := prototypes.at(p.Units[unit], i); isHook(declared) && p.includes(function.Unit, p.Units[unit]) {
 			return declared.Attributes
 		}
@@ -148,7 +149,7 @@ func (u *Unit) hooks() []int32 {
 }
 
 func (p *Program) isDefined(name ir.Name) bool {
-	for range p.offers.named(ofFunction, name) {
+	for range p.offersOf(name).named(ofFunction, name) {
 		return true
 	}
 	return false
@@ -197,7 +198,7 @@ func (p *Program) resolveCallable(from *Unit, symbol *Symbol) bool {
 }
 
 func (p *Program) rivals(from *Unit, name ir.Name, reachOf func(*Function) reach) (rivals []*Function) {
-	for unit, i := range p.offers.named(ofFunction, name) {
+	for unit, i := range p.offersOf(name).named(ofFunction, name) {
 		if rival := p.Units[unit].Functions[i]; p.rank(from, rival.Unit, reachOf(rival)) != 0 {
 			if rivals = append(rivals, rival); len(rivals) > maxRivals {
 				return nil

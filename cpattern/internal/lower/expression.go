@@ -123,7 +123,9 @@ func (l *Lowerer) leaf(e *ir.Expr, t lex.Token) {
 	case lex.Word:
 		l.word(e, t.Sym)
 	case lex.Number, lex.Char:
-		if value, _, ok := t.Integer(); ok {
+		if value, _, ok := t.Integer(); ok && t.Has(lex.LineNumber) && l.inFunction {
+			e.Op, e.Value = ir.OpInt, l.lineNumber(value)
+		} else if ok {
 			e.Op, e.Value = ir.OpInt, value
 		}
 	case parse.TextToken:

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/cond"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/lex"
@@ -11,6 +13,7 @@ const noBlock ir.BlockID = -1
 
 // function is the state of lowering one body. Its slices are reused.
 type function struct {
+	lines      []int64 // the values of __LINE__ so far
 	inFunction bool
 	name       lex.Sym
 	paramCount int
@@ -63,7 +66,7 @@ func (l *Lowerer) startFunction() {
 	l.shadowed, l.scope, l.scopeCount, l.cleanups, l.guard = l.shadowed[:0], 1, 1, nil, cond.True
 	l.breakTo, l.continueTo, l.cases, l.gotos = target{block: noBlock}, target{block: noBlock}, nil, l.gotos[:0]
 	clear(l.labels)
-	l.current = noBlock
+	l.current, l.lines = noBlock, l.lines[:0]
 	l.start(l.newBlock())
 }
 
@@ -84,6 +87,18 @@ func (l *Lowerer) finishFunction(closingBrace ir.Span) (*ir.Body, []ir.Name) {
 		delete(l.seen, name)
 	}
 	return body, clone(symbols)
+}
+
+// lineNumber stands in for a value of __LINE__, so that a function's code is the same wherever it is in its file.
+func (f *function) lineNumber(line int64) int64 {
+	const first = 1000
+	for i, known := range slices.Backward(f.lines) {
+		if known == line {
+			return first + int64(i)
+		}
+	}
+	f.lines = append(f.lines, line)
+	return first + int64(len(f.lines)) - 1
 }
 
 func (f *function) bind(name lex.Sym, local int32) {

@@ -21,6 +21,7 @@ type compiler struct {
 	inMemory   []bool  // the locals whose addresses matter
 	latest     []int32 // each local's last definition, as an index+1
 	defined    []definition
+	moved      []register
 }
 
 // definition is an assignment of a local that lives in registers.
@@ -33,7 +34,10 @@ type definition struct {
 const maxBlocks = 2000
 
 func (c *compiler) compile(program *link.Program, function *link.Function) *script {
-	body := function.LoadInto(&c.body)
+	return c.compileBody(program, function, function.LoadInto(&c.body))
+}
+
+func (c *compiler) compileBody(program *link.Program, function *link.Function, body *ir.Body) *script {
 	if len(body.Blocks) > maxBlocks {
 		return &script{ops: make([]op, 1), blocks: []block{{end: 1, exit: ir.Return}}}
 	}
@@ -47,6 +51,7 @@ func (c *compiler) compile(program *link.Program, function *link.Function) *scri
 		c.compileBlock(id)
 	}
 	c.findJoins()
+	c.prune()
 	done := c.out
 	done.ops = slices.Clone(done.ops)
 	return &done
@@ -263,7 +268,7 @@ func (c *compiler) address(id ir.ExprID) register {
 
 func (c *compiler) localAddress(index ir.ExprID) register {
 	local := &c.Locals[index]
-	o := op{code: opLocal, name: ir.Name(index), label: local.Name, record: recordAt(c.Expand(local.Type).Derive(ir.Pointer))}
+	o := op{code: opLocal, name: c.LocalSlot(index).Name, label: local.Name, record: recordAt(c.Expand(local.Type).Derive(ir.Pointer))}
 	if local.Static {
 		o.code, o.name = opGlobal, link.Combine(c.Function.Key, local.Name)
 	}

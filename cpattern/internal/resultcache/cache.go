@@ -24,6 +24,8 @@ type Cache struct {
 	scope  string
 	shelf  *cache.Shelf
 	loaded map[ir.Name][]*record // by path, the oldest first
+	// addresses are set in place of those for a part of a program.
+	addresses *cache.Addresses
 
 	program   *link.Program
 	units     []unitState // as Program.Units
@@ -48,7 +50,7 @@ type unitState struct {
 
 // Open reads what is kept under scope. The store may be nil. Decoded results get about room bytes.
 func Open(store *cache.Store, scope string, room int) *Cache {
-	c := &Cache{store: store, scope: scope, residents: residents{room: room}, codecs: sync.Pool{New: func() any { return new(codec) }}}
+	c := newCache(store, scope, room)
 	var records []*record
 	c.shelf, records = cache.LoadShelf(store, c.key("files"), decodeRecord)
 	c.loaded = make(map[ir.Name][]*record, len(records))
@@ -58,6 +60,10 @@ func Open(store *cache.Store, scope string, room int) *Cache {
 		}
 	}
 	return c
+}
+
+func newCache(store *cache.Store, scope string, room int) *Cache {
+	return &Cache{store: store, scope: scope, residents: residents{room: room}, codecs: sync.Pool{New: func() any { return new(codec) }}}
 }
 
 func (c *Cache) key(part string) cache.Key {
@@ -115,7 +121,12 @@ func (c *Cache) Add(function *link.Function, outcome *rules.Outcome, consulted [
 }
 
 // Function returns what has been reused or added.
-func (c *Cache) Function(function *link.Function) *Function { return c.functions[function.Order] }
+func (c *Cache) Function(function *link.Function) *Function {
+	if c.addresses != nil && c.functions[function.Order] == nil {
+		return c.Earlier(function)
+	}
+	return c.functions[function.Order]
+}
 
 // Result returns that of a function which is done. Two calls may return equal results that are not the same.
 func (c *Cache) Result(function *link.Function) *summary.Result {

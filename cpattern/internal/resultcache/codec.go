@@ -12,6 +12,7 @@ import (
 type codec struct {
 	data            []byte
 	reading, failed bool
+	unplaced        bool // it writes no positions, for a comparison
 	recent          [recentNumbers]uint64
 }
 

@@ -146,8 +146,9 @@ func codeRecords(c *codec, o *rules.Outcome) {
 
 func codeSpans(c *codec, spans ...*ir.Span) {
 	for _, span := range spans {
-		number(c, &span.File)
-		numbers(c, &span.Start, &span.End)
+		if number(c, &span.File); !c.unplaced {
+			numbers(c, &span.Start, &span.End)
+		}
 	}
 }
 

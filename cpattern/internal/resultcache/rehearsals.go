@@ -1,11 +1,16 @@
 package resultcache
 
-import "github.com/teardownlint/teardown/cpattern/internal/evidence"
+import (
+	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
+)
 
 // Rehearsals are kept as a Timeline is, and with the build files that they read.
 type Rehearsals struct {
 	All  []evidence.Rehearsal
 	Read []BuildFile
+	// Code has the keys of the functions that any of them has read, now or earlier.
+	Code []ir.Name
 }
 
 // Rehearsals returns the latest of a program in which all files had the same bearing, or none.
@@ -27,6 +32,7 @@ func (c *Cache) KeepRehearsals(settings string, kept *Rehearsals) {
 
 func (t timelineCodec) rehearsals(c *codec, kept *Rehearsals) {
 	list(c, &kept.Read, codeBuildFile)
+	codeNames(c, &kept.Code)
 	list(c, &kept.All, func(c *codec, r *evidence.Rehearsal) {
 		t.function(c, &r.Sequence)
 		list(c, &r.Lapses, t.lapse)

@@ -59,11 +59,15 @@ func codeBearing(c *codec, b *timeline.Bearing) {
 
 // timelineKey has a second slot for text that is not on disk, so that an editor or a base does not displace what the next run needs.
 func (c *Cache) timelineKey(settings string, onDisk bool) cache.Key {
+	return c.key(fmt.Sprintf("timeline %x %q %v", uint64(c.bearings()), settings, onDisk))
+}
+
+func (c *Cache) bearings() ir.Name {
 	bearings := c.project
 	for i := range c.units {
 		bearings = link.Combine(bearings, c.units[i].Bearing)
 	}
-	return c.key(fmt.Sprintf("timeline %x %q %v", uint64(bearings), settings, onDisk))
+	return bearings
 }
 
 // Timeline returns a kept timeline that holds, or nil.

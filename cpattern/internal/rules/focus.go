@@ -19,9 +19,9 @@ func (r *reporter) focused(drafts []*draft) (findings []finding.Finding) {
 		f.findReaching(r.Program)
 	}
 	for _, d := range drafts {
-		isNear := !isNarrow || f.holds(d.opener) || f.holds(d.joiner) || slices.ContainsFunc(d.Places(), func(step finding.Step) bool { return f.files[step.Location.File] })
+		isNear := !isNarrow || slices.ContainsFunc(d.origins(), f.holds) || slices.ContainsFunc(d.Places(), func(step finding.Step) bool { return f.files[step.Location.File] })
 		switch {
-		case !isNear && !f.reachedFrom(d.opener) && !f.reachedFrom(d.joiner):
+		case !isNear && !slices.ContainsFunc(d.origins(), f.reachedFrom):
 			continue
 		case r.Detail == finding.DetailInFocus && !isNear:
 			d.Finding = d.plain()
@@ -31,6 +31,10 @@ func (r *reporter) focused(drafts []*draft) (findings []finding.Finding) {
 		findings = append(findings, d.Finding)
 	}
 	return findings
+}
+
+func (d *draft) origins() []*link.Function {
+	return slices.DeleteFunc([]*link.Function{d.opener, d.joiner}, func(function *link.Function) bool { return function == nil })
 }
 
 // plain returns the finding without what is costly to work out.
@@ -46,7 +50,7 @@ type focus struct {
 }
 
 func (f *focus) holds(function *link.Function) bool {
-	return function != nil && f.units[function.Unit.Name]
+	return f.units[function.Unit.Name]
 }
 
 // findReaching notes the functions that are in focus, or call one that is: that one may have lost a reset.
@@ -64,5 +68,5 @@ func (f *focus) findReaching(program *link.Program) {
 }
 
 func (f *focus) reachedFrom(function *link.Function) bool {
-	return function != nil && f.reaches[function.Order]
+	return f.reaches[function.Order]
 }

@@ -62,8 +62,9 @@ type reporter struct {
 	remedies *remedy.Judge // made when first needed
 }
 
-// Findings returns one finding for each fault: those in focus, and all with no detail.
-func Findings(in Input) (inFocus, plain []finding.Finding) {
+// Findings returns one finding for each fault: those in focus, and all with no detail. Origins are the functions
+// in which the path of each plain one begins and is joined.
+func Findings(in Input) (inFocus, plain []finding.Finding, origins [][]*link.Function) {
 	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}, unbuilt: map[*link.Unit]bool{}}
 	r.exit = runAtExit(in.Timeline.Steps)
 	for _, function := range in.Notable {
@@ -88,12 +89,12 @@ func Findings(in Input) (inFocus, plain []finding.Finding) {
 	r.doubtGuesses()
 	drafts := append(r.distinct(), r.leaks()...)
 	for _, d := range drafts {
-		plain = append(plain, d.plain())
+		plain, origins = append(plain, d.plain()), append(origins, d.origins())
 	}
 	if in.Detail == finding.NoDetail {
-		return nil, plain
+		return nil, plain, origins
 	}
-	return r.explainMacros(r.focused(drafts)), plain
+	return r.explainMacros(r.focused(drafts)), plain, origins
 }
 
 // add keeps a draft, with the confidence that its doubts leave it.

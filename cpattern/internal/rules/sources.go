@@ -40,6 +40,12 @@ func (s *Sources) file(span ir.Span) *source.File {
 	return file
 }
 
+// WasRead reports whether a file's text has been asked for.
+func (s *Sources) WasRead(file ir.Name) bool {
+	_, known := s.files[file]
+	return known
+}
+
 // Locate returns the span's lines and columns.
 func (s *Sources) Locate(span ir.Span) finding.Location {
 	location := finding.Location{File: s.path(span.File)}

@@ -25,6 +25,8 @@ type Record struct {
 	volume   *volume
 	index    int // in the volume
 	headSize int
+	headAt   int64 // in the volume's file
+	headSum  uint64
 	// The body is pending until its volume is written, and then at offset.
 	pending      atomic.Pointer[Body]
 	offset, size int64

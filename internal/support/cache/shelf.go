@@ -144,7 +144,7 @@ func (s *Shelf) Commit(live []*Record) {
 // retire takes a volume off the shelf, and adds its live records anew. The store evicts its file in time: other runs may still list it.
 func (s *Shelf) retire(v *volume, live []*Record) {
 	var heads [][]byte
-	if len(live) > 0 && !v.scan(func(head []byte, _ int64) { heads = append(heads, head) }) {
+	if len(live) > 0 && !v.scan(func(head []byte, _, _ int64) { heads = append(heads, head) }) {
 		return
 	}
 	for _, r := range live {

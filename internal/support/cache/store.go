@@ -11,7 +11,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -71,28 +70,44 @@ func (s *Store) Writable() bool { return s != nil && !s.readOnly }
 
 // Get returns the entry for key, which the caller may keep and change.
 func (s *Store) Get(key Key) ([]byte, bool) {
-	if s == nil {
+	if !s.Has(key) {
 		return nil, false
+	}
+	stored, err := os.ReadFile(s.path(key))
+	if err != nil {
+		return nil, false
+	}
+	return verify(key, stored)
+}
+
+// Has reports whether there is an entry for key, whole or not, and counts as a use of it.
+func (s *Store) Has(key Key) bool {
+	if s == nil {
+		return false
 	}
 	path := s.path(key)
 	info, err := os.Lstat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > s.limit {
-		return nil, false
+		return false
 	}
-	stored, err := os.ReadFile(path)
-	if err != nil {
-		return nil, false
-	}
-	data, ok := verify(key, stored)
-	if ok {
-		touch(path, info)
-	}
-	return data, ok
-}
-
-func touch(path string, info fs.FileInfo) {
 	if now := time.Now(); now.Sub(info.ModTime()) > touchInterval {
 		_ = os.Chtimes(path, now, now) // at worst the entry is evicted early
+	}
+	return true
+}
+
+// open returns the file of a volume, or nil.
+func (s *Store) open(key Key) (file *os.File) {
+	if s.Has(key) {
+		file, _ = os.Open(s.path(key))
+	}
+	return file
+}
+
+// Remove frees the room of an entry that is of no more use.
+func (s *Store) Remove(key Key) {
+	if s.Writable() {
+		_ = os.Remove(s.path(key)) // trim collects it otherwise
 	}
 }
 

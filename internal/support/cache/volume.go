@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"os"
 	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // volume is one file of a shelf, which never changes: the bodies of its records, their heads, and a trailer.
@@ -31,7 +33,7 @@ func newVolume() *volume {
 }
 
 func (v *volume) add(head []byte, bodySize int64) *Record {
-	r := &Record{volume: v, index: len(v.records), headSize: len(head), size: bodySize}
+	r := &Record{volume: v, index: len(v.records), headSize: len(head), headSum: xxhash.Sum64(head), size: bodySize}
 	if r.index > 0 {
 		r.offset = v.records[r.index-1].offset + v.records[r.index-1].size
 	}
@@ -43,10 +45,11 @@ func (v *volume) add(head []byte, bodySize int64) *Record {
 func (v *volume) write(store *Store) {
 	var parts [][]byte
 	var heads []byte
-	var offset int64
+	last := v.records[len(v.records)-1]
+	offset := last.offset + last.size
 	for i, r := range v.records {
-		parts, offset = append(parts, *r.pending.Load()), offset+r.size
-		heads = append(binary.AppendUvarint(binary.AppendUvarint(heads, uint64(r.size)), uint64(r.headSize)), v.heads[i]...)
+		heads = binary.AppendUvarint(binary.AppendUvarint(heads, uint64(r.size)), uint64(r.headSize))
+		parts, r.headAt, heads = append(parts, *r.pending.Load()), offset+int64(len(heads)), append(heads, v.heads[i]...)
 	}
 	parts, v.heads = append(parts, heads, binary.LittleEndian.AppendUint64(nil, uint64(offset)), checksum(v.key, heads)), nil
 	if store.Writable() && store.write(v.key, parts...) == nil {
@@ -85,25 +88,20 @@ func (v *volume) close() {
 
 // openVolume returns nil for one that is missing or damaged.
 func openVolume(store *Store, key Key) (v *volume, heads [][]byte) {
-	path := store.path(key)
-	info, err := os.Lstat(path)
-	if err != nil || !info.Mode().IsRegular() {
+	if v = (&volume{key: key, stored: true, file: store.open(key)}); v.file == nil {
 		return nil, nil
 	}
-	v = &volume{key: key, stored: true}
-	if v.file, err = os.Open(path); err != nil {
-		return nil, nil
-	}
-	if !v.scan(func(head []byte, bodySize int64) { v.add(head, bodySize); heads = append(heads, head) }) {
+	if !v.scan(func(head []byte, headAt, bodySize int64) {
+		v.add(head, bodySize).headAt, heads = headAt, append(heads, head)
+	}) {
 		v.close()
 		return nil, nil
 	}
-	touch(path, info)
 	return v, heads
 }
 
 // scan reads the heads of a stored volume, and reports whether they are whole.
-func (v *volume) scan(visit func(head []byte, bodySize int64)) bool {
+func (v *volume) scan(visit func(head []byte, headAt, bodySize int64)) bool {
 	info, err := v.file.Stat()
 	if err != nil {
 		return false
@@ -128,7 +126,7 @@ func (v *volume) scan(visit func(head []byte, bodySize int64)) bool {
 			return false
 		}
 		heads = heads[n+m:]
-		visit(heads[:headSize:headSize], int64(bodySize))
+		visit(heads[:headSize:headSize], end-int64(len(heads)), int64(bodySize))
 		heads = heads[headSize:]
 	}
 	return true
