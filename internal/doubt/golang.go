@@ -9,12 +9,14 @@ var (
 	GoTestGoroutine = declare(rules.Go, Drop, "go-test-goroutine", "A test may leave a goroutine behind, or order it in ways that are out of sight.")
 	GoTestLifetime  = declare(rules.Go, Drop, "go-test-lifetime", "A test may drop an object on purpose, or end before the collector runs.")
 	GoTestPartial   = declare(rules.Go, Drop, "go-test-partial", "The call gives its result with some of its errors, and a test may meet no others.")
+	GoTestFixed     = declare(rules.Go, Lower, "go-test-fixed", "A test gives the same input each time, and nothing shows that this failure depends on a file, a socket or a process.")
 	GoRuntimeTest   = declare(rules.Go, Drop, "go-runtime-test", "A test in the standard library may be one of the collector itself.")
 )
 
 // The path is one of failure.
 var (
 	GoFailingPath  = declare(rules.Go, Drop, "go-failing-path", "An error was found on this path, so what it leaves behind is probably thrown away.")
+	GoCannotFail   = declare(rules.Go, Drop, "go-cannot-fail", "The path follows the error of a call whose body, or whose arguments, leave it no way to fail.")
 	GoBestEffort   = declare(rules.Go, Drop, "go-best-effort", "The call tidies up and its error is ignored, so it may be meant to fail.")
 	GoMayNotReturn = declare(rules.Go, Drop, "go-may-not-return", "A call between the error and the cleanup may not return.")
 	GoDying        = declare(rules.Go, Drop, "go-dying", "After an error, the path calls a function that is named as if it ends the program.")
@@ -28,6 +30,7 @@ var (
 	GoFlagForOthers  = declare(rules.Go, Lower, "go-flag-for-others", "Other functions read the flag that this Close sets, so it may be there for them and not for a second Close.")
 	GoNeverServed    = declare(rules.Go, Lower, "go-never-served", "Its package gives this connection or listener out only by its own type, so it may never reach a server that closes it.")
 	GoCaptures       = declare(rules.Go, Lower, "go-captures", "This private writer does nothing but keep its argument, so it may be made to get hold of that very memory.")
+	GoWholeLines     = declare(rules.Go, Lower, "go-whole-lines", "This writer holds back only an unfinished line, and the text may end with a line break.")
 	GoTwoStepFree    = declare(rules.Go, Drop, "go-two-step-free", "Two different C functions may be two steps of one release.")
 	GoExclusiveTests = declare(rules.Go, Drop, "go-exclusive-tests", "The release is under a test of state that is not followed, which may exclude what comes after it.")
 	GoOppositeTests  = declare(rules.Go, Drop, "go-opposite-tests", "The release and what follows it are under tests of one value that cannot both hold.")

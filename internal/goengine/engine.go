@@ -21,6 +21,7 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/checks"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
+	"github.com/teardownlint/teardown/internal/goengine/fallible"
 	"github.com/teardownlint/teardown/internal/goengine/flow"
 	"github.com/teardownlint/teardown/internal/goengine/library"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
@@ -75,6 +76,9 @@ func Analyze(in Input) Output {
 	if in.Base != nil {
 		maps.Copy(out.Facts.Functions, in.Base.Functions)
 		maps.Copy(out.Facts.Owners, in.Base.Owners)
+		maps.Copy(out.Facts.Origins, in.Base.Origins)
+	} else {
+		in.origins(false, out.Facts).Publish()
 	}
 	out.Positions = map[summary.Site]token.Pos{}
 	for _, tests := range [...]bool{false, true} {
@@ -93,6 +97,15 @@ func isTestFile(fset *token.FileSet, pos token.Pos) bool {
 	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
 }
 
+// filesOf returns the test files, or the others.
+func (in Input) filesOf(tests bool) []*ast.File {
+	return slices.DeleteFunc(slices.Clone(in.Files), func(file *ast.File) bool { return isTestFile(in.Fset, file.Pos()) != tests })
+}
+
+func (in Input) origins(tests bool, own *summary.Package) *fallible.Origins {
+	return fallible.New(in.Pkg, in.filesOf(tests), in.Info, own.Origins, in.Facts)
+}
+
 func analyzePart(in Input, tests bool, out *Output) {
 	chosen := choose(in, tests, out.Facts)
 	out.Functions += chosen.total
@@ -103,6 +116,7 @@ func analyzePart(in Input, tests bool, out *Output) {
 	program := shape.NewPackage(pkg, functions, testCode(in))
 	sources := in.sources()
 	program.Doc = func(pos token.Pos) string { return sources.comment(program, pos) }
+	program.OriginAt = in.origins(tests, out.Facts).At
 	if !tests && !in.FactsOnly {
 		program.TakeCensus = func() *census.Census { return takeCensus(in) }
 	}

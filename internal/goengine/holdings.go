@@ -2,7 +2,6 @@ package goengine
 
 import (
 	"cmp"
-	"go/ast"
 	"go/token"
 	"maps"
 	"slices"
@@ -32,7 +31,7 @@ func analyzeHoldings(in Input, out *Output) {
 	if !scope.Resources && !scope.Locks {
 		return
 	}
-	files := slices.DeleteFunc(slices.Clone(in.Files), func(file *ast.File) bool { return isTestFile(in.Fset, file.Pos()) })
+	files := in.filesOf(false)
 	chosen := scope.Choose(custody.Source{Files: files, Info: in.Info, Facts: in.Facts, Pkg: in.Pkg, FactsOnly: in.FactsOnly})
 	if len(chosen) == 0 {
 		return
@@ -42,6 +41,7 @@ func analyzeHoldings(in Input, out *Output) {
 	program.ReadFields(files, in.Info)
 	sources := in.sources()
 	program.Doc = func(pos token.Pos) string { return sources.comment(program, pos) }
+	program.OriginAt = in.origins(false, out.Facts).At
 	scratch := summary.NewPackage()
 	maps.Copy(scratch.Functions, out.Facts.Functions)
 	bounds := state.DefaultBounds

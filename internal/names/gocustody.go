@@ -21,6 +21,8 @@ var (
 		cancel end finish done unref dec decr cleanup clean teardown terminate kill quit disconnect recycle drain`)
 	// may go on using what it is given
 	GoKeeps = goWords("set add register with init start run serve reset attach push put append store use go async handle spawn")
+	// puts what it is given in its receiver
+	GoFiles = goWords("set add register put push store track")
 	// may return with a lock held on purpose
 	GoLocks = goWords("lock rlock wlock locked acquire hold begin enter freeze pause")
 	// may give back a lock that its caller took
@@ -46,9 +48,6 @@ var (
 
 // GoFormallyFailing are the methods of a connection, a file or rows that fail only once it is closed.
 var GoFormallyFailing = []string{"SetDeadline", "SetReadDeadline", "SetWriteDeadline", "SyscallConn", "Columns", "ColumnTypes"}
-
-// GoAddressParsers are the packages whose functions accept the text of any socket's address, or a part of it.
-var GoAddressParsers = []string{"net", "net/netip", "strconv"}
 
 // GoCgoAllocators are the functions of cgo that return new C memory.
 var GoCgoAllocators = []string{"CString", "CBytes", "_CMalloc"}

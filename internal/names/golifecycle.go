@@ -31,7 +31,7 @@ func IsGoEnd(name string) bool {
 
 // EndsGoWhole reports whether a method is named like one by which its users end all of its receiver.
 func EndsGoWhole(name string) bool {
-	words := slices.DeleteFunc(SplitGo(name), func(word string) bool {
+	words := slices.DeleteFunc(SplitGo(strings.Replace(name, "CleanUp", "Cleanup", 1)), func(word string) bool {
 		return slices.Contains(goWords("on graceful gracefully force with error err"), word)
 	})
 	return len(words) == 1 && (IsGoEnd(words[0]) || slices.Contains(goWords("terminate disconnect quit exit cleanup teardown"), words[0]))

@@ -137,6 +137,9 @@ var (
 	GoEndingMethods = []string{"Close", "Release", "Free", "Destroy", "Dispose"}
 )
 
+// GoLineWriters are the writers that pass on all that they hold at each line break.
+var GoLineWriters = []string{"mime/quotedprintable.Writer"}
+
 // GoCgoCopies are the functions of cgo that only copy their argument.
 var GoCgoCopies = []string{"GoString", "GoStringN", "GoBytes", "CString", "CBytes"}
 

@@ -292,6 +292,14 @@ func (b *Body) Flatten() []Step {
 	return flat
 }
 
+// IsOnSame reports whether two calls are of one object: that in a variable, or in one field of the receiver.
+func (s *Step) IsOnSame(other *Step) bool {
+	if s.Part != other.Part || s.Container != nil || other.Container != nil {
+		return false
+	}
+	return s.Part != nil && s.Self && other.Self || s.Part == nil && s.base != nil && s.base == other.base
+}
+
 // Lists returns the maps and slices on whose entries a step works, or which it passes to its callee.
 func (s *Step) Lists() []*types.Var {
 	if s.Container != nil {

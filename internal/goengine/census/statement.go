@@ -153,6 +153,7 @@ func (r reader) statement(statement ast.Stmt) []*Test {
 		if r.loop = s; s.Cond != nil {
 			r.expression(s.Cond)
 			r = r.under(r.test(s.Cond))
+			r.spin(s)
 		}
 		r.statements(s.Body.List)
 		r.statement(s.Post)
@@ -170,6 +171,22 @@ func (r reader) statement(statement ast.Stmt) []*Test {
 		r.simple(statement)
 	}
 	return nil
+}
+
+// spin reads a loop that does nothing until an atomic field changes, and so waits for whoever changes it.
+func (r reader) spin(loop *ast.ForStmt) {
+	yields := func(statement ast.Stmt) bool {
+		plain, _ := statement.(*ast.ExprStmt)
+		if plain == nil {
+			return false
+		}
+		call, ok := plain.X.(*ast.CallExpr)
+		return ok && lastName(call.Fun) == "Gosched"
+	}
+	if test := r.tests[len(r.tests)-1]; test.Atomic && len(test.Fields) > 0 && (len(loop.Body.List) == 0 || yields(loop.Body.List[0])) {
+		r.tests = r.tests[:len(r.tests)-1]
+		r.add(Wait, located{Place: Place{Field: test.Fields[len(test.Fields)-1]}, self: true}, loop.Pos())
+	}
 }
 
 func (r reader) simple(statement ast.Stmt) {

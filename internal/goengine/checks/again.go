@@ -8,6 +8,7 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
+	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -20,7 +21,7 @@ func closedAgain(on *event.Bus) {
 				if !isBare(p, route) {
 					continue
 				}
-				if found := cmp.Or(checkTurns(p, route), checkWorkers(p, route), checkRestarted(p, route), checkBypass(p, route, traffic)); found != nil {
+				if found := cmp.Or(checkTurns(p, route), checkWorkers(p, route), checkRestarted(p, route), checkStream(p, route), checkBypass(p, route, traffic)); found != nil {
 					found.Cause = route.End().Pos
 					candidates = append(candidates, found)
 					break
@@ -94,6 +95,19 @@ func checkRestarted(p event.Package, route census.Route) *docket.Candidate {
 		}
 	}
 	return nil
+}
+
+// checkStream reports a Read or a Write that closes a channel on an error, such as the end of input, which the next call meets too.
+func checkStream(p event.Package, route census.Route) *docket.Candidate {
+	closed, method := route.End(), route.Root().Func
+	if closed.Field == nil || route.Entry != census.Exported || !route.IsDirect() || route.Root().IsLiteral() ||
+		!slices.Contains(names.GoStreamMethods, method.Name()) || len(route.Tests()) == 0 ||
+		slices.ContainsFunc(route.Tests(), func(test *census.Test) bool { return !test.Plain || test.Lookup }) {
+		return nil
+	}
+	return lifeCandidate(p, closed.In, closed.Pos, rules.DoubleClose,
+		fmt.Sprintf("`%s` closes `%s` on an error, and panics if it is called again and meets another", method.Name(), closed.Field.Name()),
+		"Close it through a `sync.Once`.")
 }
 
 // checkBypass reports a method that closes a channel past the guard with which the Close of its type does.

@@ -8,6 +8,7 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
+	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -47,7 +48,16 @@ func checkFailed(p event.Path, e event.Dereference) {
 	}
 	found.Doubts.AddIf(doubt.GoMayNotReturn, err.NonZero && now.Unsure)
 	found.Doubts.AddIf(doubt.GoTestPartial, p.InTest() && result.Partial)
+	origin := p.Shape().OriginOf(p.Function(), result.Pos)
+	found.Doubts.AddIf(doubt.GoCannotFail, origin == summary.Nowhere)
+	found.Doubts.AddIf(doubt.GoTestFixed, p.InTest() && origin != summary.Nowhere && (origin != summary.Outside || isOfAnotherTurn(p, result)))
 	p.Report(found)
+}
+
+// isOfAnotherTurn reports whether a result was made in another arm of a loop, as one that plays a script does.
+func isOfAnotherTurn(p event.Path, result *state.Term) bool {
+	call, block := shape.CallAt(p.Function(), result.Pos), p.Now().Block
+	return call != nil && call.Parent() == block.Parent() && shape.IsInLoop(call.Block()) && shape.IsInLoop(block) && !call.Block().Dominates(block)
 }
 
 // checkUnset reports, if the function goes on to fail, the cleanup of something that is still nil or has been set to nil.

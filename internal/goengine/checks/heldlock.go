@@ -13,6 +13,7 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
+	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
@@ -171,6 +172,7 @@ func judgeStuck(p event.Path, account *event.Account, one *stuck, unlocks []even
 	if one.exit == nil {
 		return
 	}
+	one.doubts.AddIf(doubt.GoCannotFail, originOfExit(p, one.exit) == summary.Nowhere)
 	isLast := !slices.ContainsFunc(account.Exits, func(exit event.Exit) bool { return exit.Pos > one.exit.Pos && !exit.Failing })
 	tells := tellsCaller(account, one)
 	always := !slices.ContainsFunc(account.Exits, func(exit event.Exit) bool { return !holds(exit, one.Holding) })

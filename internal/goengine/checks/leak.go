@@ -84,9 +84,7 @@ func checkLeak(p event.Path, account *event.Account, fates []fate) {
 // often takes hold of something only when it is started.
 func mayHoldNothing(h state.Holding) bool {
 	typ := h.Term.Type
-	isSession := shape.HasMethod(typ, names.GoSessionMethods...) || shape.HasMethod(typ, names.GoStreamMethods...)
-	isOpen := isSession && !shape.ReadsRecords(typ) || shape.HasMethod(typ, "LocalAddr") || shape.TypeKey(typ) == "net/http.Response"
-	return h.Claim != summary.Acquired && !shape.IsNative(typ) && !isOpen
+	return h.Claim < summary.Opened && !shape.IsNative(typ) && !shape.IsOpenFromStart(typ)
 }
 
 func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (doubts doubt.Set) {
@@ -101,17 +99,23 @@ func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (
 		handed = handed || other.Custody == state.HandedOn && sameLoans && (!other.Viewed || leak.Claim == summary.Acquired)
 		dropped = dropped || other.Custody == state.Open && !other.Skipped
 	}
-	failing := leak.exit.Failing || leak.Skipped
+	failing := leak.exit.Failing && !leak.Overtaken || leak.Skipped
 	doubts.AddIf(doubt.GoLeakHarmless, endsSoon(p))
 	doubts.AddIf(doubt.GoLeakCounted, shape.TestsCounterAfterLoop(leak.exit.Return.Block(), leak.Site.Block()))
 	doubts.AddIf(doubt.GoLeakLent, (len(leak.Loans) > 0 || len(leak.Homes) > 0 && !failing) && !released && (!handed || dropped || leak.Unsure || !failing))
-	doubts.AddIf(doubt.GoLeakUnowned, leak.Claim == summary.Named && (!released && !handed || !failing && (!released || !shape.HasMethod(leak.Term.Type, names.GoSessionMethods...))) ||
+	doubts.AddIf(doubt.GoLeakUnowned, leak.Claim.IsByName() && (!released && !handed || !failing && (!released || !shape.HasMethod(leak.Term.Type, names.GoSessionMethods...))) ||
 		leak.Claim == summary.Releasable && (!released || !failing || dropped))
 	doubts.AddIf(doubt.GoLeakSettled, !leak.Skipped && slices.ContainsFunc(fates, func(other fate) bool {
 		return other.Custody != state.Open && other.exit.Pos == leak.exit.Pos && other.exit != leak.exit && (other.exit.Failing || !failing) && !isEarlierTurn(leak, other)
 	}) || !failing && slices.ContainsFunc(fates, func(other fate) bool { return other.exit == leak.exit && other.Custody != state.Open }))
 	doubts.AddIf(doubt.GoLeakService, !failing && !released && !handed && shape.HasMethod(leak.Term.Type, names.GoServiceMethods...))
-	doubts.AddIf(doubt.GoLeakFormal, shape.FollowsFormalError(leak.exit.Return.Block()))
+	origin := originOfExit(p, leak.exit)
+	if leak.Skipped {
+		origin = p.Shape().OriginOf(p.Function(), leak.SkippedBy)
+	}
+	doubts.AddIf(doubt.GoCannotFail, origin == summary.Nowhere)
+	doubts.AddIf(doubt.GoLeakChecked, origin == summary.Input)
+	doubts.AddIf(doubt.GoLeakFormal, origin == summary.Formal || shape.FollowsTestOfSocket(leak.exit.Return.Block()))
 	doubts.AddIf(doubt.GoLeakIdle, leak.Claim != summary.Acquired && names.GoBuilds.Starts(leak.By) && shape.FailsToConnect(leak.exit.Return.Block(), leak.Site))
 	doubts.AddIf(doubt.GoLeakPromised, isEndedByContract(p, leak))
 	doubts.AddIf(doubt.GoLeakSwept, leak.Collected && account.Sweeps)

@@ -246,7 +246,7 @@ func (r *race) refusal() *census.Test {
 	locked := census.ShareLock(r.sender.Held(), r.ending)
 	for _, body := range r.all.Bodies {
 		if body.IsLiteral() || body.Func.Signature().Recv() == nil || !belongsTo(body.Func, method.Signature().Recv().Type()) ||
-			!locked && (!body.Func.Exported() || names.MayEndGo(body.Func.Name())) || onlyTellsIfClosed(body.Func) {
+			!locked && (!body.Func.Exported() || names.MayEndGo(body.Func.Name())) || onlyTellsIfClosed(body.Func) || names.GoReviving.In(body.Func.Name()) {
 			continue
 		}
 		for _, exit := range body.Returns {
@@ -276,12 +276,21 @@ func (r *race) isLocked(guard *census.Test) bool {
 	case census.ShareLock(held, past):
 		// The lock alone only decides which comes first, unless the sender finds the channel by what the closer takes away.
 		changes := r.closer.Changes()
-		return guard != nil || r.replaces || !r.closer.IsOwn() || !r.sender.IsOwn() || r.sender.Any(func(s *census.Step) bool { return s.Guarded(changes) })
+		return guard != nil || r.replaces || r.areUnderOneTest() || !r.closer.IsOwn() || !r.sender.IsOwn() || r.sender.Any(func(s *census.Step) bool { return s.Guarded(changes) })
 	}
 	// The closer may take it through a function in a field, or its caller may have it.
 	return len(held) > 0 && (guard != nil || r.closer.Any(func(call *census.Step) bool {
 		return slices.ContainsFunc(call.In.Steps, func(s *census.Step) bool { return s.Op == census.Invoke && s.MayPrecede(call) })
 	}))
+}
+
+// areUnderOneTest reports whether the close and the send each depend on one field, as on whether a backlog is empty.
+func (r *race) areUnderOneTest() bool {
+	return slices.ContainsFunc(r.sender.End().Conditions(), func(own *census.Test) bool {
+		return !own.Selects && slices.ContainsFunc(r.closer.Tests(), func(other *census.Test) bool {
+			return !other.Selects && slices.ContainsFunc(own.Fields, func(field *types.Var) bool { return slices.Contains(other.Fields, field) })
+		})
+	})
 }
 
 // isReleasedBySender reports whether a step takes a lock that the sender's goroutine was started with, which waits for it.

@@ -77,3 +77,11 @@ func endsSoon(p event.Path) bool {
 func isOnEveryPath(h state.Holding, exit *event.Exit) bool {
 	return h.Site.Pos() == h.Pos && h.Site.Block().Dominates(exit.Return.Block())
 }
+
+// originOfExit returns the least likely origin of the errors on which a path returns.
+func originOfExit(p event.Path, exit *event.Exit) (origin summary.Origin) {
+	for _, call := range exit.Causes {
+		origin = max(origin, p.Shape().OriginOf(p.Function(), call))
+	}
+	return origin
+}

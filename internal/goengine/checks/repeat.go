@@ -139,7 +139,28 @@ func secondCall(p event.Package, closer *census.Body) *docket.Step {
 	if call := ownCall(closer, func(call *census.Step, typ types.Type) bool { return endsRun(call, typ, closer) }); call != nil {
 		return new(step(p.Site(call.Pos), "`"+call.In.Func.Name()+"` calls it too, once a first call has made it return"))
 	}
+	for _, sure := range closer.Callers {
+		if at := slices.IndexFunc(closer.Callers, func(other *census.Step) bool { return isRival(p, sure, other) }); at >= 0 {
+			return new(step(p.Site(closer.Callers[at].Pos), "a goroutine calls it here, and `"+sure.In.Func.Name()+"` does too"))
+		}
+	}
 	return nil
+}
+
+// isRival reports whether a goroutine closes an object that its starter is sure to close, or a part that the Close of its own type does.
+func isRival(p event.Package, sure, other *census.Step) bool {
+	asks := func(s *census.Step) bool {
+		return s.InOnce || slices.ContainsFunc(s.Tests, func(test *census.Test) bool { return !test.Plain })
+	}
+	if len(other.In.Starts) == 0 || sure.In == other.In || !sure.IsOnSame(other) || asks(other) || other.In.Recovers || sure.In.Recovers {
+		return false
+	}
+	start := other.In.Starts[0]
+	if sure.Part == nil {
+		return start.In == sure.In && !sure.Self && !asks(sure) && (sure.Deferred && sure.Precedes(start) || len(sure.Conditions()) == 0 && start.Precedes(sure))
+	}
+	return isEnder(sure.In) && sure.In.Func.Exported() && asksOnlyIfMade(*sure) && !sure.InOnce && isMadeOnce(p, sure.Part) &&
+		belongsTo(other.In.Func, sure.In.Func.Signature().Recv().Type()) && !names.MayEndGo(start.In.Func.Name())
 }
 
 // hintOfRepeat returns a sign that shows no second call, but only that one is to be expected, and the doubts about it.
@@ -148,6 +169,9 @@ func hintOfRepeat(p event.Package, closer *census.Body, release summary.Release)
 	if kind := shape.NetworkKind(receiver); closer.Func.Name() == "Close" && (release.Kind == state.Channel || release.Kind == model.Pooled) && kind != "" {
 		doubts.AddIf(doubt.GoNeverServed, shape.NamedOf(receiver).Exported() && !p.Shape().PassesAsCloser(receiver))
 		return new(step(p.Site(closer.Func.Pos()), "the type is a `"+kind+"`, which its servers and its owner each close")), doubts
+	}
+	if given := p.Shape().GivenAsBody(receiver); closer.Func.Name() == "Close" && given.IsValid() {
+		return new(step(p.Site(given), "the type is the body of an HTTP message, which is often closed more than once")), doubts
 	}
 	for _, s := range closer.Flatten() {
 		if closer.Func.Exported() && s.Sets == census.Raised && s.Direct && s.Field != nil && names.GoClosed.In(s.Field.Name()) {

@@ -11,6 +11,7 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
 	"github.com/teardownlint/teardown/internal/rules"
 )
 
@@ -55,6 +56,7 @@ func checkEarlyRead(p event.Path, e event.Read) {
 		}
 	}
 	found.Doubts.AddIf(doubt.GoFailingPath, p.Now().Failing)
+	found.Doubts.AddIf(doubt.GoWholeLines, slices.Contains(names.GoLineWriters, shape.TypeKey(writer.Type)))
 	// A request keeps the buffer and only notes its length, which a test that never sends it does not need.
 	found.Doubts.AddIf(doubt.GoTestOutput, p.InTest() && (e.Measures || !writer.Life.Dirty || writer.Life.Buffers == model.UntilFlush || wasAsked(p)))
 	p.Report(found)

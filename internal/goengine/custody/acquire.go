@@ -18,7 +18,7 @@ import (
 func (k *custodian) acquire(c *flow.Call, target callee, site ssa.Instruction, next flow.Then) flow.Then {
 	var made []state.Holding
 	for i := range c.Signature.Results().Len() {
-		if claim := k.claimOn(c, target, i); claim > 0 {
+		if claim := k.claimOn(c, target, i); claim > 0 && !isLeftToSibling(c, i) {
 			made = append(made, state.Holding{Pos: c.Pos, Index: i, Site: site, By: c.Name, Claim: claim})
 		}
 	}
@@ -63,10 +63,12 @@ func isTransaction(t *state.Term) bool {
 // hold adds a holding in place of those that earlier turns of a loop have settled.
 func (k *custodian) hold(h *state.Holding) {
 	for i, old := range k.w.Now.Held {
-		if old.Pos == h.Pos && old.Index == h.Index && !old.Collected {
+		if old.Pos == h.Pos && old.Index == h.Index && !old.Collected && len(old.Homes) == 0 {
 			earlier := k.w.State.ChangeHolding(i)
 			earlier.Overtaken = true
-			earlier.Skipped = slices.ContainsFunc(old.Errors, func(err *state.Term) bool { return err.NonZero && !err.Matched })
+			if at := slices.IndexFunc(old.Errors, func(err *state.Term) bool { return err.NonZero && !err.Matched && err.Pos > old.Pos }); at >= 0 {
+				earlier.Skipped, earlier.SkippedBy = true, old.Errors[at].Pos
+			}
 		}
 	}
 	k.w.Now.Held = append(slices.DeleteFunc(slices.Clone(k.w.Now.Held), func(old *state.Holding) bool {
@@ -99,10 +101,7 @@ func condition(c *flow.Call, results []*state.Term) *state.Term {
 	if !shape.IsError(typ) && !isFlag(typ) && (last == 0 || !isStatus(typ)) || results[last].Kind == state.Constant && shape.IsError(typ) {
 		return nil
 	}
-	if last > 0 && c.Site.Parent().Synthetic == "" && !slices.ContainsFunc(*c.Site.Value().Referrers(), func(user ssa.Instruction) bool {
-		part, ok := user.(*ssa.Extract)
-		return ok && part.Index == last && len(*part.Referrers()) > 0
-	}) {
+	if last > 0 && c.Site.Parent().Synthetic == "" && !isUsed(c, last) {
 		return nil
 	}
 	return results[last]
@@ -179,7 +178,7 @@ func (k *custodian) claimOn(c *flow.Call, target callee, i int) summary.Claim {
 			return 0 // it comes with what has been read from it
 		}
 		if target.dynamic && (c.Name == "Do" || c.Name == "RoundTrip") {
-			return summary.Named
+			return summary.Opened
 		}
 		return summary.Releasable
 	}
@@ -238,10 +237,40 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 	if isPlain && !isSession && target.effects != nil && !k.mayHold(releaser) {
 		return 0
 	}
-	if frees && !wraps && !isPlain && (target.duties == nil || !target.duties.Shares) && names.GoOpens.In(c.Name) && k.Types.IsResource(typ) {
+	// Nor does one open a stream without a way to fail.
+	isPlain = isPlain || !target.dynamic && !shape.ReturnsError(c.Signature) && shape.HasMethod(typ, names.GoStreamMethods...)
+	if frees && !wraps && !isPlain && !k.mayShare(c, target) && names.GoOpens.In(c.Name) && k.Types.IsResource(typ) {
+		if shape.IsOpenFromStart(typ) || !target.dynamic && shape.ReturnsError(c.Signature) && k.w.Shape.OriginAt(c.Pos) == summary.Outside {
+			return summary.Opened
+		}
 		return summary.Named
 	}
 	return summary.Releasable
+}
+
+// mayShare reports whether a callee may keep what it returns. An interface's method does if one of this package's implementations does.
+func (k *custodian) mayShare(c *flow.Call, target callee) bool {
+	shares := func(duties *summary.Duties) bool { return duties != nil && duties.Shares }
+	return shares(target.duties) || c.Method != nil && c.Method.Pkg() == k.w.Shape.Types &&
+		slices.ContainsFunc(k.w.Shape.Implementations(c.Method), func(one *types.Func) bool {
+			k.w.Program.SummaryOf(one) // which leaves its duties
+			return shares(k.dutiesOf(one))
+		})
+}
+
+// isLeftToSibling reports whether the caller drops a later result of a call and keeps the first, which may be built on that.
+func isLeftToSibling(c *flow.Call, i int) bool {
+	first := shape.FirstResult(c.Signature)
+	return i > 0 && !types.Identical(first, c.Signature.Results().At(i).Type()) && (shape.IsInterface(first) || shape.Pointee(first) != nil) &&
+		!IsResponse(c.Signature.Results().At(i).Type()) && isUsed(c, 0) && !isUsed(c, i)
+}
+
+// isUsed reports whether the caller does anything with one of several results.
+func isUsed(c *flow.Call, i int) bool {
+	return c.Site.Value() != nil && slices.ContainsFunc(*c.Site.Value().Referrers(), func(user ssa.Instruction) bool {
+		part, ok := user.(*ssa.Extract)
+		return ok && part.Index == i && len(*part.Referrers()) > 0
+	})
 }
 
 // isPlainWriter reports whether result i, of a body that acquires nothing, is a writer on a stream that its maker goes on holding.

@@ -115,12 +115,12 @@ func (k *custodian) outermost(site ssa.Instruction) ssa.Instruction {
 func (k *custodian) Return(results []*state.Term, outcome summary.Outcome) {
 	now := k.w.Now
 	block := now.Block
-	exit := event.Exit{Return: block.Instrs[len(block.Instrs)-1], Outcome: outcome}
+	exit := event.Exit{Return: block.Instrs[len(block.Instrs)-1], Outcome: outcome, Causes: k.causes()}
 	if exit.Pos = exit.Return.Pos(); !exit.Pos.IsValid() {
 		exit.Pos = endOf(k.w.State.Function)
 	}
 	exit.Failing = outcome == summary.Failure || outcome == summary.Always && shape.EndingOf(block) == shape.FailsAtOnce ||
-		(outcome == summary.Always || !shape.ReturnsError(k.w.State.Function.Signature)) && k.followsError()
+		(outcome == summary.Always || !shape.ReturnsError(k.w.State.Function.Signature)) && len(exit.Causes) > 0
 	for _, result := range results {
 		exit.Zero = append(exit.Zero, result.IsZero())
 	}
@@ -146,13 +146,15 @@ func endOf(function *ssa.Function) token.Pos {
 	return function.Pos()
 }
 
-// followsError reports whether the current block is reached only when some error is set.
-func (k *custodian) followsError() bool {
+// causes returns the calls whose errors are set whenever the current block is reached. That of a variable has no position.
+func (k *custodian) causes() (calls []token.Pos) {
 	f := k.w.Now.Frame
-	return slices.ContainsFunc(f.Info.Of(k.w.Now.Block).Controls, func(control shape.Control) bool {
-		subject := state.Tested(k.w.State.Value(f, control.Test.Cond))
-		return shape.IsError(subject.Type) && subject.NonZero && !subject.Matched
-	})
+	for _, control := range f.Info.Of(k.w.Now.Block).Controls {
+		if subject := state.Tested(k.w.State.Value(f, control.Test.Cond)); shape.IsError(subject.Type) && subject.NonZero && !subject.Matched {
+			calls = append(calls, subject.Pos)
+		}
+	}
+	return calls
 }
 
 func (k *custodian) Close() *event.Account {

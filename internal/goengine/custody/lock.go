@@ -65,7 +65,7 @@ func (k *custodian) lockCall(c *flow.Call, target callee, site ssa.Instruction, 
 		} else {
 			k.unlock(h)
 		}
-	case target.cyclic || names.GoUnlocks.In(c.Name) && (target.dynamic || target.effects == nil) || k.passesMutex(c, target):
+	case target.cyclic || names.GoUnlocks.In(c.Name) && (target.dynamic || target.effects == nil) || k.passesMutex(c, target) || passesCondition(c, target):
 		k.doubtLocks()
 	}
 	if taken == nil {
@@ -104,6 +104,16 @@ func (k *custodian) passesMutex(c *flow.Call, target callee) bool {
 		return h.Mutex != nil && h.Term != nil && h.Term.Kind == state.Member && target.dynamic &&
 			slices.ContainsFunc(c.Args, func(arg *state.Term) bool { return arg.Unbox() == h.Term })
 	})
+}
+
+// passesCondition reports whether a function is given a sync.Cond, whose Wait gives its lock back.
+func passesCondition(c *flow.Call, target callee) bool {
+	for i := range c.Args {
+		if !target.tabled && shape.TypeKey(c.TypeOf(i)) == "sync.Cond" {
+			return true
+		}
+	}
+	return false
 }
 
 func declarationOf(mutex *state.Term) string {

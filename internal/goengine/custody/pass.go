@@ -49,6 +49,9 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 	if ends && len(c.Args) > 0 {
 		k.orphan(c.Args[0].Unbox())
 	}
+	if ends && len(c.Args) > 0 && c.Args[0].Unbox().IsEntry() && !k.w.Now.Deferring && names.EndsGoWhole(c.Name) {
+		k.orphanStreams()
+	}
 	var kept []*state.Term
 	for at, arg := range c.Args {
 		if arg.Unbox().Kind == state.Closure {
@@ -124,6 +127,17 @@ func (k *custodian) orphan(parent *state.Term) {
 	}
 }
 
+// orphanStreams marks what an argument has given out through an interface, as another is ended which may be the session of both.
+func (k *custodian) orphanStreams() {
+	for i, h := range k.w.Now.Held {
+		if call, ok := h.Site.(*ssa.Call); ok && h.Claim.IsByName() && call.Call.IsInvoke() && len(call.Call.Args) == 0 {
+			if _, given := call.Call.Value.(*ssa.Parameter); given {
+				k.w.State.ChangeHolding(i).Orphaned = true
+			}
+		}
+	}
+}
+
 // sealed returns a value that keeps a resource in use, but gives no way to release it.
 func (k *custodian) sealed(resource *state.Term) *state.Term {
 	box := k.w.State.NonNil(state.Box, resource.Type)
@@ -142,7 +156,8 @@ func (k *custodian) callOn(c *flow.Call, target callee, i int, next flow.Then) f
 	switch {
 	case target.function != nil && k.w.Shape.Key(target.function) == "database/sql.Rows.Next":
 		return k.holdUntil(resource, next, func(results []*state.Term) *state.Term { return results[0] })
-	case target.dynamic && names.GoAborts.Starts(c.Name) && shape.HasMethod(resource.Type, "CloseWrite"):
+	case target.function != nil && k.w.Shape.Key(target.function) == "net/http.Response.Write", // it closes the body
+		target.dynamic && names.GoAborts.Starts(c.Name) && shape.HasMethod(resource.Type, "CloseWrite"):
 		k.end(i, state.Released)
 	case target.effects != nil && slices.ContainsFunc(target.effects.Releases, func(release summary.Release) bool { return summary.Within(release.Path, "p0") }):
 		k.lend(i, true)
@@ -177,7 +192,9 @@ func (k *custodian) give(c *flow.Call, target callee, i, at int) bool {
 	if !target.tabled || target.dynamic {
 		// What a callee does with a bare descriptor, once that is inside an object, is mostly lost to its summary.
 		wrapsNumber := !shape.IsReference(c.TypeOf(at)) && k.Types.CanRelease(shape.FirstResult(c.Signature))
-		k.lend(i, wrapsNumber || target.effects == nil && !isInC(c) || target.effects != nil && len(target.effects.Lent) > 0 && mayKeep(target.effects, at))
+		// An object that was there before keeps what it is told to, whatever other paths go on to do with that.
+		isFiled := at > 0 && c.Signature.Recv() != nil && c.Args[0].Unbox().Root().Kind != state.Allocation && names.GoFiles.Starts(c.Name) && !shape.ReturnsError(c.Signature)
+		k.lend(i, wrapsNumber || isFiled || target.effects == nil && !isInC(c) || target.effects != nil && len(target.effects.Lent) > 0 && mayKeep(target.effects, at))
 		return true
 	}
 	switch pkg := target.function.Pkg().Path(); {

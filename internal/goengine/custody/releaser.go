@@ -58,10 +58,17 @@ func (k *custodian) endsReceiver() bool {
 	})
 }
 
-// mayCancel reports whether a call in a function that can fail gives up a parameter which could also be released.
+// mayCancel reports whether a call in a function that can fail gives up a parameter which could also be released,
+// or closes what it may have made of one.
 func (s *Scope) mayCancel(info *types.Info, function *types.Func, call *ast.CallExpr) bool {
 	selector, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok || !slices.Contains(names.GoCancellingMethods, selector.Sel.Name) || !shape.ReturnsError(function.Signature()) {
+	if !ok || !shape.ReturnsError(function.Signature()) {
+		return false
+	}
+	if made := shape.FirstResult(function.Signature()); selector.Sel.Name == "Close" && types.Identical(info.TypeOf(selector.X), made) {
+		return slices.ContainsFunc(slices.Collect(function.Signature().Params().Variables()), func(given *types.Var) bool { return s.Types.CanRelease(given.Type()) })
+	}
+	if !slices.Contains(names.GoCancellingMethods, selector.Sel.Name) {
 		return false
 	}
 	name, _ := selector.X.(*ast.Ident)
@@ -75,7 +82,7 @@ func (k *custodian) cancelled() (arguments []int) {
 	for i, parameter := range function.Params {
 		if shape.ReturnsError(function.Signature) && slices.ContainsFunc(*parameter.Referrers(), func(user ssa.Instruction) bool {
 			site, ok := user.(ssa.CallInstruction)
-			return ok && slices.Contains(names.GoCancellingMethods, shape.CalleeName(site.Common())) &&
+			return isClosedWithHolder(user) || ok && slices.Contains(names.GoCancellingMethods, shape.CalleeName(site.Common())) &&
 				(site.Common().Value == parameter || !site.Common().IsInvoke() && site.Common().Args[0] == parameter)
 		}) {
 			arguments = append(arguments, i)
@@ -84,7 +91,24 @@ func (k *custodian) cancelled() (arguments []int) {
 	return arguments
 }
 
-// onlyRecycles reports whether a method puts its receiver in a sync.Pool, and gives nothing else back.
+// isClosedWithHolder reports whether an instruction puts a value in a field of a new object, whose Close the function calls.
+func isClosedWithHolder(user ssa.Instruction) bool {
+	store, ok := user.(*ssa.Store)
+	if !ok {
+		return false
+	}
+	field, ok := store.Addr.(*ssa.FieldAddr)
+	if !ok {
+		return false
+	}
+	holder, ok := field.X.(*ssa.Alloc)
+	return ok && slices.ContainsFunc(*holder.Referrers(), func(other ssa.Instruction) bool {
+		call, ok := other.(*ssa.Call)
+		return ok && shape.CalleeName(call.Common()) == "Close"
+	})
+}
+
+// onlyRecycles reports whether a method puts its receiver or its memory in a sync.Pool, and gives nothing else back.
 // The collector takes such a value just as well.
 func (k *custodian) onlyRecycles() bool {
 	function := k.w.State.Function
@@ -102,8 +126,7 @@ func (k *custodian) onlyRecycles() bool {
 			name, callee := shape.CalleeName(v.Common()), declaredCallee(v)
 			_, isBuiltin := v.Common().Value.(*ssa.Builtin)
 			if callee != nil && shape.FunctionKey(callee) == poolPut {
-				boxed, ok := v.Common().Args[1].(*ssa.MakeInterface)
-				puts = puts || ok && boxed.X == function.Params[0]
+				puts = true
 			} else {
 				more = more || names.GoEnds.In(name) || names.GoUnlocks.In(name) || shape.IsCgoGlue(name) ||
 					!isBuiltin && (callee == nil || givesBack(k.w.Program.SummaryOf(callee)))

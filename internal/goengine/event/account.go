@@ -29,6 +29,7 @@ type Exit struct {
 	Failing bool   // it returns an error, or returns because of one
 	Zero    []bool // by result: it is nil, false or 0
 	Held    []Held
+	Causes  []token.Pos // the calls on whose errors it returns
 }
 
 // Held is a holding as it stands at an exit. Its terms say nothing of that path any more.

@@ -296,6 +296,9 @@ func (w *Walker) Results(c *Call, conventional bool) []*state.Term {
 	}
 	if len(results) == 1 && c.Site != nil {
 		c.correlate(results[0])
+		if err := c.passedError(); err != nil && conventional {
+			return []*state.Term{err}
+		}
 		results[0].Stale = mayTellClosed(w, c, results[0])
 	}
 	if conventional && shape.ReturnsError(c.Signature) {
@@ -307,6 +310,23 @@ func (w *Walker) Results(c *Call, conventional bool) []*state.Term {
 		results[0].Partial = results[0].FailsWith != nil && w.Program.givesResultWithError(c.Method)
 	}
 	return results
+}
+
+// passedError returns the error that a call is given, if it returns only an error and nothing is known of the first yet.
+// A function that wraps, logs or filters an error gives none for none.
+func (c *Call) passedError() (err *state.Term) {
+	for i, arg := range c.Args {
+		if shape.IsError(c.TypeOf(i)) {
+			if err != nil || arg.Kind != state.Opaque || arg.NonZero || arg.IsZero() {
+				return nil
+			}
+			err = arg
+		}
+	}
+	if !shape.IsError(shape.FirstResult(c.Signature)) || c.Signature.Recv() != nil || c.Method != nil {
+		return nil
+	}
+	return err
 }
 
 // correlate ties the only result of a call to its arguments.

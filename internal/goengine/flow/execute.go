@@ -117,7 +117,11 @@ func (w *Walker) evaluate(f *state.Frame, instruction ssa.Value) *state.Term {
 			return w.State.LoadTyped(w.State.Member(w.State.Value(f, v.X), fields.Field(v.Field).Name()), v.Type())
 		}
 	case *ssa.IndexAddr:
-		return w.State.Element(w.State.Value(f, v.X), w.State.Value(f, v.Index))
+		list, index := w.State.Value(f, v.X), w.State.Value(f, v.Index)
+		if _, fixed := v.Index.(*ssa.Const); fixed && list.Kind != state.Constant && shape.Is[*types.Slice](v.X.Type()) {
+			w.State.SetZero(w.State.Derive(state.Length, list, nil), false) // or it has panicked
+		}
+		return w.State.Element(list, index)
 	case *ssa.Slice:
 		return w.slice(f, v)
 	case *ssa.UnOp:

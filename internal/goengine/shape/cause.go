@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/names"
 )
 
@@ -41,32 +42,50 @@ func FailsToConnect(block *ssa.BasicBlock, maker ssa.Instruction) bool {
 	})
 }
 
-// FollowsFormalError reports whether a block is reached only on the error of a call that has one for form's sake:
-// one that cannot fail on a value which was just made, or that takes apart the address of a socket. An assertion of a socket's type counts too.
-func FollowsFormalError(block *ssa.BasicBlock) bool {
-	call := FailedCall(block)
-	if call == nil {
-		return followsSocketAssertion(block)
-	}
-	callee := call.Call.StaticCallee()
-	if callee != nil && (len(call.Call.Args) == 1 || callee.Pkg != nil && slices.Contains(names.GoAddressParsers, callee.Pkg.Pkg.Path())) &&
-		slices.ContainsFunc(call.Call.Args, func(argument ssa.Value) bool { return isOwnAddress(argument, 0) }) {
-		return true
-	}
-	return slices.Contains(names.GoFormallyFailing, CalleeName(call.Common()))
+// CallAt returns the call at a position in a function, or in the closures around and within it, or nil.
+func CallAt(function *ssa.Function, pos token.Pos) (found *ssa.Call) {
+	EachInstruction(Outermost(function), func(instruction ssa.Instruction) {
+		if call, ok := instruction.(*ssa.Call); ok && pos.IsValid() && call.Pos() == pos {
+			found = call
+		}
+	})
+	return found
 }
 
-// followsSocketAssertion reports whether a block is reached only if a socket is not of the asserted type.
-func followsSocketAssertion(block *ssa.BasicBlock) bool {
-	if len(block.Preds) != 1 || block.Preds[0].Succs[0] == block {
+// OriginOf returns where the error of the call at a position in a function can come from.
+// One that takes apart the address of a socket has it for form's sake.
+func (p *Package) OriginOf(function *ssa.Function, pos token.Pos) summary.Origin {
+	origin, call := p.OriginAt(pos), CallAt(function, pos)
+	if call == nil {
+		return origin
+	}
+	callee := call.Call.StaticCallee()
+	if slices.Contains(names.GoFormallyFailing, CalleeName(call.Common())) ||
+		callee != nil && (len(call.Call.Args) == 1 || origin == summary.Input || callee.Pkg != nil && callee.Pkg.Pkg.Path() == "net") &&
+			slices.ContainsFunc(call.Call.Args, func(argument ssa.Value) bool { return isOwnAddress(argument, 0) }) {
+		return max(origin, summary.Formal)
+	}
+	return origin
+}
+
+// FollowsTestOfSocket reports whether a block is reached only if a socket is not of the asserted type, or on a test of its own address.
+func FollowsTestOfSocket(block *ssa.BasicBlock) bool {
+	if len(block.Preds) != 1 {
 		return false
 	}
 	before := block.Preds[0].Instrs
-	if test, ok := before[len(before)-1].(*ssa.If); ok {
-		if outcome, ok := test.Cond.(*ssa.Extract); ok {
-			assertion, ok := outcome.Tuple.(*ssa.TypeAssert)
-			return ok && isFromNet(assertion.X)
-		}
+	test, ok := before[len(before)-1].(*ssa.If)
+	if !ok {
+		return false
+	}
+	switch condition := test.Cond.(type) {
+	case *ssa.Extract:
+		assertion, ok := condition.Tuple.(*ssa.TypeAssert)
+		return ok && block.Preds[0].Succs[0] != block && (isFromNet(assertion.X) || isOwnAddress(assertion.X, 0))
+	case *ssa.Call:
+		return slices.ContainsFunc(condition.Call.Args, func(argument ssa.Value) bool { return isOwnAddress(argument, 0) }) && len(condition.Call.Args) == 2
+	case *ssa.BinOp:
+		return !IsError(condition.X.Type()) && (isOwnAddress(condition.X, 0) || isOwnAddress(condition.Y, 0))
 	}
 	return false
 }

@@ -27,7 +27,7 @@ func (p *Package) Forgetter(key FieldKey) *types.Func {
 	}
 	for _, method := range [...]string{"Close", "close", "Shutdown", "Stop", "Release", "Free", "Destroy"} {
 		object, embedding, _ := types.LookupFieldOrMethod(name.Type(), true, p.Types, method)
-		if closer, ok := object.(*types.Func); ok && len(embedding) == 1 && !p.mayRelease(field) {
+		if closer, ok := object.(*types.Func); ok && len(embedding) == 1 && closer.Signature().Params().Len() <= 1 && !p.mayRelease(field) {
 			return closer.Origin()
 		}
 	}

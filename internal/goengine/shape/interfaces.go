@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -28,6 +29,27 @@ func (p *Package) Implementations(method *types.Func) []*types.Func {
 	}
 	p.implementers[method] = found
 	return found
+}
+
+// GivenAsBody returns where the package, outside its tests, makes a value of a type the body of an HTTP message, if it does.
+func (p *Package) GivenAsBody(typ types.Type) (pos token.Pos) {
+	if !HasMethod(typ, "Read") {
+		return pos
+	}
+	for _, function := range p.Functions {
+		EachInstruction(function, func(instruction ssa.Instruction) {
+			store, ok := instruction.(*ssa.Store)
+			if !ok || pos.IsValid() || p.IsTest(function) {
+				return
+			}
+			field, isField := store.Addr.(*ssa.FieldAddr)
+			boxed, isBoxed := store.Val.(*ssa.MakeInterface)
+			if isField && isBoxed && NamedOf(boxed.X.Type()) == NamedOf(typ) && slices.Contains([]string{"net/http.Request", "net/http.Response"}, TypeKey(field.X.Type())) {
+				pos = store.Pos()
+			}
+		})
+	}
+	return pos
 }
 
 // PassesAsCloser reports whether the package, outside its tests, puts a value of a type in an interface that has a Close.

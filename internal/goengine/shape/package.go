@@ -24,6 +24,8 @@ type Package struct {
 	Positions map[summary.Site]token.Pos
 	// Doc returns the comment on the function or the interface method that is declared at a position.
 	Doc func(token.Pos) string
+	// OriginAt returns where the error of the call at a position can come from.
+	OriginAt func(token.Pos) summary.Origin
 	// TakeCensus, if set, reads what the functions do with fields.
 	TakeCensus func() *census.Census
 

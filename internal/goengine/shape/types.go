@@ -206,3 +206,9 @@ func CopiedAs(typ types.Type) (*types.Struct, bool) {
 	}
 	return nil, false
 }
+
+// IsOpenFromStart reports whether a type is that of a stream, a cursor or a transaction, which holds something as soon as it is made.
+func IsOpenFromStart(typ types.Type) bool {
+	isSession := HasMethod(typ, names.GoSessionMethods...) || HasMethod(typ, names.GoStreamMethods...)
+	return isSession && !ReadsRecords(typ) || HasMethod(typ, "LocalAddr") || TypeKey(typ) == "net/http.Response"
+}

@@ -36,10 +36,12 @@ type Holding struct {
 	Claim   summary.Claim
 	Sources []*Term // the operands of that call which can be released
 
-	// Overtaken says that the next turn of its loop has come, and Skipped that one of the Errors of the calls since was set by then.
+	// Overtaken says that the next turn of its loop has come, and Skipped that one of the Errors of the calls since was set by then:
+	// that of the call at SkippedBy.
 	Overtaken bool
 	Errors    []*Term
 	Skipped   bool
+	SkippedBy token.Pos
 
 	Custody Custody
 	EndedAt token.Pos

@@ -7,8 +7,12 @@ type Claim uint8
 const (
 	Releasable Claim = iota + 1 // its type has a way to release it
 	Named                       // and the call is named like one that opens something
+	Opened                      // and it is or holds a stream, a cursor or a transaction, or its maker does input or output
 	Acquired                    // a model or a body says so
 )
+
+// IsByName reports whether a claim rests on the name of a call.
+func (c Claim) IsByName() bool { return c == Named || c == Opened }
 
 // Mutex is a lock that a function takes or gives back for its caller.
 type Mutex struct {

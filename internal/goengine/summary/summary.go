@@ -232,11 +232,12 @@ type Package struct {
 	Functions map[string]*Function `json:"functions,omitempty"`
 	Owners    map[string]*Owner    `json:"owners,omitempty"`
 	Duties    map[string]*Duties   `json:"duties,omitempty"` // only while a preview rule is on
+	Origins   map[string]Origin    `json:"origins,omitempty"`
 }
 
 // NewPackage returns empty facts.
 func NewPackage() *Package {
-	return &Package{Functions: map[string]*Function{}, Duties: map[string]*Duties{}, Owners: map[string]*Owner{}}
+	return &Package{Functions: map[string]*Function{}, Duties: map[string]*Duties{}, Owners: map[string]*Owner{}, Origins: map[string]Origin{}}
 }
 
 // Encode returns p in JSON. Equal facts give equal bytes.

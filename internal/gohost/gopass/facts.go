@@ -42,6 +42,9 @@ func exportFacts(pass *analysis.Pass, facts *summary.Package) {
 	for key, duties := range facts.Duties {
 		partFor(key).Duties[key] = duties
 	}
+	for key, origin := range facts.Origins {
+		partFor(key).Origins[key] = origin
+	}
 	for key, owner := range facts.Owners {
 		partFor(key).Owners[key] = owner
 	}

@@ -27,3 +27,9 @@ func Cached(path string) (*Table, error) {
 	cache[path] = table
 	return table, nil
 }
+
+// Forget has an error only for form's sake.
+func Forget(path string) error {
+	delete(cache, path)
+	return nil
+}

@@ -1,0 +1,129 @@
+package leak
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"sync"
+)
+
+// Someone else has it, or has ended it.
+
+type roster struct{ conns sync.Map }
+
+func (r *roster) add(conn net.Conn)   { r.conns.Store(conn.RemoteAddr(), conn) }
+func (r *roster) greet(conn net.Conn) { conn.Write([]byte("hello")) }
+
+func (r *roster) filedOK(listener net.Listener, out chan net.Conn) error {
+	conn, err := listener.Accept()
+	if err != nil {
+		return err
+	}
+	r.add(conn)
+	if err := step(); err != nil {
+		return err
+	}
+	out <- conn
+	return nil
+}
+
+func (r *roster) greetedBad(listener net.Listener, out chan net.Conn) error {
+	conn, err := listener.Accept()
+	if err != nil {
+		return err
+	}
+	r.greet(conn)
+	if err := step(); err != nil {
+		return err // want "`conn` is not closed"
+	}
+	out <- conn
+	return nil
+}
+
+type offer interface {
+	Accept() (io.ReadWriteCloser, error)
+}
+
+func sessionEndedOK(incoming offer, session io.Closer) error {
+	stream, err := incoming.Accept()
+	if err != nil {
+		return err
+	}
+	if err := step(); err != nil {
+		session.Close()
+		return err
+	}
+	return stream.Close()
+}
+
+func sessionGoesOnBad(incoming offer) error {
+	stream, err := incoming.Accept()
+	if err != nil {
+		return err
+	}
+	if err := step(); err != nil {
+		return err // want "`stream` is not closed"
+	}
+	return stream.Close()
+}
+
+func forwardedOK(address string, out io.Writer) error {
+	response, err := http.Get(address)
+	if err != nil {
+		return err
+	}
+	return response.Write(out)
+}
+
+func headerOnlyBad(address string, out io.Writer) error {
+	response, err := http.Get(address)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(out, response.Status)
+	return err // want "the body of `response` is never closed"
+}
+
+type link struct{ conn net.Conn }
+
+func (l *link) Close() error { return l.conn.Close() }
+
+func shake(conn net.Conn) (*link, error) {
+	made := &link{conn: conn}
+	if err := step(); err != nil {
+		made.Close()
+		return nil, err
+	}
+	return made, nil
+}
+
+func shakeAndKeep(conn net.Conn) (*link, error) {
+	if err := step(); err != nil {
+		return nil, err
+	}
+	return &link{conn: conn}, nil
+}
+
+func closedWithHolderOK(address string) (*link, error) {
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	made, err := shake(conn)
+	if err != nil {
+		return nil, err
+	}
+	return made, nil
+}
+
+func leftByHolderBad(address string) (*link, error) {
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	made, err := shakeAndKeep(conn)
+	if err != nil {
+		return nil, err // want "`conn` is not closed"
+	}
+	return made, nil
+}
