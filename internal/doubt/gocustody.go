@@ -17,6 +17,8 @@ var (
 	GoLeakFormal   = declare(rules.Go, Lower, "go-leak-formal", "The return follows an error or a test that is there for form's sake, as on a socket that was just made.")
 	GoLeakChecked  = declare(rules.Go, Lower, "go-leak-checked", "The return follows a call that fails only on bad arguments, and these may be fixed or have been checked before.")
 	GoLeakIdle     = declare(rules.Go, Lower, "go-leak-idle", "No model, body or other path shows that it holds anything yet, and it is no stream, cursor or transaction.")
+	GoLeakMessage  = declare(rules.Go, Lower, "go-leak-message", "Nothing shows that this writer was opened, so its Close may finish a message, which a path that fails has to leave undone.")
+	GoLeakMemory   = declare(rules.Go, Lower, "go-leak-memory", "Another path releases it, but nothing shows that it holds more than memory, which the collector takes.")
 	GoLockDefault  = declare(rules.Go, Lower, "go-lock-default", "The lock stays held only in the default arm of a switch that has a case for every constant of its type.")
 	GoLockPaired   = declare(rules.Go, Drop, "go-lock-paired", "The lock and its unlocks are under separate tests, which may always agree.")
 	GoLockPassed   = declare(rules.Go, Drop, "go-lock-passed", "A closure, a goroutine or a call that is not followed may unlock it.")

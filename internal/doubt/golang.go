@@ -9,7 +9,7 @@ var (
 	GoTestGoroutine = declare(rules.Go, Drop, "go-test-goroutine", "A test may leave a goroutine behind, or order it in ways that are out of sight.")
 	GoTestLifetime  = declare(rules.Go, Drop, "go-test-lifetime", "A test may drop an object on purpose, or end before the collector runs.")
 	GoTestPartial   = declare(rules.Go, Drop, "go-test-partial", "The call gives its result with some of its errors, and a test may meet no others.")
-	GoTestFixed     = declare(rules.Go, Lower, "go-test-fixed", "A test gives the same input each time, and nothing shows that this failure depends on a file, a socket or a process.")
+	GoTestFixed     = declare(rules.Go, Lower, "go-test-fixed", "A test gives the same input each time, and nothing shows that this fault depends on a file, a socket or a process.")
 	GoRuntimeTest   = declare(rules.Go, Drop, "go-runtime-test", "A test in the standard library may be one of the collector itself.")
 )
 

@@ -78,6 +78,7 @@ func TestALoweringDoubtSparesTheTwinOfItsFixture(t *testing.T) {
 		"go-flag-for-others": {"!m.closed", "true"},
 		"go-never-served":    {"func (d *Door) Close", "func Open() interface{ Close() error } { return new(Door) }\nfunc (d *Door) Close"},
 		"go-leak-default":    {"\tTail\n", "\tTail\n\tMiddle\n"},
+		"go-leak-message":    {"io.WriteCloser", "io.ReadWriteCloser"},
 		"go-lock-default":    {"const (", "const (\n\tStay Way = \"stay\""},
 	}
 	for name, edit := range edits {

@@ -11,7 +11,7 @@ var (
 	// returns a pipe of a child process, which closes it
 	GoPipe = goWords("stdin stdout stderr")
 	// returns what someone else owns, if it cannot fail
-	GoLooksUp = goWords("get lookup find")
+	GoLooksUp = goWords("get lookup find select pick choose current first last")
 	// returns the next element of what it is called on
 	GoSteps = goWords("next")
 	// ends both directions of a stream that can be half closed
@@ -23,6 +23,8 @@ var (
 	GoKeeps = goWords("set add register with init start run serve reset attach push put append store use go async handle spawn")
 	// puts what it is given in its receiver
 	GoFiles = goWords("set add register put push store track")
+	// returns the address of one end of a socket
+	GoOwnAddress = goWords("addr multiaddr")
 	// may return with a lock held on purpose
 	GoLocks = goWords("lock rlock wlock locked acquire hold begin enter freeze pause")
 	// may give back a lock that its caller took

@@ -1,8 +1,16 @@
 package names
 
-// GoReachesOutside names a method of an interface, or a function in a variable, that works on a file or a connection.
-var GoReachesOutside = goWords(`read write open dial listen accept create connect query exec do trip send recv receive sync seek
-	stat flush close begin commit handshake hijack remove rename mkdir temp lock ping`)
+// A method of an interface, or a function in a variable, with such a word in its name works on...
+var (
+	// the network
+	GoReachesOutside = goWords("dial listen accept connect trip handshake hijack")
+	// a stream, a file system or a database
+	GoStreams = goWords(`read write reader writer seek flush close open create query exec do send recv receive sync stat begin commit
+		remove rename mkdir temp lock ping`)
+)
+
+// GoStreamPackages are the standard packages, each with those below it, that fail only with the streams that they are given.
+var GoStreamPackages = []string{"archive", "bufio", "bytes", "compress", "encoding", "fmt", "hash", "image", "mime", "strings", "text"}
 
 // The standard functions, by "path.Function" or "path.Type.Method", that...
 var (

@@ -96,3 +96,31 @@ func runTwoRelays(first, second *relayOK, work func() error) {
 	}()
 	work()
 }
+
+// A type assertion that holds shows that the value is not nil.
+
+type assertedOutput struct{ out io.Writer }
+
+func (o *assertedOutput) Close() {
+	if closer, ok := o.out.(io.Closer); ok {
+		closer.Close()
+	}
+	o.out = nil
+}
+
+func assertedTwiceOK(o *assertedOutput) {
+	o.Close()
+	o.Close()
+}
+
+type forcedOutput struct{ out io.Closer }
+
+func (o *forcedOutput) Close() {
+	o.out.Close()
+	o.out = nil
+}
+
+func forcedTwiceBad(o *forcedOutput) {
+	o.Close()
+	o.Close() // want "`o` is closed twice"
+}

@@ -1,6 +1,11 @@
 package failedinit
 
-import "os"
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
 
 // A slice that has been indexed is not empty, so a loop over it takes a turn.
 
@@ -42,3 +47,32 @@ func maybeEmptyBad(paths []string) (err error) {
 type lastOpened struct{ file *os.File }
 
 func (l *lastOpened) Close() error { return l.file.Close() }
+
+// What is past the end of a list is not nil: no path gets there.
+
+type spares []io.Closer
+
+func (all spares) closeLater() (err error) {
+	for i := 1; i < len(all); i++ {
+		err = errors.Join(err, all[i].Close())
+	}
+	return fmt.Errorf("spares: %w", err)
+}
+
+func pastTheEndOK(first io.Closer) error {
+	all := spares{first}
+	if err := os.Chdir("."); err != nil {
+		all.closeLater()
+		return err
+	}
+	return nil
+}
+
+func unfilledBad(first io.Closer) error {
+	all := spares{first, nil}
+	if err := os.Chdir("."); err != nil {
+		all.closeLater() // want "closes something that is nil by then"
+		return err
+	}
+	return nil
+}

@@ -15,7 +15,7 @@ func resultBesideErrorOK(t *testing.T, finder lib.Finder) {
 }
 
 func nilBesideErrorBad(t *testing.T, finder lib.Finder) {
-	found, err := finder.Seek("key")
+	found, err := finder.Dial("key")
 	if err != nil {
 		t.Error(err)
 	}

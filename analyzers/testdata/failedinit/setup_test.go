@@ -1,6 +1,8 @@
 package failedinit
 
 import (
+	"compress/gzip"
+	"io"
 	"net"
 	"testing"
 )
@@ -19,4 +21,12 @@ func dialOK(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer c.Close()
+}
+
+func fromMemoryOK(t *testing.T, packed io.Reader) {
+	r, err := gzip.NewReader(packed)
+	if err != nil {
+		t.Error(err)
+	}
+	defer r.Close()
 }

@@ -1,13 +1,17 @@
 package leak
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
+	"strconv"
+	"strings"
 
 	"fixtures/leak/store"
 )
@@ -114,4 +118,77 @@ func annotatedBad(path string) error {
 		return err // want "`file` is not closed"
 	}
 	return file.Close()
+}
+
+func tidy(path string) error {
+	if err := os.Remove(path); err != nil {
+		fmt.Println(err)
+	}
+	return nil
+}
+
+func tidyOrFail(path string) error {
+	if err := os.Remove(path); err != nil {
+		return errors.New("cannot tidy")
+	}
+	return nil
+}
+
+func onlyLoggedOK(path string) (*os.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := tidy(path + "~"); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+func replacedErrorBad(path string) (*os.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := tidyOrFail(path + "~"); err != nil {
+		return nil, err // want "`file` is not closed"
+	}
+	return file, nil
+}
+
+func peerPortOK(listener net.Listener) (net.Conn, string, error) {
+	conn, err := listener.Accept()
+	if err != nil {
+		return nil, "", err
+	}
+	_, port, err := net.SplitHostPort(conn.RemoteAddr().String())
+	if err != nil {
+		return nil, "", err
+	}
+	return conn, port, nil
+}
+
+func givenNumberDoubtful(path, mode string) (*os.File, int, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	number, err := strconv.Atoi(mode)
+	if err != nil {
+		return nil, 0, err
+	}
+	return file, number, nil
+}
+
+func readNumberBad(path string) (*os.File, int, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	line, _ := bufio.NewReader(file).ReadString(' ')
+	number, err := strconv.Atoi(strings.TrimSpace(line))
+	if err != nil {
+		return nil, 0, err // want "`file` is not closed"
+	}
+	return file, number, nil
 }

@@ -127,3 +127,53 @@ func leftByHolderBad(address string) (*link, error) {
 	}
 	return made, nil
 }
+
+type tunnel interface {
+	Run() error
+	Close()
+}
+
+type tunnels interface {
+	NewTunnel() (tunnel, error)
+}
+
+func notYetRunOK(maker tunnels) (tunnel, error) {
+	made, err := maker.NewTunnel()
+	if err != nil {
+		return nil, err
+	}
+	if err := step(); err != nil {
+		return nil, err
+	}
+	made.Run()
+	if err := step(); err != nil {
+		made.Close()
+		return nil, err
+	}
+	return made, nil
+}
+
+func alwaysClosedBad(maker tunnels) error {
+	made, err := maker.NewTunnel()
+	if err != nil {
+		return err
+	}
+	if err := step(); err != nil {
+		return err // want "`made` is not closed"
+	}
+	made.Close()
+	return nil
+}
+
+func createdWriterBad(files interface {
+	Create() (io.WriteCloser, error)
+}, text io.Reader) error {
+	out, err := files.Create()
+	if err != nil {
+		return err
+	}
+	if _, err := io.Copy(out, text); err != nil {
+		return err // want "`out` is not closed"
+	}
+	return out.Close()
+}

@@ -2,10 +2,10 @@ package lib
 
 import "io"
 
-// Finder's only implementation gives a cursor even when it fails, but not from Seek.
+// Finder's only implementation gives a cursor even when it fails, but not from Dial.
 type Finder interface {
 	Find(key string) (io.ReadCloser, error)
-	Seek(key string) (io.ReadCloser, error)
+	Dial(key string) (io.ReadCloser, error)
 }
 
 type cursor struct{ err error }
@@ -22,7 +22,7 @@ func (finder) Find(key string) (io.ReadCloser, error) {
 	return &cursor{}, nil
 }
 
-func (finder) Seek(key string) (io.ReadCloser, error) {
+func (finder) Dial(key string) (io.ReadCloser, error) {
 	if key == "" {
 		return nil, io.EOF
 	}

@@ -15,7 +15,27 @@ func (r Route) Meets(other Route) bool {
 }
 
 // IsApartFrom reports whether one of two routes ends before the goroutine of the other starts, or in place of that.
-func (r Route) IsApartFrom(other Route) bool { return r.endsBefore(other) || other.endsBefore(r) }
+// So it is if each goroutine belongs to an object that another function has made.
+func (r Route) IsApartFrom(other Route) bool {
+	own, others := r.makers(), other.makers()
+	return r.endsBefore(other) || other.endsBefore(r) ||
+		own != nil && others != nil && !slices.ContainsFunc(own, func(maker *types.Func) bool { return slices.Contains(others, maker) })
+}
+
+// makers returns the functions that start the goroutine of a route, if each does so on an object that it has just made.
+func (r Route) makers() (makers []*types.Func) {
+	field := r.End().Field
+	if r.Entry != Goroutine || field == nil || r.object() == nil || r.object().Kind() != types.LocalVar {
+		return nil
+	}
+	for _, start := range r.Root().Starts {
+		if !slices.ContainsFunc(start.In.Steps, func(s *Step) bool { return s.Op == Init && s.Field == field }) {
+			return nil
+		}
+		makers = append(makers, start.In.Func)
+	}
+	return makers
+}
 
 func (r Route) endsBefore(later Route) bool {
 	if later.Entry != Goroutine {

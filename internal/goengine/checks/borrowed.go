@@ -77,6 +77,7 @@ func expired(p event.Path, e state.Expiry, what string) *docket.Candidate {
 	}
 	onPurpose := !state.IsMemory(e.Value) && !e.By.Deferred || e.By.Kind == model.Pooled && !e.By.Deferred
 	found.Doubts.AddIf(doubt.GoTestMisuse, p.InTest() && onPurpose)
+	found.Doubts.AddIf(doubt.GoTestFixed, p.InTest() && !onPurpose && (e.By.Kind == state.Step || e.By.Kind == state.Refill))
 	return found
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/teardownlint/teardown/internal/doubt"
@@ -76,8 +77,24 @@ func checkLeak(p event.Path, account *event.Account, fates []fate) {
 	found.Doubts.AddIf(doubt.GoLeakDefault, !slices.ContainsFunc(leaks, func(leak fate) bool {
 		return !p.Shape().IsPastEveryCase(leak.Site.Block(), leak.exit.Return.Block())
 	}))
-	found.Doubts.AddIf(doubt.GoLeakIdle, mayHoldNothing(leaks[0].Holding) && !slices.ContainsFunc(fates, func(other fate) bool { return other.Custody == state.Released }))
+	found.Doubts.AddIf(doubt.GoLeakIdle, mayHoldNothing(leaks[0].Holding) && !slices.ContainsFunc(fates, func(other fate) bool {
+		// A path that fails may release it only because it has been started by then.
+		return other.Custody == state.Released && !other.exit.Failing
+	}))
+	found.Doubts.AddIf(doubt.GoLeakMemory, mayBeMemory(p, leaks[0].Holding))
 	p.Report(found)
+}
+
+// mayBeMemory reports whether all that marks a value as a resource is a release on another path, and it looks like a buffer,
+// or is a new object or an interface from a call that does no input or output.
+func mayBeMemory(p event.Path, h state.Holding) bool {
+	typ := h.Term.Type
+	if h.Claim != summary.Releasable || typ == nil || shape.Is[*types.Signature](typ) {
+		return false
+	}
+	isBuffer := shape.HasMethod(typ, "Bytes") && !shape.HasMethod(typ, "Close")
+	isBuilt := names.GoBuilds.Starts(h.By) || shape.IsInterface(typ) && !names.GoOpens.In(h.By)
+	return isBuffer || mayHoldNothing(h) && isBuilt && p.Shape().OriginOf(p.Function(), h.Pos) > summary.Stream
 }
 
 // mayHoldNothing reports whether only its name or its methods say that a value is a resource, and it is of a sort that
@@ -117,6 +134,7 @@ func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (
 	doubts.AddIf(doubt.GoLeakChecked, origin == summary.Input)
 	doubts.AddIf(doubt.GoLeakFormal, origin == summary.Formal || shape.FollowsTestOfSocket(leak.exit.Return.Block()))
 	doubts.AddIf(doubt.GoLeakIdle, leak.Claim != summary.Acquired && names.GoBuilds.Starts(leak.By) && shape.FailsToConnect(leak.exit.Return.Block(), leak.Site))
+	doubts.AddIf(doubt.GoLeakMessage, leak.Claim == summary.Releasable && shape.HasMethod(leak.Term.Type, "Write") && !shape.HasMethod(leak.Term.Type, names.GoSessionMethods...))
 	doubts.AddIf(doubt.GoLeakPromised, isEndedByContract(p, leak))
 	doubts.AddIf(doubt.GoLeakSwept, leak.Collected && account.Sweeps)
 	doubts.AddIf(doubt.GoLeakParent, leak.Orphaned && (leak.Claim != summary.Acquired || leak.Term.Type != nil && !state.IsFile(leak.Term) && !shape.HasMethod(leak.Term.Type, "LocalAddr")))

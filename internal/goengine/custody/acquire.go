@@ -240,7 +240,7 @@ func (k *custodian) claimByType(c *flow.Call, target callee, typ types.Type) sum
 	// Nor does one open a stream without a way to fail.
 	isPlain = isPlain || !target.dynamic && !shape.ReturnsError(c.Signature) && shape.HasMethod(typ, names.GoStreamMethods...)
 	if frees && !wraps && !isPlain && !k.mayShare(c, target) && names.GoOpens.In(c.Name) && k.Types.IsResource(typ) {
-		if shape.IsOpenFromStart(typ) || !target.dynamic && shape.ReturnsError(c.Signature) && k.w.Shape.OriginAt(c.Pos) == summary.Outside {
+		if shape.IsOpenFromStart(typ) || !target.dynamic && !names.GoBuilds.Starts(c.Name) && shape.ReturnsError(c.Signature) && k.w.Shape.OriginAt(c.Pos) <= summary.Stream {
 			return summary.Opened
 		}
 		return summary.Named

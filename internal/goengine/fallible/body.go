@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -15,17 +16,21 @@ import (
 // reading gathers the origins of all the errors in one body.
 type reading struct {
 	*Origins
+	body     *ast.BlockStmt
 	locals   map[types.Object]bool // the variables for errors whose every value is seen
 	received summary.Origin        // of the errors that its calls return
 	makes    bool                  // it makes an error, other than in answer to one of those
-	dropped  ast.Expr              // the last call whose results go nowhere
+	dropped  ast.Expr              // the last call whose error goes nowhere
 	depends  summary.Origin        // what else it may make one for
 }
 
 func (o *Origins) read(function *types.Func, body *ast.FuncDecl) summary.Origin {
-	r := &reading{Origins: o, locals: map[types.Object]bool{}, received: summary.Nowhere, depends: summary.Input}
+	r := &reading{Origins: o, body: body.Body, locals: map[types.Object]bool{}, received: summary.Nowhere, depends: summary.Input}
 	for result := range function.Signature().Results().Variables() {
 		r.locals[result] = true
+	}
+	if function.Signature().Recv() != nil {
+		r.depends = summary.Unseen
 	}
 	r.visit(body.Body)
 	if r.makes {
@@ -67,6 +72,12 @@ func (r *reading) visit(part ast.Node) {
 				}
 			}
 		case *ast.AssignStmt:
+			if len(node.Rhs) == 1 && r.goesNowhere(node.Lhs[len(node.Lhs)-1]) {
+				r.dropped = node.Rhs[0]
+				if call, ok := r.dropped.(*ast.CallExpr); ok && len(node.Lhs) > 1 && r.canFail(call) {
+					r.depends = min(r.depends, r.ofCall(call)) // its other results may tell of the failure
+				}
+			}
 			for i, target := range node.Lhs {
 				if name, ok := target.(*ast.Ident); ok {
 					r.assign(name, node.Rhs[min(i, len(node.Rhs)-1)])
@@ -94,6 +105,43 @@ func (r *reading) visit(part ast.Node) {
 func (r *reading) findsError(condition ast.Expr) bool {
 	test, ok := condition.(*ast.BinaryExpr)
 	return ok && test.Op == token.NEQ && r.info.Types[test.Y].IsNil() && r.isLocal(test.X)
+}
+
+// goesNowhere reports whether the target of an assignment is blank, or a new variable for an error that is at most logged.
+func (r *reading) goesNowhere(target ast.Expr) bool {
+	name, ok := target.(*ast.Ident)
+	if !ok || name.Name == "_" {
+		return ok
+	}
+	variable := r.info.Defs[name]
+	if variable == nil || !shape.IsError(variable.Type()) {
+		return false
+	}
+	matters := false
+	ast.Inspect(r.body, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.IfStmt:
+			if test, ok := node.Cond.(*ast.BinaryExpr); ok && r.onlyLogs(node) && r.info.Types[test.Y].IsNil() && (node.Init == nil || node.Init.Pos() <= name.Pos() && name.Pos() < node.Init.End()) {
+				tested, _ := test.X.(*ast.Ident)
+				return r.info.Uses[tested] != variable
+			}
+		case *ast.Ident:
+			matters = matters || r.info.Uses[node] == variable
+		}
+		return !matters
+	})
+	return !matters
+}
+
+// onlyLogs reports whether a branch does nothing but make calls, and set variables that hold no error.
+func (r *reading) onlyLogs(branch *ast.IfStmt) bool {
+	return branch.Else == nil && !slices.ContainsFunc(branch.Body.List, func(statement ast.Stmt) bool {
+		if assignment, ok := statement.(*ast.AssignStmt); ok {
+			return slices.ContainsFunc(assignment.Lhs, r.isError)
+		}
+		_, isCall := statement.(*ast.ExprStmt)
+		return !isCall
+	})
 }
 
 func (r *reading) isLocal(e ast.Expr) bool {

@@ -74,9 +74,9 @@ func (o *Origins) bodyOf(function *types.Func) *ast.FuncDecl {
 }
 
 // isIdle reports whether the files implement an interface's method, and never so that it fails.
-// Those for input and output are left out, since the package may hold only their stand-ins.
+// Those for input and output, or that make something, are left out, since the package may hold only their stand-ins.
 func (o *Origins) isIdle(method *types.Func) (idle bool) {
-	if !shape.ReturnsError(method.Signature()) || byName(method.Name()) == summary.Outside {
+	if !shape.IsError(shape.FirstResult(method.Signature())) || byName(method.Name()) != summary.Unseen {
 		return false
 	}
 	contract := method.Signature().Recv().Type().Underlying().(*types.Interface)
@@ -133,8 +133,7 @@ func (o *Origins) ofCall(call *ast.CallExpr) summary.Origin {
 
 func (o *Origins) isError(argument ast.Expr) bool { return shape.IsError(o.info.TypeOf(argument)) }
 
-// isData reports whether an argument is bytes, which mostly come from outside.
-func (o *Origins) isData(argument ast.Expr) bool { return shape.IsBytes(o.info.TypeOf(argument)) }
+func (o *Origins) isData(argument ast.Expr) bool { return shape.IsData(o.info.TypeOf(argument)) }
 
 func (o *Origins) varies(argument ast.Expr) bool {
 	known := o.info.Types[argument]
@@ -165,9 +164,7 @@ func (o *Origins) ofFunction(function *types.Func) summary.Origin {
 	switch body := o.bodyOf(function); {
 	case body != nil:
 		o.known[function] = summary.Unseen
-		if origin = o.read(function, body); origin == summary.Input && receiver != nil {
-			origin = summary.Unseen
-		}
+		origin = o.read(function, body)
 	case receiver != nil && shape.IsInterface(receiver.Type()):
 		if origin = max(byName(function.Name()), published[shape.FunctionKey(function)]); function.Pkg() == o.pkg && o.isIdle(function) {
 			origin = summary.Formal
@@ -181,8 +178,11 @@ func (o *Origins) ofFunction(function *types.Func) summary.Origin {
 
 // byName judges an interface's method, or a function in a variable.
 func byName(name string) summary.Origin {
-	if names.GoReachesOutside.In(name) {
+	switch {
+	case names.GoReachesOutside.In(name):
 		return summary.Outside
+	case names.GoStreams.In(name):
+		return summary.Stream
 	}
 	return summary.Unseen
 }

@@ -31,8 +31,20 @@ func (o *Origins) ofStandard(function *types.Func, call *ast.CallExpr) summary.O
 		return summary.Formal
 	case key == "context.Context.Err":
 		return summary.Unseen
+	case worksOnStreams(function):
+		return summary.Stream
 	}
 	return summary.Outside
+}
+
+func worksOnStreams(function *types.Func) bool {
+	if function.Pkg() == nil || strings.HasPrefix(function.Name(), "Open") {
+		return false
+	}
+	path := function.Pkg().Path()
+	root, _, _ := strings.Cut(path, "/")
+	return slices.Contains(names.GoStreamPackages, root) || path == "io" || root == "crypto" && path != "crypto/tls" ||
+		path == "io/ioutil" && function.Name() == "ReadAll"
 }
 
 func receiverOf(call *ast.CallExpr) ast.Expr {

@@ -211,7 +211,7 @@ func (w *Walker) assertType(value *state.Term, v *ssa.TypeAssert) *state.Term {
 	if value.PlainError && !shape.IsInterface(v.AssertedType) {
 		ok = w.State.Boolean(false)
 	}
-	if shape.IsError(v.X.Type()) && ok.Kind != state.Constant {
+	if ok.Kind != state.Constant {
 		ok.Implies = value
 	}
 	if !shape.IsInterface(v.AssertedType) {

@@ -65,7 +65,22 @@ func (p *Package) OriginOf(function *ssa.Function, pos token.Pos) summary.Origin
 			slices.ContainsFunc(call.Call.Args, func(argument ssa.Value) bool { return isOwnAddress(argument, 0) }) {
 		return max(origin, summary.Formal)
 	}
+	if origin == summary.Input && comesFromData(call, map[ssa.Value]bool{}) {
+		return summary.Unseen
+	}
 	return origin
+}
+
+// comesFromData reports whether a value is computed from something that was read, which nobody has checked yet.
+func comesFromData(value ssa.Value, seen map[ssa.Value]bool) bool {
+	instruction, ok := value.(ssa.Instruction)
+	if !ok || seen[value] {
+		return false
+	}
+	seen[value] = true
+	return slices.ContainsFunc(instruction.Operands(nil), func(operand *ssa.Value) bool {
+		return *operand != nil && (IsData((*operand).Type()) || comesFromData(*operand, seen))
+	})
 }
 
 // FollowsTestOfSocket reports whether a block is reached only if a socket is not of the asserted type, or on a test of its own address.
@@ -118,7 +133,7 @@ func producer(value ssa.Value) *ssa.Call {
 	return nil
 }
 
-// isOwnAddress reports whether a value is made from the address that a socket gives for itself.
+// isOwnAddress reports whether a value is made from the address that a socket gives for one of its ends.
 func isOwnAddress(value ssa.Value, depth int) bool {
 	if load, ok := value.(*ssa.UnOp); ok {
 		if part, ok := load.X.(*ssa.IndexAddr); ok {
@@ -129,7 +144,7 @@ func isOwnAddress(value ssa.Value, depth int) bool {
 	if call == nil || depth > 4 {
 		return false
 	}
-	if name := CalleeName(call.Common()); name == "Addr" || name == "LocalAddr" {
+	if names.GoOwnAddress.Ends(CalleeName(call.Common())) && receiverOf(call) != nil && call.Call.Signature().Params().Len() == 0 {
 		return true
 	}
 	if call.Call.IsInvoke() {

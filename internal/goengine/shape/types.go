@@ -212,3 +212,8 @@ func IsOpenFromStart(typ types.Type) bool {
 	isSession := HasMethod(typ, names.GoSessionMethods...) || HasMethod(typ, names.GoStreamMethods...)
 	return isSession && !ReadsRecords(typ) || HasMethod(typ, "LocalAddr") || TypeKey(typ) == "net/http.Response"
 }
+
+// IsData reports whether the values of a type hold or yield what mostly comes from outside: bytes, a stream, or an HTTP message.
+func IsData(typ types.Type) bool {
+	return IsBytes(typ) || HasMethod(typ, "Read", "Scan") || slices.Contains([]string{"net/http.Response", "net/http.Request"}, TypeKey(typ))
+}

@@ -189,6 +189,9 @@ func (s *State) Controls(all bool) Controls {
 			if flag := Tested(condition); flag.Stale && flag.Type != nil && shape.IsBasic(flag.Type, types.IsBoolean) {
 				result.FlagReadAt = max(result.FlagReadAt, flag.BornAt)
 			}
+			if asserted := condition.Implies; control.Taken && asserted != nil && asserted.Path != "" && !shape.IsError(asserted.Type) {
+				result.Guards = append(result.Guards, summary.Guard{Path: asserted.Path})
+			}
 			switch {
 			case expressible && (all || !ends):
 				result.Guards = append(result.Guards, guard)

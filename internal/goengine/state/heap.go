@@ -43,7 +43,7 @@ func (s *State) Load(address *Term) *Term {
 		return value
 	}
 	zeroed, clobbered := History(address)
-	if zeroed {
+	if zeroed && !isPastTheEnd(address) {
 		return s.Constant(0)
 	}
 	value := s.NewTerm(Loaded, nil)

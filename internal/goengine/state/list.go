@@ -2,6 +2,8 @@ package state
 
 import (
 	"go/types"
+	"strconv"
+	"strings"
 
 	"github.com/teardownlint/teardown/internal/goengine/shape"
 )
@@ -18,6 +20,16 @@ func KnownLength(list *Term) int {
 		return int(list.Count)
 	}
 	return -1
+}
+
+// isPastTheEnd reports whether an address is that of an element which its list is too short to have. No real path gets there.
+func isPastTheEnd(address *Term) bool {
+	if address.Kind != Member || !strings.HasPrefix(address.Name, "[") {
+		return false
+	}
+	index, err := strconv.Atoi(strings.Trim(address.Name, "[]"))
+	length := KnownLength(address.Base)
+	return err == nil && 0 <= length && length <= index
 }
 
 // Elements returns what a short list holds, or nil if some of it is not known.

@@ -7,7 +7,7 @@ type Claim uint8
 const (
 	Releasable Claim = iota + 1 // its type has a way to release it
 	Named                       // and the call is named like one that opens something
-	Opened                      // and it is or holds a stream, a cursor or a transaction, or its maker does input or output
+	Opened                      // and it is or holds a stream, a cursor or a transaction, or its maker is no New and does input or output
 	Acquired                    // a model or a body says so
 )
 
