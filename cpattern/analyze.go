@@ -111,7 +111,7 @@ func skipsOf(gaps []engine.Gap, inFocus func(ir.Name) bool, sources *rules.Sourc
 
 func (o *Options) linkUnits() *link.LinkUnits {
 	files := slices.Sorted(slices.Values(o.Files))
-	return &link.LinkUnits{Configured: o.LinkUnits, Platform: cmp.Or(o.Platform, defaultPlatform), Read: func(path string) []byte {
+	return &link.LinkUnits{Configured: o.LinkUnits, Platform: cmp.Or(o.Platform, defaultPlatform), Files: files, Read: func(path string) []byte {
 		if _, listed := slices.BinarySearch(files, path); !listed {
 			return nil
 		}

@@ -150,3 +150,9 @@ func IsCAssertion(name string) bool { return strings.Contains(strings.ToLower(na
 func ChecksCPrecondition(name string) bool {
 	return hasCWord(name, "check", "require", "verify", "ensure", "precondition") || hasCWord(name, "if") && hasCWord(name, "fail")
 }
+
+// IsCIntegerLimit reports whether a macro is the largest value of a standard integer type of 32 bits or more.
+func IsCIntegerLimit(name string) bool {
+	kind, isLimit := strings.CutSuffix(name, "_MAX")
+	return isLimit && slices.Contains(strings.Fields("INT LONG LLONG INT32 INT64 INTMAX INTPTR SIZE SSIZE PTRDIFF"), strings.TrimPrefix(kind, "U"))
+}

@@ -42,7 +42,7 @@ func (l *heldLock) On(p *event.Path, _ *event.Event) event.Ruling {
 func (l *heldLock) isIntended(p *event.Path, path *homecoming, index int, f *fates) bool {
 	h := &path.holdings[index]
 	// A pointer may be to what is locked, and whoever finds a stored object may unlock it.
-	if p.Code.Expand(p.Code.Function.Result).Outer() == ir.Pointer || h.Shown {
+	if p.Code.Expand(p.Code.Function.Result).Outer() == ir.Pointer || h.Shown || names.CDeedsIn(p.Code.Function.Name.String()).Has(names.DeedLocks) {
 		return true
 	}
 	if !h.Watched {

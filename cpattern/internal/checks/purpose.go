@@ -6,6 +6,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/names"
 )
 
@@ -25,7 +26,7 @@ func skipsOnPurpose(p *event.Path, told *story, turn state.TrailStep, f *fates, 
 	}
 	return slices.ContainsFunc(told.branches, func(step state.TrailStep) bool {
 		block := &blocks[step.Block]
-		if h.Owner != 0 && leavesCleanupLoop(p, step.Block, f, told) {
+		if h.Owner != 0 && leavesCleanupLoop(p, step.Block, f, told, h) {
 			return true
 		}
 		// The branch to a jump is there for more than that, and so is a test of the variable that a failed resize has cleared.
@@ -71,10 +72,67 @@ func isReleasedInItsLoop(p *event.Path, told *story, f *fates) bool {
 }
 
 // leavesCleanupLoop reports whether the block is in a loop that releases such things, and that began after this one was acquired.
-func leavesCleanupLoop(p *event.Path, block ir.BlockID, f *fates, told *story) bool {
+func leavesCleanupLoop(p *event.Path, block ir.BlockID, f *fates, told *story, h *state.Holding) bool {
 	for loop := range p.Graph.Loops {
 		holds := func(id ir.BlockID) bool { return p.Graph.LoopHolds(loop, id) }
 		if holds(block) && !holds(told.branches[len(told.branches)-1].Block) && slices.ContainsFunc(f.endBlocks, holds) {
+			return true
+		}
+		// An index that only goes up or down keeps the walker from seeing which elements are released.
+		if home := p.Code.Expr(h.Home); holds(block) && (home.Op == ir.OpIndex || home.Op == ir.OpDeref) &&
+			slices.ContainsFunc(p.Graph.Order, func(id ir.BlockID) bool { return holds(id) && isSweep(p, id, arrayOf(p, h.Home)) }) && !holdsCall(p, loop, h.Call) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSweep reports whether the block gives an element of the array to a function that is named as a release.
+func isSweep(p *event.Path, block ir.BlockID, array ir.ExprID) bool {
+	return slices.ContainsFunc(p.Graph.Statements(block), func(statement ir.ExprID) bool {
+		call := p.Code.Expr(p.Code.Uncast(statement))
+		return call.Op == ir.OpCall && slices.ContainsFunc(p.Code.Code.List(call), func(arg ir.ExprID) bool {
+			return arrayOf(p, arg) != p.Code.Uncast(arg) && p.Code.SameExpr(arrayOf(p, arg), array)
+		}) && names.MentionsCRelease(p.Place(trace.Site{Expr: p.Code.Uncast(statement)}).Callee.String())
+	})
+}
+
+// arrayOf returns the array or pointer by which an element is named.
+func arrayOf(p *event.Path, element ir.ExprID) ir.ExprID {
+	element = p.Code.Uncast(element)
+	if e := p.Code.Expr(element); e.Op == ir.OpIndex || e.Op == ir.OpDeref || e.Op == ir.OpPostfix || e.Op == ir.OpUpdate {
+		return arrayOf(p, e.X)
+	}
+	return element
+}
+
+func holdsCall(p *event.Path, loop int, call ir.ExprID) bool {
+	at := p.Code.Expr(call).Span
+	return slices.ContainsFunc(p.Graph.Order, func(id ir.BlockID) bool {
+		return p.Graph.LoopHolds(loop, id) && slices.ContainsFunc(p.Graph.Statements(id), func(statement ir.ExprID) bool {
+			around := p.Code.Expr(statement).Span
+			return around.Start <= at.Start && at.End <= around.End
+		})
+	})
+}
+
+// isReleasedOnlyIfRefused reports whether a call that may keep it has answered as the path can go on from, and only its other answer leads to a release.
+func isReleasedOnlyIfRefused(p *event.Path, told *story, turn state.TrailStep, f *fates, h *state.Holding, end ir.BlockID) bool {
+	isRelease := func(id ir.BlockID) bool { return slices.Contains(f.endBlocks, id) }
+	never := func(ir.BlockID) bool { return false }
+	return h.Loans != 0 && slices.ContainsFunc(told.branches, func(step state.TrailStep) bool {
+		call := p.Answers[step.Tested].Call
+		if call == 0 || step.Failure || step == turn && !isLastReturn(p, end) || !wasLentTo(p, h, call) {
+			return false
+		}
+		own, other := sidesOf(p, step)
+		return canReach(p.Graph, other, isRelease, never) && !canReach(p.Graph, own, isRelease, never)
+	})
+}
+
+func wasLentTo(p *event.Path, h *state.Holding, call ir.ExprID) bool {
+	for i, loan := range p.Loans {
+		if loan.Call == call && h.Loans>>i&1 != 0 {
 			return true
 		}
 	}

@@ -248,12 +248,18 @@ func (path *homecoming) fails(p *event.Path, h *state.Holding) bool {
 
 // isPlainSuccess reports whether the path cannot be the one that deals with the failure of a call, however the function signals that.
 func (path *homecoming) isPlainSuccess(p *event.Path, h *state.Holding) bool {
-	blocks := p.Graph.Body.Blocks
-	last := !slices.ContainsFunc(blocks, func(other ir.Block) bool {
-		return other.Exit == ir.Return && other.Span.Start > blocks[path.block].Span.Start && (other.Value != 0) == (blocks[path.block].Value != 0)
-	})
 	return h.Succeeds(path.results, p.Failures, path.failure) &&
-		(last && path.failure <= h.Trail || p.Failures != (term.ValueSet{}) && !p.Failures.Has(0) && path.results.Has(0) && !path.mayBeFalse)
+		(p.Failures != (term.ValueSet{}) && !p.Failures.Has(0) && path.results.Has(0) && !path.mayBeFalse || path.failure <= h.Trail && isLastReturn(p, path.block))
+}
+
+func isLastReturn(p *event.Path, id ir.BlockID) bool {
+	blocks := p.Graph.Body.Blocks
+	for i := range blocks {
+		if other := &blocks[i]; other.Exit == ir.Return && other.Span.Start > blocks[id].Span.Start && (other.Value != 0) == (blocks[id].Value != 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // isEarly reports whether the return is not the function's last, and no path releases anything of the call on its way there.
@@ -286,8 +292,14 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 	if h.Resource == life.Lock && p.Code.Expr(h.Home).Flags != 0 {
 		leak.Acquired.Subject = ir.Span{}
 	}
-	leak.EarlierTurn, leak.OutsideFailure = told.lapped, isOutsideFailure(p, turn, path.fails(p, h))
-	leak.Doubts.AddIf(doubt.CDefensiveTest, !leak.Resized && !told.lapped && isDefensive(p, turn))
+	leak.EarlierTurn, leak.OutsideFailure = told.lapped, isOutsideFailure(p, turn, false)
+	leak.Doubts.AddIf(doubt.CDefensiveTest, !leak.Resized && !told.lapped && (isDefensive(p, told, turn, h) || lacksOutput(p, told, f)))
+	if h.Resource != life.Lock && !leak.Resized {
+		isOrdinary := h.Resource != life.Descriptor && !path.fails(p, h) && !isOutsideFailure(p, turn, true)
+		leak.Doubts.AddIf(doubt.CMaybeKept, leak.Never && len(leak.Lent) > 0 || h.Loans != 0 && isOrdinary && !path.isEarly(p, f) ||
+			isReleasedOnlyIfRefused(p, told, turn, f, h, path.block))
+		leak.Doubts.AddIf(doubt.CMaybeNeverMade, isOrdinary && !h.Proven && !turn.Failure)
+	}
 	leak.TestsEntry = turn.Tested != 0 && !p.Terms.Is(turn.Tested, term.Internal)
 	leak.Doubts.AddIf(doubt.CEarlierTurn, told.lapped && !isCallFailure(p, turn) && (h.Owner != 0 || !leak.Never && !isReleasedInItsLoop(p, told, f)))
 	if h.Declared != 0 {

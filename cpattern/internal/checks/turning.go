@@ -10,7 +10,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
-	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/names"
 )
 
@@ -76,13 +75,14 @@ func asksHowItWent(p *event.Path, turn state.TrailStep, h *state.Holding) bool {
 	if h.Resource == life.Lock && h.Home != 0 && findsNull(p, turn) && p.Code.SameExpr(h.Home, subjectOf(p, condition)) {
 		return true // there was nothing to lock
 	}
-	return turn.Tested == h.Result || isOutputOf(p, h.Call, subjectOf(p, condition))
+	return turn.Tested == h.Result || h.Result != 0 && p.Answers[turn.Tested].About == h.Result || isOutputOf(p, h.Call, subjectOf(p, condition))
 }
 
 func isOutputOf(p *event.Path, call, variable ir.ExprID) bool {
 	return slices.ContainsFunc(p.Code.Code.List(p.Code.Expr(call)), func(arg ir.ExprID) bool {
 		e := p.Code.Expr(p.Code.Uncast(arg))
-		return e.Op == ir.OpAddr && p.Code.SameExpr(e.X, variable)
+		part := p.Code.Expr(variable)
+		return e.Op == ir.OpAddr && (p.Code.SameExpr(e.X, variable) || part.Op == ir.OpMember && p.Code.SameExpr(e.X, part.X))
 	})
 }
 
@@ -138,24 +138,6 @@ func isOutsideFailure(p *event.Path, turn state.TrailStep, fails bool) bool {
 // isCallFailure is isOutsideFailure for the project's own functions too.
 func isCallFailure(p *event.Path, turn state.TrailStep) bool {
 	return turn.Failure || isOutsideFailure(p, turn, true)
-}
-
-// isDefensive reports whether the branch found what code mostly tests for only to be safe: that a parameter
-// is null, that a getter has nothing, that a text could not be printed into memory, or that a mutex failed.
-func isDefensive(p *event.Path, turn state.TrailStep) bool {
-	answer := p.Answers[turn.Tested]
-	switch {
-	case answer.Model != nil:
-		return answer.Model.Prints || answer.Deeds.Has(names.DeedLocks|names.DeedUnlocks) && answer.Model.Kind == model.Lock
-	case turn.Tested == 0 || !findsNull(p, turn) || p.Terms.Is(turn.Tested, term.Acquired):
-		return false
-	case answer.Call == 0:
-		return p.Terms.KindOf(turn.Tested) == term.Param
-	case answer.HasBody: // what was just made is likely to be input, which a search may well not find
-		return p.IsPureCall(answer.Call) && answer.Deeds.Has(names.DeedAccesses) && !answer.GivenHolding
-	default:
-		return answer.Deeds.Has(names.DeedAccesses) && answer.Deeds.Has(names.DeedTransfers) && !answer.Deeds.Has(names.DeedCreates)
-	}
 }
 
 // matchesTwoTexts reports whether the path owes what it did at a step to one string being equal to a constant, and has since found it equal to another.

@@ -40,6 +40,8 @@ type Answer struct {
 	Deeds   names.CDeeds
 	// GivenHolding says that an argument is something that the path holds.
 	GivenHolding bool
+	// About is the call's only argument, if it has just one.
+	About term.ID
 }
 
 // Loan is the passing of a holding to a function that may keep it.
@@ -68,10 +70,14 @@ func (k *Keeper) noteAnswer(c *Call) {
 		k.account.Answers = map[term.ID]Answer{}
 	}
 	if _, known := k.account.Answers[c.Result]; !known {
-		k.account.Answers[c.Result] = Answer{
+		answer := Answer{
 			Call: c.ID, Model: c.Model, HasBody: c.Callee != nil, Deeds: c.deeds,
 			GivenHolding: slices.ContainsFunc(c.Values, func(value term.ID) bool { return k.holding(k.terms.ObjectOf(value)) >= 0 }),
 		}
+		if len(c.Values) == 1 {
+			answer.About = c.Values[0]
+		}
+		k.account.Answers[c.Result] = answer
 	}
 }
 

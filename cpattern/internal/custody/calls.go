@@ -110,13 +110,12 @@ type taking struct {
 const allFields = ^uint64(0)
 
 func (k *Keeper) takingOf(c *Call, i int) taking {
-	if c.Model != nil {
-		return k.takingByModel(c, i)
-	}
 	t := taking{Taking: summary.Taking{Keeps: true, KeepsOnFailure: true, KeptFields: allFields}}
 	switch {
-	case c.Format < 0 && k.isCastToNumber(c.Args[i]):
+	case c.Format < 0 && k.isCastToNumber(c.Args[i]) && (c.Model == nil || c.Model.Acquires.IsSet()):
 		return t // what becomes of a number is not followed
+	case c.Model != nil:
+		return k.takingByModel(c, i)
 	case c.Callee != nil && i < len(c.Callee.Params):
 		if t.Taking = c.Callee.Params[i]; (t.Keeps || t.Releases) && !t.Stores && k.isOnlyData(c, i) {
 			t.Keeps, t.KeepsOnFailure = false, false
@@ -125,6 +124,9 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 			}
 		}
 		t.Returns = t.Returns && (!link.IsNumber(k.code.TypeOf(c.ID)) || link.IsNumber(k.code.TypeOf(c.Args[i])))
+		if !t.Keeps && !t.Releases && k.isCallbackData(c) {
+			t.Keeps = true
+		}
 	case i == 0 && k.isMethod(c), k.isOnlyData(c, i):
 		return taking{Taking: summary.Taking{KeptFields: allFields}}
 	}
@@ -147,6 +149,12 @@ func (k *Keeper) takingOf(c *Call, i int) taking {
 		t.Keeps, t.KeepsOnFailure = false, false
 	}
 	return t
+}
+
+// isCallbackData reports whether the argument is a pointer to void that comes with a function, which may get it at any later time.
+func (k *Keeper) isCallbackData(c *Call) bool {
+	return k.holding(c.Values[c.index]) >= 0 && k.takesAnyPointer(c) &&
+		slices.ContainsFunc(c.Values, func(value term.ID) bool { return k.terms.KindOf(value) == term.Function })
 }
 
 func (k *Keeper) isCastToNumber(arg ir.ExprID) bool {

@@ -190,7 +190,7 @@ func (k *Keeper) place(i int, store Store) {
 		k.handOn(i)
 	case variable, store.Address != 0 && object == h.Value:
 	case address.Kind == term.Param && h.Fate == life.Held:
-		h.Fate, h.Owner = life.Delivered, store.Address
+		h.Fate, h.Owner, h.EndBlock = life.Delivered, store.Address, store.Block
 		k.path.Kept, k.carriedOff = k.path.Kept|h.Carries, k.carriedOff|h.Carries
 		k.eachInside(h.Value, k.passAlong)
 	case store.Address == 0, h.Owner != 0 && h.Owner != object:

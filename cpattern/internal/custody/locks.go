@@ -23,7 +23,10 @@ const anonymous = 2
 func (k *Keeper) moveLocks(c *Call) {
 	var locks, unlocks []summary.Lock
 	if c.Callee != nil {
-		locks, unlocks = c.Callee.Locks, c.Callee.Unlocks
+		// What a function that is named for unlocking takes on the way is not its caller's to release.
+		if locks, unlocks = c.Callee.Locks, c.Callee.Unlocks; c.deeds.Has(names.DeedUnlocks) {
+			locks = nil
+		}
 	}
 	if len(locks)+len(unlocks) == 0 && c.deeds.Has(names.DeedLocks|names.DeedUnlocks) && !k.findsSomething(c) {
 		if locks = []summary.Lock{{Param: 1}}; c.deeds.Has(names.DeedUnlocks) {
@@ -52,7 +55,7 @@ func (k *Keeper) moveLocks(c *Call) {
 	// Nobody waits for the lock of an object that is gone.
 	if c.deeds.Has(names.DeedReleases) && len(locks)+len(unlocks) == 0 && len(c.Args) > 0 {
 		for i := range k.path.Holdings {
-			if h := &k.path.Holdings[i]; h.Resource == life.Lock && h.Fate == life.Held && h.IsNamed(k.nameOf(k.pointerIn(c.Args[0]))) {
+			if h := &k.path.Holdings[i]; h.Resource == life.Lock && h.Fate == life.Held && (h.IsNamed(k.nameOf(k.pointerIn(c.Args[0]))) || k.sameArguments(h.Call, c)) {
 				k.forget(i)
 			}
 		}

@@ -31,6 +31,8 @@ type LinkUnits struct {
 	// Configured are sets of glob patterns, which take precedence.
 	Configured [][]string
 	Platform   string
+	// Files are all the project's, of any kind, sorted.
+	Files []string
 	// Read returns the text of a project file, or nil.
 	Read func(path string) []byte
 

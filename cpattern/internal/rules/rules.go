@@ -58,8 +58,10 @@ type reporter struct {
 	macros map[finding.Location]ir.Span
 	exit   map[*link.Function]bool // the functions that run at exit, and those that they call
 
-	unbuilt  map[*link.Unit]bool
-	remedies *remedy.Judge // made when first needed
+	unbuilt map[*link.Unit]bool
+	// These are made when first needed.
+	remedies     *remedy.Judge
+	knownOptions *options
 }
 
 // Findings returns one finding for each fault: those in focus, and all with no detail. Origins are the functions
@@ -100,6 +102,7 @@ func Findings(in Input) (inFocus, plain []finding.Finding, origins [][]*link.Fun
 // add keeps a draft, with the confidence that its doubts leave it.
 func (r *reporter) add(d draft, doubts doubt.Set) *draft {
 	doubts.AddIf(doubt.CUnbuiltFile, d.opener != nil && r.isUnbuilt(d.opener.Unit))
+	doubts.AddIf(doubt.CUnsetOption, r.needsUnsetOption(&d))
 	d.doubts = doubts
 	r.decide(&d)
 	r.drafts = append(r.drafts, d)

@@ -22,17 +22,18 @@ func (r *reporter) isUnbuilt(unit *link.Unit) bool {
 	text := r.LinkUnits.BuildText(unit)
 	isBuilt, isShipped := mentionsOf(text, unit)
 	if unbuilt = !isBuilt && !isGlobbed(text, unit); unbuilt && !isShipped {
-		listed, all := 0, 0
+		var neighbours []*link.Unit
+		listed := 0
 		folder, _ := path.Split(unit.Name)
 		for _, other := range r.Program.Units {
 			if name, isBelow := strings.CutPrefix(other.Name, folder); other.Header || !isBelow || strings.Contains(name, "/") {
 				continue
 			}
-			if all++; bytes.Contains(text, append(stemOf(other), ".c"...)) {
+			if neighbours = append(neighbours, other); bytes.Contains(text, append(stemOf(other), ".c"...)) {
 				listed++
 			}
 		}
-		unbuilt = listed >= fewestListed && 2*listed >= all
+		unbuilt = listed >= fewestListed && 2*listed >= len(neighbours) || listed == 0 && r.options().isLeftOut(unit, neighbours)
 	}
 	unbuilt = unbuilt || r.isInUnnamedFolder(text, unit)
 	r.unbuilt[unit] = unbuilt

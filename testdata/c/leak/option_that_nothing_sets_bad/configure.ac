@@ -1,0 +1,3 @@
+AC_INIT([store], [1])
+AC_ARG_WITH([journal] )
+CFLAGS="$CFLAGS -DSTORE_OLD_PAGES"

@@ -1,0 +1,31 @@
+#include <stdlib.h>
+
+int load(char *into);
+
+#ifdef STORE_WITH_JOURNAL
+int replay(void)
+{
+	char *page = malloc(64);
+
+	if (!page)
+		return -1;
+	if (load(page) < 0)
+		return -1; // want c-leak
+	free(page);
+	return 0;
+}
+#endif
+
+int scan(void)
+{
+	char *page = malloc(64);
+
+	if (!page)
+		return -1;
+#if defined(STORE_OLD_PAGES)
+	if (load(page) < 0)
+		return -1; // want c-leak
+#endif
+	free(page);
+	return 0;
+}

@@ -1,0 +1,1 @@
+AC_INIT([store], [1])
