@@ -18,10 +18,10 @@ type options struct {
 	units   *link.LinkUnits
 	program *link.Program
 	// settings are the files that may set an option, or tell a user to. Their texts are in lower case.
-	settings  []string
-	texts     map[string][]byte
-	named     map[string]bool
-	inHeaders map[optionIn]bool
+	settings []string
+	texts    map[string][]byte
+	named    map[string]bool
+	inSource map[optionIn]bool
 }
 
 type optionIn struct {
@@ -38,14 +38,15 @@ var (
 )
 
 func newOptions(program *link.Program, units *link.LinkUnits) *options {
-	o, isBuilt := &options{units: units, program: program, texts: map[string][]byte{}, named: map[string]bool{}, inHeaders: map[optionIn]bool{}}, false
+	o, isBuilt := &options{units: units, program: program, texts: map[string][]byte{}, named: map[string]bool{}, inSource: map[optionIn]bool{}}, false
 	for _, file := range units.Files {
 		name := path.Base(file)
 		if strings.HasSuffix(name, ".c") {
 			continue
 		}
 		builds := buildName.MatchString(name)
-		if isBuilt = isBuilt || builds; builds || path.Ext(name) == "" || settingName.MatchString(name) {
+		// Without a build file at its root, the project is a part of another, which has the settings.
+		if isBuilt = isBuilt || builds && file == name && path.Ext(name) != ".am"; builds || path.Ext(name) == "" || settingName.MatchString(name) {
 			o.settings = append(o.settings, file)
 		}
 		if len(o.settings) > maxSettings {
@@ -143,10 +144,10 @@ func armsAround(text []byte, line int) (open []arm) {
 // isUnset reports whether a macro is the project's own, and nothing defines or offers it.
 func (o *options) isUnset(macro string, unit *link.Unit, text []byte) bool {
 	// A single word is mostly a platform's or a compiler's, or one like DEBUG that people pass by hand.
-	if o.units == nil || !strings.Contains(macro, "_") || !layout.IsCommon(strings.ToLower(macro)+".c") || isUsedAsCode(text, macro) {
+	if o.units == nil || !strings.Contains(macro, "_") || !layout.IsCommon(strings.ToLower(macro)+".c") || o.isNamed(macro) {
 		return false
 	}
-	return !o.isNamed(macro) && !o.isInHeaders(macro, unit)
+	return !o.isInSource(macro, unit, text)
 }
 
 // generated is what build tools put around the name of an option, a library, a header or a function.
@@ -174,30 +175,39 @@ func (o *options) mentions(word []byte) bool {
 	})
 }
 
-// isInHeaders reports whether something that the unit includes defines or uses the macro.
-func (o *options) isInHeaders(macro string, unit *link.Unit) bool {
+// isInSource reports whether the unit, which has that text, or something that it includes defines or uses the macro.
+func (o *options) isInSource(macro string, unit *link.Unit, text []byte) bool {
 	key := optionIn{macro, unit}
-	found, known := o.inHeaders[key]
+	found, known := o.inSource[key]
 	if !known {
-		found = slices.ContainsFunc(o.program.Units, func(other *link.Unit) bool {
+		found = isUsedAsCode(text, macro) || slices.ContainsFunc(o.program.Units, func(other *link.Unit) bool {
 			return other.Header && o.program.Sees(unit, other) && isUsedAsCode(o.units.Read(other.Name), macro)
 		})
-		o.inHeaders[key] = found
+		o.inSource[key] = found
 	}
 	return found
 }
 
-var conditionOrComment = regexp.MustCompile(`^\s*#\s*(if|el|endif|undef)|//|\bdefined\b`)
+var (
+	conditionOrComment = regexp.MustCompile(`^\s*#\s*(if|el|endif|undef)|//|\bdefined\b`)
+	endsInWord         = regexp.MustCompile(`\w$`)
+)
 
 // isUsedAsCode reports whether the macro stands anywhere but in a condition or a comment: in its definition, or as a library's constant.
 func isUsedAsCode(text []byte, macro string) bool {
-	if !bytes.Contains(text, []byte(macro)) {
-		return false
+	for from := 0; ; from += len(macro) {
+		at := bytes.Index(text[from:], []byte(macro))
+		if at < 0 {
+			return false
+		}
+		from += at
+		before, after := text[:from], text[from+len(macro):]
+		line := before[bytes.LastIndexByte(before, '\n')+1:]
+		if !conditionOrComment.Match(line) && !endsInWord.Match(line) && !leadingWord.Match(after[:min(len(after), 1)]) &&
+			bytes.LastIndex(before, []byte("/*")) <= bytes.LastIndex(before, []byte("*/")) {
+			return true
+		}
 	}
-	return slices.ContainsFunc(regexp.MustCompile(`\b`+macro+`\b`).FindAllIndex(text, -1), func(at []int) bool {
-		before := text[:at[0]]
-		return !conditionOrComment.Match(before[bytes.LastIndexByte(before, '\n')+1:]) && bytes.LastIndex(before, []byte("/*")) <= bytes.LastIndex(before, []byte("*/"))
-	})
 }
 
 // isLeftOut reports whether one of the files lists nearly all of a folder's sources, and none has a word of this one.
