@@ -4,7 +4,11 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"sync"
+	"time"
+
+	"fixtures/leak/store"
 )
 
 // Someone else has it, or has ended it.
@@ -177,3 +181,56 @@ func createdWriterBad(files interface {
 	}
 	return out.Close()
 }
+
+type lookup interface {
+	Run() error
+	Close()
+}
+
+func cachedAndUsedOK(path string, start func(*store.Table) lookup) error {
+	table, err := store.Cached(path)
+	if err != nil {
+		return err
+	}
+	search := start(table)
+	if err := search.Run(); err != nil {
+		return err
+	}
+	search.Close()
+	return nil
+}
+
+func loadedAndUsedBad(path string, start func(*store.Table) lookup) error {
+	table, err := store.Load(path)
+	if err != nil {
+		return err
+	}
+	search := start(table)
+	if err := search.Run(); err != nil {
+		return err // want "`table` is not closed"
+	}
+	search.Close()
+	return nil
+}
+
+// A loop over a ticker never ends.
+
+func tickingOK(path string) {
+	file, err := os.Create(path)
+	if err != nil {
+		return
+	}
+	for range time.NewTicker(time.Second).C {
+		file.WriteString(".")
+	}
+}
+
+func drainingBad(path string, ticks chan time.Time) {
+	file, err := os.Create(path)
+	if err != nil {
+		return
+	}
+	for range ticks {
+		file.WriteString(".")
+	}
+} // want "`file` is never closed"

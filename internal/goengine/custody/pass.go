@@ -70,6 +70,8 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 				k.handOn(arg)
 			case how == firm && ends && k.w.Now.Held[i].Claim == summary.Releasable && !isReceiver && !names.GoEnds.Starts(c.Name) && !names.GoEnds.Ends(c.Name):
 				k.lend(i, true) // a word in the middle of a name is too little to show whose it is
+			case how == firm && ends && isReceiver && !state.IsPartOf(arg.Unbox(), resource) && k.isCached(k.w.Now.Held[i]):
+				k.lend(i, true) // nor does the end of one of its users
 			case how == firm && (ends || isReceiver && target.duties != nil && target.duties.Ends) && (!isReceiver || !isChild(arg.Unbox(), resource)):
 				k.end(i, state.Released)
 				ended = true
@@ -108,6 +110,16 @@ func (k *custodian) pass(c *flow.Call, target callee, next flow.Then) flow.Then 
 		}
 		next(results)
 	}
+}
+
+// isCached reports whether a resource comes from a function that keeps what it returns.
+func (k *custodian) isCached(h *state.Holding) bool {
+	site, ok := h.Site.(*ssa.Call)
+	if !ok || site.Pos() != h.Pos || declaredCallee(site) == nil {
+		return false
+	}
+	duties := k.dutiesOf(declaredCallee(site))
+	return duties != nil && duties.Shares
 }
 
 // closesOnFailure reports whether a callee may close an argument when it fails. The walker does not see that reach

@@ -45,12 +45,28 @@ func poll(w *Walker, f *state.Frame, choice *ssa.Select) *state.Term {
 
 // receive returns what a receive gives. Whether it succeeded may tell that the channel is closed.
 func receive(w *Walker, channel *state.Term, v *ssa.UnOp) *state.Term {
+	if v.CommaOk && isTicker(v.X) {
+		return w.State.Pack([]*state.Term{w.State.FromChannel(), w.State.Boolean(true)})
+	}
 	if !v.CommaOk || channel.Life.Closed == nil {
 		return w.State.FromChannel()
 	}
 	open := w.State.FromChannel()
 	open.Stale, open.BornAt = true, w.State.Clock
 	return w.State.Pack([]*state.Term{w.State.FromChannel(), open})
+}
+
+// isTicker reports whether a channel is that of a time.Ticker, which is never closed.
+func isTicker(channel ssa.Value) bool {
+	switch channel := channel.(type) {
+	case *ssa.UnOp:
+		field, ok := channel.X.(*ssa.FieldAddr)
+		return ok && shape.TypeKey(field.X.Type()) == "time.Ticker"
+	case *ssa.Call:
+		callee := channel.Call.StaticCallee()
+		return callee != nil && callee.String() == "time.Tick"
+	}
+	return false
 }
 
 // mayTellClosed reports whether a call is a predicate that is given a closed channel, or what holds one.
