@@ -63,6 +63,13 @@ func PromisesRepeat(comment string) bool {
 	})
 }
 
+var repeatBan = regexp.MustCompile(`\b(only|exactly|at most) (be called )?once\b|\b(not|never|panics?)\b.*\b(twice|double clos|more than once|multiple times)|\b(twice|double clos|more than once|multiple times).*\bpanics?\b`)
+
+// ForbidsRepeat reports whether a comment says that its function is for one call only.
+func ForbidsRepeat(comment string) bool {
+	return slices.ContainsFunc(sentencesOf(comment), repeatBan.MatchString)
+}
+
 var concurrencyPromise = regexp.MustCompile(`(thread|goroutine|concurrency)[- ]safe|\bsafe(ly)?\b.{0,40}(concurrent|multiple goroutines)|\b(may|can) be (used|called) concurrently`)
 
 // PromisesConcurrency reports whether a comment says that goroutines may use its function or type at once.

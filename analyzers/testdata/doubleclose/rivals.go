@@ -124,3 +124,27 @@ func forcedTwiceBad(o *forcedOutput) {
 	o.Close()
 	o.Close() // want "`o` is closed twice"
 }
+
+// A comment that forbids a second call outweighs a mere hint of one.
+
+type warnedPipeOK struct {
+	items  chan int
+	closed bool
+}
+
+// Close must not be called twice.
+func (p *warnedPipeOK) Close() {
+	close(p.items)
+	p.closed = true
+}
+
+type silentPipeBad struct {
+	items  chan int
+	closed bool
+}
+
+// Close ends the pipe.
+func (p *silentPipeBad) Close() {
+	close(p.items) // want "a second call of `Close` releases `items` again"
+	p.closed = true
+}

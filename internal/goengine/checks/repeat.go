@@ -59,7 +59,7 @@ func checkSecondCall(p event.Package, closer *census.Body, function *ssa.Functio
 		}
 		found.Cause = p.Shape().Positions[release.Site]
 		sign := signOfRepeat(p, closer, release)
-		if sign == nil {
+		if sign == nil && !names.ForbidsRepeat(p.Shape().Doc(closer.Func.Pos())) {
 			sign, found.Doubts = hintOfRepeat(p, closer, release)
 		}
 		if found.Doubts.AddIf(doubt.GoCalledOnce, sign == nil); sign != nil {
