@@ -10,7 +10,6 @@ package expand
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -126,8 +125,9 @@ type Expander struct {
 	ownTokens []lex.Token
 	facts     *cond.Facts
 	macros    macroTable
-	depth     int // of includes
-	counter   int // for __COUNTER__
+	open      []*header // whose visits have not ended
+	depth     int       // of includes
+	counter   int       // for __COUNTER__
 	experience
 
 	file *frame // nil while a host is replayed
@@ -145,9 +145,10 @@ func New(files *index.Index) *Expander {
 
 // Expand expands a file. After an error the unit says only what the error depends on.
 func (x *Expander) Expand(job Job) (unit *Unit, err error) {
-	x.nextJob()
+	x.unit = &Unit{}
 	defer func() {
 		unit = x.unit
+		x.noteInputs()
 		switch reason := recover().(type) {
 		case nil:
 			unit.Tokens = x.out
@@ -159,11 +160,12 @@ func (x *Expander) Expand(job Job) (unit *Unit, err error) {
 	}()
 	if job.Host != "" {
 		if x.start(job); !x.done {
-			x.enter(x.visit(job.Host), false)
+			x.enter(x.meet(x.outermost), false)
 		}
 		if x.done {
 			return x.unit, nil
 		}
+		x.noteInputs()
 	}
 	if x.start(job); !x.done {
 		x.emitOwnFile()
@@ -172,20 +174,20 @@ func (x *Expander) Expand(job Job) (unit *Unit, err error) {
 }
 
 func (x *Expander) start(job Job) {
+	for len(x.stack) > 0 { // a refusal may have left these
+		x.pop()
+	}
+	for _, h := range x.open {
+		h.active = 0
+	}
 	dirs := index.NewSearchPath(job.QuoteDirs, job.Dirs, job.LateDirs)
-	if dirs != x.dirs || job.Platform != x.job.Platform {
-		x.searchPaths++
-	}
-	x.compiled = cmp.Or(job.Host, job.Path)
-	if folder := path.Dir(x.compiled); folder != x.folder {
-		x.folder, x.folders = folder, x.folders+1
-	}
-	x.job, x.dirs, x.platform = job, dirs, platformNamed(job.Platform)
-	x.out, x.facts, x.file, x.depth, x.counter, x.done = x.out[:0], nil, nil, 0, 0, false
-	x.macros.reset()
+	isOtherSearch := dirs != x.dirs || job.Platform != x.job.Platform
+	x.job, x.compiled, x.dirs, x.platform = job, cmp.Or(job.Host, job.Path), dirs, platformNamed(job.Platform)
+	x.out, x.open, x.facts, x.file, x.depth, x.counter, x.done = x.out[:0], x.open[:0], nil, nil, 0, 0, false
 	x.rescanner = rescanner{spare: x.spare, spareBounds: x.spareBounds}
-	for _, file := range x.unit.Replayed {
-		x.headers[file.ID].visits = visits{}
+	if x.rewind(); isOtherSearch {
+		x.searchPaths++
+		x.cut()
 	}
 	for _, define := range job.Defines {
 		x.predefine(define)
@@ -198,13 +200,13 @@ func (x *Expander) start(job Job) {
 		if job.Host == "" {
 			x.unit.Includes = append(x.unit.Includes, forced)
 		}
-		x.enter(x.visit(forced), false)
+		x.enter(x.meet(x.headerAt(forced)), false)
 	}
 }
 
 func (x *Expander) predefine(define string) {
 	if name, undefines := strings.CutPrefix(define, "-"); undefines {
-		x.macros.add(lex.Intern(name), definition{})
+		x.addDefinition(definition{name: lex.Intern(name)})
 		return
 	}
 	name, value, hasValue := strings.Cut(define, "=")
@@ -226,9 +228,7 @@ func (x *Expander) emitOwnFile() {
 	if x.unit.CPlusPlus = text.CPlusPlus; text.CPlusPlus {
 		x.fileNumber(text)
 	} else {
-		v := x.visit(x.job.Path)
-		v.times, v.active, v.facts = v.times+1, v.active+1, x.facts
-		x.emit(text)
+		x.visitWith(x.entryTo(x.meet(x.own), true), func(int32) { x.emit(text) })
 	}
 	x.done = true
 }
@@ -276,7 +276,7 @@ func (x *Expander) output(t lex.Token) {
 	if len(x.out) == lex.MaxTokens {
 		panic(refusal{lex.ErrTooManyTokens})
 	}
-	if x.macros.isType(t.Sym) {
+	if x.cut(); x.macros.isType(t.Sym) {
 		t.Flags |= lex.TypeName
 	}
 	x.out = append(x.out, t)

@@ -25,7 +25,6 @@ type inclusion struct {
 	searchPath int // as experience.searchPaths
 	match      *index.Match
 	standIns   []*index.Macro
-	folder     int // as experience.folders
 	nearest    *header
 }
 
@@ -71,16 +70,21 @@ func (x *Expander) resolve(d *index.Directive, includer *index.File, known *incl
 	match := known.match
 	x.noteSearch(match.Listing)
 	for _, examined := range match.Examined {
-		x.visit(examined)
+		x.meet(x.headerAt(examined))
 	}
 	if len(match.Files) == 0 {
 		return nil
 	}
-	// No two of the files share a folder, unless letter case alone tells them apart.
-	if known.nearest == nil || len(match.Files) > 1 && (known.folder != x.folders || strings.EqualFold(known.nearest.path, x.compiled)) {
-		known.nearest, known.folder = x.visit(match.Nearest(x.compiled)), x.folders
+	if len(match.Files) == 1 && known.nearest != nil {
+		return x.meet(known.nearest)
 	}
-	return x.revisit(known.nearest)
+	if nearest := match.Nearest(x.compiled); known.nearest == nil || known.nearest.path != nearest {
+		known.nearest = x.headerAt(nearest)
+	}
+	if len(match.Files) > 1 && includer != x.outermost.File {
+		write(x, &x.choices, &x.at.choices, choice{match, known.nearest})
+	}
+	return x.meet(known.nearest)
 }
 
 func headerName(args []lex.Token) (name string, angled bool) {
@@ -124,27 +128,31 @@ func (x *Expander) enter(file *header, inline bool) {
 	if x.depth++; x.depth > MaxIncludeDepth {
 		panic(refusal{fmt.Errorf("includes nested past the limit of %d", MaxIncludeDepth)})
 	}
-	file.times, file.active, file.facts = file.times+1, file.active+1, x.facts
-	for _, name := range file.Typedefs {
-		x.macros.markType(name)
+	if e := x.entryTo(file, inline); !x.pass(e) {
+		x.visitWith(e, func(times int32) {
+			if x.noteTypes(file.Typedefs); inline {
+				x.inline(file.File)
+			} else {
+				x.replay(pass{file, times}, 0, int32(len(file.Directives)), 0)
+			}
+		})
 	}
-	if inline {
-		x.inline(file.File)
-	} else {
-		x.replay(pass{file, file.times}, 0, int32(len(file.Directives)), 0)
-	}
-	file.active--
 	x.depth--
 }
 
+func (x *Expander) entryTo(file *header, isEmitted bool) entry {
+	return entry{header: file, facts: x.facts, depth: int32(x.depth), inHost: x.file == nil, isEmitted: isEmitted}
+}
+
 func (x *Expander) isRepeat(file *header, inline bool) bool {
+	last := x.lastVisit(file)
 	switch {
-	case file.times == 0:
+	case last.times == 0:
 		return false
 	case !file.Guarded || file.Guard != 0 && x.macros.isUndefined(file.Guard, x.facts):
-		return file.active > maxSelfInclusions || !inline && file.times >= maxUnguardedVisits
+		return file.active > maxSelfInclusions || !inline && last.times >= maxUnguardedVisits
 	}
-	return file.active > 0 || file.times >= maxGuardedVisits || x.facts.Admit(file.facts) >= cond.Likely
+	return file.active > 0 || last.times >= maxGuardedVisits || x.facts.Admit(last.facts) >= cond.Likely
 }
 
 func (x *Expander) inline(file *index.File) {

@@ -18,21 +18,24 @@ type definition struct {
 	macro   *index.Macro
 	facts   *cond.Facts
 	file    *index.File
+	name    lex.Sym
 	earlier int32 // a definition of the same name that may still hold, or 0
+	last    int32 // the one that was the latest before
 }
 
 // maxAlternatives is how many definitions of one name are considered, the latest first.
 const maxAlternatives = 24
 
 type slot struct {
-	latest       int32 // in macroTable.definitions
-	isType, busy bool
+	latest   int32 // in macroTable.definitions
+	typedefs uint16
+	busy     bool
 }
 
 type macroTable struct {
 	slots       []slot // by lex.Sym
-	touched     []lex.Sym
 	definitions []definition
+	length      int32 // of those, so far: the rest lie ahead on the tape
 	// While watching, consulted gets each name that is asked about.
 	watching  bool
 	consulted []lex.Sym
@@ -45,32 +48,38 @@ func (m *macroTable) consult(name lex.Sym) slot {
 	return m.get(name)
 }
 
-func (m *macroTable) reset() {
-	for _, name := range m.touched {
-		m.slots[name] = slot{}
+func (m *macroTable) rewind() {
+	if m.length, m.watching = 1, false; m.definitions == nil {
+		m.definitions = []definition{{}}
 	}
-	m.touched, m.definitions, m.watching = m.touched[:0], append(m.definitions[:0], definition{}), false
 }
 
-func (m *macroTable) get(name lex.Sym) slot {
+func (m *macroTable) undo() {
+	for i := len(m.definitions) - 1; i >= int(m.length); i-- {
+		m.slots[m.definitions[i].name].latest = m.definitions[i].last
+	}
+	m.definitions = m.definitions[:m.length]
+}
+
+func (m *macroTable) get(name lex.Sym) (s slot) {
 	if uint(name) < uint(len(m.slots)) {
-		return m.slots[name]
+		s = m.slots[name]
 	}
-	return slot{}
+	for s.latest >= m.length {
+		s.latest = m.definitions[s.latest].last
+	}
+	return s
 }
 
-func (m *macroTable) touch(name lex.Sym) *slot {
+func (m *macroTable) slot(name lex.Sym) *slot {
 	if int(name) >= len(m.slots) {
 		m.slots = append(m.slots, make([]slot, int(name)+1-len(m.slots))...)
-	}
-	if m.slots[name] == (slot{}) {
-		m.touched = append(m.touched, name)
 	}
 	return &m.slots[name]
 }
 
-func (m *macroTable) markType(name lex.Sym)    { m.touch(name).isType = true }
-func (m *macroTable) isType(name lex.Sym) bool { return m.get(name).isType }
+// isType holds only once the tape is cut.
+func (m *macroTable) isType(name lex.Sym) bool { return m.get(name).typedefs > 0 }
 
 func (m *macroTable) mayExpand(name lex.Sym) bool {
 	return m.consult(name).latest != 0 || builtins.Get(name) != nil
@@ -80,15 +89,28 @@ func (m *macroTable) definedIn(name lex.Sym) *index.File {
 	return m.definitions[m.get(name).latest].file
 }
 
-func (m *macroTable) add(name lex.Sym, d definition) {
-	s := m.touch(name)
-	if d.facts != nil {
+func (m *macroTable) add(d *definition) {
+	s := m.slot(d.name)
+	if d.last = s.latest; d.facts != nil {
 		if d.earlier = s.latest; m.definitions[s.latest].facts == d.facts {
 			d.earlier = m.definitions[s.latest].earlier
 		}
 	}
-	s.latest = int32(len(m.definitions))
-	m.definitions = append(m.definitions, d)
+	s.latest, m.length = m.length, m.length+1
+	m.definitions = append(m.definitions, *d)
+}
+
+// follows is add, if the next definition on the tape says the same. Another file may have made that one.
+func (m *macroTable) follows(d *definition) bool {
+	if int(m.length) == len(m.definitions) {
+		return false
+	}
+	next := &m.definitions[m.length]
+	if next.name != d.name || next.facts != d.facts || !next.macro.ActsAs(d.macro) {
+		return false
+	}
+	next.macro, next.file, m.length = d.macro, d.file, m.length+1
+	return true
 }
 
 var (
@@ -108,7 +130,7 @@ func (x *Expander) define(name lex.Sym, macro *index.Macro, in *index.File) {
 	if languageWords.Get(name) || allocationWords.Get(name) && !x.changesMeaning(macro) || branchWords.Get(name) && x.facts != nil && isProfiling(macro) {
 		return
 	}
-	x.macros.add(name, definition{macro: macro, facts: x.facts, file: in})
+	x.addDefinition(definition{name: name, macro: macro, facts: x.facts, file: in})
 }
 
 // isProfiling reports whether a macro for a branch passes its condition to anything but the compiler's hint.

@@ -13,74 +13,46 @@ import (
 
 // experience is what an expander carries from job to job.
 type experience struct {
-	headers  []*header // by index.File.ID
-	searched []int     // by index.Listing.ID, the last job that noted it
-	// These count how often the job, the search path and the folder of what is compiled have changed.
-	jobs, searchPaths, folders int
-	folder                     string
+	headers     []*header // by index.File.ID
+	searchPaths int       // how often that has changed
+	tape
 }
 
 // header is a file whose directives are replayed.
 type header struct {
-	*index.File // nil between jobs, if it is huge
+	*index.File // nil off the tape, if it is huge
 	path        string
-	visits
-	job        int // the last that met it
-	jobs       int // how many have
-	inclusions []inclusion
-	conditions []condition
-}
-
-// visits are what the current job has done with a file.
-type visits struct {
-	times, active int
-	facts         *cond.Facts // of the last time
+	// These are the lengths of the tape's lists with it, or 0.
+	metAt, visitedAt int32
+	active           int32 // visits that have not ended
+	jobs             int32 // that have met it anew
+	inclusions       []inclusion
+	conditions       []condition
 }
 
 // pass is one of a job's visits to a header.
 type pass struct {
 	*header
-	number int
+	number int32
 }
 
-func (x *Expander) nextJob() {
-	met := 0
-	if x.unit != nil {
-		met = len(x.unit.Replayed)
-		for _, file := range x.unit.Replayed {
-			if h := x.headers[file.ID]; file.IsHuge() {
-				*h = header{path: h.path}
-			}
-		}
-	}
-	x.unit, x.jobs = &Unit{Replayed: make([]*index.File, 0, met), Searched: make([]*index.Listing, 0, met)}, x.jobs+1
-}
-
-func (x *Expander) visit(path string) *header {
+func (x *Expander) headerAt(path string) *header {
 	id, _ := x.index.ID(path)
 	if x.headers[id] == nil {
 		x.headers[id] = &header{path: path}
 	}
-	return x.revisit(x.headers[id])
+	return x.headers[id]
 }
 
-func (x *Expander) revisit(h *header) *header {
-	if h.job != x.jobs {
-		if h.File == nil {
-			h.File = x.index.File(h.path, &x.lexer)
-		}
-		h.job, h.jobs, h.visits = x.jobs, h.jobs+1, visits{}
-		x.unit.Replayed = append(x.unit.Replayed, h.File)
+func (x *Expander) load(h *header) {
+	if h.File == nil {
+		h.File = x.index.File(h.path, &x.lexer)
 	}
-	return h
 }
 
-func (x *Expander) noteSearch(listing *index.Listing) {
-	if listing.ID >= len(x.searched) {
-		x.searched = append(x.searched, make([]int, listing.ID+1-len(x.searched))...)
-	}
-	if x.searched[listing.ID] != x.jobs {
-		x.searched[listing.ID], x.unit.Searched = x.jobs, append(x.unit.Searched, listing)
+func (h *header) dropIfHuge() {
+	if h.File != nil && h.IsHuge() {
+		*h = header{path: h.path}
 	}
 }
 
@@ -182,7 +154,7 @@ func (x *Expander) recall(p pass, d *index.Directive) branch {
 	if p.conditions == nil || d.Kind == index.Else || d.IsGuard || len(x.stack) > 0 || x.collecting > 0 {
 		return x.decide(d, p.File)
 	}
-	c, now := &p.conditions[d.Step], setting{x.facts, x.platform, int32(p.number), x.file == nil}
+	c, now := &p.conditions[d.Step], setting{x.facts, x.platform, p.number, x.file == nil}
 	if c.usual.setting == now && x.macros.meets(&c.usual) {
 		x.spend(int(c.usual.spent))
 		return c.usual.branch

@@ -257,7 +257,7 @@ func (x *Expander) givesWay(macro *index.Macro, found meaning) bool {
 		return false
 	}
 	// The file defines the function, so it is compiled only where the macro is not.
-	x.macros.add(macro.Name, definition{facts: x.facts})
+	x.addDefinition(definition{name: macro.Name, facts: x.facts})
 	return true
 }
 
@@ -274,6 +274,7 @@ func (x *Expander) copyDefinedOperand(out []lex.Token) []lex.Token {
 func (x *Expander) dynamicValue(t lex.Token) lex.Token {
 	text := "1"                                   // in a directive of a header
 	t.Kind, x.macros.watching = lex.Number, false // what comes of it holds only here
+	x.oddities++
 	switch {
 	case t.Sym == symCounter:
 		text = strconv.Itoa(x.counter)
@@ -311,7 +312,7 @@ func (x *Expander) invoke(out []lex.Token, name lex.Token, macro *index.Macro) [
 		use.site.Start, use.site.End = min(name.Start, closer.Start), max(name.End, closer.End)
 	}
 	tokens, trailing := x.replace(&use)
-	x.macros.touch(name.Sym).busy = true
+	x.macros.slot(name.Sym).busy = true
 	x.stack = append(x.stack, replacement{tokens: tokens, trailing: trailing, macro: name.Sym})
 	x.pending = name.Flags & (lex.SpaceBefore | lex.LineStart | lex.FirstColumn)
 	return out

@@ -89,6 +89,7 @@ type Loader struct {
 	tree     *ircache.Tree
 	cache    *ircache.Cache
 	workers  []*worker
+	openings sync.Map // by path
 	progress progress
 
 	jobs    map[string]*expand.Job

@@ -1,12 +1,10 @@
 package front
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"path"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,31 +28,12 @@ type worker struct {
 	expanding, parsing time.Duration
 }
 
-// run does the jobs in parallel, and returns a record for each.
-func (l *Loader) run(ctx context.Context, jobs []expand.Job) ([]*ircache.Record, error) {
-	for len(l.workers) < min(l.Jobs, len(jobs)) {
-		l.workers = append(l.workers, &worker{Loader: l})
-	}
-	records := make([]*ircache.Record, len(jobs))
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for _, w := range l.workers {
-		group.Go(func() {
-			for i := next.Add(1) - 1; int(i) < len(jobs) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				records[i] = w.do(jobs[i])
-				l.progress.step()
-			}
-		})
-	}
-	group.Wait()
-	return records, ctx.Err()
-}
-
 func (l *Loader) closeWorkers() {
 	for _, w := range l.workers {
 		w.close()
 	}
 	l.workers = nil
+	l.openings.Clear()
 }
 
 func (w *worker) close() {
@@ -72,11 +51,8 @@ func jobDigest(job expand.Job) uint64 {
 	return uint64(digest)
 }
 
-func (w *worker) do(job expand.Job) (record *ircache.Record) {
-	previous, current := w.cache.Find(job.Path, jobDigest(job))
-	if current {
-		return previous
-	}
+// do is given the cache's record of the file, if it has one that is out of date.
+func (w *worker) do(job expand.Job, previous *ircache.Record) (record *ircache.Record) {
 	clock := time.Now()
 	charge := func(account *time.Duration) {
 		now := time.Now()

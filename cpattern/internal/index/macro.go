@@ -26,6 +26,11 @@ type Macro struct {
 	arm *Arm
 }
 
+// ActsAs reports whether the two differ in nothing but their places. Either may be nil.
+func (m *Macro) ActsAs(other *Macro) bool {
+	return m == other || m != nil && other != nil && m.Digest == other.Digest && m.arm == other.arm
+}
+
 // Activity is how much a macro does. Among several definitions, the most active is preferred.
 type Activity uint8
 

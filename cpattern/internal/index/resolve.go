@@ -36,10 +36,17 @@ type Match struct {
 	Files []string
 	// Examined are the files whose contents were looked at.
 	Examined []string
+
+	// fromAfar is the nearest to any file that is in none of the tops, the folders at the root that hold the Files.
+	fromAfar string
+	tops     []string
 }
 
 // Nearest returns the file to use when compiling unit, or "" if the header is absent.
 func (m *Match) Nearest(unit string) string {
+	if top, _, isInFolder := strings.Cut(unit, "/"); isInFolder && m.fromAfar != "" && !slices.Contains(m.tops, top) {
+		return m.fromAfar
+	}
 	best, bestCloseness := "", -1
 	for _, file := range m.Files {
 		if closeness := layout.Closeness(file, unit); closeness > bestCloseness {
@@ -56,6 +63,13 @@ func (x *Index) Resolve(r Request, lexer *lex.Lexer) *Match {
 		return match.(*Match)
 	}
 	match := x.search(r, lexer)
+	if len(match.Files) > 1 {
+		for _, file := range match.Files {
+			top, _, _ := strings.Cut(file, "/")
+			match.tops = append(match.tops, top)
+		}
+		match.tops, match.fromAfar = slices.Compact(match.tops), match.Nearest("")
+	}
 	x.searches.Store(r, match)
 	return match
 }
