@@ -7,8 +7,8 @@ import (
 
 // SplitC returns the lower-case words of snake_case and CamelCase names. Digits stay in their word.
 func SplitC(name string) []string {
-	var words []string
-	start := 0
+	const usualWords = 6
+	words, start := make([]string, 0, usualWords), 0
 	flush := func(end int) {
 		if end > start {
 			words = append(words, strings.ToLower(name[start:end]))
@@ -99,6 +99,16 @@ var cHintWords = map[CHints][]string{
 	HintDecrement:  {"dec", "dec32", "dec64", "decr", "decref", "decrement", "sub", "sub32", "sub64", "unref", "refcount", "refcnt"},
 }
 
+var cHintsByWord = func() map[string]CHints {
+	byWord := map[string]CHints{}
+	for hint, words := range cHintWords {
+		for _, word := range words {
+			byWord[word] |= hint
+		}
+	}
+	return byWord
+}()
+
 // CHintsIn returns what the name suggests.
 func CHintsIn(name string) CHints {
 	var hints CHints
@@ -121,11 +131,7 @@ func CHintsIn(name string) CHints {
 		hints |= HintMayRetain
 	}
 	for _, word := range words {
-		for hint, suggestive := range cHintWords {
-			if slices.Contains(suggestive, word) {
-				hints |= hint
-			}
-		}
+		hints |= cHintsByWord[word]
 	}
 	return hints
 }

@@ -27,7 +27,7 @@ func (r *released) On(p *event.Path, e *event.Event) (ruling event.Ruling) {
 	case e.Kind == event.Borrow:
 		r.loans = append(r.loans, e.Value)
 	case p.HasMarks():
-		for m := range p.Marks() {
+		for m := range p.MarksThat(func(m *state.Mark) bool { return m.Closing || m.Status.Ended() && p.Terms.Inside(e.Value, m.Term) }) {
 			if m.Closing && m.Grounds() && e.How.Kind == life.Release && !e.InCallee && p.Terms.Inside(m.Term, e.Value) {
 				return r.report(p, e, candidate{kind: evidence.FreedWhileClosing, release: &m})
 			}

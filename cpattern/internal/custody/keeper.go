@@ -22,7 +22,7 @@ const maxHoldings = 48
 // Keeper serves one walker, for one function at a time. A nil Keeper ignores all that it is told.
 type Keeper struct {
 	ledger
-	deeds map[ir.Name]names.CDeeds
+	deeds ir.Table[names.CDeeds]
 	// watched are the acquiring calls for whose sake paths stay apart.
 	watched []ir.ExprID
 	account Account
@@ -35,7 +35,7 @@ type Keeper struct {
 
 // New returns a keeper for the function that the scope has entered at each Start.
 func New(code *link.Scope, terms *term.Table) *Keeper {
-	return &Keeper{ledger: ledger{code: code, terms: terms}, deeds: map[ir.Name]names.CDeeds{}}
+	return &Keeper{ledger: ledger{code: code, terms: terms}}
 }
 
 // Watch names the acquiring calls of the next function whose holdings must be exact.
@@ -56,14 +56,17 @@ func (k *Keeper) Start() bool {
 var allDeeds sync.Map
 
 func (k *Keeper) deedsIn(name ir.Name) names.CDeeds {
-	deeds, known := k.deeds[name]
-	if !known && name != 0 {
+	if name == 0 {
+		return 0
+	}
+	deeds, known := k.deeds.Get(name)
+	if !known {
 		shared, found := allDeeds.Load(name)
 		if !found {
 			shared, _ = allDeeds.LoadOrStore(name, names.CDeedsIn(name.String()))
 		}
 		deeds, _ = shared.(names.CDeeds)
-		k.deeds[name] = deeds
+		k.deeds.Set(name, deeds)
 	}
 	return deeds
 }

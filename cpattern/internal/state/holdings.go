@@ -116,26 +116,30 @@ func (j *Joiner) differInHoldings(x, y *State) bool {
 }
 
 // joinCustody keeps all that either path may hold, but of what is watched only that which both do.
-func (c *Custody) joinCustody(other *Custody) {
+func (c *Custody) joinCustody(other *Custody, buffer *[]Holding) {
 	c.Kept, c.Released = c.Kept|other.Kept, c.Released|other.Released
 	if isShared := len(c.Holdings) == len(other.Holdings) && len(c.Holdings) > 0 && &c.Holdings[0] == &other.Holdings[0]; isShared || slices.Equal(c.Holdings, other.Holdings) {
 		return
 	}
-	joined := make([]Holding, 0, max(len(c.Holdings), len(other.Holdings))+1)
-	for _, h := range c.Holdings {
-		if at := findHolding(other.Holdings, &h); at >= 0 {
-			h.join(&other.Holdings[at])
-		} else if h.Watched && h.Fate == life.Held {
-			continue
-		}
-		joined = append(joined, h)
-	}
-	for _, h := range other.Holdings {
-		if findHolding(c.Holdings, &h) < 0 && (!h.Watched || h.Fate != life.Held) {
-			joined = append(joined, h)
+	joined := (*buffer)[:0]
+	for i := range c.Holdings {
+		h := &c.Holdings[i]
+		if at := findHolding(other.Holdings, h); at >= 0 {
+			joined = append(joined, *h)
+			joined[len(joined)-1].join(&other.Holdings[at])
+		} else if !h.Watched || h.Fate != life.Held {
+			joined = append(joined, *h)
 		}
 	}
-	c.Holdings = joined
+	for i := range other.Holdings {
+		if h := &other.Holdings[i]; findHolding(c.Holdings, h) < 0 && (!h.Watched || h.Fate != life.Held) {
+			joined = append(joined, *h)
+		}
+	}
+	// Most joins change nothing, and so need no list of their own.
+	if *buffer = joined; !slices.Equal(joined, c.Holdings) {
+		c.Holdings = slices.Clone(joined)
+	}
 }
 
 func (h *Holding) join(other *Holding) {

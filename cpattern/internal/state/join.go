@@ -17,6 +17,7 @@ type Joiner struct {
 	cellBuffer             []Cell
 	factBuffer, madeBuffer []Fact
 	markBuffer             []Mark
+	holdingBuffer          []Holding
 	lostLocals             []term.ID // whose address the join under way forgets
 }
 
@@ -46,7 +47,7 @@ func (j *Joiner) Join(x, y *State) {
 			c.Value = j.terms.Fresh(term.CaseKey(int64(c.Expr)), term.Blurred)
 		}
 	}
-	x.joinCustody(&y.Custody)
+	x.joinCustody(&y.Custody, &j.holdingBuffer)
 	x.Writers |= y.Writers
 	x.Ways |= y.Ways
 	x.Blurred |= y.Blurred

@@ -49,6 +49,17 @@ func (v View) Cells() iter.Seq[Cell] { return slices.Values(v.s.Cells) }
 // Marks yields the statuses of the path's resources, in the order of their terms.
 func (v View) Marks() iter.Seq[Mark] { return slices.Values(v.s.Marks) }
 
+// MarksThat is Marks for those that pass a test, which must not change them. It copies no other.
+func (v View) MarksThat(passes func(*Mark) bool) iter.Seq[Mark] {
+	return func(yield func(Mark) bool) {
+		for i := range v.s.Marks {
+			if m := &v.s.Marks[i]; passes(m) && !yield(*m) {
+				return
+			}
+		}
+	}
+}
+
 // Ties yields what depends on what.
 func (v View) Ties() iter.Seq[Tie] { return slices.Values(v.s.Ties) }
 

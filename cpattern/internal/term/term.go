@@ -119,6 +119,8 @@ type Term struct {
 
 	WritersSeen int32
 	Writers     uint64 // which of the function's writers may write at this address
+
+	_ [8]byte // to two whole cache lines, so that no term straddles a third
 }
 
 func (t *Term) Is(flags Flags) bool { return t.Flags&flags != 0 }
