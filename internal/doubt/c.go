@@ -23,7 +23,7 @@ var (
 	CSecondMatch       = declare(rules.C, Lower, "c-second-match", "The path needs two turns of a loop to find the same key or code.")
 	CForkedChild       = declare(rules.C, Lower, "c-forked-child", "The path needs a forked child to come back to its parent's code.")
 	CRetry             = declare(rules.C, Lower, "c-retry", "The call is made again because errno asks for it.")
-	CDeliberateTest    = declare(rules.C, Lower, "c-deliberate-test", "A test looks at the result of using a closed descriptor or mapping, as tests do to see the error.")
+	CDeliberateTest    = declare(rules.C, Lower, "c-deliberate-test", "A test looks at the result of using a closed descriptor, stream or mapping, as tests do to see the error.")
 	CTestGoesOn        = declare(rules.C, Lower, "c-test-goes-on", "A test goes on as usual after a call has failed, which its fixed input is unlikely to make happen.")
 	COtherBuild        = declare(rules.C, Lower, "c-other-build", "The variable is set in another arm of an #if, here or in a callee, which every build that gets this far may have.")
 	COverriddenDefault = declare(rules.C, Lower, "c-overridden-default", "The release is built only if a setting that the source makes itself is overridden.")

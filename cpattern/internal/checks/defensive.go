@@ -8,6 +8,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/names"
 )
@@ -22,14 +23,15 @@ func isDefensive(p *event.Path, told *story, turn state.TrailStep, h *state.Hold
 	case findsOverflow(p, turn):
 		return true
 	case answer.Model != nil:
-		return answer.Model.Prints || answer.Deeds.Has(names.DeedLocks|names.DeedUnlocks) && answer.Model.Kind == model.Lock
+		return answer.Model.Prints || p.Place(trace.Site{Expr: answer.Call}).Callee == listPrinterName ||
+			answer.Deeds.Has(names.DeedLocks|names.DeedUnlocks) && answer.Model.Kind == model.Lock
 	case p.Terms.KindOf(turn.Tested) == term.Param:
 		return findsNull(p, turn) || !turn.Taken && p.Code.Expr(p.Code.Uncast(p.Graph.Body.Blocks[turn.Block].Value)).Op == ir.OpLocal
 	case !findsNull(p, turn):
 		return false
 	case answer.Call == 0: // a function that can report a missing part is likelier to meet one
 		return !p.Terms.Is(turn.Tested, term.Internal) && !turn.Failure && p.Failures == (term.ValueSet{})
-	case answer.HasBody && answer.About == h.Value && p.IsPureCall(answer.Call): // a view of it stands in for the test of whether it was made
+	case answer.HasBody && answer.About == h.Value && p.IsPureCall(answer.Call) && p.Terms.Is(h.Value, term.ToRecord|term.HasMembers): // a view of it stands in for the test of whether it was made
 		return !slices.ContainsFunc(told.branches, func(step state.TrailStep) bool { return step.Tested == h.Value })
 	case answer.HasBody: // what was just made is likely to be input, which a search may well not find
 		return p.IsPureCall(answer.Call) && answer.Deeds.Has(names.DeedAccesses) && !answer.GivenHolding
@@ -37,6 +39,9 @@ func isDefensive(p *event.Path, told *story, turn state.TrailStep, h *state.Hold
 		return answer.Deeds.Has(names.DeedAccesses) && answer.Deeds.Has(names.DeedTransfers) && !answer.Deeds.Has(names.DeedCreates)
 	}
 }
+
+// listPrinterName has no model that prints, as its arguments are out of sight.
+var listPrinterName = ir.Hash("vsnprintf")
 
 // findsOverflow reports whether the branch found a number to have reached the limit of an integer type of 32 bits or more.
 func findsOverflow(p *event.Path, step state.TrailStep) bool {

@@ -105,9 +105,9 @@ func isRetry(p *event.Path, cause *state.Mark, e *event.Event) bool {
 	return false
 }
 
-// isDeliberate reports whether a test, on its main path, looks at the result of using a descriptor or a mapping that it has given up.
+// isDeliberate reports whether a test, on its main path, looks at the result of using a descriptor, a stream or a mapping that it has given up.
 func isDeliberate(p *event.Path, cause *state.Mark, e *event.Event) bool {
-	return (cause.Resource == life.Descriptor || cause.Resource == life.Mapping && e.How.Kind == life.Release) && p.Failure() <= cause.Trail && isTest(p) && !slices.Contains(p.Graph.Body.Statements, e.Site.Expr)
+	return (cause.Resource == life.Descriptor || cause.Resource == life.Stream || cause.Resource == life.Mapping && e.How.Kind == life.Release) && p.Failure() <= cause.Trail && isTest(p) && !slices.Contains(p.Graph.Body.Statements, e.Site.Expr)
 }
 
 func isTest(p *event.Path) bool {

@@ -40,7 +40,7 @@ type Answer struct {
 	Deeds   names.CDeeds
 	// GivenHolding says that an argument is something that the path holds.
 	GivenHolding bool
-	// About is the call's only argument, if it has just one.
+	// About is the call's first argument, if any others are constants.
 	About term.ID
 }
 
@@ -74,7 +74,7 @@ func (k *Keeper) noteAnswer(c *Call) {
 			Call: c.ID, Model: c.Model, HasBody: c.Callee != nil, Deeds: c.deeds,
 			GivenHolding: slices.ContainsFunc(c.Values, func(value term.ID) bool { return k.holding(k.terms.ObjectOf(value)) >= 0 }),
 		}
-		if len(c.Values) == 1 {
+		if len(c.Values) > 0 && !slices.ContainsFunc(c.Values[1:], func(value term.ID) bool { return k.terms.KindOf(value) != term.Const }) {
 			answer.About = c.Values[0]
 		}
 		k.account.Answers[c.Result] = answer

@@ -41,6 +41,7 @@ func (fr *frame) noteCall(s *state.State, c *call, result term.ID) {
 }
 
 func (fr *frame) noteStore(s *state.State, target ir.ExprID, address term.ID, source ir.ExprID, value term.ID) {
+	fr.shareOutput(s, address, value)
 	if fr.keeper != nil {
 		fr.keeper.Stored(s, custody.Store{Target: target, Source: source, Address: address, Value: value, Block: fr.current})
 	}

@@ -61,3 +61,14 @@ func (fr *frame) isFollowedUp(plan *callPlan) bool {
 		return op != ir.OpInt && op != ir.OpString
 	})
 }
+
+// shareOutput is for an out-parameter that is put in a record, where a callback may find it and fill it in.
+func (fr *frame) shareOutput(s *state.State, address, value term.ID) {
+	t := fr.terms.At(value)
+	if t.Kind != term.Param || fr.terms.KindOf(address) == term.Local || int(t.Value) >= len(fr.code.Function.Params) {
+		return
+	}
+	if declared := fr.code.Expand(fr.code.Function.Params[t.Value]); link.Depth(declared) == 2 && !declared.Const && s.Cell(value) == 0 {
+		s.Store(value, fr.terms.Forgotten(value))
+	}
+}

@@ -76,10 +76,15 @@ func (p *Program) Symbol(from *Unit, name ir.Name) *Symbol {
 			*symbol = callable
 		} else if value, known := p.constant(from, name, 0); known && (symbol.Kind == Undeclared || !p.includes(from, symbol.Unit)) {
 			*symbol = Symbol{Kind: Constant, Name: name, Key: name, Value: value}
+		} else if symbol.Kind == Undeclared && name == noneName {
+			symbol.Kind = Constant
 		}
 		return symbol
 	})
 }
+
+// noneName is Xlib's null handle, which is not spelled as a macro.
+var noneName = ir.Hash("None")
 
 // ModelOf returns the symbol's model: one that is written down, or one that the project's own use implies.
 func (p *Program) ModelOf(symbol *Symbol) *api.Function {

@@ -15,6 +15,9 @@ const maxFailureDepth = 4
 // maxUseDepth is the same for an argument on its way to a use.
 const maxUseDepth = 5
 
+// maxCalls is how many calls may lead down to the cause and to the misuse, together.
+const maxCalls = 3
+
 // reportMisuse files a misuse under the most specific rule.
 func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 	s := story{
@@ -26,6 +29,8 @@ func (r *reporter) reportMisuse(function *link.Function, m evidence.Misuse) {
 	s.doubts.AddIf(doubt.CDistantUse, len(s.use) > maxUseDepth && len(m.Via) == 0)
 	s.doubts.AddIf(doubt.CNoSuchCall, len(m.Arguments) > 0 && r.judge().NeverPassed(function, m.Arguments))
 	_, _, calleeFailed := s.cause.failure()
+	// A failure that releases what its caller cleans up too is a slip at any depth, and the steps of a shutdown have few conditions.
+	s.doubts.AddIf(doubt.CDistantUse, len(s.cause)-1+len(s.use)-1 > maxCalls && (!calleeFailed || !m.Release) && (!m.Global || !r.exit[function]))
 	switch {
 	case m.Kind == evidence.PointerWiped:
 		r.reportWipe(s)

@@ -1,0 +1,29 @@
+#include <stdlib.h>
+
+struct wait { char **reply; int status; };
+int check(void);
+
+static void (*pending)(struct wait *);
+
+static int request(char **reply)
+{
+	struct wait wait = { 0 };
+
+	wait.reply = reply;
+	pending(&wait);
+	return wait.status;
+}
+
+int fetch(void)
+{
+	char *reply;
+
+	if (request(&reply) < 0)
+		return -1;
+	if (check() < 0)
+		goto fail;
+	return 0;
+fail:
+	free(reply);
+	return -1;
+}
