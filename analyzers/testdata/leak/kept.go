@@ -234,3 +234,14 @@ func drainingBad(path string, ticks chan time.Time) {
 		file.WriteString(".")
 	}
 } // want "`file` is never closed"
+
+func fetchedBad(fetch func() (*http.Response, error)) error {
+	response, err := fetch()
+	if err != nil {
+		return err
+	}
+	if err := step(); err != nil {
+		return err // want "the body of `response` is not closed"
+	}
+	return response.Body.Close()
+}
