@@ -115,26 +115,3 @@ func holdsCall(p *event.Path, loop int, call ir.ExprID) bool {
 		})
 	})
 }
-
-// isReleasedOnlyIfRefused reports whether a call that may keep it has answered as the path can go on from, and only its other answer leads to a release.
-func isReleasedOnlyIfRefused(p *event.Path, told *story, turn state.TrailStep, f *fates, h *state.Holding, end ir.BlockID) bool {
-	isRelease := func(id ir.BlockID) bool { return slices.Contains(f.endBlocks, id) }
-	never := func(ir.BlockID) bool { return false }
-	return h.Loans != 0 && slices.ContainsFunc(told.branches, func(step state.TrailStep) bool {
-		call := p.Answers[step.Tested].Call
-		if call == 0 || step.Failure || step == turn && !isLastReturn(p, end) || !wasLentTo(p, h, call) {
-			return false
-		}
-		own, other := sidesOf(p, step)
-		return canReach(p.Graph, other, isRelease, never) && !canReach(p.Graph, own, isRelease, never)
-	})
-}
-
-func wasLentTo(p *event.Path, h *state.Holding, call ir.ExprID) bool {
-	for i, loan := range p.Loans {
-		if loan.Call == call && h.Loans>>i&1 != 0 {
-			return true
-		}
-	}
-	return false
-}

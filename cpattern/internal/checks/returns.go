@@ -238,15 +238,6 @@ func (r *returns) findFalsehoods(p *event.Path) {
 	}
 }
 
-// mayAnswerYes reports whether the 1 that a path returns may mean true: it is the function's last word, or a borrower has just said as much.
-func (r *returns) mayAnswerYes(p *event.Path, path *homecoming, turn state.TrailStep, h *state.Holding) bool {
-	if path.results != term.Exactly(1) || slices.ContainsFunc(r.paths, func(other homecoming) bool { return !other.results.Within(term.TruthValue) }) {
-		return false
-	}
-	asked := p.Code.Uncast(p.Graph.Body.Blocks[turn.Block].Value)
-	return isLastReturn(p, path.block) && labelBefore(p, path.block) == 0 || turn.Tested != 0 && turn.Taken && wasLentTo(p, h, asked)
-}
-
 // fails reports whether the path returns a failure. Until it is watched, it may stand for one that does.
 func (path *homecoming) fails(p *event.Path, h *state.Holding) bool {
 	if p.Failures == (term.ValueSet{}) {
@@ -304,11 +295,8 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 	leak.EarlierTurn, leak.OutsideFailure = told.lapped, isOutsideFailure(p, turn, false)
 	leak.Doubts.AddIf(doubt.CDefensiveTest, !leak.Resized && !told.lapped && (isDefensive(p, told, turn, h) || lacksOutput(p, told, f)))
 	if h.Resource != life.Lock && !leak.Resized {
-		isOrdinary := h.Resource != life.Descriptor && !path.fails(p, h) && !isOutsideFailure(p, turn, true)
-		leak.Doubts.AddIf(doubt.CMaybeKept, leak.Never && len(leak.Lent) > 0 || h.Loans != 0 && isOrdinary && !path.isEarly(p, f) ||
-			isReleasedOnlyIfRefused(p, told, turn, f, h, path.block))
-		leak.Doubts.AddIf(doubt.CMaybeKept, h.Loans != 0 && r.mayAnswerYes(p, path, turn, h))
-		leak.Doubts.AddIf(doubt.CMaybeNeverMade, isOrdinary && !h.Proven && !turn.Failure)
+		leak.Doubts = leak.Doubts.Union(r.doubtsOfOwnership(p, path, index, f, turn))
+		leak.Doubts.AddIf(doubt.CMaybeKept, leak.Never && len(leak.Lent) > 0)
 	}
 	leak.TestsEntry = turn.Tested != 0 && !p.Terms.Is(turn.Tested, term.Internal)
 	leak.Doubts.AddIf(doubt.CEarlierTurn, told.lapped && !isCallFailure(p, turn) && (h.Owner != 0 || !leak.Never && !isReleasedInItsLoop(p, told, f)))

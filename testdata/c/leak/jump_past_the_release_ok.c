@@ -1,0 +1,21 @@
+#include <stdlib.h>
+
+void *entry_for(void *table, char *key);
+void drop(void *entry);
+void reply(void);
+
+void forget(void *table)
+{
+	char *key = calloc(1, 16);
+	void *entry;
+
+	if (!key)
+		goto done;
+	if ((entry = entry_for(table, key)) == NULL)
+		goto release;
+	drop(entry);
+release:
+	free(key);
+done:
+	reply();
+}
