@@ -151,6 +151,11 @@ func ChecksCPrecondition(name string) bool {
 	return hasCWord(name, "check", "require", "verify", "ensure", "precondition") || hasCWord(name, "if") && hasCWord(name, "fail")
 }
 
+// TellsCError reports whether a function is named as one that says if an earlier call has failed.
+func TellsCError(name string) bool {
+	return hasCWord(name, "err", "error", "errors", "failure", "failed", "exception") && hasCWord(name, "check", "occurred", "pending", "last", "get", "has")
+}
+
 // IsCIntegerLimit reports whether a macro is the largest value of a standard integer type of 32 bits or more.
 func IsCIntegerLimit(name string) bool {
 	kind, isLimit := strings.CutSuffix(name, "_MAX")

@@ -8,12 +8,15 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
+	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // doubtsOfOwnership says why a path that shows no failure may not own what it seems to hold.
 func (r *returns) doubtsOfOwnership(p *event.Path, path *homecoming, index int, f *fates, turn state.TrailStep) (doubts doubt.Set) {
 	h, told := &path.holdings[index], &path.stories[index]
+	doubts.AddIf(doubt.CMaybeNeverMade, !h.Proven && asksForLastError(p, told, turn))
 	if f.onSuccess && told.lastJump(p) != nil {
 		return doubts // it jumps past the release that a success makes
 	}
@@ -54,4 +57,11 @@ func wasLentTo(p *event.Path, h *state.Holding, call ir.ExprID) bool {
 		}
 	}
 	return false
+}
+
+// asksForLastError reports whether the path left at its first branch, on the word of a call that tells of a pending error.
+func asksForLastError(p *event.Path, told *story, turn state.TrailStep) bool {
+	answer := p.Answers[turn.Tested]
+	return answer.Call != 0 && turn == told.branches[len(told.branches)-1] && !answer.GivenHolding &&
+		names.TellsCError(p.Place(trace.Site{Expr: answer.Call}).Callee.String())
 }

@@ -104,9 +104,7 @@ func describe(p *event.Path, e *event.Event, c *candidate, conditions *event.Con
 	} else if e.Distant {
 		misuse.GlobalName = p.Code.Program.GlobalName(conditions.Global)
 	}
-	if p.Code.Function.Static && !p.Code.Unit.Header {
-		misuse.Arguments = neededArguments(p)
-	}
+	misuse.Arguments = neededArguments(p)
 	var since state.TrailID
 	if c.release != nil {
 		since, misuse.Resource = c.release.Trail, c.release.Resource
@@ -118,8 +116,11 @@ func describe(p *event.Path, e *event.Event, c *candidate, conditions *event.Con
 	return misuse
 }
 
-// neededArguments returns what the path has found of the parameters.
+// neededArguments returns what the path has found of the parameters, if all the function's callers are in its file.
 func neededArguments(p *event.Path) (arguments []evidence.Argument) {
+	if !p.Code.Function.Static || p.Code.Unit.Header {
+		return nil
+	}
 	for f := range p.Facts() {
 		if t := p.Terms.Get(f.Term); t.Kind == term.Param {
 			arguments = append(arguments, evidence.Argument{Index: int32(t.Value), Values: f.Values})

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
@@ -39,6 +40,8 @@ type story struct {
 	doubts   doubt.Set
 	steps    []trace.Step
 	branches []state.TrailStep
+	// arguments are those that it needs.
+	arguments []evidence.Argument
 	// lapped says that it has since gone round the loop in which it did.
 	lapped bool
 }
@@ -81,7 +84,7 @@ func (r *returns) On(p *event.Path, e *event.Event) event.Ruling {
 }
 
 func tell(p *event.Path, e *event.Event, h *state.Holding) story {
-	told := story{doubts: doubtsOfPath(p, e, &state.Mark{Trail: h.Trail, Tick: h.Tick})}
+	told := story{doubts: doubtsOfPath(p, e, &state.Mark{Trail: h.Trail, Tick: h.Tick}), arguments: neededArguments(p)}
 	told.doubts = told.doubts.Without(doubt.Of(doubt.CRetry, doubt.CPositiveFailure))
 	// The last jump and the branch before it say how the path failed. Without a jump, the last branch does.
 	var since state.TrailID
@@ -288,7 +291,7 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 		return
 	}
 	leak.Resource, leak.Return, leak.Steps = h.Resource, p.Graph.Body.Blocks[path.block].Span, told.steps
-	leak.Acquired = p.Place(trace.Site{Expr: h.Call, Subject: h.Home})
+	leak.Acquired, leak.Arguments = p.Place(trace.Site{Expr: h.Call, Subject: h.Home}), told.arguments
 	if h.Resource == life.Lock && p.Code.Expr(h.Home).Flags != 0 {
 		leak.Acquired.Subject = ir.Span{}
 	}
@@ -324,8 +327,13 @@ func (r *returns) accuse(p *event.Path, path *homecoming, index int, f *fates, l
 	})
 	if same < 0 {
 		r.log.Leaks = append(r.log.Leaks, leak)
-	} else if doubt.Decide(leak.Doubts, r.doubts.Off) < doubt.Decide(r.log.Leaks[same].Doubts, r.doubts.Off) {
-		r.log.Leaks[same] = leak
+		return
+	}
+	switch old := &r.log.Leaks[same]; cmp.Compare(doubt.Decide(leak.Doubts, r.doubts.Off), doubt.Decide(old.Doubts, r.doubts.Off)) {
+	case -1:
+		*old = leak
+	case 0: // either path will do, so only what both need counts
+		old.Arguments = slices.DeleteFunc(slices.Clone(old.Arguments), func(a evidence.Argument) bool { return !slices.Contains(leak.Arguments, a) })
 	}
 }
 

@@ -66,5 +66,7 @@ type Leak struct {
 	TestsEntry bool
 	// Everywhere says that every path to the return is sure to hold it, and has shown it to nobody.
 	Everywhere bool
-	Doubts     doubt.Set
+	// Arguments are what the path needs of a static function's parameters.
+	Arguments []Argument
+	Doubts    doubt.Set
 }

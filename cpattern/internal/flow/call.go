@@ -111,6 +111,8 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 	case c.symbol.Function == ca.code.Function:
 		ca.callItself(s, c)
 	case ca.callAtomic(s, c):
+	case setsJump(c):
+		states = append(states, ca.returnTwice(s, c))
 	default:
 		ca.callAny(s, c, c.symbol.Rivals, nil)
 	}

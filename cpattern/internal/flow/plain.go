@@ -44,12 +44,12 @@ func (fr *frame) isAttempt(c *call, in *instance, effect *summary.Effect) bool {
 }
 
 // settleAttempts is for a destructor that is given an object again. Whatever the first call waited on, the second is pointless or wrong,
-// unless another function has had the object in between.
+// unless another function has had the object in between, or the two calls ask for different things.
 func (ap *applier) settleAttempts(s *state.State, c *call, in *instance) {
 	for _, value := range c.values {
 		if m := s.Mark(ap.terms.ReleasedObject(value, life.Handle)); m != nil && m.Attempted {
 			first := ap.space.SiteAt(m.Site)
-			if m.Attempted = first.Inner.Function == in.key; m.Attempted && first.Expr != c.id && m.Lapped == 0 && c.ignored {
+			if m.Attempted = first.Inner.Function == in.key && !ap.differInMode(first.Expr, c); m.Attempted && first.Expr != c.id && m.Lapped == 0 && c.ignored {
 				m.Certainty = life.Definite
 			}
 		}
@@ -146,4 +146,17 @@ func (ca *caller) callItself(s *state.State, c *call) {
 	for _, m := range ends {
 		ca.tracker.end(s, m)
 	}
+}
+
+// differInMode reports whether two calls of one function are given different constants.
+func (fr *frame) differInMode(first ir.ExprID, second *call) bool {
+	if fr.code.Expr(first).Op != ir.OpCall {
+		return false
+	}
+	for i, arg := range fr.code.Code.List(fr.code.Expr(first)) {
+		if i < len(second.values) && fr.terms.IsMask(second.values[i]) && !fr.code.SameExpr(arg, second.args[i]) {
+			return true
+		}
+	}
+	return false
 }

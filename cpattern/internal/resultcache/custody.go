@@ -44,6 +44,7 @@ func codeCustodyLog(c *codec, log *evidence.Log) {
 		number(c, &l.Label)
 		flags(c, &l.Resized, &l.Unpaired, &l.Parented, &l.Never, &l.EarlierTurn, &l.Everywhere, &l.OutsideFailure, &l.TestsEntry)
 		list(c, &l.Lent, name)
+		list(c, &l.Arguments, codeArgument)
 		codeDoubts(c, &l.Doubts)
 	})
 	list(c, &log.Creators, name)

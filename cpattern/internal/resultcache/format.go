@@ -176,10 +176,12 @@ func codeMisuse(c *codec, m *evidence.Misuse) {
 	list(c, &m.Steps, codeStep)
 	flags(c, &m.Release, &m.ErrorPath, &m.Global, &m.Borrowed, &m.NullSafe, &m.InCallee)
 	codeDoubts(c, &m.Doubts)
-	list(c, &m.Arguments, func(c *codec, a *evidence.Argument) {
-		number(c, &a.Index)
-		codeValues(c, &a.Values)
-	})
+	list(c, &m.Arguments, codeArgument)
+}
+
+func codeArgument(c *codec, a *evidence.Argument) {
+	number(c, &a.Index)
+	codeValues(c, &a.Values)
 }
 
 func codeDoubts(c *codec, doubts *doubt.Set) {

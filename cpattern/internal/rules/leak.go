@@ -34,6 +34,7 @@ func (r *reporter) leaks() []*draft {
 		for i := range found {
 			found[i].Doubts.AddIf(doubt.CDefensiveTest, r.breaksAssertion(&found[i]))
 			found[i].Doubts.AddIf(doubt.CFailedTest, r.endsTest(function, &found[i]))
+			found[i].Doubts.AddIf(doubt.CNoSuchCall, len(found[i].Arguments) > 0 && r.judge().NeverPassed(function, found[i].Arguments))
 		}
 		slices.SortStableFunc(found, func(x, y evidence.Leak) int {
 			return cmp.Or(cmp.Compare(r.verdictOf(&x), r.verdictOf(&y)), cmp.Compare(y.Return.Start, x.Return.Start))
