@@ -140,6 +140,12 @@ var (
 // GoLineWriters are the writers that pass on all that they hold at each line break.
 var GoLineWriters = []string{"mime/quotedprintable.Writer"}
 
+// GoRebuffering are the writers that take a bufio.Writer which they are given for their own buffer.
+var GoRebuffering = []string{"bufio.Writer", "encoding/csv.Writer", "encoding/xml.Encoder", "archive/zip.Writer"}
+
+// GoFlushingEncoders are the packages whose functions flush a bufio.Writer that they have written to.
+var GoFlushingEncoders = []string{"image/jpeg", "image/gif"}
+
 // GoCgoCopies are the functions of cgo that only copy their argument.
 var GoCgoCopies = []string{"GoString", "GoStringN", "GoBytes", "CString", "CBytes"}
 

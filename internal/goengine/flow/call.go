@@ -83,7 +83,7 @@ func fateOf(f *state.Frame, site ssa.CallInstruction) summary.Fate {
 	}
 	fate := summary.Dropped
 	for _, user := range *result.Referrers() {
-		if _, returns := user.(*ssa.Return); returns {
+		if shape.OnlyReturns(user) {
 			fate = max(fate, f.Fate)
 		} else {
 			fate = summary.Reported
@@ -289,6 +289,10 @@ func (w *Walker) Results(c *Call, conventional bool) []*state.Term {
 	for i := range results {
 		results[i] = w.State.NewTerm(state.Opaque, declared.At(i).Type())
 		results[i].Pos, results[i].Index, results[i].BornAt = c.Pos, int32(i), w.State.Clock
+	}
+	// A getter's object may go on holding the file. A connection's gives a copy.
+	if len(results) > 0 && len(c.Args) == 1 && state.IsFile(results[0]) && !shape.HasMethod(c.Args[0].Type, "SyscallConn") && (c.Method != nil || c.Signature.Recv() != nil) {
+		results[0].Giver = c.Args[0]
 	}
 	// In (value []byte, closer io.Closer, err error), the closer gives the bytes back.
 	if len(results) == 3 && shape.IsBytes(results[0].Type) && shape.TypeKey(results[1].Type) == "io.Closer" {

@@ -104,7 +104,9 @@ func (w *Walker) Use(handle *state.Term, how state.Using) {
 		if t.Life.Buffers != "" && !t.Life.Dirty {
 			w.State.ChangeLife(t).Dirty = true
 		}
-		w.useThrough(t, how)
+		if w.useThrough(t, how); how.Flushes {
+			w.flushShared(t)
+		}
 	}
 }
 

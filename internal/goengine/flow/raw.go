@@ -116,6 +116,9 @@ func (w *Walker) NeedAlive(owner *state.Term, c *Call, inner summary.Site) {
 		if known != nil && known.Parent != "" {
 			w.Now.Unkept = state.Appended(w.Now.Unkept, state.PendingUse{RawUse: use, Object: s.Load(s.Member(owner, known.Parent)), ByParent: true})
 		}
+		if owner.Giver != nil {
+			w.Now.Unkept = state.Appended(w.Now.Unkept, state.PendingUse{RawUse: use, Object: owner.Giver.Object(), ByParent: true})
+		}
 	}
 }
 
@@ -145,6 +148,8 @@ func (w *Walker) unkept() (uses []*state.RawUse) {
 		case use.Kept:
 		case !borrowed:
 			uses = append(uses, use)
+		case !callersKnown && state.IsFile(use.Owner) && summary.LoadCount(use.Owner.Path) > 0 && w.State.Function.Parent() == nil:
+			// A file in a field is not for the callers to keep alive.
 		case !use.Withheld:
 			record.Add(w.Effects, &w.Effects.Borrows, summary.Borrow{Owner: use.Owner.Path, Site: cmp.Or(use.Inner, w.Shape.Site(use.Pos))})
 		}

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/internal/goengine/catalog"
 	"github.com/teardownlint/teardown/internal/goengine/event"
 	"github.com/teardownlint/teardown/internal/goengine/record"
@@ -8,6 +10,7 @@ import (
 	"github.com/teardownlint/teardown/internal/goengine/state"
 	"github.com/teardownlint/teardown/internal/goengine/summary"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // rebuffers marks the flush of a bufio.NewWriter, which is the writer that it was given if that is a bufio.Writer.
@@ -42,7 +45,11 @@ func (w *Walker) Flush(writer *state.Term, how state.Using, trailer bool) {
 	if ends := how.Method != "Flush"; writer.Life.Unended == ends && (ends || writer.Life.Dirty && needsTrailer(writer)) {
 		w.State.ChangeLife(writer).Unended = !ends
 	}
-	if !writer.Life.Dirty && !trailer || writer.Life.Wraps == nil {
+	if writer.Life.Wraps == nil {
+		return
+	}
+	defer w.flushShared(writer)
+	if !writer.Life.Dirty && !trailer {
 		return
 	}
 	w.State.ChangeLife(writer).Dirty = false
@@ -52,8 +59,22 @@ func (w *Walker) Flush(writer *state.Term, how state.Using, trailer bool) {
 	}
 	how.Flushes = false
 	w.useThrough(writer, how)
-	if inner := writer.Life.Wraps.Unbox(); inner.Path != "" && shape.TypeKey(writer.Type) == "bufio.Writer" && shape.IsInterface(inner.Type) {
-		w.Effects.Use(inner, state.Using{Method: rebuffers, Flushes: true})
+}
+
+// flushShared is for the flush of a writer whose buffer is the one below it, if that is a bufio.Writer.
+func (w *Walker) flushShared(writer *state.Term) {
+	if slices.Contains(names.GoRebuffering, shape.TypeKey(writer.Type)) && state.ClosedBelow(writer) == nil {
+		w.FlushIfBuffered(writer.Life.Wraps)
+	}
+}
+
+// FlushIfBuffered flushes a bufio.Writer, and leaves any other writer as it is.
+func (w *Walker) FlushIfBuffered(writer *state.Term) {
+	how := state.Using{Method: rebuffers, Flushes: true}
+	if writer = writer.Unbox(); shape.TypeKey(writer.Type) == "bufio.Writer" {
+		w.Use(writer, how)
+	} else if writer.Path != "" && shape.IsInterface(writer.Type) {
+		w.Effects.Use(writer, how)
 	}
 }
 

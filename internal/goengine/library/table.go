@@ -127,7 +127,9 @@ func (l *Library) passToModel(w *flow.Walker, c *flow.Call, callee *types.Func, 
 			w.State.Disown(arg.Unbox())
 		}
 	case shape.StreamMethod(typ) != "":
-		w.UseAsStream(arg, typ)
+		if w.UseAsStream(arg, typ); slices.Contains(names.GoFlushingEncoders, pkg) {
+			w.FlushIfBuffered(arg)
+		}
 		if pkg == "io" || pkg == "io/ioutil" {
 			panicsFirst(w, arg, c)
 		}

@@ -258,3 +258,24 @@ func receiverOf(call *ssa.Call) ssa.Value {
 	}
 	return nil
 }
+
+// OnlyReturns reports whether the instruction returns its operand, or sets it aside to be returned once the deferred calls have run.
+func OnlyReturns(instruction ssa.Instruction) bool {
+	store, isStore := instruction.(*ssa.Store)
+	if !isStore {
+		return isReturn(instruction)
+	}
+	result, isLocal := store.Addr.(*ssa.Alloc)
+	return isLocal && !slices.ContainsFunc(*result.Referrers(), func(user ssa.Instruction) bool {
+		if load, isLoad := user.(*ssa.UnOp); isLoad {
+			return slices.ContainsFunc(*load.Referrers(), func(reader ssa.Instruction) bool { return !isReturn(reader) })
+		}
+		other, isStore := user.(*ssa.Store)
+		return !isStore || other.Addr != result
+	})
+}
+
+func isReturn(instruction ssa.Instruction) bool {
+	_, returns := instruction.(*ssa.Return)
+	return returns
+}

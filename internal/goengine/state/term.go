@@ -58,6 +58,7 @@ type Term struct {
 	Initial     *Term // what an address held on entry
 	FailsWith   *Term // the error with which it is nil
 	Implies     *Term // an error or an interface that is set if this is true
+	Giver       *Term // the object whose getter returned this file
 	Extends     *Term // a slice that starts where this one does, unless append has had to move it
 	Function    *ssa.Function
 	Items       []*Term

@@ -123,7 +123,8 @@ models:
   buffers: close
 - names: [bufio.Writer.Flush, encoding/csv.Writer.Flush, encoding/csv.Writer.WriteAll, text/tabwriter.Writer.Flush,
     compress/gzip.Writer.Flush, compress/zlib.Writer.Flush, compress/flate.Writer.Flush, archive/tar.Writer.Flush,
-    archive/zip.Writer.Flush]
+    archive/zip.Writer.Flush, encoding/xml.Encoder.Encode, encoding/xml.Encoder.EncodeElement, encoding/xml.Encoder.Flush,
+    encoding/xml.Encoder.Close]
   flushes: receiver
 - names: [compress/gzip.Writer.Close, compress/flate.Writer.Close, compress/lzw.Writer.Close, archive/tar.Writer.Close,
     mime/quotedprintable.Writer.Close]
