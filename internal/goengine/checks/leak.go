@@ -135,7 +135,7 @@ func leakDoubts(p event.Path, account *event.Account, leak fate, fates []fate) (
 	doubts.AddIf(doubt.GoLeakFormal, origin == summary.Formal || shape.FollowsTestOfSocket(leak.exit.Return.Block()))
 	doubts.AddIf(doubt.GoLeakIdle, leak.Claim != summary.Acquired && names.GoBuilds.Starts(leak.By) && shape.FailsToConnect(leak.exit.Return.Block(), leak.Site))
 	doubts.AddIf(doubt.GoLeakMessage, leak.Claim == summary.Releasable && shape.HasMethod(leak.Term.Type, "Write") &&
-		!shape.IsOpenFromStart(leak.Term.Type))
+		!shape.HasMethod(leak.Term.Type, names.GoSessionMethods...) && shape.TypeKey(leak.Term.Type) != "net/http.Response")
 	doubts.AddIf(doubt.GoLeakPromised, isEndedByContract(p, leak))
 	doubts.AddIf(doubt.GoLeakSwept, leak.Collected && account.Sweeps)
 	doubts.AddIf(doubt.GoLeakParent, leak.Orphaned && (leak.Claim != summary.Acquired || leak.Term.Type != nil && !state.IsFile(leak.Term) && !shape.HasMethod(leak.Term.Type, "LocalAddr")))
