@@ -104,8 +104,8 @@ func (w *Walker) Use(handle *state.Term, how state.Using) {
 		if t.Life.Buffers != "" && !t.Life.Dirty {
 			w.State.ChangeLife(t).Dirty = true
 		}
-		if w.useThrough(t, how); how.Flushes {
-			w.flushShared(t)
+		if w.useThrough(t, how); how.Flushes && sharesBuffer(t) {
+			w.FlushIfBuffered(t.Life.Wraps)
 		}
 	}
 }

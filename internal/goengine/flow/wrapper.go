@@ -48,7 +48,9 @@ func (w *Walker) Flush(writer *state.Term, how state.Using, trailer bool) {
 	if writer.Life.Wraps == nil {
 		return
 	}
-	defer w.flushShared(writer)
+	if sharesBuffer(writer) {
+		defer w.FlushIfBuffered(writer.Life.Wraps)
+	}
 	if !writer.Life.Dirty && !trailer {
 		return
 	}
@@ -61,11 +63,9 @@ func (w *Walker) Flush(writer *state.Term, how state.Using, trailer bool) {
 	w.useThrough(writer, how)
 }
 
-// flushShared is for the flush of a writer whose buffer is the one below it, if that is a bufio.Writer.
-func (w *Walker) flushShared(writer *state.Term) {
-	if slices.Contains(names.GoRebuffering, shape.TypeKey(writer.Type)) && state.ClosedBelow(writer) == nil {
-		w.FlushIfBuffered(writer.Life.Wraps)
-	}
+// sharesBuffer reports whether a writer's buffer is the open writer below it, should that be a bufio.Writer.
+func sharesBuffer(writer *state.Term) bool {
+	return slices.Contains(names.GoRebuffering, shape.TypeKey(writer.Type)) && state.ClosedBelow(writer) == nil
 }
 
 // FlushIfBuffered flushes a bufio.Writer, and leaves any other writer as it is.
