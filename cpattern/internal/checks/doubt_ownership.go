@@ -29,7 +29,7 @@ func (r *returns) doubtsOfOwnership(p *event.Path, path *homecoming, index int, 
 
 // mayAnswerYes reports whether the 1 that a path returns may mean true: it is the function's last word, or a borrower has just said as much.
 func (r *returns) mayAnswerYes(p *event.Path, path *homecoming, turn state.TrailStep, h *state.Holding) bool {
-	if path.results != term.Exactly(1) || slices.ContainsFunc(r.paths, func(other homecoming) bool { return !other.results.Within(term.TruthValue) }) {
+	if path.results != term.Exactly(1) || !r.answersYesOrNo() {
 		return false
 	}
 	asked := p.Code.Uncast(p.Graph.Body.Blocks[turn.Block].Value)
@@ -39,14 +39,13 @@ func (r *returns) mayAnswerYes(p *event.Path, path *homecoming, turn state.Trail
 // isReleasedOnlyIfRefused reports whether a call that may keep it has answered as the path can go on from, and only its other answer leads to a release.
 func isReleasedOnlyIfRefused(p *event.Path, told *story, turn state.TrailStep, f *fates, h *state.Holding, end ir.BlockID) bool {
 	isRelease := func(id ir.BlockID) bool { return slices.Contains(f.endBlocks, id) }
-	never := func(ir.BlockID) bool { return false }
 	return slices.ContainsFunc(told.branches, func(step state.TrailStep) bool {
 		call := p.Answers[step.Tested].Call
 		if call == 0 || step.Failure || step == turn && !isLastReturn(p, end) || !wasLentTo(p, h, call) {
 			return false
 		}
 		own, other := sidesOf(p, step)
-		return canReach(p.Graph, other, isRelease, never) && !canReach(p.Graph, own, isRelease, never)
+		return leadsTo(p.Graph, other, isRelease) && !leadsTo(p.Graph, own, isRelease)
 	})
 }
 

@@ -47,13 +47,12 @@ func passesStoreBy(p *event.Path, told *story, f *fates) bool {
 	if f.onSuccess || told.lapped || told.lastJump(p) != nil || !slices.ContainsFunc(f.storeBlocks, isStore) {
 		return false
 	}
-	never := func(ir.BlockID) bool { return false }
 	for _, step := range told.branches {
 		own, other := sidesOf(p, step)
-		if g.Body.Blocks[step.Block].Exit != ir.Branch || !canReach(g, other, isStore, never) {
+		if g.Body.Blocks[step.Block].Exit != ir.Branch || !leadsTo(g, other, isStore) {
 			continue
 		}
-		return !canReach(g, own, isStore, never) && !isCallFailure(p, step) && slices.ContainsFunc(f.storeBlocks, func(store ir.BlockID) bool {
+		return !leadsTo(g, own, isStore) && !isCallFailure(p, step) && slices.ContainsFunc(f.storeBlocks, func(store ir.BlockID) bool {
 			return store != 0 && reaches(g, store, own)
 		})
 	}

@@ -230,9 +230,14 @@ func (r *returns) eachHeld(p *event.Path, locks bool, visit func(path *homecomin
 	}
 }
 
+// answersYesOrNo reports whether every path returns 0 or 1.
+func (r *returns) answersYesOrNo() bool {
+	return !slices.ContainsFunc(r.paths, func(path homecoming) bool { return !path.results.Within(term.TruthValue) })
+}
+
 // findFalsehoods is for a function whose 0 is taken for success, though it may answer true or false.
 func (r *returns) findFalsehoods(p *event.Path) {
-	if slices.ContainsFunc(r.paths, func(path homecoming) bool { return !path.results.Within(term.TruthValue) }) {
+	if !r.answersYesOrNo() {
 		return
 	}
 	for i := range r.paths {

@@ -43,7 +43,11 @@ func canAvoid(g *cfg.Graph, from, avoided ir.BlockID) bool {
 }
 
 func reaches(g *cfg.Graph, from, to ir.BlockID) bool {
-	return canReach(g, from, func(id ir.BlockID) bool { return id == to }, func(ir.BlockID) bool { return false })
+	return leadsTo(g, from, func(id ir.BlockID) bool { return id == to })
+}
+
+func leadsTo(g *cfg.Graph, from ir.BlockID, isGoal func(ir.BlockID) bool) bool {
+	return canReach(g, from, isGoal, func(ir.BlockID) bool { return false })
 }
 
 // canReach reports whether there is a way to a goal that passes no barrier.

@@ -65,12 +65,12 @@ func (o *Origins) eachBody(visit func(*types.Func, *ast.FuncDecl)) {
 	}
 }
 
-func (o *Origins) bodyOf(function *types.Func) *ast.FuncDecl {
+func (o *Origins) allBodies() map[*types.Func]*ast.FuncDecl {
 	if o.bodies == nil {
 		o.bodies = map[*types.Func]*ast.FuncDecl{}
 		o.eachBody(func(function *types.Func, body *ast.FuncDecl) { o.bodies[function] = body })
 	}
-	return o.bodies[function]
+	return o.bodies
 }
 
 // isIdle reports whether the files implement an interface's method, and never so that it fails.
@@ -80,8 +80,7 @@ func (o *Origins) isIdle(method *types.Func) (idle bool) {
 		return false
 	}
 	contract := method.Signature().Recv().Type().Underlying().(*types.Interface)
-	o.bodyOf(method)
-	for function := range o.bodies {
+	for function := range o.allBodies() {
 		if receiver := function.Signature().Recv(); receiver != nil && function.Name() == method.Name() {
 			if o.ofFunction(function) != summary.Nowhere {
 				return false
@@ -161,7 +160,7 @@ func (o *Origins) ofFunction(function *types.Func) summary.Origin {
 		}
 	}
 	receiver := function.Signature().Recv()
-	switch body := o.bodyOf(function); {
+	switch body := o.allBodies()[function]; {
 	case body != nil:
 		o.known[function] = summary.Unseen
 		origin = o.read(function, body)

@@ -44,7 +44,7 @@ func (p *Package) GivenAsBody(typ types.Type) (pos token.Pos) {
 			}
 			field, isField := store.Addr.(*ssa.FieldAddr)
 			boxed, isBoxed := store.Val.(*ssa.MakeInterface)
-			if isField && isBoxed && NamedOf(boxed.X.Type()) == NamedOf(typ) && slices.Contains([]string{"net/http.Request", "net/http.Response"}, TypeKey(field.X.Type())) {
+			if isField && isBoxed && NamedOf(boxed.X.Type()) == NamedOf(typ) && isHTTPMessage(field.X.Type()) {
 				pos = store.Pos()
 			}
 		})

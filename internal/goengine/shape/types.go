@@ -215,5 +215,10 @@ func IsOpenFromStart(typ types.Type) bool {
 
 // IsData reports whether the values of a type hold or yield what mostly comes from outside: bytes, a stream, or an HTTP message.
 func IsData(typ types.Type) bool {
-	return IsBytes(typ) || HasMethod(typ, "Read", "Scan") || slices.Contains([]string{"net/http.Response", "net/http.Request"}, TypeKey(typ))
+	return IsBytes(typ) || HasMethod(typ, "Read", "Scan") || isHTTPMessage(typ)
+}
+
+func isHTTPMessage(typ types.Type) bool {
+	key := TypeKey(typ)
+	return key == "net/http.Request" || key == "net/http.Response"
 }
