@@ -40,6 +40,9 @@ func (gl *globals) noteLate(s *state.State, c *call, l summary.Link) {
 	defer func() { gl.guessed, gl.loose = false, false }()
 	unknownArguments := &call{callPlan: c.callPlan}
 	for _, target := range targets {
+		if gl.space.Steps > gl.space.Limits.GiveUpSteps { // the walk ends with this block
+			return
+		}
 		if layout.Serves(target.Unit.Name, gl.code.Unit.Name, gl.program.Platform()) {
 			gl.visit(s, unknownArguments, target)
 		}
@@ -91,7 +94,7 @@ func (gl *globals) noteNamed(s *state.State, c *call) {
 // visit raises what a function does with the globals that the path has released, without making the call.
 func (gl *globals) visit(s *state.State, c *call, function *link.Function) {
 	gl.space.Steps++
-	if slices.ContainsFunc(s.ExposedGlobals(), func(global term.ID) bool { return gl.ending.MayUse(function, ir.Name(gl.terms.At(global).Value)) }) {
+	if slices.ContainsFunc(s.ExposedGlobals(), func(global term.ID) bool { return gl.ending.UsersOf(ir.Name(gl.terms.At(global).Value))(function) }) {
 		gl.useGlobals(s, c, gl.translator.instantiate(function, &gl.results(function).Summary, c))
 	}
 }
@@ -181,14 +184,14 @@ func (gl *globals) onwards(h *hop) []onward {
 }
 
 // appendLateHops adds where a replay's search goes from a hop.
-func (gl *globals) appendLateHops(queue []*hop, h *hop, global ir.Name, visited map[ir.Name]bool) []*hop {
+func (gl *globals) appendLateHops(queue []*hop, h *hop, mayUse func(*link.Function) bool) []*hop {
 	all := gl.onwards(h)
 	for i := range all {
 		to := &all[i]
-		if !gl.ending.MayUse(to.target, global) || visited[to.target.Key] || !h.canFollow(to.link) {
+		if gl.visited.has(to.target) || !mayUse(to.target) || !h.canFollow(to.link) {
 			continue
 		}
-		if visited[to.target.Key] = true; to.summary == nil {
+		if gl.visited.add(to.target); to.summary == nil {
 			to.summary = gl.summaryNamed(to.target.Key)
 		}
 		// What a fatal error does on its way out is beside the point.

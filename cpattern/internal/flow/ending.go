@@ -20,8 +20,8 @@ import (
 type Ending interface {
 	// Thorough returns the summary that Replay gave for a callee of the function being walked, or nil.
 	Thorough(callee *link.Function) *summary.Summary
-	// MayUse reports whether the function, or anything that it may call, mentions the global.
-	MayUse(function *link.Function, global ir.Name) bool
+	// UsersOf returns a test of whether a function, or anything that it may call, mentions the global.
+	UsersOf(global ir.Name) func(*link.Function) bool
 	// Exits reports whether the function never returns, and calls exit.
 	Exits(function *link.Function) bool
 	// IsAbove reports whether the function lies outside the shared library that is shutting down, and so is ended before that.
@@ -287,5 +287,5 @@ func (w *Walker) Needs(function *link.Function, global ir.Name, ending Ending) b
 	w.ending = ending
 	defer func() { w.ending = nil }()
 	w.globals.reset()
-	return ending.MayUse(function, global) && len(w.globals.searchUsers(&instance{Summary: &w.results(function).Summary, key: function.Key}, global)) > 0
+	return ending.UsersOf(global)(function) && len(w.globals.searchUsers(&instance{Summary: &w.results(function).Summary, key: function.Key}, global)) > 0
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
@@ -21,6 +22,7 @@ type globals struct {
 	links    []pendingLink
 	searches map[searchKey][]distantNeed
 	resolved map[arrival][]onward
+	visited  functionSet // by the search under way
 	// In a replay, guessed says that the callee is one of several, and rewritten are the paths that the steps so far may write.
 	guessed   bool
 	rewritten []ir.Name
@@ -59,7 +61,7 @@ func (gl *globals) useGlobals(s *state.State, c *call, in *instance) {
 	}
 	for _, global := range s.ExposedGlobals() {
 		key := ir.Name(gl.terms.At(global).Value)
-		if gl.ending == nil && !in.Reads.Has(key) || gl.ending != nil && !gl.ending.MayUse(gl.program.Function(in.key), key) {
+		if gl.ending == nil && !in.Reads.Has(key) || gl.ending != nil && !gl.ending.UsersOf(key)(gl.program.Function(in.key)) {
 			continue
 		}
 		for _, found := range gl.searchUsers(in, key) {
@@ -119,13 +121,16 @@ func (gl *globals) searchUsers(in *instance, global ir.Name) []distantNeed {
 	if known {
 		return found
 	}
-	visited, most := map[ir.Name]bool{in.key: true}, gl.space.Limits.Needs
+	gl.visited.clear()
+	gl.visited.add(gl.program.Function(in.key))
+	most := gl.space.Limits.Needs
+	var mayUse func(*link.Function) bool
 	// One record may hold all of a program's state, so a replay bounds the uses of each of its parts.
 	var uses map[[2]ir.Name]int
 	if gl.ending != nil {
-		uses, most = map[[2]ir.Name]int{}, most*most
+		uses, most, mayUse = map[[2]ir.Name]int{}, most*most, gl.ending.UsersOf(global)
 	}
-	for queue := []*hop{{Summary: in.Summary, key: in.key, guessed: gl.guessed}}; len(queue) > 0 && len(visited) < gl.space.Limits.Searched && len(found) < most; queue = queue[1:] {
+	for queue := []*hop{{Summary: in.Summary, key: in.key, guessed: gl.guessed}}; len(queue) > 0 && len(gl.visited.members) < gl.space.Limits.Searched && len(found) < most; queue = queue[1:] {
 		h, earlier := queue[0], len(found)
 		gl.space.Steps++
 		if h.Reads.Has(global) {
@@ -137,13 +142,13 @@ func (gl *globals) searchUsers(in *instance, global ir.Name) []distantNeed {
 		}
 		gl.sortByText(h, found[earlier:])
 		if gl.ending != nil {
-			queue = gl.appendLateHops(queue, h, global, visited)
+			queue = gl.appendLateHops(queue, h, mayUse)
 			continue
 		}
 		for i := range h.Links {
-			if l := &h.Links[i]; !l.Late && !visited[l.Callee] && h.canFollow(l) {
-				if next := gl.summaryNamed(l.Callee); next.Reads.Has(global) {
-					visited[l.Callee] = true
+			if l := &h.Links[i]; !l.Late && h.canFollow(l) {
+				if callee, next := gl.program.Function(l.Callee), gl.summaryNamed(l.Callee); !gl.visited.has(callee) && next.Reads.Has(global) {
+					gl.visited.add(callee)
 					queue = append(queue, &hop{Summary: next, key: l.Callee, previous: h, link: l})
 				}
 			}
@@ -151,6 +156,29 @@ func (gl *globals) searchUsers(in *instance, global ir.Name) []distantNeed {
 	}
 	gl.searches[search] = found
 	return found
+}
+
+// functionSet is a set that is cheap to ask, as a search does so for every target of every pointer.
+type functionSet struct {
+	bits    []uint64 // by Order
+	members []int
+}
+
+func (set *functionSet) has(f *link.Function) bool {
+	return f.Order/64 < len(set.bits) && set.bits[f.Order/64]>>(f.Order%64)&1 != 0
+}
+
+func (set *functionSet) add(f *link.Function) {
+	set.bits = append(set.bits, make([]uint64, max(0, f.Order/64+1-len(set.bits)))...)
+	set.bits[f.Order/64] |= 1 << (f.Order % 64)
+	set.members = append(set.members, f.Order)
+}
+
+func (set *functionSet) clear() {
+	for _, order := range set.members {
+		set.bits[order/64] = 0
+	}
+	set.members = set.members[:0]
 }
 
 // usesPerPart is how many uses of one kind a replay tries on one place.

@@ -13,6 +13,8 @@ import (
 // set has a bit for each global that is released anywhere. It is never changed once it is shared, and nil is empty.
 type set []uint64
 
+func (x set) has(bit int) bool { return x != nil && x[bit/64]&(1<<(bit%64)) != 0 }
+
 func (x set) covers(y set) bool {
 	if len(y) == 0 || len(x) > 0 && &x[0] == &y[0] {
 		return true
@@ -122,7 +124,7 @@ func (s *sets) of(globals []ir.Name) (members set) {
 
 func (s *sets) has(members set, global ir.Name) bool {
 	bit, known := s.bits[global]
-	return known && members != nil && members[bit/64]&(1<<(bit%64)) != 0
+	return known && members.has(bit)
 }
 
 func (s *sets) each(members set) iter.Seq[ir.Name] {

@@ -145,7 +145,8 @@ func (b *builder) confirm(first, second *evidence.ExitStep) {
 	b.line.Conflicts = append(b.line.Conflicts, evidence.ExitConflict{First: first, Second: second, Misuse: surest})
 }
 
-// MayUse is part of flow.Ending.
-func (b *builder) MayUse(function *link.Function, global ir.Name) bool {
-	return b.sets.has(b.sets.uses(function), global)
+// UsersOf is part of flow.Ending.
+func (b *builder) UsersOf(global ir.Name) func(*link.Function) bool {
+	bit, known := b.sets.bits[global]
+	return func(function *link.Function) bool { return known && b.sets.uses(function).has(bit) }
 }
