@@ -119,12 +119,14 @@ func (o *options) isNamed(macro string) bool {
 }
 
 func (o *options) mentions(word []byte) bool {
-	return slices.ContainsFunc(o.settings, func(file string) bool {
-		if _, read := o.texts[file]; !read {
-			o.texts[file] = bytes.ToLower(o.units.Read(file))
-		}
-		return bytes.Contains(o.texts[file], word)
-	})
+	return slices.ContainsFunc(o.settings, func(file string) bool { return bytes.Contains(o.textOf(file), word) })
+}
+
+func (o *options) textOf(file string) []byte {
+	if _, read := o.texts[file]; !read {
+		o.texts[file] = bytes.ToLower(o.units.Read(file))
+	}
+	return o.texts[file]
 }
 
 // isInSource reports whether the unit, which has that text, or something that it includes defines or uses the macro.
@@ -160,22 +162,4 @@ func isUsedAsCode(text []byte, macro string) bool {
 			return true
 		}
 	}
-}
-
-// isLeftOut reports whether one of the files lists nearly all of a folder's sources, and none has a word of this one.
-func (o *options) isLeftOut(unit *link.Unit, neighbours []*link.Unit) bool {
-	const sampled = 16
-	if o.units == nil || len(neighbours) < fewestListed || o.mentions(bytes.ToLower(stemOf(unit))) {
-		return false
-	}
-	neighbours = neighbours[:min(len(neighbours), sampled)]
-	return slices.ContainsFunc(o.settings, func(file string) bool {
-		listed := 0
-		for _, other := range neighbours {
-			if bytes.Contains(o.texts[file], []byte(strings.ToLower(path.Base(other.Name)))) {
-				listed++
-			}
-		}
-		return listed >= fewestListed && 4*listed >= 3*len(neighbours)
-	})
 }

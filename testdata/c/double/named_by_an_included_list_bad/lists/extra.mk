@@ -1,0 +1,1 @@
+SOURCES += legacy.c
