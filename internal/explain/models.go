@@ -13,6 +13,7 @@ const Nothing = "It acquires, releases and keeps nothing."
 var (
 	failures = map[model.Failure]string{
 		model.FailsNull: "null", model.FailsNegative: "a negative value", model.FailsNonzero: "anything but 0", model.FailsZero: "0", model.FailsMinusOne: "-1",
+		model.FailsStatus: "-1 and not 0",
 	}
 	outcomes  = map[model.Outcome]string{model.OnSuccess: " when it succeeds", model.OnFailure: " when it fails"}
 	resources = map[model.Kind]string{model.Memory: "new memory", model.Library: "a loaded library"}

@@ -36,6 +36,7 @@ const (
 	FailsNonzero  Failure = "nonzero"      // anything but 0
 	FailsZero     Failure = "zero"         // 0 or false; above 0 is success
 	FailsMinusOne Failure = "minus-one"    // exactly -1, as MAP_FAILED
+	FailsStatus   Failure = "status"       // -1; success is 0, and there is no other result
 )
 
 // Kind is the sort of a resource.

@@ -37,7 +37,7 @@ func (f CFunction) checkNames() error {
 
 func (f CFunction) checkChoices() error {
 	return errors.Join(
-		checkChoice("fails", f.Fails, FailsNull, FailsNegative, FailsNonzero, FailsZero, FailsMinusOne),
+		checkChoice("fails", f.Fails, FailsNull, FailsNegative, FailsNonzero, FailsZero, FailsMinusOne, FailsStatus),
 		checkChoice("kind", f.Kind, Memory, Descriptor, Stream, Lock, Mapping, Library, Handle),
 		checkChoice("on", f.On, OnSuccess, OnFailure),
 		checkChoice("contents", f.Contents, "zeroed", "uninitialized"),

@@ -196,7 +196,8 @@ func ConstantHintIn(name string) ConstantHint {
 		return ZeroConstant
 	case last == "true":
 		return OneConstant
-	case hasCWord(name, "err", "error", "fail", "failed", "failure", "invalid", "bad", "nomem", "memory", "busy", "again", "retry"):
+	case hasCWord(name, "err", "error", "fail", "failed", "failure", "invalid", "bad", "nomem", "memory", "busy", "again", "retry"),
+		words[0] == "eai", slices.Contains(words[:len(words)-1], "e"):
 		return ErrorConstant
 	case len(last) >= 3 && last[0] == 'e':
 		return ErrnoConstant
@@ -235,10 +236,13 @@ func IsEnumerationCount(name string) bool { return hasCWord(name, "num", "count"
 // IsItemCount reports whether a field is named as one that counts what its record holds.
 func IsItemCount(name string) bool { return hasCWord(name, "count", "cnt", "num", "nitems", "nelems") }
 
-// NextLibraryVersion returns HAVE_LIBX2 for HAVE_LIBX1, and for any other macro nothing.
-func NextLibraryVersion(macro string) string {
+// RivalMacro returns the macro that no build defines along with this one, or nothing: HAVE_LIBX2 for HAVE_LIBX1, and APP_WINDOWS for APP_POSIX.
+func RivalMacro(macro string) string {
 	if stem, found := strings.CutSuffix(macro, "1"); found && strings.Contains(stem, "HAVE_LIB") && isCapital(stem[len(stem)-1]) {
 		return stem + "2"
+	}
+	if stem, found := strings.CutSuffix(macro, "_POSIX"); found {
+		return stem + "_WINDOWS"
 	}
 	return ""
 }

@@ -135,7 +135,7 @@ var pathBreaks = strings.NewReplacer(".", "_", "-", "_", "/", "_")
 // IsCTest reports whether a function, a file or one of its folders is named as a test.
 func IsCTest(name string) bool {
 	name = pathBreaks.Replace(name)
-	return hasCWord(name, "test", "tests", "testcases") || hasCWordEnding(name, "unittest", "selftest")
+	return hasCWord(name, "test", "tests", "testcases", "testbed", "testsuite", "regress") || hasCWordEnding(name, "unittest", "selftest")
 }
 
 // IsCScopedCleanup reports whether a word in a declaration may be a macro for the cleanup attribute.
@@ -155,6 +155,9 @@ func ChecksCPrecondition(name string) bool {
 func TellsCError(name string) bool {
 	return hasCWord(name, "err", "error", "errors", "failure", "failed", "exception") && hasCWord(name, "check", "occurred", "pending", "last", "get", "has")
 }
+
+// TellsCState reports whether a function is named as one that says whether its argument is in order.
+func TellsCState(name string) bool { return hasCWordEnding(name, "status", "valid") }
 
 // IsCIntegerLimit reports whether a macro is the largest value of a standard integer type of 32 bits or more.
 func IsCIntegerLimit(name string) bool {

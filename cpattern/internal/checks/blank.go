@@ -30,7 +30,7 @@ func (b *blank) On(p *event.Path, e *event.Event) event.Ruling {
 		ruling = b.onNull(p, e, object)
 	case p.Terms.Is(object, term.Failure) && p.ValuesOf(object).High < 0:
 		ruling = b.onErrorCode(p, e, object)
-	case p.Failure() != 0 && isCleanup(e) && p.Terms.Is(object, term.Examined) && p.Terms.Is(object, term.Internal) && p.ValuesOf(object).IsZero():
+	case p.Failure() != 0 && isCleanup(e) && p.Terms.Is(object, term.Examined) && p.Terms.Is(object, term.Internal) && !isMemberOfResult(p, object) && p.ValuesOf(object).IsZero():
 		ruling = b.onFoundNull(p, e, object)
 	}
 	if !ruling.Fault && e.How.Kind == life.Destruction {
@@ -102,6 +102,12 @@ func (b *blank) onFoundNull(p *event.Path, e *event.Event, object term.ID) event
 		}
 	}
 	return event.Ruling{}
+}
+
+// isMemberOfResult reports whether the value lay in a record that a call gave. A test of that is mere caution too.
+func isMemberOfResult(p *event.Path, value term.ID) bool {
+	t := p.Terms.Get(value)
+	return t.Kind == term.Load && p.Terms.KindOf(t.A) == term.Field && p.Terms.KindOf(p.Terms.ObjectOf(t.A)) != term.Local && t.B == 0
 }
 
 func leadsToGoto(p *event.Path, step state.TrailStep) bool {

@@ -16,7 +16,7 @@ import (
 // doubtsOfOwnership says why a path that shows no failure may not own what it seems to hold.
 func (r *returns) doubtsOfOwnership(p *event.Path, path *homecoming, index int, f *fates, turn state.TrailStep) (doubts doubt.Set) {
 	h, told := &path.holdings[index], &path.stories[index]
-	doubts.AddIf(doubt.CMaybeNeverMade, !h.Proven && asksForLastError(p, told, turn))
+	doubts.AddIf(doubt.CMaybeNeverMade, !h.Proven && asksForLastError(p, told, turn) || asksWhetherItIsSound(p, told, turn, h))
 	if f.onSuccess && told.lastJump(p) != nil {
 		return doubts // it jumps past the release that a success makes
 	}
@@ -63,4 +63,11 @@ func asksForLastError(p *event.Path, told *story, turn state.TrailStep) bool {
 	answer := p.Answers[turn.Tested]
 	return answer.Call != 0 && turn == told.branches[len(told.branches)-1] && !answer.GivenHolding &&
 		names.TellsCError(p.Place(trace.Site{Expr: answer.Call}).Callee.String())
+}
+
+// asksWhetherItIsSound reports whether the path left because a new object, of which it has only asked whether it is null, says that it is none.
+func asksWhetherItIsSound(p *event.Path, told *story, turn state.TrailStep, h *state.Holding) bool {
+	answer := p.Answers[turn.Tested]
+	return answer.Call != 0 && !answer.HasBody && answer.Model == nil && answer.About == h.Value && names.TellsCState(p.Place(trace.Site{Expr: answer.Call}).Callee.String()) &&
+		!slices.ContainsFunc(told.branches, func(step state.TrailStep) bool { return step != turn && step.Tested != 0 && step.Tested != h.Value })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/names"
@@ -27,7 +28,9 @@ type dispatched struct {
 	ungated bool
 }
 
-func (*gated) Wants() []event.Kind { return []event.Kind{event.Start, event.Dispatch, event.Done} }
+func (*gated) Wants() []event.Kind {
+	return []event.Kind{event.Start, event.Dispatch, event.Return, event.Done}
+}
 
 func (g *gated) On(p *event.Path, e *event.Event) event.Ruling {
 	switch e.Kind {
@@ -35,6 +38,8 @@ func (g *gated) On(p *event.Path, e *event.Event) event.Ruling {
 		g.calls = g.calls[:0]
 	case event.Dispatch:
 		g.onDispatch(p, e)
+	case event.Return:
+		g.onReturn(p)
 	case event.Done:
 		for _, c := range g.calls {
 			if !c.gates || c.ungated {
@@ -61,6 +66,16 @@ func (g *gated) onDispatch(p *event.Path, e *event.Event) {
 	}
 	if !slices.ContainsFunc(g.calls, func(c dispatched) bool { return c.expr == e.Site.Expr }) {
 		g.calls = append(g.calls, dispatched{expr: e.Site.Expr, object: e.Value, table: slot.Record})
+	}
+}
+
+// onReturn is for a failure that is answered by giving the object straight to the allocator.
+func (g *gated) onReturn(p *event.Path) {
+	for i := range g.calls {
+		c := &g.calls[i]
+		if m, marked := p.Mark(c.object); marked && m.Resource == life.Memory && p.Terms.Is(c.object, term.Acquired) && m.Trail == testOfResult(p, c.expr) && m.Trail != 0 {
+			c.gates = c.gates || p.Site(m.Site).Inner.Function == 0
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
@@ -90,6 +91,10 @@ func (o *order) recordOrderings(p *event.Path, e *event.Event) {
 			continue
 		}
 		if first.Record == slot.Record && recordOf(p, m.Term) != recordOf(p, second) && min(recordOf(p, m.Term), recordOf(p, second)) != 0 {
+			continue
+		}
+		// A record for strings holds those of any origin.
+		if first.Record != slot.Record && m.Resource == life.Handle && link.IsNumber(link.Pointee(p.Code.TypeOf(e.Site.Subject))) {
 			continue
 		}
 		x, y := p.Terms.Root(m.Term), p.Terms.Root(second)

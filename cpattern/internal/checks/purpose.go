@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/names"
@@ -79,19 +80,24 @@ func leavesCleanupLoop(p *event.Path, block ir.BlockID, f *fates, told *story, h
 		}
 		// An index that only goes up or down keeps the walker from seeing which elements are released.
 		if home := p.Code.Expr(h.Home); holds(block) && (home.Op == ir.OpIndex || home.Op == ir.OpDeref) &&
-			slices.ContainsFunc(p.Graph.Order, func(id ir.BlockID) bool { return holds(id) && isSweep(p, id, arrayOf(p, h.Home)) }) && !holdsCall(p, loop, h.Call) {
+			slices.ContainsFunc(p.Graph.Order, func(id ir.BlockID) bool { return holds(id) && isSweep(p, id, h.Home) }) && !holdsCall(p, loop, h.Call) {
 			return true
 		}
 	}
 	return false
 }
 
-// isSweep reports whether the block gives an element of the array to a function that is named as a release.
-func isSweep(p *event.Path, block ir.BlockID, array ir.ExprID) bool {
+// isSweep reports whether the block gives an element of the same array to a function that is named as a release.
+// A pointer that steps through an array is another name for any of its type.
+func isSweep(p *event.Path, block ir.BlockID, element ir.ExprID) bool {
+	array := arrayOf(p, element)
+	isSame := func(other ir.ExprID) bool {
+		return p.Code.SameExpr(other, array) || p.Code.Expr(element).Op == ir.OpDeref && link.Same(p.Code.TypeOf(other), p.Code.TypeOf(array))
+	}
 	return slices.ContainsFunc(p.Graph.Statements(block), func(statement ir.ExprID) bool {
 		call := p.Code.Expr(p.Code.Uncast(statement))
 		return call.Op == ir.OpCall && slices.ContainsFunc(p.Code.Code.List(call), func(arg ir.ExprID) bool {
-			return arrayOf(p, arg) != p.Code.Uncast(arg) && p.Code.SameExpr(arrayOf(p, arg), array)
+			return arrayOf(p, arg) != p.Code.Uncast(arg) && isSame(arrayOf(p, arg))
 		}) && names.MentionsCRelease(p.Place(trace.Site{Expr: p.Code.Uncast(statement)}).Callee.String())
 	})
 }

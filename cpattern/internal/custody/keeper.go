@@ -192,7 +192,7 @@ func (k *Keeper) place(i int, store Store) {
 	case slices.Contains(k.exposed, object):
 		k.handOn(i)
 	case variable, store.Address != 0 && object == h.Value:
-	case address.Kind == term.Param && h.Fate == life.Held:
+	case address.Kind == term.Param && h.Fate == life.Held && k.holding(h.Owner) < 0:
 		h.Fate, h.Owner, h.EndBlock = life.Delivered, store.Address, store.Block
 		k.path.Kept, k.carriedOff = k.path.Kept|h.Carries, k.carriedOff|h.Carries
 		k.eachInside(h.Value, k.passAlong)

@@ -115,7 +115,7 @@ func (l *ledger) holding(value term.ID) int {
 // of may be any that was stored under the same name, so those are no longer accounted for.
 func (l *ledger) find(source ir.ExprID, value term.ID) int {
 	object := l.terms.ObjectOf(value)
-	for t := l.terms.At(object); t.Kind == term.Offset || t.Op == ir.OpAdd || t.Op == ir.OpAnd || t.Op == ir.OpOr; t = l.terms.At(object) {
+	for t := l.terms.At(object); t.Kind == term.Offset || t.Op == ir.OpAdd || t.Op == ir.OpAnd || t.Op == ir.OpOr || t.Op == ir.OpXor || t.Op == ir.OpCompl; t = l.terms.At(object) {
 		if object = l.terms.ObjectOf(t.A); l.holding(object) >= 0 && l.path.Holdings[l.holding(object)].Resource == life.Descriptor {
 			return -1
 		}

@@ -83,7 +83,7 @@ func (r *report) sourceOf(id ir.ExprID) source {
 		return r.results[id]
 	case ir.OpAssign:
 		return r.sourceOf(e.Y)
-	case ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr:
+	case ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpCompl:
 		return r.sourceOf(e.X)
 	case ir.OpAddr:
 		return r.sourceOfAddress(e.X)

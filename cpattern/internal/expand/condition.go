@@ -40,9 +40,8 @@ func (x *Expander) isDefined(name lex.Sym) *cond.Formula {
 		return cond.False
 	}
 	atom := x.withOrigin(&cond.Formula{Name: ir.Name(name.Digest()), Prior: found.defined}, found)
-	// A build links one version of a library.
-	if next := names.NextLibraryVersion(name.String()); next != "" {
-		return cond.And(atom, cond.Not(x.isDefined(lex.Intern(next))))
+	if rival := names.RivalMacro(name.String()); rival != "" {
+		return cond.And(atom, cond.Not(x.isDefined(lex.Intern(rival))))
 	}
 	return atom
 }

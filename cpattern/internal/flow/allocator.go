@@ -69,7 +69,7 @@ func (w *Walker) releaseBlock() {
 		}
 		return nil
 	})
-	if index < 0 || link.IsBool(w.code.Function.Result) || w.result.Decrements || !w.handsOn(index) {
+	if index < 0 || link.IsBool(w.code.Function.Result) || w.answersBothWays() || w.result.Decrements || !w.handsOn(index) {
 		return
 	}
 	block := w.terms.Intern(term.Node{Kind: term.Param, Value: int64(index)})
@@ -145,4 +145,11 @@ func (w *Walker) declines(s *state.State, block term.ID) bool {
 		return t.Kind == term.Param && f.Term != block && (f.Values.IsZero() || f.Values == term.Nonzero) &&
 			!link.IsAddress(w.code.Expand(w.code.Function.Params[t.Value]))
 	})
+}
+
+func (w *Walker) answersBothWays() bool {
+	returns := func(value int64) bool {
+		return slices.ContainsFunc(w.outcomes.exits, func(s *state.State) bool { return s.ResultValues() == term.Exactly(value) })
+	}
+	return returns(0) && returns(1)
 }

@@ -31,7 +31,10 @@ func (ap *applier) callSummary(s *state.State, c *call, function *link.Function,
 	// What a failed assertion does on its way to abort is beside the point, and so is any use in a second walk for leaks.
 	if !ap.space.Watching && !ap.graph.IsAssertion(c.id) {
 		ap.settleAttempts(s, c, in)
-		ap.useNeeds(s, c, in, callee.Needs)
+		if ap.useNeeds(s, c, in, callee.Needs) {
+			s.Dead = true
+			return states
+		}
 		ap.useSequels(s, c, in)
 		ap.globals.useGlobals(s, c, in)
 	}
@@ -104,7 +107,8 @@ func (ap *applier) blurOutputs(s *state.State, c *call) {
 	}
 }
 
-func (ap *applier) useNeeds(s *state.State, c *call, in *instance, needs []summary.Need) {
+// useNeeds reports whether the callee is sure to read through the null of a failed creation.
+func (ap *applier) useNeeds(s *state.State, c *call, in *instance, needs []summary.Need) (crashes bool) {
 	for i := range needs {
 		n := &needs[i]
 		use := access{Access: n.Access, target: ap.translator.translate(s, in, n.Target), call: in, guards: n.Guards}
@@ -115,10 +119,14 @@ func (ap *applier) useNeeds(s *state.State, c *call, in *instance, needs []summa
 		}
 		use.Teardown = use.Teardown && (n.Kind != life.Dereference || c.endsSomething || in.ReleasesArgument())
 		ap.tracker.use(s, &use)
+		if n.Kind == life.Dereference && len(n.Guards) == 0 && !n.Wary && ap.terms.Is(use.target, term.Acquired|term.Failure) {
+			crashes = crashes || !s.Assume(use.target, term.Nonzero)
+		}
 		if n.Kind == life.Destruction && ap.translator.judgeCall(s, in, n.Guards) == state.Holds {
 			ap.raise(s, event.Event{Kind: event.Destroy, Value: use.target, Site: use.site})
 		}
 	}
+	return crashes
 }
 
 // weakestGuards returns the conditions of a release that the path meets best. A need has those of just one
@@ -169,7 +177,7 @@ func (ap *applier) applyCase(s *state.State, c *call, in *instance, k *summary.C
 	ap.applyStores(s, c, in, k)
 	for _, effect := range k.Effects {
 		if effect.Status == life.Released {
-			ap.tracker.forgetHolders(s, c, ap.terms.ReleasedObject(in.memo[effect.Target], effect.Resource))
+			ap.tracker.forgetHolders(s, c, ap.terms.ReleasedObject(in.memo[effect.Target], effect.Resource), effect.Unlinks)
 		}
 	}
 	ap.applyInPlaceEffects(s, c, in, k, result, chosen)

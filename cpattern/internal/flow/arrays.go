@@ -64,6 +64,10 @@ func (sc *scheduler) blurFilled(s *state.State, number int) {
 
 // failedAfter reports whether the loop had come to its own end before the path failed.
 func (sc *scheduler) failedAfter(s *state.State, filled filledArray) bool {
+	// The failure of a call whose result no branch tests has no step of its own, and is put down to the one before.
+	if step := sc.space.Trail[s.Failure]; !step.Failure && sc.graph.LoopTestedBy(step.Block) >= 0 && sc.graph.Blocks[step.Block].Position <= filled.last {
+		return true
+	}
 	for id := sc.space.Trail[s.Failure].Previous; id != 0; id = sc.space.Trail[id].Previous {
 		if block := sc.space.Trail[id].Block; sc.graph.Blocks[block].Position <= filled.last {
 			return sc.graph.LoopTestedBy(block) >= 0 && sc.graph.Blocks[sc.space.Trail[s.Failure].Block].Position > filled.last

@@ -66,11 +66,14 @@ func (ca *caller) runCalls(states []*state.State, id ir.ExprID, use resultUse) [
 
 // dispatch makes the call on one path, and appends to states any further paths that it splits into.
 func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*state.State {
+	// What a fatal error prints is no need of the function's ordinary work.
+	ca.tracker.dying = c.printed != 0 && c.symbol != nil && (c.symbol.NoReturn || c.mayLeave)
 	for i := range c.values {
 		if c.printed.Has(i) {
 			ca.tracker.useArgument(s, c, i, life.Access{Kind: life.HandOver})
 		}
 	}
+	ca.tracker.dying = false
 	ca.share(s, c)
 	if c.symbol == nil && c.model != nil {
 		return ca.library.callModel(s, c, c.model, states)
@@ -87,6 +90,7 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 	}
 	ca.beforeCall(s, c)
 	ca.applier.globals.noteNamed(s, c)
+	ca.applier.globals.runCallbacks(s, c)
 	callee := ca.summaryOf(c.symbol.Function)
 	// Nobody writes a goto after a call that does not return.
 	// In shutdown code, a body that is named "exit" and that can return is just another step.
@@ -198,6 +202,9 @@ func (ca *caller) passToUnknown(s *state.State, c *call, index int) {
 	}
 	if c.mayRetain {
 		ca.tracker.retain(s, value)
+	}
+	if c.countsUp && index == 0 {
+		ca.tracker.retain(s, ca.terms.ObjectOf(value))
 	}
 	ca.letWrite(s, c, index, declared)
 }

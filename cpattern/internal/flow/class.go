@@ -32,13 +32,16 @@ func (fr *frame) summariesOf(functions []*link.Function, models []*api.Function)
 }
 
 // callClass makes the call of any of several functions that have summaries.
-func (ca *caller) callClass(s *state.State, c *call, callees []*summary.Summary) {
+func (ca *caller) callClass(s *state.State, c *call, functions []*link.Function, callees []*summary.Summary) {
 	for i := range c.values {
 		if slices.ContainsFunc(callees, func(callee *summary.Summary) bool { return callee.MayChange(i) }) {
 			ca.passToUnknown(s, c, i)
 		} else if ca.mayPoint(c, i) && !slices.ContainsFunc(callees, func(callee *summary.Summary) bool { return !callee.Touches(i) }) {
 			ca.tracker.useArgument(s, c, i, life.Access{Kind: life.HandOver})
 		}
+	}
+	for i, callee := range callees {
+		s.RunWriter(state.Writer{Key: functions[i].Key, Paths: callee.Writes})
 	}
 	result := ca.unknownResult(c)
 	var values []term.ValueSet

@@ -91,6 +91,17 @@ func (gl *globals) noteNamed(s *state.State, c *call) {
 	}
 }
 
+// runCallbacks is for a call that is given functions of the project. They may set again a global that the path has released.
+func (gl *globals) runCallbacks(s *state.State, c *call) {
+	for _, value := range c.values {
+		if t := gl.terms.At(value).Node; t.Kind == term.Function && gl.ending == nil && (c.model == nil || !c.model.AtExit.IsSet()) {
+			if callback := gl.summaryOf(gl.program.Function(ir.Name(t.Value))); callback != nil && len(s.ExposedGlobals()) > 0 {
+				s.RunWriter(state.Writer{Key: ir.Name(t.Value), Paths: callback.Writes})
+			}
+		}
+	}
+}
+
 // visit raises what a function does with the globals that the path has released, without making the call.
 func (gl *globals) visit(s *state.State, c *call, function *link.Function) {
 	gl.space.Steps++

@@ -200,7 +200,9 @@ func (ap *applier) thoroughCall(s *state.State, c *call, function *link.Function
 	if slices.ContainsFunc(thorough.Cases, func(k summary.Case) bool {
 		// That an argument is there is all that may be assumed of it.
 		return ap.translator.judgeCall(s, in, k.Guards) != state.Fails && !slices.ContainsFunc(k.Guards, func(g summary.Guard) bool {
-			return thorough.Terms[g.Term].Kind == term.Param && g.Values != term.Nonzero && s.Judge(state.Fact{Term: in.memo[g.Term], Values: g.Values}) != state.Holds
+			t := thorough.Terms[g.Term]
+			isFlag := t.Op == ir.OpAnd && thorough.Terms[t.A].Kind == term.Load && thorough.IsParameterField(thorough.Terms[t.A].A) && !g.Values.Has(0)
+			return (t.Kind == term.Param && g.Values != term.Nonzero || isFlag) && s.Judge(state.Fact{Term: in.memo[g.Term], Values: g.Values}) != state.Holds
 		})
 	}) {
 		return in, true

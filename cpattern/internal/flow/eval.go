@@ -280,15 +280,23 @@ func (ev *evaluator) arithmetic(s *state.State, op ir.Op, left ir.ExprID, x term
 		if negative := ev.comparesWithErrorCodes(op, left, x, y); negative != 0 {
 			return negative
 		}
-		if link.IsUnsigned(ev.code.TypeOf(left)) {
+		if ev.comparesUnsigned(left, right) {
 			ev.assumeUnsigned(s, x)
 		}
-		if link.IsUnsigned(ev.code.TypeOf(right)) {
+		if ev.comparesUnsigned(right, left) {
 			ev.assumeUnsigned(s, y)
 		}
 	default:
 	}
 	return ev.terms.Binary(op, x, y)
+}
+
+// comparesUnsigned takes a member of a record that is out of sight for unsigned, if what it is compared with is.
+func (ev *evaluator) comparesUnsigned(operand, other ir.ExprID) bool {
+	if op := ev.code.Expr(operand).Op; (op == ir.OpMember || op == ir.OpArrow) && ev.code.TypeOf(operand).Kind == ir.UnknownType {
+		operand = other
+	}
+	return link.IsUnsigned(ev.code.TypeOf(operand))
 }
 
 // lowestErrorCode is the least that a pointer can encode.

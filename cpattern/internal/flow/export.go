@@ -129,6 +129,11 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 		slices.ContainsFunc(siblings, func(other *state.State) bool { return other.ResultValues().IsZero() }) {
 		k.Values = k.Values.Without(0)
 	}
+	// Nor is one that has its own error codes taken to work one out.
+	if !failure && k.Values.High > 0 && k.Values.Low < 0 && ex.returnsSum(s) &&
+		slices.ContainsFunc(siblings, func(other *state.State) bool { return other.ResultValues().High < 0 }) {
+		k.Values = k.Values.Intersect(term.NonNegative)
+	}
 	ex.awaited = ex.awaited[:0]
 	ex.exportEffects(s, siblings, &k)
 	k.Stores = ex.exportStores(s)
@@ -160,6 +165,13 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 	return k
 }
 
+// returnsSum reports whether the exit returns a difference, or a variable that a loop adds to or takes from.
+func (ex *exporter) returnsSum(s *state.State) bool {
+	returned := ex.code.Expr(ex.code.Uncast(ex.graph.Body.Blocks[ex.space.Trail[s.Trail].Block].Value))
+	return returned.Op == ir.OpSub ||
+		returned.Op == ir.OpLocal && slices.ContainsFunc(ex.scheduler.counters, func(c counter) bool { return c.address == term.LocalAddress(returned.X) })
+}
+
 // hasLike reports whether another exit can give the same result.
 func hasLike(s *state.State, exits []*state.State) bool {
 	return slices.ContainsFunc(exits, func(other *state.State) bool { return other != s && !other.ResultValues().Excludes(s.ResultValues()) })
@@ -172,7 +184,7 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 			m.Status.Ended() && (len(k.Effects) >= ex.space.Limits.Releases || !t.FromEntry() && t.IsInterior()) {
 			continue
 		}
-		effect := summary.Effect{Target: ex.export(cmp.Or(m.Pointer, m.Term)), Status: m.Status, Certainty: m.Certainty, Resource: m.Resource}
+		effect := summary.Effect{Target: ex.export(cmp.Or(m.Pointer, m.Term)), Status: m.Status, Certainty: m.Certainty, Resource: m.Resource, Unlinks: m.Unlinks}
 		if m.Contested || m.HeadOnly || m.Status.Ended() && isOnlyOnRefusal(s, &m) {
 			effect.Certainty = life.Perhaps
 		} else if m.Certainty == life.Guarded {
@@ -253,6 +265,8 @@ func (ex *exporter) exportStores(s *state.State) []summary.Store {
 		value := c.Value
 		if ex.terms.At(value).Is(term.Unset) && ex.terms.At(c.Address).Kind != term.Fill {
 			value = ex.terms.Forgotten(c.Address)
+		} else if ex.terms.KindOf(value) == term.Element && s.ValuesOf(value).IsZero() { // a search that found nothing
+			value = ex.terms.Constant(0)
 		}
 		stores = append(stores, summary.Store{Address: ex.export(c.Address), Value: ex.export(value)})
 	}

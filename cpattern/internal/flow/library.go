@@ -29,7 +29,7 @@ type library struct {
 // callModel makes a call of a function that has a model.
 func (lib *library) callModel(s *state.State, c *call, m *api.Function, states []*state.State) []*state.State {
 	lib.useArguments(s, c, m)
-	if m.NoReturn {
+	if lib.requireStreams(s, c, m); m.NoReturn || s.Dead {
 		s.Dead = true
 		return states
 	}
@@ -96,6 +96,8 @@ func resultsOf(m *api.Function) (failure, success term.ValueSet) {
 		return term.Zero, term.Positive
 	case model.FailsMinusOne:
 		return term.Exactly(-1), term.Between(0, math.MaxInt64)
+	case model.FailsStatus:
+		return term.Exactly(-1), term.Zero
 	default:
 		if m.Acquires.Result && m.Kind != model.Descriptor {
 			return term.AnyValue, term.Nonzero
@@ -137,6 +139,20 @@ func (lib *library) useArguments(s *state.State, c *call, m *api.Function) {
 			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.HandOver, Resource: life.Descriptor})
 		case lib.mayPoint(c, i), i == 0 && m.NamesResource && lib.terms.IsWritable(c.values[i]):
 			lib.tracker.useArgument(s, c, i, life.Access{Kind: life.HandOver})
+		}
+	}
+}
+
+var flushName = ir.Hash("fflush")
+
+// requireStreams ends the path on which the C library is given a stream that could not be opened, as the program ends there.
+func (lib *library) requireStreams(s *state.State, c *call, m *api.Function) {
+	if !model.IsSystemLibrary(m.Library) || m.Releases.IsSet() || c.symbol == nil || c.symbol.Name == flushName {
+		return
+	}
+	for i, value := range c.values {
+		if t := lib.terms.At(value); t.Is(term.Acquired) && t.Resource == life.Stream && (!m.Format.IsSet() || i < m.Format.Index()) {
+			s.Dead = s.Dead || !s.Assume(value, term.Nonzero)
 		}
 	}
 }
@@ -231,7 +247,7 @@ func (lib *library) adoptedBy(s *state.State, stream term.ID, resource life.Reso
 	if resource != life.Stream || !lib.terms.At(stream).Is(term.HasMembers) {
 		return 0
 	}
-	if descriptor := s.Peek(lib.terms.Field(stream, adoptedName)); !lib.terms.At(descriptor).Is(term.Blurred) {
+	if descriptor := s.Peek(lib.terms.Field(stream, adoptedName)); !lib.terms.At(descriptor).Is(term.Blurred | term.ZeroFill | term.Unset) {
 		return descriptor
 	}
 	return 0
@@ -291,7 +307,7 @@ func (lib *library) applyModel(s *state.State, c *call, m *api.Function, outcome
 		if descriptor := lib.adoptedBy(s, target, ended.Resource); descriptor != 0 {
 			lib.tracker.end(s, state.Mark{Term: descriptor, Resource: life.Descriptor, Site: lib.space.Site(trace.Site{Expr: c.id})})
 		}
-		lib.tracker.forgetHolders(s, c, lib.terms.ReleasedObject(target, ended.Resource))
+		lib.tracker.forgetHolders(s, c, lib.terms.ReleasedObject(target, ended.Resource), 0)
 		if ending.Indirect {
 			s.Store(c.values[ending.Index()], lib.terms.Constant(0))
 		}

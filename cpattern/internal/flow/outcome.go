@@ -177,9 +177,10 @@ func (oc *outcomes) fuseExits(exits []*state.State) []*state.State {
 		zeros, others = nil, append(others, zeros...)
 	}
 	view := state.Outlook{Leaving: true}
+	// A joined exit keeps the return of the first, which should be one that its releases lead to.
+	slices.SortStableFunc(failed, func(x, y *state.State) int { return cmp.Compare(oc.countDanglings(y), oc.countDanglings(x)) })
 	failed = oc.joiner.JoinAll(failed, view, state.SameReleases, 0)
 	if len(failed) > oc.space.Limits.FailureCases {
-		slices.SortStableFunc(failed, func(x, y *state.State) int { return cmp.Compare(oc.countDanglings(y), oc.countDanglings(x)) })
 		failed = oc.joiner.JoinAll(failed, view, state.Unalike, oc.space.Limits.FailureCases-1)
 	}
 	return slices.Concat(oc.joiner.JoinAll(zeros, view, state.Unalike, 0), oc.joiner.JoinAll(others, view, state.Unalike, 0), failed)

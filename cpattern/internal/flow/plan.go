@@ -48,7 +48,7 @@ type callPlan struct {
 	fills bool
 
 	// These are for a callee that nothing is known of but its name.
-	macro, mayLeave, mayRetain, takesKey, locks bool
+	macro, mayLeave, mayRetain, takesKey, locks, countsUp bool
 	// hint says that it only tells the compiler which way its argument mostly goes.
 	hint bool
 }
@@ -116,6 +116,7 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 		if symbol.Function == nil {
 			plan.macro, plan.mayRetain = (symbol.Kind == link.Undeclared || e.Flags&ir.FromMacro != 0) && hints.Has(names.HintMacro), hints.Has(names.HintMayRetain)
 			plan.mayLeave = plan.mayLeave || plan.macro && plan.format < 0 && !hints.Has(names.HintLogs|names.HintLocks) && !fr.isFollowedUp(plan)
+			plan.countsUp = fr.addsReference(plan)
 			plan.locks = len(plan.args) == 1 && hints.Has(names.HintLocks) && names.CDeedsIn(symbol.Name.String()).Has(names.DeedLocks|names.DeedUnlocks)
 			plan.hint = len(plan.args) == 1 && names.IsBranchHint(symbol.Name.String())
 		}

@@ -80,7 +80,7 @@ func (ca *caller) callAny(s *state.State, c *call, functions []*link.Function, m
 		}
 	}
 	if callees := ca.summariesOf(functions, models); callees != nil && c.symbol == nil {
-		ca.callClass(s, c, callees)
+		ca.callClass(s, c, functions, callees)
 	} else {
 		ca.callUnknown(s, c)
 	}

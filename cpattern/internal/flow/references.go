@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -10,6 +11,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/doubt"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // retain notes a new reference, after which no drop is known to be the last.
@@ -109,4 +111,13 @@ func (ex *exporter) awaitLastReference(s *state.State, m *state.Mark, effect *su
 		effect.Certainty, effect.Guards = life.Guarded, ex.exportGuards([]state.Fact{{Term: count, Values: s.ValuesOf(count)}})
 		ex.awaited = append(ex.awaited, count)
 	}
+}
+
+// addsReference reports whether a call that is named for adding is given the address of a count of references, and 1.
+func (fr *frame) addsReference(plan *callPlan) bool {
+	if len(plan.args) < 2 || fr.code.Expr(plan.args[1]).Op != ir.OpInt || fr.code.Expr(plan.args[1]).Value != 1 || !slices.Contains(names.SplitC(plan.symbol.Name.String()), "add") {
+		return false
+	}
+	first := fr.code.Expr(fr.code.Uncast(plan.args[0]))
+	return first.Op == ir.OpAddr && fr.code.Operand(first).Op == ir.OpArrow && names.IsReferenceCount(fr.code.Operand(first).Name().String())
 }

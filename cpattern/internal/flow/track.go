@@ -6,6 +6,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
@@ -25,6 +26,8 @@ type tracker struct {
 	// raising is the use that the checks are hearing of, on the path raisingOn.
 	raising   access
 	raisingOn *state.State
+	// dying says that the use is by the message of a fatal error.
+	dying bool
 }
 
 // access is one use of a value, by this function or by one that it calls.
@@ -61,7 +64,7 @@ func (tr *tracker) use(s *state.State, use *access) {
 	}
 	tr.raising, tr.raisingOn = *use, s
 	fault := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
-	if !fault && use.route == nil {
+	if !fault && use.route == nil && !tr.dying {
 		tr.require(s, use)
 		tr.requireApart(s, use)
 		tr.requireOfSecondTurn(s, use)
@@ -209,8 +212,10 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 
 // forgetHolders is for an object that was just released. If a store went through one of the
 // object's own pointers, it may have reached the very place that the object was found in.
-func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
-	var atoms, named uint64 // of all places that may have been written, and of the fields that were
+// Callers are told of those fields, as a summary cannot name the stores that go through a forgotten pointer.
+func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID, unlinks uint64) {
+	atoms, named := unlinks, unlinks // of all places that may have been written, and of the fields that were
+	var pointers uint64              // of those fields that point to records
 	var room [8]term.ID
 	neighbours, unlinked, direct := room[:0], false, false
 	later := s.CellsFrom(object)
@@ -231,6 +236,9 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 		if through := tr.terms.At(written.Object); through.Kind == term.Load && tr.terms.At(through.A).Object == object || written.Kind == term.Field && slices.Contains(neighbours, written.Object) {
 			if written.Kind == term.Field {
 				atoms, named, unlinked = atoms|written.Atoms, named|written.Atoms, unlinked || term.IsLinkName(written.Slot.Name)
+				if tr.holdsPointer(written.Slot) {
+					pointers |= written.Atoms
+				}
 			} else {
 				atoms, direct = ^uint64(0), direct || written.Kind != term.Fill
 			}
@@ -238,6 +246,9 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 	}
 	if atoms == 0 {
 		return
+	}
+	if m := s.Mark(object); m != nil && tr.terms.KindOf(object) == term.Param {
+		m.Unlinks = unlinks | pointers
 	}
 	if origin := tr.terms.At(object).Node; unlinked && origin.Kind == term.Load && tr.terms.KindOf(origin.A) == term.Global {
 		atoms |= tr.terms.At(origin.A).Atoms // the head of a list holds no item that has a neighbour before it
@@ -258,6 +269,11 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID) {
 			}
 		}
 	}
+}
+
+func (tr *tracker) holdsPointer(field link.Slot) bool {
+	member, _ := tr.program.Member(tr.code.Unit, tr.program.Record(tr.code.Unit, ir.Type{Kind: ir.Struct, Base: field.Record}), field.Name)
+	return isRecordPointer(member.Type)
 }
 
 // passesField reports whether the call's only argument is a field that holds the object.

@@ -28,7 +28,7 @@ var purposes = map[string]string{
 
 	"test": forTests, "tests": forTests, "testing": forTests, "testsuite": forTests, "testdata": forTests,
 	"unittest": forTests, "unittests": forTests, "gtest": forTests, "fuzz": forTests, "fuzzers": forTests, "fuzzing": forTests,
-	"mock": forTests, "mocks": forTests, "fake": forTests, "fakes": forTests, "stubs": forTests,
+	"mock": forTests, "mocks": forTests, "fake": forTests, "fakes": forTests, "stubs": forTests, "coverity": forTests,
 }
 
 // purposeOf returns the platform, or forTests, that a folder or file name stands for:

@@ -93,6 +93,9 @@ func (p *Program) addDirectEdges(function *Function, refs *References, room *sla
 		if callee := p.Function(key); callee != nil && callee != function {
 			room.add(callee)
 			callee.Called = true
+			for _, version := range callee.versions { // other builds call those from the same places
+				version.Called = true
+			}
 		}
 	}
 	function.Reach, function.edges[directEdges] = refs.Reach, room.take()

@@ -10,10 +10,12 @@ import (
 // maxTypeDepth bounds chains of typedefs and nested records, which broken code can make circular.
 const maxTypeDepth = 12
 
+var sizeName = ir.Hash("size_t")
+
 // Expand replaces typedef names, as far as the unit can see their definitions.
 func (p *Program) Expand(from *Unit, t ir.Type) ir.Type {
 	for range maxTypeDepth {
-		if t.Kind != ir.Typedef {
+		if t.Kind != ir.Typedef || t.Base == sizeName { // a project defines that only for a compiler that lacks it
 			break
 		}
 		definition := findType(p, typedefs, typedefsOf, from, t.Base)

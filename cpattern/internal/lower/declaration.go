@@ -179,7 +179,22 @@ func (l *Lowerer) record(list parse.Node, record ir.Record) {
 		}
 	}
 	record.Fields = clone(record.Fields)
+	blurRivalFields(record.Fields)
 	l.file.Records, l.recordRanks = append(l.file.Records, record), append(l.recordRanks, l.Likelihood)
+}
+
+// blurRivalFields takes the type from a field that is an array in one arm of an #if, and none in another.
+func blurRivalFields(fields []ir.Field) {
+	for i, field := range fields {
+		if field.Type.Outer() != ir.Array {
+			continue
+		}
+		for j, other := range fields {
+			if other.Name == field.Name && other.Type.Outer() != ir.Array {
+				fields[i].Type, fields[j].Type = ir.Type{}, ir.Type{}
+			}
+		}
+	}
 }
 
 func (l *Lowerer) declaration(n parse.Node) {

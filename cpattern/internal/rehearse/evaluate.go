@@ -126,6 +126,7 @@ func (r *run) either(a, b value) value {
 	_, aIsNumber := r.numberOf(a.id)
 	_, bIsNumber := r.numberOf(b.id)
 	switch changed := a.changed || b.changed; {
+	case r.isNull(a.id) && r.wasReleased(b.id), r.isNull(b.id) && r.wasReleased(a.id): // the side that released it has let go of it
 	case b.id == 0, a.id == b.id, r.isNull(b.id) && !aIsNumber && a.id != 0:
 		a.changed = changed
 		return a

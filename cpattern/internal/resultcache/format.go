@@ -92,6 +92,7 @@ func codeEffect(c *codec, e *summary.Effect) {
 	number(c, &e.Certainty)
 	number(c, &e.Resource)
 	flags(c, &e.Shared)
+	number(c, &e.Unlinks)
 	number(c, &e.Place)
 	list(c, &e.Guards, codeGuard)
 }

@@ -121,7 +121,7 @@ func (r *reporter) reportDanglings() {
 			if slices.ContainsFunc(cause, func(f frame) bool { return settled[f.ref] }) {
 				continue
 			}
-			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found {
+			if c, found := r.chooseCleanup(function, d, cleanups[d.Slot]); found && !r.onlyUndoes(c.function, cause) {
 				d.Doubts.AddIf(doubt.CGuardedCleanup, waitsOnOtherField(function, d, c))
 				d.Doubts.AddIf(doubt.CSetOnSuccess, r.waitsOnSuccess(function, d, cause, c))
 				d.Doubts.AddIf(doubt.CPairedHooks, !function.Called && !c.function.Called && names.IsRunOnlyAfter(c.function.Name.String(), function.Name.String()))
@@ -133,6 +133,27 @@ func (r *reporter) reportDanglings() {
 			}
 		}
 	}
+}
+
+// onlyUndoes reports whether the failure itself goes through the cleanup, which no other function calls or names.
+func (r *reporter) onlyUndoes(cleanup *link.Function, cause chain) bool {
+	at := slices.IndexFunc(cause, func(f frame) bool { return f.function == cleanup })
+	return at > 0 && !isInstalledBy(cause[at-1].function, cleanup) && !slices.ContainsFunc(r.Program.Functions, func(other *link.Function) bool {
+		return other != cause[at-1].function && slices.Contains(other.Callees, cleanup)
+	})
+}
+
+// isInstalledBy reports whether the function names the other more often than it calls it.
+func isInstalledBy(function, other *link.Function) bool {
+	body, mentions := function.Load(), 0
+	for _, e := range body.Exprs {
+		if e.Op == ir.OpSymbol && e.Name() == other.Name {
+			mentions++
+		} else if e.Op == ir.OpCall && body.Exprs[e.X].Op == ir.OpSymbol && body.Exprs[e.X].Name() == other.Name {
+			mentions--
+		}
+	}
+	return mentions > 0
 }
 
 // cleanup is a function's release of a slot.
@@ -148,6 +169,10 @@ func (r *reporter) chooseCleanup(function *link.Function, d evidence.SlotPlace, 
 	for _, c := range all {
 		if c.Untested && !d.Replaced && (c.function.Unit != function.Unit || names.BuildsCObject(function.Name.String())) || c.function == function || c.function.Foreign != function.Foreign && c.function.Conditional || !r.LinkUnits.Together(c.function.Unit, function.Unit) ||
 			hasOwnVersion(function.Unit, c.function) || callsByName(function, c.function) || d.Replaced && slices.Contains(c.function.Callees, function) {
+			continue
+		}
+		// Only its name tells what a hook is run for.
+		if !function.Called && !c.function.Called && c.function.Static && !names.IsCTeardown(c.function.Name.String()) && !names.MentionsCRelease(c.function.Name.String()) {
 			continue
 		}
 		if d.Stale && (c.function.Unit != function.Unit || !names.CHintsIn(c.function.Name.String()).Has(names.HintFinal)) {

@@ -251,7 +251,8 @@ func (c *checker) checkLength(id ir.ExprID) {
 		return
 	}
 	// A local that a length is compared with may be about to be read out of a buffer.
-	compared := user.Op >= ir.OpLt && user.Op <= ir.OpGe && int(operand.X) < len(c.Function.Params)
+	compared := user.Op >= ir.OpLt && user.Op <= ir.OpGe && int(operand.X) < len(c.Function.Params) &&
+		c.Expr(user.X).Op != ir.OpInt && c.Expr(user.Y).Op != ir.OpInt // that checks the width of a pointer
 	if user.Op != ir.OpAdd && user.Op != ir.OpSub && !compared {
 		return
 	}

@@ -206,6 +206,7 @@ func (j *Joiner) joinMark(left, right Mark, x, y *State) Mark {
 	}
 	left.Attempted, left.HeadOnly = left.Attempted && right.Attempted, left.HeadOnly || right.HeadOnly
 	left.Counted, left.Closing = left.Counted || right.Counted, left.Closing && right.Closing
+	left.Unlinks |= right.Unlinks
 	left.Repeated = left.Repeated && right.Repeated
 	left.Reported, left.Contested = left.Reported || right.Reported, left.Contested || right.Contested
 	return left

@@ -30,6 +30,7 @@ type Mark struct {
 	Tick      int32
 	Pointer   term.ID // what was released, when term is only a member of it
 	Holder    term.ID // where a callee that failed left it dangling
+	Unlinks   uint64  // the atoms of the fields that were written through its pointers, and so may have held it
 }
 
 func (s *State) Mark(id term.ID) *Mark {

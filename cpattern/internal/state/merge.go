@@ -82,7 +82,10 @@ type difference struct {
 	atoms   uint64
 	values  bool // the count includes a variable's value
 	memory  bool // something that callers see differs
-	assumed int  // facts that differ, whether or not they are looked at again
+	build   bool // they are of different builds, and the #if is met again
+	xLacks  bool // the first has found an argument to be null that the second has not
+	yLacks  bool
+	assumed int // facts that differ, whether or not they are looked at again
 }
 
 func (d *difference) exceeded() bool { return d.limit != 0 && d.count > d.limit }
@@ -118,8 +121,8 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 	}
 	j.compareFacts(x, y, view, &d)
 	// A single difference has no correlation to lose, but callers see one between a result and memory.
-	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 || d.flag && d.assumed > 0 {
-		if x.hasFailureIn(view.Status) != y.hasFailureIn(view.Status) {
+	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 || d.flag && d.assumed > 0 || d.xLacks && d.yLacks && x.Failure|y.Failure == 0 {
+		if x.hasFailureIn(view.Status) != y.hasFailureIn(view.Status) || d.build && d.values {
 			return Unalike, 0
 		}
 		return SameReleases, d.atoms
@@ -184,10 +187,14 @@ func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) {
 		if t.FromEntry() {
 			d.assumed++
 			// A variable may carry the test of an argument for null, which callers need to know of.
-			d.memory = d.memory || t.Kind == term.Param && x.ValuesOf(id).IsZero() != y.ValuesOf(id).IsZero()
+			if t.Kind == term.Param && x.ValuesOf(id).IsZero() != y.ValuesOf(id).IsZero() {
+				d.memory = true
+				d.xLacks, d.yLacks = d.xLacks || x.ValuesOf(id).IsZero(), d.yLacks || y.ValuesOf(id).IsZero()
+			}
 		}
 		if t.Atoms&view.Atoms != 0 && !d.isLone(x, y, id) && (t.Kind < term.Load || lacking == nil || !lacking.BehindNull(t.A)) {
 			d.add(t.Atoms)
+			d.build = d.build || t.Op == ir.OpConfig
 		}
 	}
 }
@@ -264,7 +271,7 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
 		if isFill {
 			address = place.A
 		}
-		if j.terms.At(address).Kind == term.Param && (left == 0 || right == 0) && !isFill && (view.Leaving || x.hasFailureIn(view.Status) && j.terms.Is(left|right, term.Acquired)) {
+		if j.terms.At(address).Kind == term.Param && (left == 0 || right == 0) && !isFill && (view.Leaving || x.hasFailureIn(view.Status) && (j.terms.Is(left|right, term.Acquired) || x.Failure != 0 && y.Failure != 0)) {
 			return false
 		}
 		if isFill {

@@ -89,8 +89,10 @@ type Effect struct {
 	// Shared says that every case has it, so that the result does not matter.
 	Shared bool
 	Holder term.ID // where a failure leaves it dangling
-	Place  int32
-	Guards []Guard
+	// Unlinks are the atoms of the fields that it may have been taken out of.
+	Unlinks uint64
+	Place   int32
+	Guards  []Guard
 }
 
 // Store is a value that a case leaves in memory.

@@ -45,3 +45,6 @@
     PyModule_AddIntConstant, PyModule_AddStringConstant], fails: negative}
 - {names: [PyLong_AsLong, PyLong_AsUnsignedLong, PyLong_AsLongLong, PyLong_AsSsize_t, PyFloat_AsDouble, PyCallable_Check, PyErr_SetString]}
 - {names: [Py_FatalError, Py_Exit, Py_ExitStatusException, Py_UNREACHABLE, PyThread_exit_thread], no-return: true}
+
+# The interpreter owns these modules.
+- {names: [Py_InitModule, Py_InitModule3, Py_InitModule4, PyImport_AddModule], fails: null-pointer}

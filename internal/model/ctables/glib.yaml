@@ -48,6 +48,8 @@
 
 # Objects with one owner
 - {names: [g_string_new, g_string_sized_new, g_queue_new, g_timer_new, g_rand_new, g_error_new_literal, g_error_copy, g_option_context_new], acquires: result}
+- {names: [g_string_append, g_string_append_c, g_string_append_len, g_string_append_unichar, g_string_assign, g_string_erase, g_string_insert, g_string_insert_c,
+    g_string_insert_len, g_string_prepend, g_string_prepend_c, g_string_prepend_len, g_string_set_size, g_string_truncate], borrows: arg1, writes: [arg1]}
 - {names: [g_error_new], acquires: result, format: arg3}
 - {names: [g_dir_open], kind: stream, acquires: result, fails: null-pointer, writes: [arg3]}
 - {names: [g_dir_read_name], fails: null-pointer, borrows: arg1}
@@ -55,10 +57,11 @@
 - {names: [g_error_free], releases: arg1, members: [message]}
 - {names: [g_propagate_error, g_task_return_error], writes: [arg1], keeps: [arg2], releases: arg2, accepts-null: true, counted: true}
 - {names: [g_propagate_prefixed_error], writes: [arg1], keeps: [arg2], releases: arg2, accepts-null: true, counted: true, format: arg3}
-- {names: [g_string_free, g_queue_free, g_queue_free_full, g_timer_destroy, g_rand_free, g_option_context_free], releases: arg1}
+- {names: [g_string_free, g_string_free_and_steal, g_string_free_to_bytes, g_queue_free, g_queue_free_full, g_timer_destroy, g_rand_free, g_option_context_free], releases: arg1}
 - {names: [g_list_free, g_list_free_full, g_list_free_1, g_slist_free, g_slist_free_full, g_slist_free_1, g_checksum_free], releases: arg1, accepts-null: true}
 
 # Counted objects. A source that is destroyed only leaves its context.
+- {names: [g_thread_new, g_thread_try_new], keeps: [arg3], writes: [arg4]}
 - {names: [g_source_destroy], writes: [arg1]}
 - {names: [g_hash_table_new, g_hash_table_new_full, g_array_new, g_array_sized_new, g_ptr_array_new, g_ptr_array_new_with_free_func, g_byte_array_new, g_bytes_new,
     g_key_file_new, g_main_context_new, g_async_queue_new, g_tree_new], acquires: result}

@@ -16,7 +16,7 @@
 
 - {names: [krb5_cc_close, krb5_cc_destroy, krb5_kt_close], releases: arg2, fails: nonzero}
 - {names: [krb5_free_principal, krb5_free_unparsed_name, krb5_free_default_realm, krb5_free_error_message, krb5_free_string,
-    krb5_free_ticket, krb5_free_error, krb5_free_addresses, krb5_free_authenticator, krb5_free_ap_rep_enc_part, krb5_auth_con_free,
+    krb5_free_ticket, krb5_free_error, krb5_free_authenticator, krb5_free_ap_rep_enc_part, krb5_auth_con_free,
     krb5_get_init_creds_opt_free], releases: arg2, accepts-null: true}
 - {names: [krb5_free_creds], releases: arg2, accepts-null: true, members: [client, server, addresses, authdata]}
 - {names: [krb5_free_data], releases: arg2, accepts-null: true, members: [data]}

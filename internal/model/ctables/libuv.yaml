@@ -7,8 +7,9 @@
 - {names: [uv_run, uv_stop, uv_now, uv_update_time, uv_loop_alive, uv_backend_fd], kind: handle}
 
 # A loop lists its handles. uv_close only starts the closing: the handle stays readable until its callback has run.
-- {names: [uv_tcp_init, uv_tcp_init_ex, uv_udp_init, uv_udp_init_ex, uv_pipe_init, uv_timer_init, uv_idle_init, uv_prepare_init, uv_check_init, uv_async_init,
-    uv_signal_init, uv_fs_event_init, uv_fs_poll_init], initializes: arg2, fails: negative, parents: [arg1], keeps: [arg2], on: success}
+- {names: [uv_tcp_init, uv_tcp_init_ex, uv_udp_init, uv_udp_init_ex, uv_async_init, uv_signal_init, uv_fs_event_init, uv_fs_poll_init],
+   initializes: arg2, fails: negative, parents: [arg1], keeps: [arg2], on: success}
+- {names: [uv_pipe_init, uv_timer_init, uv_idle_init, uv_prepare_init, uv_check_init], initializes: arg2, parents: [arg1], keeps: [arg2]}
 - {names: [uv_tty_init, uv_poll_init, uv_poll_init_socket], initializes: arg2, fails: negative, parents: [arg1], keeps: [arg2, arg3], on: success}
 - {names: [uv_tcp_open, uv_udp_open, uv_pipe_open], fails: negative, keeps: [arg2], on: success}
 - {names: [uv_close], detaches: arg1, destroys: arg1, once: true, lingers: true, keeps: [arg1]}

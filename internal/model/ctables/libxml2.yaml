@@ -25,6 +25,7 @@
 - {names: [xmlNewText, xmlNewComment, xmlCopyNode], acquires: result, fails: null-pointer}
 - {names: [xmlNewNode, xmlNewDocText, xmlNewCDataBlock], acquires: result, fails: null-pointer, keeps: [arg1]}
 - {names: [xmlNewDocNode, xmlNewDocRawNode], acquires: result, fails: null-pointer, keeps: [arg1, arg2]}
+- {names: [xmlNewChild, xmlNewTextChild], fails: null-pointer, keeps: [arg1, arg2]}
 - {names: [xmlDocCopyNode], acquires: result, fails: null-pointer, keeps: [arg2]}
 - {names: [xmlAddChild, xmlAddChildList, xmlAddSibling, xmlAddNextSibling, xmlAddPrevSibling, xmlReplaceNode, xmlDocSetRootElement], keeps: [arg1, arg2]}
 - {names: [xmlUnlinkNode], detaches: arg1, writes: [arg1]}

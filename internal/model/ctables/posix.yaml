@@ -6,31 +6,34 @@
     inotify_init, inotify_init1, fanotify_init, pidfd_open, pidfd_getfd, fsopen, fspick, fsmount, open_tree, kqueue], kind: descriptor, acquires: result, fails: negative}
 - {names: [mkstemp, mkstemp64, mkostemp, mkstemps, mkostemps], kind: descriptor, acquires: result, fails: negative, writes: [arg1]}
 - {names: [accept, accept4], kind: descriptor, acquires: result, fails: negative, writes: [arg2, arg3]}
-- {names: [pipe, pipe2], fails: negative, writes: [arg1]}
-- {names: [socketpair], fails: negative, writes: [arg4]}
+- {names: [pipe, pipe2], fails: status, writes: [arg1]}
+- {names: [socketpair], fails: status, writes: [arg4]}
 # Linux frees the descriptor even when close fails.
 - {names: [close, closesocket], kind: descriptor, releases: arg1, fails: negative}
 # The new descriptor is usually a closed one, which comes back to life.
 - {names: [dup2, dup3], kind: descriptor, fails: negative, keeps: [arg2]}
 - {names: [read, pread, pread64, recv], kind: descriptor, fails: negative, writes: [arg2], buffers: [arg2], size: [arg3]}
 - {names: [recvfrom], kind: descriptor, fails: negative, writes: [arg2, arg5, arg6], buffers: [arg2], size: [arg3]}
-- {names: [write, pwrite, pwrite64, send, sendto, bind, connect], kind: descriptor, fails: negative, buffers: [arg2], size: [arg3]}
-- {names: [setsockopt], kind: descriptor, fails: negative, buffers: [arg4], size: [arg5]}
-- {names: [getsockopt], kind: descriptor, fails: negative, writes: [arg4, arg5]}
-- {names: [getsockname, getpeername], kind: descriptor, fails: negative, writes: [arg2, arg3]}
-- {names: [recvmsg, recvmmsg, sendmmsg, fstat, fstat64, fstatfs, fstatvfs, tcgetattr, eventfd_read, timerfd_gettime, epoll_wait, epoll_pwait],
-   kind: descriptor, fails: negative, writes: [arg2]}
-- {names: [fstatat, fstatat64, sendfile, sendfile64], kind: descriptor, fails: negative, writes: [arg3]}
+- {names: [write, pwrite, pwrite64, send, sendto], kind: descriptor, fails: negative, buffers: [arg2], size: [arg3]}
+- {names: [bind, connect], kind: descriptor, fails: status, buffers: [arg2], size: [arg3]}
+- {names: [setsockopt], kind: descriptor, fails: status, buffers: [arg4], size: [arg5]}
+- {names: [getsockopt], kind: descriptor, fails: status, writes: [arg4, arg5]}
+- {names: [getsockname, getpeername], kind: descriptor, fails: status, writes: [arg2, arg3]}
+- {names: [recvmsg, recvmmsg, sendmmsg, epoll_wait, epoll_pwait], kind: descriptor, fails: negative, writes: [arg2]}
+- {names: [fstat, fstat64, fstatfs, fstatvfs, tcgetattr, eventfd_read, timerfd_gettime], kind: descriptor, fails: status, writes: [arg2]}
+- {names: [sendfile, sendfile64], kind: descriptor, fails: negative, writes: [arg3]}
+- {names: [fstatat, fstatat64], kind: descriptor, fails: status, writes: [arg3]}
 - {names: [ioctl, fcntl, fcntl64], kind: descriptor, fails: negative, writes: [arg3], keeps: [arg3]}
-- {names: [timerfd_settime], kind: descriptor, fails: negative, writes: [arg4]}
+- {names: [timerfd_settime], kind: descriptor, fails: status, writes: [arg4]}
 - {names: [readlinkat, fgetxattr], kind: descriptor, fails: negative, writes: [arg3], buffers: [arg3], size: [arg4]}
-- {names: [fsetxattr], kind: descriptor, fails: negative, buffers: [arg3], size: [arg4]}
+- {names: [fsetxattr], kind: descriptor, fails: status, buffers: [arg3], size: [arg4]}
 - {names: [splice, copy_file_range], kind: descriptor, fails: negative, writes: [arg2, arg4]}
-- {names: [epoll_ctl], kind: descriptor, fails: negative, keeps: [arg4]}
-- {names: [readv, preadv, preadv2, writev, pwritev, pwritev2, sendmsg, listen, shutdown, lseek, lseek64, fsync, fdatasync, syncfs, sync_file_range, ftruncate, ftruncate64, fallocate, flock, lockf,
+- {names: [epoll_ctl], kind: descriptor, fails: status, keeps: [arg4]}
+- {names: [readv, preadv, preadv2, writev, pwritev, pwritev2, sendmsg, lseek, lseek64, tcgetpgrp, inotify_add_watch], kind: descriptor, fails: negative}
+- {names: [listen, shutdown, fsync, fdatasync, syncfs, sync_file_range, ftruncate, ftruncate64, fallocate, flock, lockf,
     fchmod, fchown, fchdir, futimens, futimes, fchmodat, fchownat, faccessat, mkdirat, mknodat, mkfifoat, unlinkat, renameat, renameat2, linkat, utimensat,
-    fremovexattr, tcsetattr, tcflush, tcdrain, tcflow, tcsendbreak, tcgetpgrp, tcsetpgrp, grantpt, unlockpt, setns, eventfd_write,
-    inotify_add_watch, inotify_rm_watch], kind: descriptor, fails: negative}
+    fremovexattr, tcsetattr, tcflush, tcdrain, tcflow, tcsendbreak, tcsetpgrp, grantpt, unlockpt, setns, eventfd_write,
+    inotify_rm_watch], kind: descriptor, fails: status}
 - {names: [posix_fadvise, posix_fallocate], kind: descriptor, fails: nonzero}
 - {names: [ttyname_r, ptsname_r], kind: descriptor, fails: nonzero, writes: [arg2], buffers: [arg2], size: [arg3]}
 - {names: [isatty, ttyname, ptsname, fpathconf, vdprintf], kind: descriptor}
@@ -41,13 +44,13 @@
 
 # Paths
 - {names: [access, chdir, chroot, chmod, chown, lchown, mkdir, mkfifo, mknod, rmdir, unlink, link, symlink, symlinkat, truncate, utime, utimes, mount, umount, umount2,
-    shm_unlink, sem_unlink, mq_unlink, removexattr, setenv, unsetenv, initgroups, setgroups], fails: negative}
+    shm_unlink, sem_unlink, mq_unlink, removexattr, setenv, unsetenv, initgroups, setgroups], fails: status}
 - {names: [execv, execve, execvp, execvpe, execl, execle, execlp], fails: minus-one, no-return: true, on: success}
-- {names: [stat, stat64, lstat, lstat64, statfs, statvfs], fails: negative, writes: [arg2]}
-- {names: [statx], fails: negative, writes: [arg5]}
+- {names: [stat, stat64, lstat, lstat64, statfs, statvfs], fails: status, writes: [arg2]}
+- {names: [statx], fails: status, writes: [arg5]}
 - {names: [readlink], fails: negative, writes: [arg2], buffers: [arg2], size: [arg3]}
 - {names: [getxattr, lgetxattr], fails: negative, writes: [arg3], buffers: [arg3], size: [arg4]}
-- {names: [setxattr, lsetxattr], fails: negative, buffers: [arg3], size: [arg4]}
+- {names: [setxattr, lsetxattr], fails: status, buffers: [arg3], size: [arg4]}
 - {names: [basename, dirname], borrows: arg1, writes: [arg1]}
 - {names: [mkdtemp], fails: null-pointer, borrows: arg1, writes: [arg1]}
 # These two return the caller's buffer, or new memory when given none.

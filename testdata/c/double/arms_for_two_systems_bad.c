@@ -1,0 +1,11 @@
+#include <unistd.h>
+
+void hang_up(int peer)
+{
+#ifdef CHAT_POSIX
+	close(peer);
+#endif
+#ifdef CHAT_POSIX
+	closesocket(peer); // want c-double-release
+#endif
+}

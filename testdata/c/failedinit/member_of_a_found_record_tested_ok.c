@@ -1,0 +1,32 @@
+#include <stdlib.h>
+
+struct owner { int users; };
+struct lease { struct owner *owner; };
+
+struct lease *lease_find(int id);
+
+static void owner_put(struct owner *owner)
+{
+	owner->users--;
+}
+
+static void lease_release(struct lease *lease)
+{
+	owner_put(lease->owner);
+	free(lease);
+}
+
+int confirm(int id)
+{
+	struct lease *lease = lease_find(id);
+	struct owner *owner;
+
+	if (!lease)
+		return -1;
+	owner = lease->owner;
+	if (!owner) {
+		lease_release(lease);
+		return -1;
+	}
+	return 0;
+}

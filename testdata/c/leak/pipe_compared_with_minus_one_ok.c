@@ -1,0 +1,17 @@
+#include <unistd.h>
+
+int spawn(void)
+{
+	int ends[2];
+
+	if (pipe(ends) == -1)
+		return -1;
+	if (fork() == -1) {
+		close(ends[0]);
+		close(ends[1]);
+		return -1;
+	}
+	close(ends[0]);
+	close(ends[1]);
+	return 0;
+}

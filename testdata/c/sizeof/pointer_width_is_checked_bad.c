@@ -1,0 +1,8 @@
+#include <stddef.h>
+
+struct node { long key[4]; };
+
+int fits(const struct node *node, size_t room)
+{
+	return room >= sizeof(node); // want c-sizeof-mismatch
+}
