@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -94,7 +96,7 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 	callee := ca.summaryOf(c.symbol.Function)
 	// Nobody writes a goto after a call that does not return.
 	// In shutdown code, a body that is named "exit" and that can return is just another step.
-	leaves := c.ignored && (ca.ending == nil || callee == nil) && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && (c.mayLeave && (callee == nil || callee.CanStop) || callee != nil && callee.MayLeave)
+	leaves := c.ignored && (ca.ending == nil || callee == nil) && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && (c.mayLeave && (callee == nil || callee.CanStop) || callee != nil && (callee.MayLeave || callee.CanStop && ca.logsAfterRelease(s, c)))
 	if leaves && callee == nil {
 		ca.mayLeave(s, !c.macro)
 	}
@@ -126,6 +128,13 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 		ca.result.CanStop = true
 	}
 	return states
+}
+
+// logsAfterRelease reports whether an arm that has released something ends with a message at a fixed level, which may be a fatal one.
+func (ca *caller) logsAfterRelease(s *state.State, c *call) bool {
+	statements := ca.graph.Statements(ca.current)
+	return len(c.args) > 1 && c.symbol.Function.Variadic && ca.terms.KindOf(c.values[0]) == term.Const && ca.graph.Body.Blocks[ca.current].Exit == ir.Jump &&
+		len(statements) > 0 && statements[len(statements)-1] == c.id && slices.ContainsFunc(s.Marks, func(m state.Mark) bool { return m.Grounds() && m.Trail == s.Trail })
 }
 
 var errorName, errorAtLineName = ir.Hash("error"), ir.Hash("error_at_line")

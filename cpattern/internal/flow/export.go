@@ -26,7 +26,7 @@ type exporter struct {
 	// detailing says that the case being written is one of the ways to another.
 	detailing bool
 
-	// awaited are the counts that guard its releases, and so not the case as a whole.
+	// awaited are the counts and options that guard its releases, and so not the case as a whole.
 	awaited    []term.ID
 	termBuffer []summary.Term
 	cellBuffer []state.Cell
@@ -204,6 +204,7 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 			return !other.IsEnded(m.Term) && !other.IsAbsent(m.Term, m.Resource)
 		})
 		ex.awaitLastReference(s, &m, &effect)
+		ex.awaitOption(s, &m, &effect)
 		if holder := s.HolderOf(m.Term); holder != 0 && m.Grounds() && m.Status != life.Destroyed {
 			// The holder must come through the call's writes to globals and its overwriting of records.
 			s.SetCell(holder, m.Term)
@@ -215,6 +216,15 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 			}
 		}
 		k.Effects = append(k.Effects, effect)
+	}
+}
+
+// awaitOption is for a release that is made straight after a bit of some flags is found set. It counts only for a caller that knows of the bit.
+func (ex *exporter) awaitOption(s *state.State, m *state.Mark, effect *summary.Effect) {
+	bit := ex.space.Trail[m.Trail].Tested
+	if effect.Status == life.Released && effect.Certainty == life.Definite && !effect.Shared && ex.terms.At(bit).Op == ir.OpAnd && ex.space.IsGuard(bit) && !s.ValuesOf(bit).Has(0) {
+		effect.Certainty, effect.Guards = life.Guarded, ex.exportGuards([]state.Fact{{Term: bit, Values: term.Nonzero}})
+		ex.awaited = append(ex.awaited, bit)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/model"
+	"github.com/teardownlint/teardown/internal/names"
 )
 
 // library makes the calls of functions that have a model.
@@ -40,12 +41,15 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		result = lib.unknownResult(c)
 	}
 	failure, success := resultsOf(m)
+	if m.Kind == model.Lock && c.symbol != nil && names.CDeedsIn(c.symbol.Name.String()).Has(names.DeedUnlocks) {
+		failure = success // only misuse makes that fail
+	}
 	if m.OnlyFails {
 		s.SetFact(result, failure)
 		lib.finish(s, c, result)
 		return states
 	}
-	split := m.Fails != "" && !c.ignored && (m.On != "" || m.Acquires.Indirect || m.Initializes.IsSet())
+	split := m.Fails != "" && !c.ignored && (m.On != "" || m.Acquires.Indirect || m.Initializes.IsSet() || m.Attaches.IsSet())
 	if split {
 		failed := s.Clone()
 		code := lib.terms.Fresh(term.ExprKey(c.id), term.Failure)
@@ -54,7 +58,7 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		lib.applyModel(failed, c, m, model.OnFailure, code)
 		lib.finish(failed, c, code)
 		states = append(states, failed)
-		if m.On != "" || m.Initializes.IsSet() {
+		if m.On != "" || m.Initializes.IsSet() || m.Attaches.IsSet() {
 			lib.terms.At(result).Flags |= term.Success
 		}
 	} else if m.Fails != "" {

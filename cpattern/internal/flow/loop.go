@@ -7,6 +7,7 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
@@ -253,11 +254,11 @@ func (sc *scheduler) noteRelease() {
 	}
 }
 
-// noteReload is for a variable that is given, at the end of a turn, what a callee released in that turn.
+// noteReload is for a variable that is given, at the end of a turn, what a callee released or wrote in that turn.
 // The callee has more likely unlinked it in a way that we cannot see.
 func (sc *scheduler) noteReload(s *state.State, value term.ID) {
 	m, block := s.Mark(sc.terms.ObjectOf(value)), &sc.graph.Body.Blocks[sc.current]
-	if m == nil || !m.Grounds() || block.Exit != ir.Jump || sc.space.SiteAt(m.Site).Inner.Function == 0 {
+	if m == nil || !m.Grounds() || block.Exit != ir.Jump || sc.space.SiteAt(m.Site).Inner.Function == 0 && s.Cell(sc.terms.At(m.Term).Fill) == 0 {
 		return
 	}
 	if number := sc.graph.Blocks[block.Then].Heads; number != 0 && sc.isInLoop(m.Trail, int(number-1)) && sc.graph.LoopHolds(int(number-1), sc.current) {
@@ -364,7 +365,13 @@ func (sc *scheduler) forgetLoop(s *state.State, number int) {
 	s.WeakenReleases()
 	s.Failure = 0
 	for _, local := range sc.assignedIn(number) {
-		s.Overwrite(local, sc.terms.Forgotten(local))
+		if s.Overwrite(local, sc.terms.Forgotten(local)); link.IsNumber(sc.code.Expand(sc.code.Locals[local-1].Type)) {
+			if values := sc.constantsOf(ir.ExprID(local - 1)); values != term.AnyValue {
+				value := sc.terms.Forgotten(local)
+				s.Store(local, value)
+				s.SetFact(value, values)
+			}
+		}
 	}
 	for i, c := range s.Cells {
 		if place := sc.terms.At(c.Address); sc.terms.At(c.Value).Kind == term.Const && (place.Kind != term.Local || sc.isExposed(ir.ExprID(place.Value))) ||
@@ -387,6 +394,33 @@ func (sc *scheduler) forgetLoop(s *state.State, number int) {
 	s.Facts = slices.DeleteFunc(s.Facts, func(f state.Fact) bool {
 		return sc.terms.At(f.Term).Kind >= term.Load && sc.terms.At(f.Term).Atoms&sc.graph.LaterAtoms[sc.graph.Loops[number].Header] != 0
 	})
+}
+
+// constantsOf returns the values of a local that is only ever given constants, as the state of a parser is.
+func (sc *scheduler) constantsOf(local ir.ExprID) term.ValueSet {
+	values := term.Between(1, 0)
+	for _, e := range sc.code.Code.Exprs {
+		isWrite := e.Op == ir.OpAssign || e.Op == ir.OpUpdate || e.Op == ir.OpPostfix || e.Op == ir.OpAddr
+		if isDeclared := e.Op == ir.OpDeclare && e.X == local && e.Y != 0; !isDeclared && (!isWrite || sc.code.Expr(e.X).Op != ir.OpLocal || sc.code.Expr(e.X).X != local) {
+			continue
+		}
+		given := term.AnyValue
+		if source := sc.code.Expr(e.Y); e.Op != ir.OpAssign && e.Op != ir.OpDeclare {
+			return given
+		} else if source.Op == ir.OpInt {
+			given = term.Exactly(source.Value)
+		} else if symbol := sc.code.Symbol(e.Y); symbol != nil && symbol.Kind == link.Constant {
+			given = term.Exactly(symbol.Value)
+		}
+		if values.Empty() {
+			values = given
+		}
+		values = values.Union(given)
+	}
+	if values.Empty() || int(local) < len(sc.code.Function.Params) || sc.code.Locals[local].Static {
+		return term.AnyValue
+	}
+	return values
 }
 
 // isExposed reports whether the function takes the local's address, through which a callback may set it.

@@ -133,6 +133,10 @@ func (fr *frame) releaseOf(plan *callPlan, index int) (life.Resource, bool) {
 
 // callItself makes a recursive call. It is unknown code, but for the arguments that an earlier walk saw released.
 func (ca *caller) callItself(s *state.State, c *call) {
+	if ca.startsOver(c) {
+		s.Dead = true
+		return
+	}
 	ca.recursed = true
 	var ends []state.Mark
 	for i, value := range c.values {
@@ -159,4 +163,15 @@ func (fr *frame) differInMode(first ir.ExprID, second *call) bool {
 		}
 	}
 	return false
+}
+
+// startsOver reports whether the function returns a call of itself with its own arguments. Its other paths show all that can come of that.
+func (ca *caller) startsOver(c *call) bool {
+	for i, value := range c.values {
+		if ca.terms.At(value).Node != (term.Node{Kind: term.Param, Value: int64(i)}) {
+			return false
+		}
+	}
+	block := &ca.graph.Body.Blocks[ca.current]
+	return block.Exit == ir.Return && ca.code.Uncast(block.Value) == c.id
 }

@@ -29,7 +29,7 @@ func (r *reporter) reportLoan(function *link.Function, loan evidence.SlotPair) {
 }
 
 // findLending returns where a constructor fills the part's field from a parameter or from the owner's field,
-// and whether the file also puts anything else there.
+// and whether the file also puts anything else there, or destroys what is there.
 func (r *reporter) findLending(unit *link.Unit, loan evidence.SlotPair) (lent ir.Span, isOwn bool) {
 	var scope link.Scope
 	for _, function := range unit.Functions {
@@ -39,6 +39,9 @@ func (r *reporter) findLending(unit *link.Unit, loan evidence.SlotPair) (lent ir
 		}
 		scope.Enter(r.Program, function, body)
 		for _, e := range body.Exprs {
+			if destroysSlot(&scope, &e, loan.Second) {
+				return ir.Span{}, true
+			}
 			if e.Op != ir.OpAssign && e.Op != ir.OpAddr {
 				continue
 			}
@@ -57,4 +60,12 @@ func (r *reporter) findLending(unit *link.Unit, loan evidence.SlotPair) (lent ir
 		}
 	}
 	return lent, false
+}
+
+func destroysSlot(scope *link.Scope, e *ir.Expr, slot link.Slot) bool {
+	if e.Op != ir.OpCall || e.Value != 1 || scope.Expr(e.X).Op != ir.OpSymbol {
+		return false
+	}
+	given, _ := scope.Slot(scope.Uncast(scope.Code.List(e)[0]))
+	return given == slot && names.CHintsIn(scope.Expr(e.X).Name().String()).Has(names.HintFinal)
 }

@@ -121,7 +121,7 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 	}
 	j.compareFacts(x, y, view, &d)
 	// A single difference has no correlation to lose, but callers see one between a result and memory.
-	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 || d.flag && d.assumed > 0 || d.xLacks && d.yLacks && x.Failure|y.Failure == 0 {
+	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 || d.flag && d.assumed > 0 || d.xLacks && d.yLacks && j.space.Trail[x.Failure].Block == j.space.Trail[y.Failure].Block {
 		if x.hasFailureIn(view.Status) != y.hasFailureIn(view.Status) || d.build && d.values {
 			return Unalike, 0
 		}
@@ -254,6 +254,9 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
 		if left == right {
 			if t := j.terms.At(left); t.Kind == term.Fresh && !view.Leaving && needsTelling(t, x, y) && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
 				return false
+			}
+			if j.terms.Is(left, term.Acquired) && place.Kind == term.Param && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
+				d.memory = true // whether an out-parameter was given an object
 			}
 			if watched && j.terms.At(left).Kind == term.Fresh && x.ValuesOf(left) != y.ValuesOf(left) && !d.isLone(x, y, left) {
 				d.add(atoms)

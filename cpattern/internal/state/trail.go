@@ -69,9 +69,7 @@ func (s *State) Doubt(why doubt.ID, tick int32) {
 
 // FailUnseen notes a call that has failed, which the path does not know until it tests the result.
 func (s *State) FailUnseen(result term.ID) {
-	if s.Untested != 0 {
-		s.Doubt(doubt.CUntestedFailure, s.untestedAt)
-	}
+	s.unsure = s.LatestDoubt()
 	s.Untested, s.untestedAt = result, s.terms.Tick+1
 }
 

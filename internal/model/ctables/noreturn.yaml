@@ -11,6 +11,6 @@
 # PHP, R, Tcl, OCaml, Guile and MATLAB
 - {names: [zend_error_noreturn, zend_bailout, Rf_error, Rf_errorcall, Tcl_Panic, Tcl_Exit, caml_failwith, caml_invalid_argument, caml_raise, caml_raise_constant,
     caml_raise_with_arg, caml_raise_with_string, caml_raise_not_found, caml_raise_out_of_memory, scm_error, scm_misc_error, scm_syserror, scm_wrong_type_arg,
-    mexErrMsgTxt, mexErrMsgIdAndTxt], no-return: true}
+    scm_memory_error, scm_out_of_range, mexErrMsgTxt, mexErrMsgIdAndTxt], no-return: true}
 # MPI, DPDK and Gnulib
 - {names: [MPI_Abort, rte_exit, rte_panic, xalloc_die], no-return: true}

@@ -1,0 +1,12 @@
+#include <libxml/tree.h>
+
+void empty(xmlNodePtr parent)
+{
+	xmlNodePtr child = parent->children;
+
+	while (child) {
+		parent->line += child->type == XML_TEXT_NODE; // want c-use-after-release
+		xmlFreeNode(child);
+		child = parent->children;
+	}
+}
