@@ -3,7 +3,10 @@ package rules
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 )
 
 // arm is one of an #if. Its macro, if it has one, must be defined for it to be built.
@@ -19,13 +22,27 @@ var (
 	loneTest  = regexp.MustCompile(`^\(?(!?)\s*(?:defined\b\s*)?\(?\s*([A-Za-z]\w*)[\s)]*(?:$|/[*/])`)
 )
 
-// armsAround returns the arms that are open at a line.
-func armsAround(text []byte, line int) (open []arm) {
-	number := 0
+// stretch is the lines after a directive, up to the next, and the arms that are open there.
+type stretch struct {
+	after int
+	open  []arm
+}
+
+// armsAround returns the arms that are open at a line of the unit, which has that text.
+func (r *reporter) armsAround(unit *link.Unit, text []byte, line int) []arm {
+	stretches, known := r.stretches[unit]
+	if !known {
+		stretches = stretchesOf(text)
+		r.stretches[unit] = stretches
+	}
+	next, _ := slices.BinarySearchFunc(stretches, line, func(s stretch, line int) int { return s.after - line })
+	return stretches[max(next-1, 0)].open
+}
+
+func stretchesOf(text []byte) []stretch {
+	stretches, number := []stretch{{}}, 0
 	for written := range bytes.Lines(text) {
-		if number++; number >= line {
-			break
-		}
+		number++
 		if written = bytes.TrimSpace(written); !bytes.HasPrefix(written, []byte("#")) {
 			continue
 		}
@@ -39,6 +56,7 @@ func armsAround(text []byte, line int) (open []arm) {
 		} else if test != nil {
 			next.macro = string(test[2])
 		}
+		open := slices.Clone(stretches[len(stretches)-1].open)
 		switch last := len(open) - 1; {
 		case strings.HasPrefix(word, "if"):
 			open = append(open, next)
@@ -50,6 +68,7 @@ func armsAround(text []byte, line int) (open []arm) {
 		default:
 			open = open[:last]
 		}
+		stretches = append(stretches, stretch{number, open})
 	}
-	return open
+	return stretches
 }

@@ -22,7 +22,7 @@ func (r *reporter) leaks() []*draft {
 		return nil
 	}
 	customs := r.customs()
-	own := &reporter{Input: r.Input, Sources: r.Sources, unbuilt: r.unbuilt, knownOptions: r.knownOptions}
+	own := &reporter{Input: r.Input, Sources: r.Sources, unbuilt: r.unbuilt, stretches: r.stretches, knownOptions: r.knownOptions}
 	type place struct {
 		at   ir.Span
 		rule string

@@ -67,15 +67,19 @@ func (r *reporter) needsUnsetOption(d *draft) bool {
 		if function.Unit.Header || function.Extent.File != function.Unit.Path || r.file(function.Extent) == nil {
 			return false
 		}
+		// An arm that the user's own defines have decided has left no trace.
+		undecided := hasUndecidedArm(function)
+		if !undecided && !function.Conditional {
+			return false
+		}
 		file := r.file(function.Extent)
 		first, last := r.Locate(function.Extent).Line, r.Locate(function.Extent).EndLine
 		return slices.ContainsFunc(append([]finding.Location{d.Location}, d.Causes...), func(at finding.Location) bool {
 			if at.File != r.path(function.Extent.File) || at.Line < first || at.Line > last {
 				return false
 			}
-			return slices.ContainsFunc(armsAround(file.Text, at.Line), func(around arm) bool {
-				// An arm that the user's own defines have decided has left no trace.
-				return around.macro != "" && (around.line < first && function.Conditional || around.line >= first && hasUndecidedArm(function)) &&
+			return slices.ContainsFunc(r.armsAround(function.Unit, file.Text, at.Line), func(around arm) bool {
+				return around.macro != "" && (around.line < first && function.Conditional || around.line >= first && undecided) &&
 					r.options().isUnset(around.macro, function.Unit, file.Text)
 			})
 		})

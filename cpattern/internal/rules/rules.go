@@ -58,7 +58,8 @@ type reporter struct {
 	macros map[finding.Location]ir.Span
 	exit   map[*link.Function]bool // the functions that run at exit, and those that they call
 
-	unbuilt map[*link.Unit]bool
+	unbuilt   map[*link.Unit]bool
+	stretches map[*link.Unit][]stretch
 	// These are made when first needed.
 	remedies     *remedy.Judge
 	knownOptions *options
@@ -67,7 +68,7 @@ type reporter struct {
 // Findings returns one finding for each fault: those in focus, and all with no detail. Origins are the functions
 // in which the path of each plain one begins and is joined.
 func Findings(in Input) (inFocus, plain []finding.Finding, origins [][]*link.Function) {
-	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}, unbuilt: map[*link.Unit]bool{}}
+	r := &reporter{Input: in, Sources: in.Sources, macros: map[finding.Location]ir.Span{}, unbuilt: map[*link.Unit]bool{}, stretches: map[*link.Unit][]stretch{}}
 	r.exit = runAtExit(in.Timeline.Steps)
 	for _, function := range in.Notable {
 		outcome := in.Notes(function)
