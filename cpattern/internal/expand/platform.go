@@ -55,6 +55,8 @@ const (
 	neverDefined = "__cplusplus c_plusplus __cplusplus__ __OBJC__ __ASSEMBLER__ __ASSEMBLY__"
 	// Vendored libraries still carry code for 16-bit compilers and Windows CE, which nobody builds.
 	retiredMacros = "__TURBOC__ M_I86 _M_I86 _WIN32_WCE UNDER_CE"
+	// People test these to leave code out.
+	disablingMacros = "NOT_USED NOTUSED notdef notyet"
 )
 
 var platforms sync.Map // of string to *platform
@@ -75,7 +77,7 @@ func platformNamed(system string) *platform {
 	p.add(otherMacros, false, 0, 0)
 	// GCC is assumed on Windows too.
 	p.add("_MSC_VER=1930", false, ir.Hash("system"), ir.Hash("windows"))
-	for name := range strings.FieldsSeq(neverDefined + " " + retiredMacros) {
+	for name := range strings.FieldsSeq(neverDefined + " " + retiredMacros + " " + disablingMacros) {
 		p.macros[lex.Intern(name)] = predefined{atom: cond.False}
 	}
 	platforms.Store(system, p)

@@ -67,6 +67,8 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 	switch {
 	case m.Acquires.Result:
 		result = lib.acquire(s, c, m, term.ExprKey(c.id))
+	case m.Retains.IsSet() && m.Retains == m.Borrows && m.Retains.Index() < len(c.values):
+		result = c.values[m.Retains.Index()]
 	case m.Borrows.IsSet() && !m.Borrower.IsSet() && m.Borrows.Index() < len(c.values) && lib.terms.IsWritable(c.values[m.Borrows.Index()]):
 		result = lib.terms.Element(c.values[m.Borrows.Index()], result)
 		lib.raise(s, event.Event{Kind: event.Borrow, Value: result, Site: trace.Site{Expr: c.id}})
@@ -95,6 +97,9 @@ func resultsOf(m *api.Function) (failure, success term.ValueSet) {
 		}
 		return term.Negative, term.NonNegative
 	case model.FailsNonzero:
+		if m.Library == "pthread" { // which gives a value of errno
+			return term.Positive, term.Zero
+		}
 		return term.Nonzero, term.Zero
 	case model.FailsZero:
 		return term.Zero, term.Positive

@@ -24,7 +24,7 @@ func (s *State) ValuesOf(id term.ID) term.ValueSet {
 		return s.ValuesOf(t.A).Shift(t.Value)
 	case term.Element:
 		// An unknown index also stands for the result of a search, which may be null.
-		if index := s.terms.KindOf(t.B); (index == term.Const || index == term.Symbol) && !s.ValuesOf(t.A).Has(0) {
+		if index := s.terms.KindOf(t.B); (index == term.Const || index == term.Symbol || s.terms.Is(t.B, term.Counter)) && !s.ValuesOf(t.A).Has(0) {
 			values = term.Nonzero
 		}
 	case term.Symbol:

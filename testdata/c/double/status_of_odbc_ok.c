@@ -1,0 +1,15 @@
+#include <sql.h>
+#include <stdlib.h>
+
+int fetch(char *row, SQLHSTMT statement)
+{
+	SQLRETURN status = SQL_ERROR;
+
+	if (!statement)
+		free(row);
+	else
+		status = SQLFetch(statement);
+	if (SQL_SUCCEEDED(status))
+		free(row);
+	return status;
+}
