@@ -48,6 +48,7 @@ func (k *Keeper) Start() bool {
 	}
 	k.account, k.escaped, k.shared = Account{Loans: k.account.Loans[:0]}, k.escaped[:0], k.shared[:0]
 	k.exposed, k.searches, k.lost, k.carriedOff = k.exposed[:0], k.searches[:0], k.lost[:0], 0
+	k.shelf = k.shelf[:0]
 	k.report.reset(k.code)
 	return len(k.watched) > 0
 }
@@ -92,7 +93,7 @@ func (k *Keeper) acquire(h state.Holding) int {
 		h.Outcomes = k.path.ValuesOf(h.Result)
 	}
 	h.Trail, h.Tick, h.Watched = k.path.Trail, k.terms.Tick+1, slices.Contains(k.watched, h.Call)
-	k.path.Holdings, k.copied = append(slices.Clip(k.path.Holdings), h), true
+	k.path.Holdings, k.copied = append(k.shelf.Copy(k.path.Holdings), h), true
 	return len(k.path.Holdings) - 1
 }
 

@@ -16,6 +16,7 @@ type ledger struct {
 	code  *link.Scope
 	terms *term.Table
 	path  *state.State
+	shelf state.Shelf
 	// block is the one that is being run.
 	block ir.BlockID
 	// copied says that the path has its holdings to itself, and holed that some of them are to be removed.
@@ -34,7 +35,7 @@ func (l *ledger) enter(s *state.State, block ir.BlockID) { l.path, l.block, l.co
 
 func (l *ledger) edit(i int) *state.Holding {
 	if !l.copied {
-		l.path.Holdings, l.copied = slices.Clone(l.path.Holdings), true
+		l.path.Holdings, l.copied = l.shelf.Copy(l.path.Holdings), true
 	}
 	return &l.path.Holdings[i]
 }

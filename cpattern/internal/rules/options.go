@@ -67,11 +67,6 @@ func (r *reporter) needsUnsetOption(d *draft) bool {
 		if function.Unit.Header || function.Extent.File != function.Unit.Path || r.file(function.Extent) == nil {
 			return false
 		}
-		// An arm that the user's own defines have decided has left no trace.
-		undecided := hasUndecidedArm(function)
-		if !undecided && !function.Conditional {
-			return false
-		}
 		file := r.file(function.Extent)
 		first, last := r.Locate(function.Extent).Line, r.Locate(function.Extent).EndLine
 		return slices.ContainsFunc(append([]finding.Location{d.Location}, d.Causes...), func(at finding.Location) bool {
@@ -79,7 +74,8 @@ func (r *reporter) needsUnsetOption(d *draft) bool {
 				return false
 			}
 			return slices.ContainsFunc(r.armsAround(function.Unit, file.Text, at.Line), func(around arm) bool {
-				return around.macro != "" && (around.line < first && function.Conditional || around.line >= first && undecided) &&
+				// An arm that the user's own defines have decided has left no trace.
+				return around.macro != "" && (around.line < first && function.Conditional || around.line >= first && hasUndecidedArm(function)) &&
 					r.options().isUnset(around.macro, function.Unit, file.Text)
 			})
 		})

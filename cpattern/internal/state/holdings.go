@@ -116,7 +116,7 @@ func (j *Joiner) differInHoldings(x, y *State) bool {
 }
 
 // joinCustody keeps all that either path may hold, but of what is watched only that which both do.
-func (c *Custody) joinCustody(other *Custody, buffer *[]Holding) {
+func (c *Custody) joinCustody(other *Custody, buffer *[]Holding, shelf *Shelf) {
 	c.Kept, c.Released = c.Kept|other.Kept, c.Released|other.Released
 	if isShared := len(c.Holdings) == len(other.Holdings) && len(c.Holdings) > 0 && &c.Holdings[0] == &other.Holdings[0]; isShared || slices.Equal(c.Holdings, other.Holdings) {
 		return
@@ -138,7 +138,7 @@ func (c *Custody) joinCustody(other *Custody, buffer *[]Holding) {
 	}
 	// Most joins change nothing, and so need no list of their own.
 	if *buffer = joined; !slices.Equal(joined, c.Holdings) {
-		c.Holdings = slices.Clone(joined)
+		c.Holdings = shelf.Copy(joined)
 	}
 }
 
@@ -159,4 +159,18 @@ func (h *Holding) join(other *Holding) {
 	case other.Owner != 0 && other.Owner != h.Owner && h.Watched:
 		h.Loans |= Surrendered
 	}
+}
+
+// Shelf is room for the holdings of one function's paths, which are copied at each change.
+type Shelf []Holding
+
+// Copy returns a copy of the list, with room for one more. It lasts until the shelf is emptied.
+func (s *Shelf) Copy(list []Holding) []Holding {
+	const shelfSize = 2048
+	if len(*s)+len(list) >= cap(*s) {
+		*s = make(Shelf, 0, max(shelfSize, len(list)+1))
+	}
+	start := len(*s)
+	*s = append(append(*s, list...), Holding{})
+	return (*s)[start : start+len(list) : len(*s)]
 }

@@ -47,7 +47,7 @@ func (j *Joiner) Join(x, y *State) {
 			c.Value = j.terms.Fresh(term.CaseKey(int64(c.Expr)), term.Blurred)
 		}
 	}
-	x.joinCustody(&y.Custody, &j.holdingBuffer)
+	x.joinCustody(&y.Custody, &j.holdingBuffer, &j.space.shelf)
 	x.Writers |= y.Writers
 	x.Ways |= y.Ways
 	x.Blurred |= y.Blurred

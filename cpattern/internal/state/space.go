@@ -36,6 +36,7 @@ type Space struct {
 	siteIDs map[trace.Site]trace.SiteID
 	guards  []Fact
 	spare   []*State
+	shelf   Shelf
 }
 
 // NewSpace returns a space whose values are in the table.
@@ -48,7 +49,7 @@ func (sp *Space) Reset(locals int) {
 	clear(sp.siteIDs)
 	*sp = Space{
 		Limits: sp.Limits, Doubts: sp.Doubts, Trail: append(sp.Trail[:0], TrailStep{}), terms: sp.terms, locals: locals,
-		sites: append(sp.sites[:0], trace.Site{}), siteIDs: sp.siteIDs, guards: sp.guards[:0], spare: sp.spare,
+		sites: append(sp.sites[:0], trace.Site{}), siteIDs: sp.siteIDs, guards: sp.guards[:0], spare: sp.spare, shelf: sp.shelf[:0],
 	}
 	sp.terms.Reset()
 	for i := range locals + 1 {
