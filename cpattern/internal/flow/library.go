@@ -15,7 +15,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
 	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/model"
-	"github.com/teardownlint/teardown/internal/names"
 )
 
 // library makes the calls of functions that have a model.
@@ -41,7 +40,7 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		result = lib.unknownResult(c)
 	}
 	failure, success := resultsOf(m)
-	if m.Kind == model.Lock && c.symbol != nil && names.CDeedsIn(c.symbol.Name.String()).Has(names.DeedUnlocks) {
+	if c.unlocks {
 		failure = success // only misuse makes that fail
 	}
 	if m.OnlyFails {
@@ -97,9 +96,6 @@ func resultsOf(m *api.Function) (failure, success term.ValueSet) {
 		}
 		return term.Negative, term.NonNegative
 	case model.FailsNonzero:
-		if m.Library == "pthread" { // which gives a value of errno
-			return term.Positive, term.Zero
-		}
 		return term.Nonzero, term.Zero
 	case model.FailsZero:
 		return term.Zero, term.Positive

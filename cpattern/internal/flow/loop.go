@@ -7,7 +7,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
-	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/cpattern/internal/trace"
@@ -23,11 +22,12 @@ type scheduler struct {
 	counters    []counter
 	filled      []filledArray
 	secondTurns []secondTurn
-	widening    int // its cost so far, in steps
+	constants   []term.ValueSet // by local, once they are needed
+	widening    int             // its cost so far, in steps
 }
 
 func (sc *scheduler) reset() {
-	sc.filled, sc.secondTurns, sc.widening = sc.filled[:0], sc.secondTurns[:0], 0
+	sc.filled, sc.secondTurns, sc.constants, sc.widening = sc.filled[:0], sc.secondTurns[:0], nil, 0
 	sc.rounds, sc.reached, sc.counters = make([]round, len(sc.graph.Loops)), make([]bool, len(sc.graph.Blocks)), nil
 	for len(sc.inboxes) < len(sc.graph.Blocks) {
 		sc.inboxes = append(sc.inboxes, nil)
@@ -365,13 +365,7 @@ func (sc *scheduler) forgetLoop(s *state.State, number int) {
 	s.WeakenReleases()
 	s.Failure = 0
 	for _, local := range sc.assignedIn(number) {
-		if s.Overwrite(local, sc.terms.Forgotten(local)); link.IsNumber(sc.code.Expand(sc.code.Locals[local-1].Type)) {
-			if values := sc.constantsOf(ir.ExprID(local - 1)); values != term.AnyValue {
-				value := sc.terms.Forgotten(local)
-				s.Store(local, value)
-				s.SetFact(value, values)
-			}
-		}
+		sc.forgetLocal(s, local)
 	}
 	for i, c := range s.Cells {
 		if place := sc.terms.At(c.Address); sc.terms.At(c.Value).Kind == term.Const && (place.Kind != term.Local || sc.isExposed(ir.ExprID(place.Value))) ||
@@ -394,33 +388,6 @@ func (sc *scheduler) forgetLoop(s *state.State, number int) {
 	s.Facts = slices.DeleteFunc(s.Facts, func(f state.Fact) bool {
 		return sc.terms.At(f.Term).Kind >= term.Load && sc.terms.At(f.Term).Atoms&sc.graph.LaterAtoms[sc.graph.Loops[number].Header] != 0
 	})
-}
-
-// constantsOf returns the values of a local that is only ever given constants, as the state of a parser is.
-func (sc *scheduler) constantsOf(local ir.ExprID) term.ValueSet {
-	values := term.Between(1, 0)
-	for _, e := range sc.code.Code.Exprs {
-		isWrite := e.Op == ir.OpAssign || e.Op == ir.OpUpdate || e.Op == ir.OpPostfix || e.Op == ir.OpAddr
-		if isDeclared := e.Op == ir.OpDeclare && e.X == local && e.Y != 0; !isDeclared && (!isWrite || sc.code.Expr(e.X).Op != ir.OpLocal || sc.code.Expr(e.X).X != local) {
-			continue
-		}
-		given := term.AnyValue
-		if source := sc.code.Expr(e.Y); e.Op != ir.OpAssign && e.Op != ir.OpDeclare {
-			return given
-		} else if source.Op == ir.OpInt {
-			given = term.Exactly(source.Value)
-		} else if symbol := sc.code.Symbol(e.Y); symbol != nil && symbol.Kind == link.Constant {
-			given = term.Exactly(symbol.Value)
-		}
-		if values.Empty() {
-			values = given
-		}
-		values = values.Union(given)
-	}
-	if values.Empty() || int(local) < len(sc.code.Function.Params) || sc.code.Locals[local].Static {
-		return term.AnyValue
-	}
-	return values
 }
 
 // isExposed reports whether the function takes the local's address, through which a callback may set it.
