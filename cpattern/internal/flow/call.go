@@ -68,14 +68,13 @@ func (ca *caller) runCalls(states []*state.State, id ir.ExprID, use resultUse) [
 
 // dispatch makes the call on one path, and appends to states any further paths that it splits into.
 func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*state.State {
-	// What a fatal error prints is no need of the function's ordinary work.
-	ca.tracker.dying = c.printed != 0 && c.symbol != nil && (c.symbol.NoReturn || c.mayLeave)
 	for i := range c.values {
 		if c.printed.Has(i) {
-			ca.tracker.useArgument(s, c, i, life.Access{Kind: life.HandOver})
+			use := c.argumentUse(i, life.Access{Kind: life.HandOver})
+			use.fatal = c.symbol != nil && (c.symbol.NoReturn || c.mayLeave)
+			ca.tracker.use(s, &use)
 		}
 	}
-	ca.tracker.dying = false
 	ca.share(s, c)
 	if c.symbol == nil && c.model != nil {
 		return ca.library.callModel(s, c, c.model, states)

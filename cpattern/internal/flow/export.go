@@ -223,9 +223,14 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 func (ex *exporter) awaitOption(s *state.State, m *state.Mark, effect *summary.Effect) {
 	bit := ex.space.Trail[m.Trail].Tested
 	if effect.Status == life.Released && effect.Certainty == life.Definite && !effect.Shared && ex.terms.At(bit).Op == ir.OpAnd && ex.space.IsGuard(bit) && !s.ValuesOf(bit).Has(0) {
-		effect.Certainty, effect.Guards = life.Guarded, ex.exportGuards([]state.Fact{{Term: bit, Values: term.Nonzero}})
-		ex.awaited = append(ex.awaited, bit)
+		ex.await(effect, state.Fact{Term: bit, Values: term.Nonzero})
 	}
+}
+
+// await moves a condition from the case to one of its releases.
+func (ex *exporter) await(effect *summary.Effect, guard state.Fact) {
+	effect.Certainty, effect.Guards = life.Guarded, ex.exportGuards([]state.Fact{guard})
+	ex.awaited = append(ex.awaited, guard.Term)
 }
 
 // guardByCallback is for a release by what callers pass for a function parameter. One that passes null is spared.

@@ -48,7 +48,8 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		lib.finish(s, c, result)
 		return states
 	}
-	split := m.Fails != "" && !c.ignored && (m.On != "" || m.Acquires.Indirect || m.Initializes.IsSet() || m.Attaches.IsSet())
+	waitsOnOutcome := m.On != "" || m.Initializes.IsSet() || m.Attaches.IsSet()
+	split := m.Fails != "" && !c.ignored && (waitsOnOutcome || m.Acquires.Indirect)
 	if split {
 		failed := s.Clone()
 		code := lib.terms.Fresh(term.ExprKey(c.id), term.Failure)
@@ -57,7 +58,7 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		lib.applyModel(failed, c, m, model.OnFailure, code)
 		lib.finish(failed, c, code)
 		states = append(states, failed)
-		if m.On != "" || m.Initializes.IsSet() || m.Attaches.IsSet() {
+		if waitsOnOutcome {
 			lib.terms.At(result).Flags |= term.Success
 		}
 	} else if m.Fails != "" {

@@ -108,8 +108,7 @@ func (ex *exporter) awaitLastReference(s *state.State, m *state.Mark, effect *su
 		return
 	}
 	if effect.Certainty = life.Perhaps; ex.space.IsGuard(count) && s.ValuesOf(count) != term.AnyValue {
-		effect.Certainty, effect.Guards = life.Guarded, ex.exportGuards([]state.Fact{{Term: count, Values: s.ValuesOf(count)}})
-		ex.awaited = append(ex.awaited, count)
+		ex.await(effect, state.Fact{Term: count, Values: s.ValuesOf(count)})
 	}
 }
 

@@ -26,8 +26,6 @@ type tracker struct {
 	// raising is the use that the checks are hearing of, on the path raisingOn.
 	raising   access
 	raisingOn *state.State
-	// dying says that the use is by the message of a fatal error.
-	dying bool
 }
 
 // access is one use of a value, by this function or by one that it calls.
@@ -42,6 +40,8 @@ type access struct {
 	guards []summary.Guard
 	// route is set for a distant use. It reports false when the use cannot be of this target after all.
 	route func() (event.Route, bool)
+	// fatal says that it is by the message of a fatal error, and so no need of the function's ordinary work.
+	fatal bool
 }
 
 // need is an access that callers must check, as its target comes from the entry state.
@@ -64,7 +64,7 @@ func (tr *tracker) use(s *state.State, use *access) {
 	}
 	tr.raising, tr.raisingOn = *use, s
 	fault := tr.raise(s, event.Event{Kind: event.Use, How: use.Access, Value: use.target, Site: use.site, InCallee: use.call != nil, Distant: use.route != nil})
-	if !fault && use.route == nil && !tr.dying {
+	if !fault && use.route == nil && !use.fatal {
 		tr.require(s, use)
 		tr.requireApart(s, use)
 		tr.requireOfSecondTurn(s, use)
@@ -72,7 +72,12 @@ func (tr *tracker) use(s *state.State, use *access) {
 }
 
 func (tr *tracker) useArgument(s *state.State, c *call, index int, how life.Access) {
-	tr.use(s, &access{Access: how, target: c.values[index], site: trace.Site{Expr: c.id, Subject: c.args[index]}})
+	use := c.argumentUse(index, how)
+	tr.use(s, &use)
+}
+
+func (c *call) argumentUse(index int, how life.Access) access {
+	return access{Access: how, target: c.values[index], site: trace.Site{Expr: c.id, Subject: c.args[index]}}
 }
 
 // conditions returns what the use being raised waits on.

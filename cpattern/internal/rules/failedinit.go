@@ -138,22 +138,14 @@ func (r *reporter) reportDanglings() {
 // onlyUndoes reports whether the failure itself goes through the cleanup, which no other function calls or names.
 func (r *reporter) onlyUndoes(cleanup *link.Function, cause chain) bool {
 	at := slices.IndexFunc(cause, func(f frame) bool { return f.function == cleanup })
-	return at > 0 && !isInstalledBy(cause[at-1].function, cleanup) && !slices.ContainsFunc(r.Program.Functions, func(other *link.Function) bool {
-		return other != cause[at-1].function && slices.Contains(other.Callees, cleanup)
-	})
-}
-
-// isInstalledBy reports whether the function names the other more often than it calls it.
-func isInstalledBy(function, other *link.Function) bool {
-	body, mentions := function.Load(), 0
-	for _, e := range body.Exprs {
-		if e.Op == ir.OpSymbol && e.Name() == other.Name {
-			mentions++
-		} else if e.Op == ir.OpCall && body.Exprs[e.X].Op == ir.OpSymbol && body.Exprs[e.X].Name() == other.Name {
-			mentions--
-		}
+	if at <= 0 {
+		return false
 	}
-	return mentions > 0
+	caller := cause[at-1].function
+	named, called := countMentions(caller, cleanup)
+	return named <= called && !slices.ContainsFunc(r.Program.Functions, func(other *link.Function) bool {
+		return other != caller && slices.Contains(other.Callees, cleanup)
+	})
 }
 
 // cleanup is a function's release of a slot.
@@ -197,9 +189,22 @@ func callsByName(function, callee *link.Function) bool {
 	if !slices.Contains(function.Callees, callee) {
 		return false
 	}
+	named, called := countMentions(function, callee)
+	return named == 0 || called > 0
+}
+
+// countMentions returns how often the function names the other, and how many of those are calls.
+func countMentions(function, other *link.Function) (named, called int) {
 	body := function.Load()
-	named := func(e ir.Expr) bool { return e.Op == ir.OpSymbol && e.Name() == callee.Name }
-	return !slices.ContainsFunc(body.Exprs, named) || slices.ContainsFunc(body.Exprs, func(e ir.Expr) bool { return e.Op == ir.OpCall && named(body.Exprs[e.X]) })
+	isOther := func(e ir.Expr) bool { return e.Op == ir.OpSymbol && e.Name() == other.Name }
+	for _, e := range body.Exprs {
+		if isOther(e) {
+			named++
+		} else if e.Op == ir.OpCall && isOther(body.Exprs[e.X]) {
+			called++
+		}
+	}
+	return named, called
 }
 
 // maxOwners is how many files may release a slot before it looks like a framework's slot for the data of any plug-in.

@@ -32,17 +32,21 @@ func (r *reporter) isPassedOver(text []byte, unit *link.Unit) bool {
 	if isBuilt || isGlobbed(text, unit) {
 		return false
 	}
+	if isShipped {
+		return true
+	}
 	var neighbours []*link.Unit
 	listed := 0
+	folder, _ := path.Split(unit.Name)
 	for _, other := range r.Program.Units {
-		if other.Header || path.Dir(other.Name) != path.Dir(unit.Name) {
+		if otherFolder, _ := path.Split(other.Name); other.Header || otherFolder != folder {
 			continue
 		}
 		if neighbours = append(neighbours, other); bytes.Contains(text, []byte(path.Base(other.Name))) {
 			listed++
 		}
 	}
-	return isShipped || listed >= fewestListed && 2*listed >= len(neighbours) || listed == 0 && r.options().isLeftOut(unit, neighbours)
+	return listed >= fewestListed && 2*listed >= len(neighbours) || listed == 0 && r.options().isLeftOut(unit, neighbours)
 }
 
 // isInUnnamedFolder reports whether one list has nearly all the project's sources, and no word of this one's folder.
@@ -90,13 +94,11 @@ var (
 // isOtherFile reports whether what stands around a source's stem makes it a part of the whole name of another source, or of a header.
 func isOtherFile(before, after []byte, source string) bool {
 	const longestPath = 200
-	match := pathSoFar.FindSubmatch(before[max(0, len(before)-longestPath):])
-	if bytes.HasPrefix(after, []byte(".h")) {
-		return true
-	} else if match == nil || !bytes.HasPrefix(after, []byte(".c")) {
-		return false
+	if !bytes.HasPrefix(after, []byte(".c")) {
+		return bytes.HasPrefix(after, []byte(".h"))
 	}
-	return !strings.HasSuffix("/"+source, "/"+strings.TrimLeft(path.Clean(string(match[1])+path.Base(source)), "./"))
+	match := pathSoFar.FindSubmatch(before[max(0, len(before)-longestPath):])
+	return match != nil && !strings.HasSuffix("/"+source, "/"+strings.TrimLeft(path.Clean(string(match[1])+path.Base(source)), "./"))
 }
 
 // startOfAssignment goes back over the lines that a backslash continues.
