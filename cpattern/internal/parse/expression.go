@@ -101,7 +101,7 @@ func (w *rewriter) operand(t lex.Token, next int) {
 	} else {
 		w.write(t, operandText)
 	}
-	w.leafStart, w.leafEnd = len(w.text)-len("a "), len(w.text)
+	w.leafEnd = len(w.text)
 }
 
 // member writes the `.` or `->` at i, and the field. After a name they become part of its leaf,
@@ -118,11 +118,10 @@ func (w *rewriter) member(i int) {
 	if w.sym(i + 2).IsAssignment() {
 		text = nameText
 	}
-	// The leaf is two characters: one for its first token, and one for its last.
-	w.text, w.tokenAt = append(w.text[:w.leafStart], text...), w.tokenAt[:w.leafStart+1]
+	// The leaf's character stands for its first token, and the space after that for its last.
+	w.text, w.tokenAt = append(w.text[:w.leafEnd-len("a ")], text...), w.tokenAt[:w.leafEnd-len(" ")]
 	w.Tokens = append(w.Tokens, w.in[i])
-	w.write(w.in[i+1], text)
-	w.leafEnd = len(w.text)
+	w.write(w.in[i+1], "")
 }
 
 // parenthesized writes the brackets at open, and the expression in them.
@@ -369,7 +368,9 @@ func (w *rewriter) initializerList(open int) {
 			w.insert(next-1, lex.Comma)
 			i = next
 		}
+		element := w.openPart(asElement)
 		w.item(w.designators(i, end), end)
+		w.closePart(element)
 		if i = end + 1; end < closer {
 			w.copy(end)
 		}

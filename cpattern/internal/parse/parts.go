@@ -24,12 +24,18 @@ type setting struct {
 	hole           string
 	holeKind       Kind
 	shortest       int // a shorter text is no part
+	// Listed parts with only the separator between them are siblings, and one hole stands for them all.
+	isListed  bool
+	separator string
 }
 
 var (
 	asWhole     = &setting{shortest: 1}
-	asStatement = &setting{before: "{", behind: "}", root: 2, hole: "{}", holeKind: Compound, shortest: 1}
-	asItem      = &setting{before: "{(", behind: ");}", root: 4, hole: operandText, holeKind: Literal, shortest: 10}
+	asStatement = &setting{before: "{", behind: "}", root: 2, hole: "{}", holeKind: Compound, shortest: 1, isListed: true}
+	asItem      = &setting{before: "{(", behind: ");}", root: 4, hole: operandText + " ", holeKind: Literal, shortest: 7}
+	asElement   = &setting{before: "int a={", behind: "};", root: 6, hole: operandText + " ", holeKind: Literal, shortest: 1, isListed: true, separator: ","}
+	asMember    = &setting{before: "struct{", behind: "};", root: 3, hole: "int a;", holeKind: FieldDeclaration, shortest: 1, isListed: true}
+	asConstant  = &setting{before: "enum{", behind: "};", root: 3, hole: nameText + " ", holeKind: Enumerator, shortest: 1, isListed: true, separator: ","}
 )
 
 func (w *rewriter) openPart(as *setting) int {
@@ -82,9 +88,20 @@ func (a *assembler) parse() ([]treesitter.Node, bool) {
 		return a.out, true
 	}
 	// Only the whole has the last word on a syntax error.
-	nodes, ok := a.grammar.Parse(a.text)
+	nodes, ok := a.parseText(a.text)
 	for i := range nodes {
 		nodes[i].Start, nodes[i].End = a.tokenAt[nodes[i].Start], a.tokenAt[nodes[i].End-1]
+	}
+	return nodes, ok
+}
+
+// parseText lets each node take in the space after it, which stands for the last token of a leaf.
+func (a *assembler) parseText(text []byte) ([]treesitter.Node, bool) {
+	nodes, ok := a.grammar.Parse(text)
+	for i := range nodes {
+		if end := &nodes[i].End; int(*end) < len(text) && text[*end] == ' ' {
+			*end++
+		}
 	}
 	return nodes, ok
 }
@@ -104,8 +121,12 @@ func (a *assembler) addPart(index int) bool {
 	a.addToShape(p.before, 0, 0)
 	at := p.start
 	for i := index + 1; i < p.after; i = a.parts[i].after {
-		a.addText(at, a.parts[i].start)
-		a.addToShape(a.parts[i].hole, a.tokenAt[a.parts[i].start], a.tokenAt[a.parts[i].end-1])
+		start := a.parts[i].start
+		for a.isFollowed(i, p.after) {
+			i = a.parts[i].after
+		}
+		a.addText(at, start)
+		a.addToShape(a.parts[i].hole, a.tokenAt[start], a.tokenAt[a.parts[i].end-1])
 		at = a.parts[i].end
 	}
 	a.addText(at, p.end)
@@ -114,6 +135,12 @@ func (a *assembler) addPart(index int) bool {
 	ok := p.root < len(c.nodes) && int(c.nodes[p.root].After) == len(c.nodes) && a.addNode(&c, p.root) && c.inner == c.after
 	a.starts, a.ends = a.starts[:c.base], a.ends[:c.base]
 	return ok
+}
+
+// isFollowed reports whether the next part before end shares this one's hole.
+func (a *assembler) isFollowed(index, end int) bool {
+	p := &a.parts[index]
+	return p.isListed && p.after < end && a.parts[p.after].setting == p.setting && string(a.text[p.end:a.parts[p.after].start]) == p.separator
 }
 
 func (a *assembler) addText(start, end int) {
@@ -134,7 +161,7 @@ func (a *assembler) treeOfShape() []treesitter.Node {
 	if known := slot.Load(); known != nil && known.shape == string(a.shape) {
 		return known.nodes
 	}
-	nodes, _ := a.grammar.Parse(a.shape)
+	nodes, _ := a.parseText(a.shape)
 	if nodes = slices.Clone(nodes); nodes != nil && len(a.shape) <= maxRememberedText {
 		slot.Store(&shapeTree{string(a.shape), nodes})
 	}
@@ -144,9 +171,7 @@ func (a *assembler) treeOfShape() []treesitter.Node {
 func (a *assembler) addNode(c *shapeCopy, index int) bool {
 	node := c.nodes[index]
 	if c.inner < c.after && Kind(node.Kind) == a.parts[c.inner].holeKind && int(node.Start)+c.shift == a.parts[c.inner].start {
-		inner, p := c.inner, a.parts[c.inner]
-		c.inner, c.shift = p.after, c.shift+p.end-p.start-len(p.hole)
-		return a.addPart(inner)
+		return a.fillHole(c)
 	}
 	at := len(a.out)
 	a.out = append(a.out, treesitter.Node{Start: a.starts[c.base+int(node.Start)], End: a.ends[c.base+int(node.End)-1], Kind: node.Kind})
@@ -157,4 +182,16 @@ func (a *assembler) addNode(c *shapeCopy, index int) bool {
 	}
 	a.out[at].After = uint32(len(a.out))
 	return true
+}
+
+func (a *assembler) fillHole(c *shapeCopy) bool {
+	first := &a.parts[c.inner]
+	for a.addPart(c.inner) {
+		p, isLast := &a.parts[c.inner], !a.isFollowed(c.inner, c.after)
+		if c.inner = p.after; isLast {
+			c.shift += p.end - first.start - len(p.hole)
+			return true
+		}
+	}
+	return false
 }

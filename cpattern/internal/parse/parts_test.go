@@ -37,7 +37,7 @@ func TestPartsMakeTheTreeOfTheWhole(t *testing.T) {
 				assembled++
 			}
 			got := slices.Clone(tree.nodes)
-			whole, ok := p.assembler.grammar.Parse(p.rewriter.text)
+			whole, ok := p.assembler.parseText(p.rewriter.text)
 			if !ok || !slices.EqualFunc(got, whole, func(a, b treesitter.Node) bool {
 				b.Start, b.End = p.rewriter.tokenAt[b.Start], p.rewriter.tokenAt[b.End-1]
 				return a == b

@@ -14,10 +14,10 @@ type shadowed struct {
 type rewriter struct {
 	Tree
 	scanner
-	text               []byte
-	tokenAt            []uint32 // for each byte of text
-	leafStart, leafEnd int      // in text, of the last name used as a value
-	parts              []part   // the whole text comes first
+	text    []byte
+	tokenAt []uint32 // for each byte of text
+	leafEnd int      // in text, of the last name used as a value
+	parts   []part   // the whole text comes first
 
 	pieces      []piece // the memory of all heads
 	shadowed    []shadowed

@@ -337,7 +337,9 @@ func (w *rewriter) fields(open int) {
 		if w.sym(i) == lex.Semicolon || w.class(i) == assertionWord {
 			i = w.find(i, end, lex.Semicolon) + 1
 		} else {
+			member := w.openPart(asMember)
 			i = w.declaration(i, end, asField)
+			w.closePart(member)
 		}
 	}
 	w.copy(end)
@@ -351,6 +353,7 @@ func (w *rewriter) enumerators(open int) {
 			w.unexpected(i)
 		}
 		w.declare(w.sym(i), globalRole)
+		constant := w.openPart(asConstant)
 		w.write(w.in[i], nameText)
 		if value := w.find(i, next, lex.Assign); value < next {
 			w.expression(w.copy(value), next)
@@ -358,6 +361,7 @@ func (w *rewriter) enumerators(open int) {
 			w.insert(i, lex.Assign)
 			w.unknown(i, i)
 		}
+		w.closePart(constant)
 		w.insert(next, lex.Comma)
 		i = next + 1
 	}
