@@ -7,8 +7,12 @@ import (
 
 // SplitC returns the lower-case words of snake_case and CamelCase names. Digits stay in their word.
 func SplitC(name string) []string {
-	const usualWords = 6
-	words, start := make([]string, 0, usualWords), 0
+	const usualWords = 8
+	return appendCWords(make([]string, 0, usualWords), name) // inlined, so that the words can lie on the caller's stack
+}
+
+func appendCWords(words []string, name string) []string {
+	start := 0
 	flush := func(end int) {
 		if end > start {
 			words = append(words, strings.ToLower(name[start:end]))

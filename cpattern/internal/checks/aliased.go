@@ -26,9 +26,9 @@ func (a *aliased) On(p *event.Path, e *event.Event) event.Ruling {
 	if !isField || p.Terms.Get(used.object).Loads == 0 {
 		return event.Ruling{}
 	}
-	for m := range p.Marks() {
+	for m := range p.MarksThat(func(m *state.Mark) bool { return m.Status == life.Released && m.Grounds() }) {
 		freed, isField := fieldOf(p, m.Term)
-		if !isField || m.Status != life.Released || !isGoneBefore(p, &m, e) {
+		if !isField || !isGoneBefore(p, &m, e) {
 			continue
 		}
 		if lent, found := loanOf(p, used, freed); found && (!e.InCallee || p.Conditions().Verdict < state.Forgotten) {

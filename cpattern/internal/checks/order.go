@@ -80,9 +80,11 @@ func (o *order) recordOrderings(p *event.Path, e *event.Event) {
 	if slot.Name == 0 || e.How.Resource == life.Memory || len(o.log.Orderings) >= maxOrderings {
 		return
 	}
-	for m := range p.MarksThat(func(m *state.Mark) bool { return m.Grounds() && m.Certainty == life.Definite }) {
+	for m := range p.MarksThat(func(m *state.Mark) bool {
+		return (m.Resource == life.Handle || m.Resource == life.Library) && m.Grounds() && m.Certainty == life.Definite
+	}) {
 		first := p.Terms.Get(m.Term).Slot
-		if first.Name == 0 || first == slot || m.Resource != life.Handle && m.Resource != life.Library || m.Status == life.Dropped && m.Resource != life.Library ||
+		if first.Name == 0 || first == slot || m.Status == life.Dropped && m.Resource != life.Library ||
 			m.Status == life.Orphaned || (e.How.Kind == life.Dereference) != (m.Resource == life.Library) {
 			continue
 		}

@@ -75,7 +75,7 @@ type worker struct {
 	confirm *walk // for confirmLeaks
 	// consulted also keeps each callee's result one and the same for as long as a function is walked.
 	consulted []resultcache.Consultation
-	places    map[*link.Function]int // in consulted
+	places    ir.Table[int] // in consulted, by Order
 }
 
 // walk is a walker with its checks.
@@ -169,10 +169,15 @@ func (a *Analysis) summarize(ctx context.Context) error {
 	if err := inParallel(ctx, a.options.Jobs, len(settled), func(_, i int) { a.results.Complete(settled[i]) }); err != nil {
 		return err
 	}
+	readers := newReaders(a.Program.Functions)
+	finish := func(function *link.Function) {
+		a.results.Finish(function)
+		readers.finish(function, a.results.Dismiss)
+	}
 	reuse := func(function *link.Function) bool {
 		reused := a.results.Reuse(function)
 		if reused {
-			a.results.Finish(function)
+			finish(function)
 		}
 		return reused
 	}
@@ -180,7 +185,7 @@ func (a *Analysis) summarize(ctx context.Context) error {
 	return calleesFirst(ctx, a.Program.Functions, a.options, reuse, func(worker int, function *link.Function) {
 		if !reuse(function) {
 			a.analyze(&workers[worker], function)
-			a.results.Finish(function)
+			finish(function)
 		}
 	})
 }
@@ -197,7 +202,8 @@ func (a *Analysis) survey(unit *link.Unit, scope *link.Scope) (survey *link.Surv
 
 func (a *Analysis) analyze(w *worker, function *link.Function) {
 	clear(w.consulted)
-	w.consulted, w.places = w.consulted[:0], map[*link.Function]int{}
+	w.consulted = w.consulted[:0]
+	w.places.Clear()
 	outcome, failure := a.attempt(w, function)
 	switch e := a.results.Add(function, outcome, w.consulted); {
 	case failure != "":
@@ -237,10 +243,11 @@ func (a *Analysis) attempt(w *worker, function *link.Function) (outcome *rules.O
 
 func (a *Analysis) newWalk(w *worker, doubts doubt.Switches) *walk {
 	consult := func(callee *link.Function) *summary.Result {
-		place, known := w.places[callee]
+		place, known := w.places.Get(ir.Name(callee.Order))
 		if !known {
 			dependency := resultcache.Dependency{Key: callee.Key, Digest: a.results.Function(callee).SummaryHash}
-			place, w.places[callee] = len(w.consulted), len(w.consulted)
+			place = len(w.consulted)
+			w.places.Set(ir.Name(callee.Order), place)
 			w.consulted = append(w.consulted, resultcache.Consultation{Dependency: dependency, Result: a.results.Result(callee)})
 		}
 		return w.consulted[place].Result

@@ -99,3 +99,28 @@ func (s *schedule) finish(function *link.Function) {
 		s.progress.Broadcast()
 	}
 }
+
+// readers counts, by Order, the functions that are still to work with each result: its own, and those that call that.
+type readers []atomic.Int32
+
+func newReaders(functions []*link.Function) readers {
+	counts := make(readers, len(functions))
+	for _, function := range functions {
+		counts[function.Order].Add(1)
+		for _, callee := range function.Callees {
+			counts[callee.Order].Add(1)
+		}
+	}
+	return counts
+}
+
+// finish calls unread with each function whose last reader this one was.
+func (r readers) finish(function *link.Function, unread func(*link.Function)) {
+	for _, list := range [...][]*link.Function{{function}, function.Callees} {
+		for _, read := range list {
+			if r[read.Order].Add(-1) == 0 {
+				unread(read)
+			}
+		}
+	}
+}

@@ -10,6 +10,7 @@ package expand
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -89,8 +90,8 @@ type Unit struct {
 func (u *Unit) Digest() uint64 {
 	var digest uint64
 	for _, t := range u.Tokens {
-		digest = cond.Mix(digest, t.Sym.Digest()+uint64(t.File)<<16+uint64(t.Kind)<<8+uint64(t.Flags))
-		digest = cond.Mix(digest, uint64(t.Start)<<32|uint64(t.End))
+		// The mixing does not wait for the token before, which takes half the time.
+		digest = bits.RotateLeft64(digest, 23)*0x9e3779b97f4a7c15 + cond.Mix(t.Sym.Digest()+uint64(t.File)<<16+uint64(t.Kind)<<8+uint64(t.Flags), uint64(t.Start)<<32|uint64(t.End))
 	}
 	for _, arm := range u.Arms {
 		digest = cond.Mix(cond.Mix(digest, arm.Test.Digest()+uint64(lex.Bit(arm.OfMacro)+2*lex.Bit(arm.Fails)+4*lex.Bit(arm.Implied)+8*lex.Bit(arm.Follows))), arm.Facts.Digest())

@@ -27,9 +27,13 @@ type exporter struct {
 	detailing bool
 
 	// awaited are the counts and options that guard its releases, and so not the case as a whole.
-	awaited    []term.ID
-	termBuffer []summary.Term
-	cellBuffer []state.Cell
+	awaited []term.ID
+	// copies are the summary's terms, by the function's.
+	copies       []term.ID
+	effectBuffer []summary.Effect
+	needBuffers  [2][]summary.Need
+	termBuffer   []summary.Term
+	cellBuffer   []state.Cell
 }
 
 // summarize turns the states at the function's exits, and the needs met on the way, into its summary.
@@ -58,10 +62,11 @@ func (ex *exporter) summarize() {
 	}
 
 	ex.outcomes.exits = exits
-	ex.terms.Stamp++
+	ex.copies = ex.copies[:0]
 	own := &ex.result.Summary
 	own.MayLeave = len(exits) > 0 && !slices.ContainsFunc(exits, func(s *state.State) bool { return !s.MayHaveLeft })
 	own.Terms = append(ex.termBuffer[:0], summary.Term{})
+	own.Cases = slices.Grow(own.Cases, len(exits))
 	for _, s := range exits {
 		k := ex.exportCase(s, exits, len(exits) > 1 && s.ResultValues().Within(failures))
 		k.Ways = ex.exportWays(s, ways, exits, k.Failure)
@@ -80,10 +85,10 @@ func (ex *exporter) summarize() {
 
 // export returns the summary's term for one of the function's. What callers cannot name becomes an unknown value.
 func (ex *exporter) export(id term.ID) term.ID {
-	t := ex.terms.At(id)
-	if id == 0 || t.Stamp == ex.terms.Stamp {
-		return t.Copy
+	if known := ex.copyOf(id); id == 0 || known != 0 {
+		return known
 	}
+	t := ex.terms.At(id)
 	exported := summary.Term{Node: t.Node}
 	switch {
 	case t.Kind == term.Const:
@@ -100,8 +105,16 @@ func (ex *exporter) export(id term.ID) term.ID {
 		}
 	}
 	ex.result.Terms = append(ex.result.Terms, exported)
-	t.Stamp, t.Copy = ex.terms.Stamp, term.ID(len(ex.result.Terms)-1)
-	return t.Copy
+	ex.copies[id] = term.ID(len(ex.result.Terms) - 1)
+	return ex.copies[id]
+}
+
+// copyOf returns 0 for a term that has not been exported.
+func (ex *exporter) copyOf(id term.ID) term.ID {
+	if int(id) >= len(ex.copies) {
+		ex.copies = append(ex.copies, make([]term.ID, ex.terms.Len()-len(ex.copies))...)
+	}
+	return ex.copies[id]
 }
 
 func (ex *exporter) exportGuards(facts []state.Fact) []summary.Guard {
@@ -152,8 +165,8 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 			} else {
 				lost = lost || t.Is(term.Tested)
 			}
-		} else if !t.FromEntry() && t.Stamp == ex.terms.Stamp && ex.result.Terms[t.Copy].Kind == term.Fresh {
-			k.Facts = append(k.Facts, summary.Guard{Term: t.Copy, Values: f.Values})
+		} else if exported := ex.copyOf(f.Term); !t.FromEntry() && ex.result.Terms[exported].Kind == term.Fresh {
+			k.Facts = append(k.Facts, summary.Guard{Term: exported, Values: f.Values})
 		}
 	}
 	// A caller can tell such a case by its result alone, and may be in one of its like that releases less.
@@ -178,6 +191,7 @@ func hasLike(s *state.State, exits []*state.State) bool {
 }
 
 func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *summary.Case) {
+	k.Effects = ex.effectBuffer[:0]
 	for _, m := range s.Marks {
 		t := ex.terms.At(m.Term)
 		if m.Status == life.Orphaned || m.Status == life.Refused && ex.code.Function.Result.Kind == ir.Void || t.Loads > ex.space.Limits.Loads ||
@@ -217,6 +231,7 @@ func (ex *exporter) exportEffects(s *state.State, siblings []*state.State, k *su
 		}
 		k.Effects = append(k.Effects, effect)
 	}
+	ex.effectBuffer, k.Effects = k.Effects, append([]summary.Effect(nil), k.Effects...)
 }
 
 // awaitOption is for a release that is made straight after a bit of some flags is found set. It counts only for a caller that knows of the bit.
@@ -367,16 +382,20 @@ func (ex *exporter) exportNeeds() {
 	}
 	// Releases come first, so that of two misuses the one that names the bug best is reported.
 	slices.SortStableFunc(ex.tracker.needs, func(x, y need) int { return cmp.Compare(ex.needRank(x), ex.needRank(y)) })
-	for _, n := range ex.tracker.needs {
-		list := &ex.result.Needs
+	ex.result.Needs, ex.result.GlobalNeeds = ex.needBuffers[0][:0], ex.needBuffers[1][:0]
+	for i := range ex.tracker.needs {
+		n, list := &ex.tracker.needs[i], &ex.result.Needs
 		if ex.terms.At(ex.terms.Root(n.target)).Kind == term.Global {
 			list = &ex.result.GlobalNeeds
 		}
 		if len(*list) < ex.space.Limits.Needs && (n.guards.Size() <= ex.space.Limits.UseGuards || n.Kind == life.Release || n.Kind == life.Destruction) {
 			exported := summary.Need{Target: ex.export(cmp.Or(n.pointer, n.target)), Access: n.Access, Place: ex.keep(n.site), Guards: ex.exportGuards(ex.space.GuardsOf(n.guards))}
 			*list = append(*list, exported)
-			ex.raise(nil, event.Event{Kind: event.Need, How: n.Access, Value: n.target, Other: ex.awaitedField(&n), Site: n.site})
+			ex.raise(nil, event.Event{Kind: event.Need, How: n.Access, Value: n.target, Other: ex.awaitedField(n), Site: n.site})
 		}
+	}
+	for i, list := range [...]*[]summary.Need{&ex.result.Needs, &ex.result.GlobalNeeds} {
+		ex.needBuffers[i], *list = *list, append([]summary.Need(nil), *list...)
 	}
 }
 
@@ -405,6 +424,7 @@ func (ex *exporter) exportGlobals() {
 	for _, n := range own.GlobalNeeds {
 		own.Reads.Add(own.GlobalOf(n.Target))
 	}
+	own.Links = slices.Grow(own.Links, len(ex.globals.links))
 	for _, l := range ex.globals.links {
 		l.Place, l.Guards = ex.keep(l.site), ex.exportGuards(ex.space.GuardsOf(l.guards))
 		own.Links = append(own.Links, l.Link)

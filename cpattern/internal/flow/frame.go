@@ -37,8 +37,10 @@ type frame struct {
 	raised event.Event
 
 	result *summary.Result
-	kept   map[trace.Site]int32
-	plans  []*callPlan // as the body's expressions
+	// kept are the sites whose places will follow those that the result has.
+	kept     trace.Sites
+	plans    []*callPlan // as the body's expressions
+	planRoom []callPlan
 
 	current     ir.BlockID
 	lap         int32 // counts the repeats of loops
@@ -49,7 +51,7 @@ type frame struct {
 }
 
 func newFrame(program *link.Program, options Options) *frame {
-	fr := &frame{program: program, results: options.Results, kept: map[trace.Site]int32{}}
+	fr := &frame{program: program, results: options.Results}
 	fr.space = state.NewSpace(&fr.terms, options.Limits, options.Doubts)
 	fr.joiner = state.NewJoiner(&fr.space)
 	fr.path = event.Path{Terms: &fr.terms.Reader, Code: &fr.code, Graph: &fr.graph}
@@ -70,7 +72,8 @@ func (fr *frame) enter(function *link.Function, body *ir.Body) {
 	fr.space.Reset(len(body.Locals))
 	fr.result, fr.plans = &summary.Result{}, append(fr.plans[:0], make([]*callPlan, len(body.Exprs))...)
 	fr.current, fr.lap, fr.inCondition = 0, 0, false
-	clear(fr.kept)
+	fr.kept.Clear()
+	fr.planRoom = fr.planRoom[:0]
 	fr.path.InShutdown = fr.ending != nil
 	fr.space.Watching = fr.keeper.Start()
 }
@@ -183,12 +186,15 @@ func (fr *frame) place(s trace.Site) trace.Place {
 
 // keep returns the index of the site's place in the result.
 func (fr *frame) keep(s trace.Site) int32 {
-	index, known := fr.kept[s]
-	if !known {
-		index = int32(len(fr.result.Places))
-		fr.result.Places, fr.kept[s] = append(fr.result.Places, fr.place(s)), index
+	return int32(len(fr.result.Places)) + int32(fr.kept.ID(s))
+}
+
+// placeKept ends a walk.
+func (fr *frame) placeKept() {
+	fr.result.Places = slices.Grow(fr.result.Places, len(fr.kept.All))
+	for _, s := range fr.kept.All {
+		fr.result.Places = append(fr.result.Places, fr.place(s))
 	}
-	return index
 }
 
 func (fr *frame) summaryNamed(key ir.Name) *summary.Summary {

@@ -19,10 +19,11 @@ type globals struct {
 	translator *translator
 	tracker    *tracker
 
-	links    []pendingLink
-	searches map[searchKey][]distantNeed
-	resolved map[arrival][]onward
-	visited  functionSet // by the search under way
+	links      []pendingLink
+	pathBuffer []ir.Name
+	searches   map[searchKey][]distantNeed
+	resolved   map[arrival][]onward
+	visited    functionSet // by the search under way
 	// In a replay, guessed says that the callee is one of several, and rewritten are the paths that the steps so far may write.
 	guessed   bool
 	rewritten []ir.Name
@@ -36,7 +37,7 @@ type searchKey struct {
 }
 
 func (gl *globals) reset() {
-	gl.links, gl.rewritten = nil, nil
+	gl.links, gl.rewritten = gl.links[:0], nil
 	if gl.ending == nil { // the replays of one walker all search the same summaries
 		clear(gl.searches)
 	}
@@ -47,6 +48,10 @@ type pendingLink struct {
 	summary *summary.Summary // nil for a late link
 	site    trace.Site
 	guards  state.GuardList
+}
+
+func (l *pendingLink) leadsTo(to *summary.Link, callee *summary.Summary) bool {
+	return l.Callee == to.Callee && l.Slot == to.Slot && l.Occasion == to.Occasion && l.summary == callee
 }
 
 // useGlobals raises what a callee, and all that it calls, does with the globals that the path has released.
@@ -73,9 +78,10 @@ func (gl *globals) useGlobals(s *state.State, c *call, in *instance) {
 }
 
 func (gl *globals) addLink(s *state.State, c *call, to summary.Link, callee *summary.Summary) {
-	i := slices.IndexFunc(gl.links, func(l pendingLink) bool {
-		return l.Callee == to.Callee && l.Slot == to.Slot && l.Occasion == to.Occasion && l.summary == callee
-	})
+	i := len(gl.links) - 1
+	for i >= 0 && !gl.links[i].leadsTo(&to, callee) {
+		i--
+	}
 	if callee != nil {
 		gl.noteArguments(s, c, &to)
 	}
@@ -86,11 +92,13 @@ func (gl *globals) addLink(s *state.State, c *call, to summary.Link, callee *sum
 	}
 	to.Writers, to.Looped = s.Writers, gl.isInLoop()
 	l := pendingLink{Link: to, summary: callee, site: trace.Site{Expr: c.id}, guards: s.SaveCallGuards()}
+	gl.pathBuffer = gl.pathBuffer[:0]
 	for _, stored := range s.Cells {
 		if path := gl.terms.At(stored.Address).Path; path != 0 {
-			l.Stored = append(l.Stored, path)
+			gl.pathBuffer = append(gl.pathBuffer, path)
 		}
 	}
+	l.Stored = append(l.Stored, gl.pathBuffer...)
 	slices.Sort(l.Stored)
 	if i < 0 {
 		gl.links = append(gl.links, l)

@@ -78,7 +78,9 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 		return fr.plans[id]
 	}
 	e := fr.code.Expr(id)
-	plan := &callPlan{id: id, args: fr.code.Code.List(e), callee: fr.code.Callee(e), format: -1}
+	// If the room has to grow, the earlier plans stay in use where they are.
+	fr.planRoom = append(fr.planRoom, callPlan{id: id, args: fr.code.Code.List(e), callee: fr.code.Callee(e), format: -1})
+	plan := &fr.planRoom[len(fr.planRoom)-1]
 	fr.plans[id] = plan
 	if symbol := fr.code.Symbol(plan.callee); symbol != nil && symbol.Kind != link.Variable {
 		symbol = symbol.Given(len(plan.args))

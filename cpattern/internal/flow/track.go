@@ -221,31 +221,31 @@ func (tr *tracker) end(s *state.State, m state.Mark) {
 func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID, unlinks uint64) {
 	atoms, named := unlinks, unlinks // of all places that may have been written, and of the fields that were
 	var pointers uint64              // of those fields that point to records
-	var room [8]term.ID
-	neighbours, unlinked, direct := room[:0], false, false
-	later := s.CellsFrom(object)
-	for _, stored := range later {
-		if place := tr.terms.At(stored.Address); tr.terms.MayStem(stored.Address, object) && place.Object == object && tr.terms.At(stored.Value).Kind == term.Fresh && stored.Value != object &&
-			(term.IsLinkName(place.Slot.Name) || tr.terms.At(stored.Value).Is(term.Blurred)) {
-			neighbours = append(neighbours, stored.Value)
+	unlinked, direct := false, false
+	note := func(written *term.Term) {
+		if written.Kind != term.Field {
+			atoms, direct = ^uint64(0), direct || written.Kind != term.Fill
+			return
+		}
+		atoms, named, unlinked = atoms|written.Atoms, named|written.Atoms, unlinked || term.IsLinkName(written.Slot.Name)
+		if pointers&written.Atoms == 0 && tr.holdsPointer(written.Slot) {
+			pointers |= written.Atoms
 		}
 	}
-	if len(neighbours) > 0 {
-		later = s.Cells
-	}
-	for _, stored := range later {
-		if len(neighbours) == 0 && !tr.terms.MayStem(stored.Address, object) {
+	for _, stored := range s.CellsFrom(object) {
+		if !tr.terms.MayStem(stored.Address, object) {
 			continue
 		}
-		written := tr.terms.At(stored.Address)
-		if through := tr.terms.At(written.Object); through.Kind == term.Load && tr.terms.At(through.A).Object == object || written.Kind == term.Field && slices.Contains(neighbours, written.Object) {
-			if written.Kind == term.Field {
-				atoms, named, unlinked = atoms|written.Atoms, named|written.Atoms, unlinked || term.IsLinkName(written.Slot.Name)
-				if tr.holdsPointer(written.Slot) {
-					pointers |= written.Atoms
-				}
-			} else {
-				atoms, direct = ^uint64(0), direct || written.Kind != term.Fill
+		place := tr.terms.At(stored.Address)
+		if through := tr.terms.At(place.Object); through.Kind == term.Load && tr.terms.At(through.A).Object == object {
+			note(place)
+		}
+		if neighbour := tr.terms.At(stored.Value); place.Object != object || neighbour.Kind != term.Fresh || stored.Value == object || !neighbour.Is(term.Blurred) && !term.IsLinkName(place.Slot.Name) {
+			continue
+		}
+		for _, beside := range s.CellsFrom(stored.Value) {
+			if written := tr.terms.At(beside.Address); written.Kind == term.Field && written.Object == stored.Value {
+				note(written)
 			}
 		}
 	}

@@ -89,7 +89,7 @@ func (w *Walker) start(function *link.Function, body *ir.Body) {
 	w.globals.reset()
 	w.tracker.sequels = nil
 	clear(w.caller.library.lengths)
-	w.tracker.needs, w.extents.allocations, w.outcomes.exits = w.tracker.needs[:0], nil, nil
+	w.tracker.needs, w.extents.allocations, w.outcomes.exits = w.tracker.needs[:0], nil, w.outcomes.exits[:0]
 	w.raise(nil, event.Event{Kind: event.Start})
 }
 
@@ -120,6 +120,7 @@ func (w *Walker) Analyze(function *link.Function) *summary.Result {
 
 func (w *Walker) walk(function *link.Function, body *ir.Body) *summary.Result {
 	w.start(function, body)
+	defer w.placeKept()
 	entry := w.space.NewState()
 	for i := range min(len(function.Params), len(w.code.Locals)) {
 		param := w.terms.Intern(term.Node{Kind: term.Param, Value: int64(i)})

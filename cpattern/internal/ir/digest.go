@@ -7,7 +7,8 @@ func Combine(a, b Name) Name {
 	return h ^ h>>32
 }
 
-func pair[T ~int32 | ~uint32](high, low T) Name { return Name(uint32(high))<<32 | Name(uint32(low)) }
+// Pair packs two small numbers, for Combine.
+func Pair[T ~int32 | ~uint32](high, low T) Name { return Name(uint32(high))<<32 | Name(uint32(low)) }
 
 func bit(b bool) Name {
 	if b {
@@ -18,7 +19,7 @@ func bit(b bool) Name {
 
 // Digest adds the type to a digest.
 func (t Type) Digest(seed Name) Name {
-	return Combine(Combine(Combine(seed, t.Base), pair(t.Shape, uint32(t.Length))), Name(t.Kind)<<1|bit(t.Const))
+	return Combine(Combine(Combine(seed, t.Base), Pair(t.Shape, uint32(t.Length))), Name(t.Kind)<<1|bit(t.Const))
 }
 
 // Digest leaves out the name and its position.
@@ -60,19 +61,19 @@ func (b *Body) Digest() (digest Name) {
 		if span.File == origin.File {
 			span.Start, span.End = span.Start-origin.Start, span.End-origin.Start
 		}
-		digest = Combine(digest+span.File, pair(span.Start, span.End))
+		digest = Combine(digest+span.File, Pair(span.Start, span.End))
 		for _, part := range parts {
 			digest = Combine(digest, part)
 		}
 	}
 	for _, e := range b.Exprs {
-		add(e.Span, Name(e.Value), pair(e.X, e.Y), Name(e.Op)<<8|Name(e.Flags))
+		add(e.Span, Name(e.Value), Pair(e.X, e.Y), Name(e.Op)<<8|Name(e.Flags))
 	}
 	for _, l := range b.Locals {
 		add(l.Span, l.Type.Digest(l.Name), bit(l.Static)<<1|bit(l.ArrayParam))
 	}
 	for _, k := range b.Blocks {
-		add(k.Span, pair(k.First, k.End), pair(ExprID(k.Exit), k.Value), pair(k.Then, k.Else), k.Label)
+		add(k.Span, Pair(k.First, k.End), Pair(ExprID(k.Exit), k.Value), Pair(k.Then, k.Else), k.Label)
 	}
 	for _, t := range b.Types {
 		digest = t.Digest(digest)

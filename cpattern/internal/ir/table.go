@@ -64,3 +64,14 @@ func (t *Table[V]) Names() iter.Seq[Name] {
 		}
 	}
 }
+
+// Clear empties the table. It lets go of a large one, whose clearing would cost more than most uses do.
+func (t *Table[V]) Clear() {
+	const mostKept = 1024
+	if len(t.entries) > mostKept {
+		t.entries = nil
+	} else if t.count > 0 {
+		clear(t.entries)
+	}
+	t.count = 0
+}

@@ -64,19 +64,20 @@ func (b *earlierBatch) holds(runs []byte, files *digests) bool {
 type newBatch struct {
 	id          uint64
 	inputs      inputTable
-	spelled     map[ir.Name]struct{}
+	spelled     ir.Table[struct{}]
 	unspelled   []ir.Name
 	isOwed      bool // a record has been added since the last supplement
 	supplements []*cache.Record
 }
 
-func startBatch() newBatch { return newBatch{id: rand.Uint64(), spelled: map[ir.Name]struct{}{}} }
+func startBatch() newBatch { return newBatch{id: rand.Uint64()} }
 
 // enter returns the record's whole head.
 func (b *newBatch) enter(shared, head []byte, names []ir.Name) []byte {
 	for _, name := range names {
-		if _, known := b.spelled[name]; !known {
-			b.spelled[name], b.unspelled = struct{}{}, append(b.unspelled, name)
+		if _, known := b.spelled.Get(name); !known {
+			b.spelled.Set(name, struct{}{})
+			b.unspelled = append(b.unspelled, name)
 		}
 	}
 	w := writer{make([]byte, 0, 16+len(shared)+len(head))}

@@ -13,7 +13,15 @@ type Sym ir.Spelling
 // Intern returns the Sym of text.
 func Intern(text string) Sym { return Sym(ir.InternBytes([]byte(text), ir.Hash(text))) }
 
-func (s Sym) String() string { return ir.Spelling(max(s, 0)).String() }
+// punctuatorTexts spare the most frequent spellings a trip to the shared table.
+var punctuatorTexts = append([]string{""}, strings.Fields(ir.Punctuators)...)
+
+func (s Sym) String() string {
+	if uint(s) < uint(len(punctuatorTexts)) {
+		return punctuatorTexts[s]
+	}
+	return ir.Spelling(max(s, 0)).String()
+}
 
 // Digest is a hash of the spelling, or of the index that s carries. It is the same in every run.
 func (s Sym) Digest() uint64 {

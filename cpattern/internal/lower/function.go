@@ -36,7 +36,7 @@ type function struct {
 	cases               *[]switchCase
 	labels              map[lex.Sym][]label
 	gotos               []pendingGoto
-	seen                map[ir.Name]bool
+	seen                ir.Table[bool]
 }
 
 // binding is what a name means in a scope.
@@ -53,7 +53,7 @@ type shadowed struct {
 func (f *function) leaveFunction() {
 	f.bindings.Clear()
 	if f.typedefs == nil {
-		f.typedefs, f.labels, f.seen = map[ir.Name]ir.Type{}, map[lex.Sym][]label{}, map[ir.Name]bool{}
+		f.typedefs, f.labels = map[ir.Name]ir.Type{}, map[lex.Sym][]label{}
 	}
 	clear(f.typedefs)
 	f.inFunction, f.name, f.paramCount = false, 0, 0
@@ -79,13 +79,14 @@ func (l *Lowerer) finishFunction(closingBrace ir.Span) (*ir.Body, []ir.Name) {
 	var storage [64]ir.Name
 	symbols := storage[:0]
 	for i := range body.Exprs {
-		if e := &body.Exprs[i]; e.Op == ir.OpSymbol && !l.seen[e.Name()] {
-			l.seen[e.Name()], symbols = true, append(symbols, e.Name())
+		if e := &body.Exprs[i]; e.Op == ir.OpSymbol {
+			if _, seen := l.seen.Get(e.Name()); !seen {
+				l.seen.Set(e.Name(), true)
+				symbols = append(symbols, e.Name())
+			}
 		}
 	}
-	for _, name := range symbols {
-		delete(l.seen, name)
-	}
+	l.seen.Clear()
 	return body, clone(symbols)
 }
 

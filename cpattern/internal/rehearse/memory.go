@@ -67,7 +67,7 @@ type value struct {
 // memory is all that one sequence has done so far. It has no paths: what only some of them do makes a value unknown.
 type memory struct {
 	things []thing
-	ids    map[shape]thingID
+	ids    ir.Table[thingID] // by the digests of their shapes
 	// These are by kindOf: when a constant was first stored at such an address, and whether anything was.
 	flags   map[ir.Name]int32
 	written map[ir.Name]bool
@@ -89,7 +89,8 @@ const (
 )
 
 func (m *memory) reset() {
-	*m = memory{things: append(m.things[:0], thing{}), ids: reused(m.ids), written: reused(m.written), flags: reused(m.flags)}
+	*m = memory{things: append(m.things[:0], thing{}), ids: m.ids, written: reused(m.written), flags: reused(m.flags)}
+	m.ids.Clear()
 	for n := range int64(3) {
 		m.number(n - 1)
 	}
@@ -130,8 +131,9 @@ func (m *memory) add(t thing) thingID {
 }
 
 func (m *memory) intern(s shape, label, record ir.Name) thingID {
-	id := m.ids[s]
-	if id == 0 {
+	digest := ir.Combine(ir.Combine(ir.Combine(ir.Name(s.form), s.name), s.owner), ir.Pair(s.of, s.also))
+	id, known := m.ids.Get(digest)
+	if !known {
 		t := thing{shape: s, label: label, named: true}
 		if s.of != 0 {
 			m.at(s.of).hasMembers, m.at(s.of).hasParts = m.at(s.of).hasMembers || s.form == member, m.at(s.of).hasParts || s.form == part
@@ -139,7 +141,7 @@ func (m *memory) intern(s shape, label, record ir.Name) thingID {
 			t.named = m.at(s.of).named && t.depth < maxThingDepth
 		}
 		id = m.add(t)
-		m.ids[s] = id
+		m.ids.Set(digest, id)
 	}
 	if m.at(id).record == 0 {
 		m.at(id).record = record

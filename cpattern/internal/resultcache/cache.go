@@ -113,7 +113,7 @@ func (c *Cache) Add(function *link.Function, outcome *rules.Outcome, consulted [
 	f, buffer := &Function{Surroundings: function.Surroundings}, c.codecs.Get().(*codec)
 	defer c.codecs.Put(buffer)
 	if f.note(buffer, outcome); c.store != nil || !c.residents.settle(f, outcome.Result) {
-		c.residents.admit(f, outcome.Result, f.encode(buffer, outcome, consulted))
+		c.residents.admit(f, function.Order, outcome.Result, f.encode(buffer, outcome, consulted))
 	}
 	c.functions[function.Order] = f
 	c.units[function.Unit.Index].isChanged.Store(true)
@@ -138,7 +138,7 @@ func (c *Cache) Result(function *link.Function) *summary.Result {
 		return result
 	}
 	result, weight := decodeResult(f.encoded(), func(key ir.Name) []ir.Name { return c.Result(c.program.Function(key)).Writes })
-	c.residents.admit(f, result, weight)
+	c.residents.admit(f, function.Order, result, weight)
 	return result
 }
 
@@ -147,6 +147,11 @@ func (c *Cache) Finish(function *link.Function) {
 	if c.units[function.Unit.Index].remaining.Add(-1) == 0 {
 		c.Complete(function.Unit)
 	}
+}
+
+// Dismiss lets go of the decoded result of a function whose callers are done. It can still be asked for.
+func (c *Cache) Dismiss(function *link.Function) {
+	c.residents.dismiss(c.Function(function), function.Order)
 }
 
 // Complete is Finish, for a file with no function.

@@ -37,14 +37,25 @@ func codeSummary(c *codec, s *summary.Summary) {
 	codeCustody(c, &s.Custody)
 }
 
+// codeTerm leaves out the fields that are seldom set, as terms are most of a result.
 func codeTerm(c *codec, t *summary.Term) {
-	number(c, &t.Kind)
-	number(c, &t.Op)
+	const isRare = 1
+	head := int(t.Kind) << 1
+	if t.Op != 0 || t.B != 0 || t.Resource != 0 {
+		head |= isRare
+	}
+	if number(c, &head); c.reading {
+		t.Kind = term.Kind(head >> 1)
+	}
+	if head&isRare != 0 {
+		number(c, &t.Op)
+		number(c, &t.B)
+		number(c, &t.Resource)
+	}
+	number(c, &t.A)
 	number(c, &t.Value)
-	numbers(c, &t.A, &t.B)
 	number(c, &t.Record)
 	number(c, &t.Flags)
-	number(c, &t.Resource)
 }
 
 // codeValues leaves out the ends that are unbounded, as most are.

@@ -22,6 +22,7 @@ func OpenPart(store *cache.Store, addresses cache.Addresses, program *link.Progr
 	c := newCache(store.ReadOnly(), "", room)
 	c.shelf, c.addresses, c.program = cache.EmptyShelf(store), &addresses, program
 	c.units, c.functions = make([]unitState, len(program.Units)), make([]*Function, functions)
+	c.residents.weights = make([]int32, functions)
 	return c
 }
 

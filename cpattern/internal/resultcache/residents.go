@@ -10,12 +10,13 @@ import (
 type residents struct {
 	mutex        sync.Mutex
 	queue        []resident
+	weights      []int32 // by Order; 0 for a result that is not there, or has no other form
 	weight, room int
 }
 
 type resident struct {
 	function *Function
-	weight   int
+	order    int
 }
 
 // settle keeps a result for good, with no encoded form, while that takes no more than half the room.
@@ -33,18 +34,31 @@ func (r *residents) settle(f *Function, result *summary.Result) bool {
 	return true
 }
 
-func (r *residents) admit(f *Function, result *summary.Result, weight int) {
+func (r *residents) admit(f *Function, order int, result *summary.Result, weight int) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	f.result.Store(result)
-	r.queue, r.weight = append(r.queue, resident{f, weight}), r.weight+weight
+	r.queue, r.weight, r.weights[order] = append(r.queue, resident{f, order}), r.weight+weight-int(r.weights[order]), int32(weight)
 	for turns := len(r.queue); r.weight > r.room && turns > 0; turns-- {
 		oldest := r.queue[0]
 		if r.queue = r.queue[1:]; oldest.function.isUsed.Swap(false) {
 			r.queue = append(r.queue, oldest)
 		} else {
-			oldest.function.result.Store(nil)
-			r.weight -= oldest.weight
+			r.evict(oldest.function, oldest.order)
 		}
+	}
+}
+
+// dismiss is for a result that no walk is waiting to read.
+func (r *residents) dismiss(f *Function, order int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.evict(f, order)
+}
+
+func (r *residents) evict(f *Function, order int) {
+	if weight := int(r.weights[order]); weight > 0 {
+		f.result.Store(nil)
+		r.weight, r.weights[order] = r.weight-weight, 0
 	}
 }

@@ -10,6 +10,7 @@ import (
 // Validate finds out which records still hold for the program. It must precede all else.
 func (c *Cache) Validate(program *link.Program, inParallel link.Parallel) {
 	c.program, c.units, c.functions = program, make([]unitState, len(program.Units)), make([]*Function, len(program.Functions))
+	c.residents.weights = make([]int32, len(c.functions))
 	for i, unit := range program.Units {
 		c.units[i].remaining.Store(int32(len(unit.Functions)))
 	}

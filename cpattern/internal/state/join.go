@@ -161,7 +161,7 @@ func (j *Joiner) joinValues(x, y *State, address, left, right term.ID) term.ID {
 // isOptional reports whether a new object can stand also for the null of a path that never made it.
 func (j *Joiner) isOptional(without *State, object, null term.ID) bool {
 	return j.terms.At(object).Is(term.Acquired) && j.terms.At(object).Resource != life.Descriptor && j.terms.IsNull(null) &&
-		!slices.ContainsFunc(without.Cells, func(c Cell) bool { return j.terms.At(c.Value).Leaf == object })
+		!slices.ContainsFunc(without.Cells, func(c Cell) bool { return j.terms.Leaf(c.Value) == object })
 }
 
 func (j *Joiner) joinMarks(x, y *State) []Mark {

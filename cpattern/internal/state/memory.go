@@ -187,8 +187,10 @@ func (s *State) blurAliases(address term.ID) {
 			continue
 		}
 		s.BlurBlank(n.A)
-		for _, m := range s.Marks {
-			if held := s.terms.At(m.Term).Node; held.Kind == term.Load && held.A != address && s.terms.Inside(held.A, n.A) && s.Cell(held.A) == 0 {
+		for i := range s.Marks {
+			if marked := s.Marks[i].Term; !s.terms.MayStem(marked, n.A) {
+				continue
+			} else if held := s.terms.At(marked).Node; held.Kind == term.Load && held.A != address && s.terms.Inside(held.A, n.A) && s.Cell(held.A) == 0 {
 				s.SetCell(held.A, s.Peek(held.A))
 			}
 		}
@@ -247,14 +249,16 @@ func (s *State) BlurNulls(object term.ID) {
 
 // Erase removes the cells inside what the address points to: all, or only those of its members.
 func (s *State) Erase(address term.ID, membersOnly bool) {
-	kept, _ := s.findCell(address)
-	for _, c := range s.Cells[kept:] {
+	kept, end := s.rangeFrom(address)
+	for _, c := range s.Cells[kept:end] {
 		if !s.terms.Inside(c.Address, address) || membersOnly && !s.isInMember(c.Address, address) {
 			s.Cells[kept] = c
 			kept++
 		}
 	}
-	s.Cells = s.Cells[:kept]
+	if kept < end {
+		s.Cells = append(s.Cells[:kept], s.Cells[end:]...)
+	}
 	s.deleteMarks(func(m *Mark) bool {
 		return (m.Status == life.Destroyed || m.Status == life.Orphaned && m.Term != s.terms.At(m.Term).Object) && s.terms.Inside(m.Term, address)
 	})
@@ -365,10 +369,20 @@ func (s *State) ForgetPlaces(object term.ID, atoms uint64) {
 	}
 }
 
-// CellsFrom returns the cells whose addresses can be made from the term, as operands are older than what is made of them.
+// CellsFrom returns a run of cells that has all those whose addresses are made from the term.
 func (s *State) CellsFrom(id term.ID) []Cell {
-	from, _ := s.findCell(id)
-	return s.Cells[from:]
+	from, end := s.rangeFrom(id)
+	return s.Cells[from:end]
+}
+
+func (s *State) rangeFrom(id term.ID) (from, end int) {
+	t := s.terms.At(id)
+	if t.LastCell == 0 {
+		return 0, 0
+	}
+	from, _ = s.findCell(t.FirstCell)
+	end, _ = s.findCell(t.LastCell + 1)
+	return from, end
 }
 
 func (s *State) HasCellsIn(address term.ID) bool {

@@ -30,27 +30,28 @@ type Space struct {
 	// Watching says that paths stay apart while they differ in a watched holding.
 	Watching bool
 
-	terms   *term.Table
-	locals  int
-	sites   []trace.Site
-	siteIDs map[trace.Site]trace.SiteID
-	guards  []Fact
-	spare   []*State
-	shelf   Shelf
+	terms     *term.Table
+	locals    int
+	sites     trace.Sites
+	guards    []Fact
+	spare     []*State
+	shelf     Shelf
+	collector collector
 }
 
 // NewSpace returns a space whose values are in the table.
 func NewSpace(terms *term.Table, limits budget.Limits, doubts doubt.Switches) Space {
-	return Space{Limits: limits, Doubts: doubts, terms: terms, siteIDs: map[trace.Site]trace.SiteID{}}
+	return Space{Limits: limits, Doubts: doubts, terms: terms}
 }
 
 // Reset empties the space and its table, for a function with so many locals.
 func (sp *Space) Reset(locals int) {
-	clear(sp.siteIDs)
 	*sp = Space{
 		Limits: sp.Limits, Doubts: sp.Doubts, Trail: append(sp.Trail[:0], TrailStep{}), terms: sp.terms, locals: locals,
-		sites: append(sp.sites[:0], trace.Site{}), siteIDs: sp.siteIDs, guards: sp.guards[:0], spare: sp.spare, shelf: sp.shelf[:0],
+		sites: sp.sites, guards: sp.guards[:0], spare: sp.spare, shelf: sp.shelf[:0], collector: sp.collector,
 	}
+	sp.sites.Clear()
+	sp.sites.ID(trace.Site{})
 	sp.terms.Reset()
 	for i := range locals + 1 {
 		sp.terms.Intern(term.Node{Kind: term.Local, Value: int64(i)})
@@ -61,17 +62,10 @@ func (sp *Space) Reset(locals int) {
 func (sp *Space) ResultAddress() term.ID { return term.LocalAddress(ir.ExprID(sp.locals)) }
 
 // SiteAt returns the site that has the id.
-func (sp *Space) SiteAt(id trace.SiteID) trace.Site { return sp.sites[id] }
+func (sp *Space) SiteAt(id trace.SiteID) trace.Site { return sp.sites.All[id] }
 
 // Site returns the id of a site.
-func (sp *Space) Site(s trace.Site) trace.SiteID {
-	id, known := sp.siteIDs[s]
-	if !known {
-		id = trace.SiteID(len(sp.sites))
-		sp.sites, sp.siteIDs[s] = append(sp.sites, s), id
-	}
-	return id
-}
+func (sp *Space) Site(s trace.Site) trace.SiteID { return sp.sites.ID(s) }
 
 // naturalValues returns the values that the term can have on any path.
 func (sp *Space) naturalValues(id term.ID) term.ValueSet {

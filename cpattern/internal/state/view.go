@@ -93,4 +93,4 @@ func (v View) Failure() TrailID { return v.s.Failure }
 func (v View) Step(id TrailID) TrailStep { return v.s.space.Trail[id] }
 
 // Site returns the site that a mark or a term names.
-func (v View) Site(id trace.SiteID) trace.Site { return v.s.space.sites[id] }
+func (v View) Site(id trace.SiteID) trace.Site { return v.s.space.SiteAt(id) }

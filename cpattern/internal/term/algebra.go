@@ -14,9 +14,13 @@ func (tb *Table) Constant(n int64) ID { return tb.Intern(Node{Kind: Const, Value
 
 // Fresh returns an unknown value. Paths that are at the same step get the same one for the same key.
 func (tb *Table) Fresh(key int64, flags Flags) ID {
-	id := tb.internNow(Node{Kind: Fresh, Value: key<<16 | int64(uint16(flags)), B: ID(tb.Tick)})
+	id := tb.internNow(tb.freshNode(key, flags))
 	tb.At(id).Flags |= flags
 	return id
+}
+
+func (tb *Table) freshNode(key int64, flags Flags) Node {
+	return Node{Kind: Fresh, Value: key<<16 | int64(uint16(flags)), B: ID(tb.Tick)}
 }
 
 // Keys of fresh values are kept apart by what they are derived from.
@@ -25,9 +29,6 @@ func ExprKey(id ir.ExprID) int64 { return int64(id) << 2 }
 func KeyOf(id ID) int64 { return int64(id)<<2 | 1 }
 
 func CaseKey(n int64) int64 { return n<<2 | 2 }
-
-// Forgotten returns the value that stands for whatever the address now holds.
-func (tb *Table) Forgotten(address ID) ID { return tb.Fresh(KeyOf(address), Blurred) }
 
 // NullFrom returns a null that remembers where it was made.
 func (tb *Table) NullFrom(at trace.SiteID, flags Flags) ID {

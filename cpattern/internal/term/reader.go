@@ -11,12 +11,16 @@ type Reader struct {
 	terms []Term
 	// lineages has a bit for each term, and for each on its access path. It spares most scans of memory a look at the terms.
 	lineages []uint64
+	leaves   []ID
 }
 
 func lineageOf(id ID) uint64 { return 1 << (id & 63) }
 
 // MayStem reports whether base can be the term itself, or lie on its access path.
 func (r *Reader) MayStem(id, base ID) bool { return r.lineages[id]&lineageOf(base) != 0 }
+
+// Leaf returns the newest local or unknown value that the term depends on, or 0. The term is dead when that is.
+func (r *Reader) Leaf(id ID) ID { return r.leaves[id] }
 
 func (r *Reader) at(id ID) *Term { return &r.terms[id] }
 

@@ -1,6 +1,8 @@
 package term
 
 import (
+	"cmp"
+
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/names"
@@ -17,14 +19,12 @@ type Table struct {
 
 	// Tick counts the statements and joins that were run. Fresh values are keyed by it.
 	Tick int32
-	// Stamp tells the scratch fields of terms that are valid now from stale ones.
-	Stamp int32
 }
 
 // Reset empties the table for another function. It must precede the first use.
 func (tb *Table) Reset() {
-	tb.Tick, tb.Stamp, tb.fleetingAt = 0, 0, 0
-	tb.terms, tb.lineages = append(tb.terms[:0], Term{Flags: Internal}), append(tb.lineages[:0], lineageOf(0))
+	tb.Tick, tb.fleetingAt = 0, 0
+	tb.terms, tb.lineages, tb.leaves = append(tb.terms[:0], Term{Flags: Internal}), append(tb.lineages[:0], lineageOf(0)), append(tb.leaves[:0], 0)
 	tb.lasting.reset()
 	tb.fleeting.reset()
 }
@@ -37,10 +37,25 @@ func (tb *Table) Intern(n Node) ID { return tb.intern(&tb.lasting, n) }
 
 // internNow is Intern for a node that has the tick in it.
 func (tb *Table) internNow(n Node) ID {
+	tb.catchUp()
+	return tb.intern(&tb.fleeting, n)
+}
+
+// catchUp lets go of the fresh values of earlier ticks.
+func (tb *Table) catchUp() {
 	if tb.fleetingAt != tb.Tick {
 		tb.fleetingAt, tb.fleeting.first, tb.fleeting.count = tb.Tick, ID(len(tb.terms)), 0
 	}
-	return tb.intern(&tb.fleeting, n)
+}
+
+// Forgotten returns the value that stands for whatever the address now holds.
+func (tb *Table) Forgotten(address ID) ID {
+	if tb.catchUp(); tb.At(address).forgotten < tb.fleeting.first {
+		id := tb.add(tb.freshNode(KeyOf(address), Blurred))
+		tb.At(id).Flags |= Blurred
+		tb.At(address).forgotten = id
+	}
+	return tb.At(address).forgotten
 }
 
 func (tb *Table) intern(x *index, n Node) ID {
@@ -52,10 +67,8 @@ func (tb *Table) intern(x *index, n Node) ID {
 			return b.id
 		}
 	}
-	id := ID(len(tb.terms))
+	id := tb.add(n)
 	x.buckets[i] = bucket{id, hash}
-	tb.terms, tb.lineages = append(tb.terms, Term{}), append(tb.lineages, lineageOf(id))
-	tb.describe(id, n)
 	if x.count++; 2*x.count > len(x.buckets) {
 		x.grow()
 	}
@@ -97,10 +110,21 @@ func (x *index) grow() {
 // Enlist notes that some path has the term in one of its lists.
 func (tb *Table) Enlist(id ID, list Lists) {
 	t := tb.At(id)
+	if t.Lists&list != 0 {
+		return
+	}
 	if t.Lists |= list; list == InCells {
-		tb.At(t.Leaf).Lists |= LeadsToCells
+		tb.noteCell(id)
 	} else if t.Kind == Load && list != BlankFill {
 		tb.At(t.A).Lists |= LoadListed
+	}
+}
+
+func (tb *Table) noteCell(address ID) {
+	for t := tb.At(address); address < t.FirstCell || address > t.LastCell; t = tb.At(t.A) {
+		if t.FirstCell, t.LastCell = min(cmp.Or(t.FirstCell, address), address), max(t.LastCell, address); t.Kind < Load {
+			return
+		}
 	}
 }
 
@@ -114,8 +138,10 @@ func (tb *Table) Load(address, fill ID) ID {
 	return id
 }
 
-func (tb *Table) describe(id ID, node Node) {
-	n := tb.At(id)
+func (tb *Table) add(node Node) ID {
+	id := ID(len(tb.terms))
+	tb.terms = append(tb.terms, Term{})
+	n, lineage, leaf := tb.At(id), lineageOf(id), ID(0)
 	n.Node, n.Object, n.Size = node, id, 1
 	switch n.Kind {
 	case Param:
@@ -124,27 +150,31 @@ func (tb *Table) describe(id ID, node Node) {
 		n.Flags, n.Path = OfGlobal, ir.Name(n.Value)
 		n.Atoms, n.Slot = ir.Atom(n.Path), link.Slot{Name: n.Path}
 	case Local:
-		n.Flags, n.Leaf, n.Atoms = Internal, id, ir.LocalAtom(n.Value)
+		n.Flags, leaf, n.Atoms = Internal, id, ir.LocalAtom(n.Value)
 	case Fresh:
-		n.Flags, n.Leaf = Internal, id
+		n.Flags, leaf = Internal, id
 	case Symbol:
 		n.Atoms = ir.Atom(ir.Name(n.Value))
 	case None, Const, Function, String:
 	default:
-		tb.lineages[id] |= tb.lineages[n.A]
+		if lineage, leaf = lineage|tb.lineages[n.A], tb.leaves[n.A]; n.Kind >= Operation {
+			leaf = max(leaf, tb.leaves[n.B])
+		}
 		tb.inherit(n)
 	}
+	tb.lineages, tb.leaves = append(tb.lineages, lineage), append(tb.leaves, leaf)
+	return id
 }
 
 func (tb *Table) inherit(n *Term) {
 	a := tb.At(n.A)
-	n.Flags, n.Leaf, n.Loads, n.Atoms = a.Flags&inherited, a.Leaf, a.Loads, a.Atoms
+	n.Flags, n.Loads, n.Atoms = a.Flags&inherited, a.Loads, a.Atoms
 	size := int(a.Size) + 1
 	if b := tb.At(n.B); n.B != 0 {
 		n.Flags |= b.Flags & inherited
 		size += int(b.Size)
 		if n.Kind >= Operation {
-			n.Leaf, n.Loads, n.Atoms = max(n.Leaf, b.Leaf), max(n.Loads, b.Loads), n.Atoms|b.Atoms
+			n.Loads, n.Atoms = max(n.Loads, b.Loads), n.Atoms|b.Atoms
 		}
 	}
 	n.Size = uint8(min(size, 255))

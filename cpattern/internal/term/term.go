@@ -87,9 +87,8 @@ const (
 	InCells Lists = 1 << iota // as an address
 	InFacts
 	InMarks
-	LeadsToCells // it is the Leaf of an address in cells
-	LoadListed   // something that this address has held is in facts or marks
-	BlankFill    // a part of this object has been zeroed or left unset as a whole
+	LoadListed // something that this address has held is in facts or marks
+	BlankFill  // a part of this object has been zeroed or left unset as a whole
 )
 
 // Term is a Node with all that is worked out about it. What is read most comes first, to lie in one cache line.
@@ -101,19 +100,18 @@ type Term struct {
 	Resource life.Resource // of an acquired value
 	Lists    Lists
 
-	Object ID    // the pointer that this address is an offset of
-	Leaf   ID    // the newest local or unknown value that it depends on; it is dead when that is
-	Fill   ID    // its Fill, once made
-	Stamp  int32 // scratch, valid when it equals Table.Stamp
+	Object ID // the pointer that this address is an offset of
+	Fill   ID // its Fill, once made
+	// FirstCell and LastCell bound the addresses that are made from it, and that any path has stored to.
+	FirstCell, LastCell ID
 
 	Atoms uint64    // the names under which conditions may test it
 	Path  ir.Name   // the access path, without indexes, when it starts at a global
 	Slot  link.Slot // of a member's address: the member; of a value: where it was last stored
 
-	Site    trace.SiteID // where it was acquired, declared or made null
-	MixedAt int32        // the tick of the last forced join that lost how it relates to other values
-	Copy    ID           // scratch: its id in the summary being written
-	loaded  ID           // the Load last made of it
+	Site              trace.SiteID // where it was acquired, declared or made null
+	MixedAt           int32        // the tick of the last forced join that lost how it relates to other values
+	loaded, forgotten ID           // the Load and the Forgotten last made of it
 
 	Needs [life.AccessKinds]int16 // index+1 in the function's needs
 

@@ -98,7 +98,9 @@ func (s *Shelf) IsFull() bool {
 }
 
 // Flush moves what was added to the disk. A later run finds all of that, or none.
-func (s *Shelf) Flush() {
+func (s *Shelf) Flush() { s.flush(false) }
+
+func (s *Shelf) flush(isLast bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	v := s.filling
@@ -106,7 +108,10 @@ func (s *Shelf) Flush() {
 		return
 	}
 	s.filling, s.used = newVolume(), append(s.used, v)
-	if v.write(s.sink); !v.stored {
+	if v.write(s.sink); !isLast { // nothing else needs the room, and the run has yet to read them
+		v.dropBodies()
+	}
+	if !v.stored {
 		s.sink = nil // later records may rest on these
 		return
 	}
@@ -138,7 +143,7 @@ func (s *Shelf) Commit(live []*Record) {
 			s.Flush()
 		}
 	}
-	s.Flush()
+	s.flush(true)
 }
 
 // retire takes a volume off the shelf, and adds its live records anew. The store evicts its file in time: other runs may still list it.

@@ -41,12 +41,12 @@ func (v *volume) add(head []byte, bodySize int64) *Record {
 	return r
 }
 
-// write moves the records out of memory: into the store if it takes them, or else into a temporary file. Failing that, they stay.
+// write puts the records into the store if it takes them, or else into a temporary file.
 func (v *volume) write(store *Store) {
 	var parts [][]byte
-	var heads []byte
 	last := v.records[len(v.records)-1]
 	offset := last.offset + last.size
+	heads := make([]byte, 0, v.weight-offset+int64(len(v.records))*binary.MaxVarintLen64)
 	for i, r := range v.records {
 		heads = binary.AppendUvarint(binary.AppendUvarint(heads, uint64(r.size)), uint64(r.headSize))
 		parts, r.headAt, heads = append(parts, *r.pending.Load()), offset+int64(len(heads)), append(heads, v.heads[i]...)
@@ -59,6 +59,10 @@ func (v *volume) write(store *Store) {
 	if v.file == nil {
 		v.file = writeTemporary(parts[:len(v.records)])
 	}
+}
+
+// dropBodies frees the memory of what has been written.
+func (v *volume) dropBodies() {
 	for i := 0; i < len(v.records) && v.file != nil; i++ {
 		v.records[i].pending.Store(nil)
 	}
