@@ -44,15 +44,11 @@ func (s *State) Mark(id term.ID) *Mark {
 }
 
 func (s *State) findMark(id term.ID) (int, bool) {
-	low, high := 0, len(s.Marks)
-	for low < high {
-		if middle := (low + high) >> 1; s.Marks[middle].Term < id {
-			low = middle + 1
-		} else {
-			high = middle
-		}
+	marks, low := s.Marks, 0
+	for size := len(marks); size > 0; size >>= 1 {
+		low += (size - size>>1) & below(marks[low+size>>1].Term, id)
 	}
-	return low, low < len(s.Marks) && s.Marks[low].Term == id
+	return low, low < len(marks) && marks[low].Term == id
 }
 
 func (s *State) SetMark(m Mark) {

@@ -147,12 +147,19 @@ func (s *State) hasFailureIn(status term.ID) bool {
 
 // covers reports whether all that x has released is, in y, released too or not there to release.
 func (j *Joiner) covers(x, y *State, view Outlook, d *difference) bool {
+	rest := y.Marks
 	for i := range x.Marks {
 		m := &x.Marks[i]
 		if !m.Grounds() && m.Status != life.Initialized {
 			continue
 		}
-		other := y.Mark(m.Term)
+		for len(rest) > 0 && rest[0].Term < m.Term {
+			rest = rest[1:]
+		}
+		var other *Mark
+		if len(rest) > 0 && rest[0].Term == m.Term {
+			other = &rest[0]
+		}
 		switch {
 		case other != nil && other.Status == m.Status && other.Certainty == m.Certainty && (m.Certainty != life.Pending || other.Result == m.Result):
 		case other != nil && other.Status == life.Refused && view.Leaving:

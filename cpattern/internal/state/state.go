@@ -84,18 +84,17 @@ func (s *State) Clone() *State {
 
 func (s *State) Discard() { s.space.spare = append(s.space.spare, s) }
 
-// The searches are spelled out because they dominate the profile, and a comparison callback is not inlined.
+// The searches are spelled out because they dominate the profile: a comparison callback is not inlined, and a branch is mispredicted.
+
+// below has all bits set if x < y, and else none.
+func below(x, y term.ID) int { return (int(x) - int(y)) >> 63 }
 
 func (s *State) findCell(address term.ID) (int, bool) {
-	low, high := 0, len(s.Cells)
-	for low < high {
-		if middle := (low + high) >> 1; s.Cells[middle].Address < address {
-			low = middle + 1
-		} else {
-			high = middle
-		}
+	cells, low := s.Cells, 0
+	for size := len(cells); size > 0; size >>= 1 {
+		low += (size - size>>1) & below(cells[low+size>>1].Address, address)
 	}
-	return low, low < len(s.Cells) && s.Cells[low].Address == address
+	return low, low < len(cells) && cells[low].Address == address
 }
 
 // Cell returns what was stored at exactly that address, or 0.
@@ -122,15 +121,11 @@ func (s *State) SetCell(address, value term.ID) {
 }
 
 func (s *State) FindFact(id term.ID) (int, bool) {
-	low, high := 0, len(s.Facts)
-	for low < high {
-		if middle := (low + high) >> 1; s.Facts[middle].Term < id {
-			low = middle + 1
-		} else {
-			high = middle
-		}
+	facts, low := s.Facts, 0
+	for size := len(facts); size > 0; size >>= 1 {
+		low += (size - size>>1) & below(facts[low+size>>1].Term, id)
 	}
-	return low, low < len(s.Facts) && s.Facts[low].Term == id
+	return low, low < len(facts) && facts[low].Term == id
 }
 
 func (s *State) SetFact(id term.ID, values term.ValueSet) {
