@@ -48,7 +48,7 @@ func (c *collector) start(space *Space, live cfg.Bitset) {
 func (c *collector) follow(cells []Cell) {
 	c.unreached = c.unreached[:0]
 	for i, cell := range cells {
-		if c.isLive(cell.Address) {
+		if leaf := c.terms.Leaf(cell.Address); c.reached[leaf] == c.pass || c.isRoot(leaf) {
 			c.reach(cell.Value)
 		} else {
 			c.unreached = append(c.unreached, int32(i))

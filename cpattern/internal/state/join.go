@@ -73,7 +73,8 @@ func (j *Joiner) Join(x, y *State) {
 
 func (j *Joiner) joinFacts(x, y *State) []Fact {
 	facts := j.factBuffer[:0]
-	pairs(x.Facts, y.Facts, func(f *Fact) term.ID { return f.Term }, func(id term.ID, left, right *Fact) {
+	for xs, ys := x.Facts, y.Facts; len(xs)+len(ys) > 0; {
+		id, left, right := nextFacts(&xs, &ys)
 		if j.forcing && (left == nil || right == nil || left.Values != right.Values) {
 			j.terms.At(id).MixedAt = j.terms.Tick
 		}
@@ -82,15 +83,19 @@ func (j *Joiner) joinFacts(x, y *State) []Fact {
 				facts = append(facts, Fact{id, values})
 			}
 		}
-	})
+	}
 	return facts
 }
 
 func (j *Joiner) joinCells(x, y *State) []Cell {
 	cells := j.cellBuffer[:0]
 	for xs, ys := x.Cells, y.Cells; len(xs)+len(ys) > 0; {
-		if len(xs) > 0 && len(ys) > 0 && xs[0] == ys[0] {
-			cells, xs, ys = append(cells, xs[0]), xs[1:], ys[1:]
+		same := 0
+		for same < len(xs) && same < len(ys) && xs[same] == ys[same] {
+			same++
+		}
+		if same > 0 {
+			cells, xs, ys = append(cells, xs[:same]...), xs[same:], ys[same:]
 			continue
 		}
 		address, left, right := nextCells(&xs, &ys)
@@ -166,20 +171,20 @@ func (j *Joiner) isOptional(without *State, object, null term.ID) bool {
 
 func (j *Joiner) joinMarks(x, y *State) []Mark {
 	marks := j.markBuffer[:0]
-	pairs(x.Marks, y.Marks, func(m *Mark) term.ID { return m.Term }, func(_ term.ID, left, right *Mark) {
+	for xs, ys := x.Marks, y.Marks; len(xs)+len(ys) > 0; {
 		var m Mark
 		switch {
-		case right == nil:
-			m = j.joinLoneMark(*left, x, y)
-		case left == nil:
-			m = j.joinLoneMark(*right, y, x)
+		case len(ys) == 0 || len(xs) > 0 && xs[0].Term < ys[0].Term:
+			m, xs = j.joinLoneMark(xs[0], x, y), xs[1:]
+		case len(xs) == 0 || ys[0].Term < xs[0].Term:
+			m, ys = j.joinLoneMark(ys[0], y, x), ys[1:]
 		default:
-			m = j.joinMark(*left, *right, x, y)
+			m, xs, ys = j.joinMark(xs[0], ys[0], x, y), xs[1:], ys[1:]
 		}
 		if m.Term != 0 {
 			marks = append(marks, m)
 		}
-	})
+	}
 	return marks
 }
 

@@ -152,3 +152,12 @@ func (s *State) HolderOf(value term.ID) term.ID {
 func (s *State) HoldsEnded(object term.ID) bool {
 	return slices.ContainsFunc(s.Cells, func(c Cell) bool { return s.terms.At(c.Address).Object == object && s.IsEnded(c.Value) })
 }
+
+// marksFrom returns marks among which are all those whose terms are made from this one.
+func (s *State) marksFrom(id term.ID) []Mark {
+	if s.terms.At(id).Lists&term.LeadsToMarks == 0 {
+		return nil
+	}
+	from, _ := s.findMark(id)
+	return s.Marks[from:]
+}

@@ -187,17 +187,18 @@ func (s *State) blurAliases(address term.ID) {
 			continue
 		}
 		s.BlurBlank(n.A)
-		for i := range s.Marks {
-			if marked := s.Marks[i].Term; !s.terms.MayStem(marked, n.A) {
+		marks := s.marksFrom(n.A)
+		for i := range marks {
+			if marked := marks[i].Term; !s.terms.MayStem(marked, n.A) {
 				continue
 			} else if held := s.terms.At(marked).Node; held.Kind == term.Load && held.A != address && s.terms.Inside(held.A, n.A) && s.Cell(held.A) == 0 {
 				s.SetCell(held.A, s.Peek(held.A))
 			}
 		}
 		indexBase, _ := s.terms.Split(n.B)
-		cells := s.CellsFrom(n.A)
+		cells, atoms := s.CellsFrom(n.A), s.terms.At(address).Atoms
 		for i, c := range cells {
-			if !s.terms.Inside(c.Address, n.A) || s.terms.At(c.Address).Atoms != s.terms.At(address).Atoms || s.terms.At(c.Address).Kind == term.Fill {
+			if place := s.terms.At(c.Address); place.Atoms != atoms || place.Kind == term.Fill || !s.terms.Inside(c.Address, n.A) {
 				continue
 			}
 			if otherBase, _ := s.terms.Split(s.terms.IndexIn(c.Address, n.A)); otherBase != indexBase {
@@ -259,6 +260,9 @@ func (s *State) Erase(address term.ID, membersOnly bool) {
 	if kept < end {
 		s.Cells = append(s.Cells[:kept], s.Cells[end:]...)
 	}
+	if s.terms.At(address).Lists&term.LeadsToMarks == 0 {
+		return
+	}
 	s.deleteMarks(func(m *Mark) bool {
 		return (m.Status == life.Destroyed || m.Status == life.Orphaned && m.Term != s.terms.At(m.Term).Object) && s.terms.Inside(m.Term, address)
 	})
@@ -289,7 +293,8 @@ func (s *State) Clobber(pointer term.ID) {
 	reached := append(room[:0], pointer)
 	for i := 0; i < len(reached); i++ {
 		pointer = reached[i]
-		for _, c := range s.CellsFrom(pointer) {
+		cells := s.CellsFrom(pointer)
+		for _, c := range cells {
 			if !s.terms.Inside(c.Address, pointer) {
 				continue
 			}
@@ -299,7 +304,7 @@ func (s *State) Clobber(pointer term.ID) {
 			}
 		}
 		reached = s.appendCopies(reached, pointer)
-		s.forgetBeyond(pointer)
+		s.forgetBeyond(pointer, cells)
 		s.Overwrite(pointer, s.terms.Forgotten(pointer))
 		// Code that is given a record's first member may know what it is a member of.
 		if record := s.terms.ReleasedObject(pointer, life.Handle); record != pointer {
@@ -339,15 +344,15 @@ func (s *State) appendCopies(reached []term.ID, pointer term.ID) []term.ID {
 
 // forgetBeyond forgets what is known of the objects that were found through the pointer. Overwriting
 // its own object cuts the way to them, but a copy of a pointer to one may be in a caller.
-func (s *State) forgetBeyond(pointer term.ID) {
-	cells := s.CellsFrom(pointer)
+func (s *State) forgetBeyond(pointer term.ID, cells []Cell) {
 	for i, c := range cells {
 		if s.terms.MayStem(c.Address, pointer) && !s.terms.Is(c.Value, term.Blurred) && s.terms.IsBeyond(c.Address, pointer) {
 			cells[i].Value = s.terms.Forgotten(c.Address)
 		}
 	}
-	for i := range s.Marks {
-		if m := &s.Marks[i]; !m.Status.Ended() || !s.terms.MayStem(m.Term, pointer) {
+	marks := s.marksFrom(pointer)
+	for i := range marks {
+		if m := &marks[i]; !s.terms.MayStem(m.Term, pointer) || !m.Status.Ended() {
 			continue
 		} else if origin := s.terms.At(m.Term).Node; origin.Kind == term.Load && s.terms.IsBeyond(origin.A, pointer) && s.Cell(origin.A) == 0 {
 			s.SetCell(origin.A, s.terms.Forgotten(origin.A))

@@ -116,10 +116,9 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 	if tolerance == Alike {
 		d.limit = 1
 	}
-	if !j.compareCells(x, y, view, &d) {
+	if disputed := j.compareFacts(x, y, view, &d); !j.compareCells(x, y, view, &d, disputed) {
 		return Unalike, 0
 	}
-	j.compareFacts(x, y, view, &d)
 	// A single difference has no correlation to lose, but callers see one between a result and memory.
 	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 || d.flag && d.assumed > 0 || d.xLacks && d.yLacks && j.space.Trail[x.Failure].Block == j.space.Trail[y.Failure].Block {
 		if x.hasFailureIn(view.Status) != y.hasFailureIn(view.Status) || d.build && d.values {
@@ -172,23 +171,20 @@ func (j *Joiner) covers(x, y *State, view Outlook, d *difference) bool {
 	return true
 }
 
-func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) {
-	for xs, ys := x.Facts, y.Facts; len(xs)+len(ys) > 0 && !d.exceeded(); {
-		var id term.ID
-		lacking := x // the state that a null pointer may have kept from the test
-		switch {
-		case len(ys) == 0 || len(xs) > 0 && xs[0].Term < ys[0].Term:
-			id, xs, lacking = xs[0].Term, xs[1:], y
-		case len(xs) == 0 || ys[0].Term < xs[0].Term:
-			id, ys = ys[0].Term, ys[1:]
-		default:
-			if xs[0].Values != ys[0].Values {
-				id, lacking = xs[0].Term, nil
-			}
-			xs, ys = xs[1:], ys[1:]
+// compareFacts returns a bit for each term of which the two say different things.
+func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) (disputed uint64) {
+	for xs, ys := x.Facts, y.Facts; !d.exceeded(); {
+		same := 0
+		for same < len(xs) && same < len(ys) && xs[same].Term == ys[same].Term && xs[same].Values == ys[same].Values {
+			same++
 		}
+		if xs, ys = xs[same:], ys[same:]; len(xs)+len(ys) == 0 {
+			break
+		}
+		id, left, right := nextFacts(&xs, &ys)
+		disputed |= 1 << (id & 63)
 		t := j.terms.At(id)
-		if id == 0 || t.Kind == term.Fresh && t.Op != ir.OpCall {
+		if t.Kind == term.Fresh && t.Op != ir.OpCall {
 			continue
 		}
 		if t.FromEntry() {
@@ -199,28 +195,24 @@ func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) {
 				d.xLacks, d.yLacks = d.xLacks || x.ValuesOf(id).IsZero(), d.yLacks || y.ValuesOf(id).IsZero()
 			}
 		}
-		if t.Atoms&view.Atoms != 0 && !d.isLone(x, y, id) && (t.Kind < term.Load || lacking == nil || !lacking.BehindNull(t.A)) {
+		// A null pointer may have kept one of them from the test.
+		if t.Atoms&view.Atoms != 0 && !d.isLone(x, y, id) && (t.Kind < term.Load || (left != nil || !x.BehindNull(t.A)) && (right != nil || !y.BehindNull(t.A))) {
 			d.add(t.Atoms)
 			d.build = d.build || t.Op == ir.OpConfig
 		}
 	}
+	return disputed
 }
 
-// pairs walks two lists that are sorted by term, in step.
-func pairs[T any](xs, ys []T, key func(*T) term.ID, visit func(id term.ID, x, y *T)) {
-	for len(xs) > 0 || len(ys) > 0 {
-		switch {
-		case len(ys) == 0 || len(xs) > 0 && key(&xs[0]) < key(&ys[0]):
-			visit(key(&xs[0]), &xs[0], nil)
-			xs = xs[1:]
-		case len(xs) == 0 || key(&ys[0]) < key(&xs[0]):
-			visit(key(&ys[0]), nil, &ys[0])
-			ys = ys[1:]
-		default:
-			visit(key(&xs[0]), &xs[0], &ys[0])
-			xs, ys = xs[1:], ys[1:]
-		}
+// nextFacts takes the lowest term off two lists of facts, with what each says of it, or nil.
+func nextFacts(xs, ys *[]Fact) (id term.ID, x, y *Fact) {
+	if len(*xs) > 0 && (len(*ys) == 0 || (*xs)[0].Term <= (*ys)[0].Term) {
+		id, x, *xs = (*xs)[0].Term, &(*xs)[0], (*xs)[1:]
 	}
+	if len(*ys) > 0 && (x == nil || (*ys)[0].Term == id) {
+		id, y, *ys = (*ys)[0].Term, &(*ys)[0], (*ys)[1:]
+	}
+	return id, x, y
 }
 
 // nextCells takes the lowest address off two lists of cells, with its value in each, or 0.
@@ -237,8 +229,7 @@ func nextCells(xs, ys *[]Cell) (address, x, y term.ID) {
 }
 
 // compareCells reports false when a join would lose a released, new or unset value.
-func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
-	disputed := disputedTerms(x.Facts, y.Facts)
+func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference, disputed uint64) bool {
 	for xs, ys := x.Cells, y.Cells; !d.exceeded(); {
 		// Most cells are the same, and so is what is known of their values.
 		same := 0
@@ -304,21 +295,6 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference) bool {
 		}
 	}
 	return true
-}
-
-// disputedTerms returns a bit for each term of which the two lists say different things.
-func disputedTerms(xs, ys []Fact) (bits uint64) {
-	for len(xs) > 0 || len(ys) > 0 {
-		switch {
-		case len(ys) == 0 || len(xs) > 0 && xs[0].Term < ys[0].Term:
-			bits, xs = bits|1<<(xs[0].Term&63), xs[1:]
-		case len(xs) > 0 && xs[0] == ys[0]:
-			xs, ys = xs[1:], ys[1:]
-		default:
-			bits, ys = bits|1<<(ys[0].Term&63), ys[1:]
-		}
-	}
-	return bits
 }
 
 // needsTelling reports whether it matters to a cleanup that a new value is null: it is a handle, or an object that two error paths bring.

@@ -118,6 +118,11 @@ func (tb *Table) Enlist(id ID, list Lists) {
 	} else if t.Kind == Load && list != BlankFill {
 		tb.At(t.A).Lists |= LoadListed
 	}
+	for ; list == InMarks && t.Lists&LeadsToMarks == 0; t = tb.At(t.A) {
+		if t.Lists |= LeadsToMarks; t.Kind < Load {
+			return
+		}
+	}
 }
 
 func (tb *Table) noteCell(address ID) {

@@ -87,6 +87,7 @@ const (
 	InCells Lists = 1 << iota // as an address
 	InFacts
 	InMarks
+	LeadsToMarks // it is in marks, or on the access path of a term that is
 	LoadListed // something that this address has held is in facts or marks
 	BlankFill  // a part of this object has been zeroed or left unset as a whole
 )
