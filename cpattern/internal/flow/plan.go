@@ -144,8 +144,11 @@ func (fr *frame) planFormat(plan *callPlan) {
 		if e.Op == ir.OpCall && (e.Value == 1 || e.Value == 2) {
 			e = fr.code.Expr(fr.code.Code.List(e)[e.Value-1]) // gettext and dgettext
 		}
-		if e.Op == ir.OpString && strings.Contains(e.Name().String(), "%") {
-			plan.format, plan.printed = i, stringConversions(e.Name().String())<<min(i+1, 63)
+		if e.Op != ir.OpString {
+			continue
+		}
+		if text := e.Name().String(); strings.Contains(text, "%") {
+			plan.format, plan.printed = i, stringConversions(text)<<min(i+1, 63)
 			return
 		}
 	}

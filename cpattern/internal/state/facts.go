@@ -248,7 +248,7 @@ func (s *State) saveGuards(extra []Fact, skipDeep bool) GuardList {
 func (s *State) CountGuards() int {
 	count := 0
 	for _, f := range s.Facts {
-		if s.space.IsGuard(f.Term) && s.terms.At(f.Term).Is(term.Tested) {
+		if s.terms.At(f.Term).Is(term.Tested) && s.space.IsGuard(f.Term) {
 			count++
 		}
 	}

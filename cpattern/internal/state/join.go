@@ -74,15 +74,16 @@ func (j *Joiner) Join(x, y *State) {
 func (j *Joiner) joinFacts(x, y *State) []Fact {
 	facts := j.factBuffer[:0]
 	for xs, ys := x.Facts, y.Facts; len(xs)+len(ys) > 0; {
-		id, left, right := nextFacts(&xs, &ys)
-		if j.forcing && (left == nil || right == nil || left.Values != right.Values) {
+		id, inX, inY := nextFacts(xs, ys)
+		if j.forcing && (inX != inY || xs[0].Values != ys[0].Values) {
 			j.terms.At(id).MixedAt = j.terms.Tick
 		}
-		if left != nil && right != nil {
-			if values := left.Values.Union(right.Values); !j.space.naturalValues(id).Within(values) {
+		if inX == inY {
+			if values := xs[0].Values.Union(ys[0].Values); !j.space.naturalValues(id).Within(values) {
 				facts = append(facts, Fact{id, values})
 			}
 		}
+		xs, ys = xs[inX:], ys[inY:]
 	}
 	return facts
 }
@@ -98,7 +99,8 @@ func (j *Joiner) joinCells(x, y *State) []Cell {
 			cells, xs, ys = append(cells, xs[:same]...), xs[same:], ys[same:]
 			continue
 		}
-		address, left, right := nextCells(&xs, &ys)
+		var address, left, right term.ID
+		address, left, right, xs, ys = nextCells(xs, ys)
 		switch {
 		case left == right, right == 0 && y.BehindNull(address):
 		case left == 0 && x.BehindNull(address):

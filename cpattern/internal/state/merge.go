@@ -181,7 +181,8 @@ func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) (dispute
 		if xs, ys = xs[same:], ys[same:]; len(xs)+len(ys) == 0 {
 			break
 		}
-		id, left, right := nextFacts(&xs, &ys)
+		id, inX, inY := nextFacts(xs, ys)
+		xs, ys = xs[inX:], ys[inY:]
 		disputed |= 1 << (id & 63)
 		t := j.terms.At(id)
 		if t.Kind == term.Fresh && t.Op != ir.OpCall {
@@ -196,7 +197,7 @@ func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) (dispute
 			}
 		}
 		// A null pointer may have kept one of them from the test.
-		if t.Atoms&view.Atoms != 0 && !d.isLone(x, y, id) && (t.Kind < term.Load || (left != nil || !x.BehindNull(t.A)) && (right != nil || !y.BehindNull(t.A))) {
+		if t.Atoms&view.Atoms != 0 && !d.isLone(x, y, id) && (t.Kind < term.Load || (inX > 0 || !x.BehindNull(t.A)) && (inY > 0 || !y.BehindNull(t.A))) {
 			d.add(t.Atoms)
 			d.build = d.build || t.Op == ir.OpConfig
 		}
@@ -204,28 +205,26 @@ func (j *Joiner) compareFacts(x, y *State, view Outlook, d *difference) (dispute
 	return disputed
 }
 
-// nextFacts takes the lowest term off two lists of facts, with what each says of it, or nil.
-func nextFacts(xs, ys *[]Fact) (id term.ID, x, y *Fact) {
-	if len(*xs) > 0 && (len(*ys) == 0 || (*xs)[0].Term <= (*ys)[0].Term) {
-		id, x, *xs = (*xs)[0].Term, &(*xs)[0], (*xs)[1:]
+// nextFacts returns the lowest term of two lists, which are not both empty, and whether each starts with it: 1 or 0.
+func nextFacts(xs, ys []Fact) (id term.ID, inX, inY int) {
+	switch {
+	case len(ys) == 0 || len(xs) > 0 && xs[0].Term < ys[0].Term:
+		return xs[0].Term, 1, 0
+	case len(xs) == 0 || ys[0].Term < xs[0].Term:
+		return ys[0].Term, 0, 1
 	}
-	if len(*ys) > 0 && (x == nil || (*ys)[0].Term == id) {
-		id, y, *ys = (*ys)[0].Term, &(*ys)[0], (*ys)[1:]
-	}
-	return id, x, y
+	return xs[0].Term, 1, 1
 }
 
 // nextCells takes the lowest address off two lists of cells, with its value in each, or 0.
-func nextCells(xs, ys *[]Cell) (address, x, y term.ID) {
-	if len(*xs) > 0 && (len(*ys) == 0 || (*xs)[0].Address <= (*ys)[0].Address) {
-		address, x = (*xs)[0].Address, (*xs)[0].Value
-		*xs = (*xs)[1:]
+func nextCells(xs, ys []Cell) (address, x, y term.ID, restX, restY []Cell) {
+	switch {
+	case len(ys) == 0 || len(xs) > 0 && xs[0].Address < ys[0].Address:
+		return xs[0].Address, xs[0].Value, 0, xs[1:], ys
+	case len(xs) == 0 || ys[0].Address < xs[0].Address:
+		return ys[0].Address, 0, ys[0].Value, xs, ys[1:]
 	}
-	if len(*ys) > 0 && (address == 0 || (*ys)[0].Address == address) {
-		address, y = (*ys)[0].Address, (*ys)[0].Value
-		*ys = (*ys)[1:]
-	}
-	return address, x, y
+	return xs[0].Address, xs[0].Value, ys[0].Value, xs[1:], ys[1:]
 }
 
 // compareCells reports false when a join would lose a released, new or unset value.
@@ -239,7 +238,8 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference, disputed
 		if xs, ys = xs[same:], ys[same:]; len(xs)+len(ys) == 0 {
 			break
 		}
-		address, left, right := nextCells(&xs, &ys)
+		var address, left, right term.ID
+		address, left, right, xs, ys = nextCells(xs, ys)
 		place := j.terms.At(address)
 		if (d.memory || place.Path != 0) && j.areOpaque(x, address, left, right) {
 			continue

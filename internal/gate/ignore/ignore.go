@@ -45,7 +45,7 @@ type Used map[Use]bool
 // Scan finds the directives of a file. A comment after code is about its own
 // line, and one on a line of its own is about the next line of code.
 func Scan(path string, file *source.File) Comments {
-	if file == nil || !bytes.Contains(file.Text, []byte(marker)) {
+	if file == nil || !mentions(file.Text, marker) {
 		return nil
 	}
 	isGo := strings.HasSuffix(path, ".go")
@@ -153,4 +153,19 @@ func (c Comment) problem(used Used, checked func(rule string) bool) (message, ad
 		return "this ignore comment gives no reason", form
 	}
 	return "", ""
+}
+
+// mentions is bytes.Contains, but goes by a character of the word that code has few of, as every file is searched.
+func mentions(text []byte, word string) bool {
+	rare := max(0, strings.IndexAny(word, ":wW"))
+	for at := rare; at < len(text); at++ {
+		skip := bytes.IndexByte(text[at:], word[rare])
+		if skip < 0 {
+			break
+		}
+		if at += skip; bytes.HasPrefix(text[at-rare:], []byte(word)) {
+			return true
+		}
+	}
+	return false
 }

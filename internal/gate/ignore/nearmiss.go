@@ -36,7 +36,7 @@ var (
 
 // NearMisses finds the near misses of a C or Go file.
 func NearMisses(path string, file *source.File) []NearMiss {
-	if file == nil || !slices.ContainsFunc(telltales, func(word string) bool { return bytes.Contains(file.Text, []byte(word)) }) {
+	if file == nil || !slices.ContainsFunc(telltales, func(word string) bool { return mentions(file.Text, word) }) {
 		return nil
 	}
 	isGo := strings.HasSuffix(path, ".go")
