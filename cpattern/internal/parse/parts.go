@@ -78,13 +78,11 @@ type assembler struct {
 	*rewriter
 	out   []treesitter.Node
 	shape []byte
-	// For each byte of the shapes being copied, the tokens at which a node would start and end there.
-	starts, ends []uint32
 }
 
 // parse returns the tree of the rewriter's text, with token indexes for byte offsets. It lasts until the next call.
 func (a *assembler) parse() ([]treesitter.Node, bool) {
-	if a.out, a.starts, a.ends = a.out[:0], a.starts[:0], a.ends[:0]; a.addPart(0) {
+	if a.out = a.out[:0]; a.addPart(0) {
 		return a.out, true
 	}
 	// Only the whole has the last word on a syntax error.
@@ -109,50 +107,31 @@ func (a *assembler) parseText(text []byte) ([]treesitter.Node, bool) {
 // shapeCopy is a shape's tree on its way to the output.
 type shapeCopy struct {
 	nodes []treesitter.Node
-	base  int // in starts and ends
 	// The next part within, the end of those, and how much longer the text is than the shape up to that part.
 	inner, after, shift int
 }
 
 func (a *assembler) addPart(index int) bool {
-	p := a.parts[index]
-	c := shapeCopy{base: len(a.starts), inner: index + 1, after: p.after, shift: p.start - len(p.before)}
-	a.shape = a.shape[:0]
-	a.addToShape(p.before, 0, 0)
+	p := &a.parts[index]
+	c := shapeCopy{inner: index + 1, after: p.after, shift: p.start - len(p.before)}
+	a.shape = append(a.shape[:0], p.before...)
 	at := p.start
 	for i := index + 1; i < p.after; i = a.parts[i].after {
-		start := a.parts[i].start
+		a.shape = append(append(a.shape, a.text[at:a.parts[i].start]...), a.parts[i].hole...)
 		for a.isFollowed(i, p.after) {
 			i = a.parts[i].after
 		}
-		a.addText(at, start)
-		a.addToShape(a.parts[i].hole, a.tokenAt[start], a.tokenAt[a.parts[i].end-1])
 		at = a.parts[i].end
 	}
-	a.addText(at, p.end)
-	a.addToShape(p.behind, 0, 0)
+	a.shape = append(append(a.shape, a.text[at:p.end]...), p.behind...)
 	c.nodes = a.treeOfShape()
-	ok := p.root < len(c.nodes) && int(c.nodes[p.root].After) == len(c.nodes) && a.addNode(&c, p.root) && c.inner == c.after
-	a.starts, a.ends = a.starts[:c.base], a.ends[:c.base]
-	return ok
+	return p.root < len(c.nodes) && int(c.nodes[p.root].After) == len(c.nodes) && a.addNode(&c, p.root) && c.inner == c.after
 }
 
 // isFollowed reports whether the next part before end shares this one's hole.
 func (a *assembler) isFollowed(index, end int) bool {
 	p := &a.parts[index]
 	return p.isListed && p.after < end && a.parts[p.after].setting == p.setting && string(a.text[p.end:a.parts[p.after].start]) == p.separator
-}
-
-func (a *assembler) addText(start, end int) {
-	a.shape = append(a.shape, a.text[start:end]...)
-	a.starts, a.ends = append(a.starts, a.tokenAt[start:end]...), append(a.ends, a.tokenAt[start:end]...)
-}
-
-func (a *assembler) addToShape(text string, first, last uint32) {
-	a.shape = append(a.shape, text...)
-	for range len(text) {
-		a.starts, a.ends = append(a.starts, first), append(a.ends, last)
-	}
 }
 
 // treeOfShape returns nil for a syntax error.
@@ -174,13 +153,13 @@ func (a *assembler) addNode(c *shapeCopy, index int) bool {
 		return a.fillHole(c)
 	}
 	at := len(a.out)
-	a.out = append(a.out, treesitter.Node{Start: a.starts[c.base+int(node.Start)], End: a.ends[c.base+int(node.End)-1], Kind: node.Kind})
+	a.out = append(a.out, treesitter.Node{Start: a.tokenAt[int(node.Start)+c.shift], Kind: node.Kind})
 	for child := index + 1; child < int(node.After); child = int(c.nodes[child].After) {
 		if !a.addNode(c, child) {
 			return false
 		}
 	}
-	a.out[at].After = uint32(len(a.out))
+	a.out[at].End, a.out[at].After = a.tokenAt[int(node.End)-1+c.shift], uint32(len(a.out))
 	return true
 }
 

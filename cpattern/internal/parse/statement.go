@@ -61,6 +61,11 @@ func (w *rewriter) statement(start, end int) int {
 	if w.sym(i) != lex.LBrace && !w.isLabel(i) { // a case takes in the statements after it
 		defer w.closePart(w.openPart(asStatement))
 	}
+	return w.bareStatement(start, i, end)
+}
+
+// bareStatement is statement, once the attributes before i have been passed.
+func (w *rewriter) bareStatement(start, i, end int) int {
 	switch t := w.at(i); {
 	case i >= end:
 		w.insert(start, lex.Semicolon)
@@ -357,7 +362,7 @@ func (w *rewriter) macroStatement(i, end int) (next int, isMacro bool) {
 		next = w.after(next)
 	}
 	follower := w.at(next)
-	mayStart := (follower.Has(lex.LineStart) || isIterator(name)) && (follower.Sym == lex.Star || follower.Sym == lex.Increment || follower.Sym == lex.Decrement || follower.Sym == lex.LParen)
+	mayStart := (follower.Sym == lex.Star || follower.Sym == lex.Increment || follower.Sym == lex.Decrement || follower.Sym == lex.LParen) && (follower.Has(lex.LineStart) || isIterator(name))
 	if follower.Kind != lex.Word && follower.Sym != lex.LBrace && next < end && !mayStart || w.isVariable(i) {
 		return 0, false
 	}
