@@ -99,7 +99,7 @@ func (x *Expander) keepOnlyThisArm(g *group) {
 }
 
 func (x *Expander) markArm(first bool, arm Arm) {
-	marker := lex.Token{Kind: lex.Else, Sym: lex.IndexSym(len(x.unit.Arms))}
+	marker := lex.Token{Sym: lex.IndexSym(len(x.unit.Arms)), Traits: lex.Traits{Kind: lex.Else}}
 	if first {
 		marker.Kind = lex.If
 	}
@@ -123,7 +123,7 @@ func (x *Expander) closeGroup() {
 		if !g.exhausted {
 			x.markArm(false, Arm{Test: cond.True, Facts: g.remaining, Implied: true})
 		}
-		x.out = append(x.out, lex.Token{Kind: lex.EndIf})
+		x.out = append(x.out, lex.Token{Traits: lex.Traits{Kind: lex.EndIf}})
 	}
 	x.facts, f.groups = g.outside, f.groups[:len(f.groups)-1]
 }

@@ -293,7 +293,7 @@ var builtins = func() *lex.Table[*index.Macro] {
 			}
 			for _, prefix := range []string{"PRI", "SCN"} {
 				name := lex.Intern(prefix + string(conversion) + width)
-				body := lex.Token{Kind: lex.String, Sym: lex.Intern(`"` + format + `"`), Flags: lex.FromMacro}
+				body := lex.Token{Sym: lex.Intern(`"` + format + `"`), Traits: lex.Traits{Kind: lex.String, Flags: lex.FromMacro}}
 				table.Set(name, &index.Macro{Name: name, Body: []lex.Token{body}})
 			}
 		}

@@ -78,7 +78,7 @@ func (x *Expander) substitute(out, body []lex.Token, u *invocation) []lex.Token 
 		}
 		out, i = x.operand(out, body, i, pasted, u)
 		if len(out) == start {
-			out = append(out, lex.Token{Kind: placemarker})
+			out = append(out, lex.Token{Traits: lex.Traits{Kind: placemarker}})
 		}
 		out[start].Flags = out[start].Flags&^lex.SpaceBefore | leader.Flags&lex.SpaceBefore
 		if pasted {
@@ -94,7 +94,7 @@ func (x *Expander) elideComma(out []lex.Token, u *invocation) []lex.Token {
 	argument := u.argument(params - 1)
 	// GCC keeps the comma before an argument that is there but empty. That never compiles, but is rare.
 	if len(u.bounds) <= params || params == 1 && len(argument) == 0 {
-		out[len(out)-1] = lex.Token{Kind: placemarker}
+		out[len(out)-1] = lex.Token{Traits: lex.Traits{Kind: placemarker}}
 		return out
 	}
 	x.spendOnUse(len(argument))
@@ -166,7 +166,7 @@ func (x *Expander) expandedArgument(u *invocation, param int) []lex.Token {
 	argument[0].Flags &^= lex.SpaceBefore // that space is no part of the argument
 	start := len(u.expanded)
 	if u.expanded = x.expandAlone(u.expanded, argument); x.leftover != 0 {
-		u.expanded = append(u.expanded, lex.Token{Kind: placemarker, Flags: x.leftover})
+		u.expanded = append(u.expanded, lex.Token{Traits: lex.Traits{Kind: placemarker, Flags: x.leftover}})
 	}
 	u.ranges = append(u.ranges, expandedRange{int32(param), int32(start), int32(len(u.expanded))})
 	return u.expanded[start:]
@@ -187,7 +187,7 @@ func (x *Expander) paste(out []lex.Token, right int, u *invocation) []lex.Token 
 		if !ok {
 			return out
 		}
-		*a = u.locate(lex.Token{Kind: kind, Sym: sym, Flags: a.Flags&(lex.SpaceBefore|lex.Unspaced) | lex.FromMacro})
+		*a = u.locate(lex.Token{Sym: sym, Traits: lex.Traits{Kind: kind, Flags: a.Flags&(lex.SpaceBefore|lex.Unspaced) | lex.FromMacro}})
 	}
 	return slices.Delete(out, right, right+1)
 }

@@ -108,7 +108,7 @@ func (x *Expander) emitUse(name lex.Token) {
 	other := x.expandLine(written, asCode)
 	x.outputAll(other)
 	x.recycle(other)
-	x.out, x.facts = append(x.out, lex.Token{Kind: lex.EndIf}), facts
+	x.out, x.facts = append(x.out, lex.Token{Traits: lex.Traits{Kind: lex.EndIf}}), facts
 	x.recycle(written)
 }
 

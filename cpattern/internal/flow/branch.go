@@ -144,7 +144,7 @@ func (w *Walker) expectCounterAtBound(s *state.State, condition term.ID) {
 			s.Assume(counter, term.Between(low, limit))
 		}
 		if constant && limit > 1 && s.ValuesOf(counter).Low == limit && !w.graph.InLoop(w.current) || slices.ContainsFunc(s.Facts, func(f state.Fact) bool {
-			return w.terms.At(f.Term).Node == term.Node{Kind: term.Operation, Op: ir.OpLt, A: counter, B: bound} && f.Values.IsZero()
+			return w.terms.At(f.Term).Node == term.Node{Kind: term.Operation, Op: ir.OpLt, Operands: term.Operands{A: counter, B: bound}} && f.Values.IsZero()
 		}) {
 			s.Assume(comparison, term.Nonzero)
 		}

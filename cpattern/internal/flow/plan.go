@@ -193,7 +193,7 @@ func (fr *frame) unknownResult(c *call) term.ID {
 			subject.Flags |= term.AskedOf
 		}
 	}
-	answer := fr.terms.Intern(term.Node{Kind: term.Fresh, Op: ir.OpCall, Value: int64(key), B: term.ID(fr.lap)})
+	answer := fr.terms.Intern(term.Node{Kind: term.Fresh, Op: ir.OpCall, Value: int64(key), Operands: term.Operands{B: term.ID(fr.lap)}})
 	fr.terms.At(answer).Atoms = ir.Atom(c.symbol.Key)
 	if c.model != nil && !slices.ContainsFunc(c.values, func(value term.ID) bool { return fr.terms.Is(value, term.OfGlobal) }) {
 		fr.terms.At(answer).Flags |= term.NoGlobal

@@ -128,7 +128,7 @@ func (ca *caller) noteCallback(s *state.State, c *call, pointer term.ID) {
 			})
 		if mayRelease && ca.terms.At(value).FromEntry() && ca.terms.IsWritable(value) && s.Mark(value) == nil {
 			s.SetMark(state.Mark{
-				Term: ca.terms.Intern(term.Node{Kind: term.Applied, A: pointer, B: value, Value: int64(i)}),
+				Term: ca.terms.Intern(term.Node{Kind: term.Applied, Value: int64(i), Operands: term.Operands{A: pointer, B: value}}),
 				Site: ca.space.Site(trace.Site{Expr: c.id, Subject: c.args[i]}), Trail: s.Trail, Tick: ca.terms.Tick + 1,
 			})
 		}

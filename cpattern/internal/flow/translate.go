@@ -83,7 +83,7 @@ func (tl *translator) rebuild(s *state.State, in *instance, id term.ID) term.ID 
 	case term.Fill:
 		return tl.terms.FillKey(tl.translate(s, in, t.A))
 	case term.Applied:
-		return tl.terms.Intern(term.Node{Kind: term.Applied, A: tl.translate(s, in, t.A), B: tl.translate(s, in, t.B), Value: t.Value})
+		return tl.terms.Intern(term.Node{Kind: term.Applied, Value: t.Value, Operands: term.Operands{A: tl.translate(s, in, t.A), B: tl.translate(s, in, t.B)}})
 	case term.Offset:
 		return tl.terms.Offset(tl.translate(s, in, t.A), t.Value)
 	case term.Operation:

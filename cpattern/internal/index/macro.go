@@ -99,7 +99,7 @@ func (s *slab) parseMacro(line []lex.Token) *Macro {
 	}
 	m.Body, s.tokens = s.tokens[:len(body):len(body)], s.tokens[len(body):]
 	for i, t := range body {
-		m.Body[i] = lex.Token{Sym: t.Sym, Kind: t.Kind, Flags: t.Flags&(lex.SpaceBefore|lex.Unspaced) | lex.FromMacro}
+		m.Body[i] = lex.Token{Sym: t.Sym, Traits: lex.Traits{Kind: t.Kind, Flags: t.Flags&(lex.SpaceBefore|lex.Unspaced) | lex.FromMacro}}
 		if i == 0 {
 			m.Body[i].Flags |= lex.Unspaced
 		}

@@ -27,11 +27,16 @@ const (
 
 // Type is a type as it was declared; names are resolved at link time.
 type Type struct {
-	Base   Name
-	Shape  uint32 // two bits for each Derivation, the outermost lowest
-	Length int32  // of the outermost array, or 0 when it is not a plain constant; 1 for a bit-field
-	Kind   BaseKind
-	Const  bool // the base type is const
+	Base  Name
+	Shape uint32 // two bits for each Derivation, the outermost lowest
+	Kind  BaseKind
+	Detail
+}
+
+// Detail is apart so that a Type has four fields, which is the most that the compiler keeps in registers.
+type Detail struct {
+	Length int32 // of the outermost array, or 0 when it is not a plain constant; 1 for a bit-field
+	Const  bool  // the base type is const
 }
 
 // Outer returns the outermost derivation: Array for `char *a[3]`.

@@ -68,7 +68,7 @@ func (d *decoder) span() ir.Span {
 
 func (d *decoder) typ() ir.Type {
 	kind := d.uint()
-	t := ir.Type{Shape: uint32(kind >> 5), Kind: ir.BaseKind(kind >> 1 & 7), Const: kind&1 != 0, Base: d.name()}
+	t := ir.Type{Shape: uint32(kind >> 5), Kind: ir.BaseKind(kind >> 1 & 7), Base: d.name(), Detail: ir.Detail{Const: kind&1 != 0}}
 	if kind&hasLength != 0 {
 		t.Length = int32(d.int())
 	}

@@ -112,7 +112,7 @@ func (l *Lexer) Append(tokens []Token, text []byte) ([]Token, error) {
 			return tokens[:first], ErrTooManyTokens
 		}
 		kind, sym, end := l.scan(text, i, flags&FirstColumn != 0)
-		tokens = append(tokens, Token{Sym: sym, Start: uint32(i), End: uint32(end), Kind: kind, Flags: flags})
+		tokens = append(tokens, Token{Sym: sym, Start: uint32(i), End: uint32(end), Traits: Traits{Kind: kind, Flags: flags}})
 		i, flags = end, 0
 	}
 	l.restoreOffsets(tokens[first:])

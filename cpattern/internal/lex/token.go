@@ -42,9 +42,14 @@ const (
 type Token struct {
 	Sym        Sym
 	Start, End uint32 // byte offsets
-	File       uint16 // an index into the files of one expansion
-	Kind       Kind
-	Flags      Flags
+	Traits
+}
+
+// Traits are apart so that a Token has four fields, which is the most that the compiler keeps in registers.
+type Traits struct {
+	File  uint16 // an index into the files of one expansion
+	Kind  Kind
+	Flags Flags
 }
 
 // IndexSym returns a Sym that carries an index, and equals no spelling.

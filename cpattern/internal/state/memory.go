@@ -106,7 +106,7 @@ func (sp *Space) loadFromFill(address, fill term.ID, exact bool) term.ID {
 }
 
 func (sp *Space) unsetLocal(local term.ID) term.ID {
-	id := sp.terms.Intern(term.Node{Kind: term.Fresh, Value: -2, A: local})
+	id := sp.terms.Intern(term.Node{Kind: term.Fresh, Value: -2, Operands: term.Operands{A: local}})
 	if !sp.terms.At(id).Is(term.Unset) {
 		at := sp.Site(trace.Site{Local: int32(sp.terms.At(local).Value) + 1})
 		sp.terms.At(id).Flags, sp.terms.At(id).Site = term.Internal|term.Unset, at
@@ -224,7 +224,7 @@ func (s *State) overlayOf(member term.ID) term.ID {
 	union := s.terms.At(member).A
 	for _, c := range s.CellsFrom(union) {
 		if s.terms.MayStem(c.Address, union) && s.terms.Overlays(c.Address, member) {
-			return s.terms.Intern(term.Node{Kind: term.Fresh, Value: -3, A: c.Value})
+			return s.terms.Intern(term.Node{Kind: term.Fresh, Value: -3, Operands: term.Operands{A: c.Value}})
 		}
 	}
 	return 0

@@ -40,7 +40,7 @@ func (v View) HasLastingDoubt() bool { return v.s.unsure.Tick != 0 }
 
 // EntryValue returns what the address held when the function was entered.
 func (v View) EntryValue(address term.ID) term.ID {
-	return v.s.terms.Intern(term.Node{Kind: term.Load, A: address})
+	return v.s.terms.Intern(term.Node{Kind: term.Load, Operands: term.Operands{A: address}})
 }
 
 // Cells yields the path's memory, in the order of the addresses.

@@ -20,7 +20,7 @@ func (tb *Table) Fresh(key int64, flags Flags) ID {
 }
 
 func (tb *Table) freshNode(key int64, flags Flags) Node {
-	return Node{Kind: Fresh, Value: key<<16 | int64(uint16(flags)), B: ID(tb.Tick)}
+	return Node{Kind: Fresh, Value: key<<16 | int64(uint16(flags)), Operands: Operands{B: ID(tb.Tick)}}
 }
 
 // Keys of fresh values are kept apart by what they are derived from.
@@ -32,7 +32,7 @@ func CaseKey(n int64) int64 { return n<<2 | 2 }
 
 // NullFrom returns a null that remembers where it was made.
 func (tb *Table) NullFrom(at trace.SiteID, flags Flags) ID {
-	id := tb.Intern(Node{Kind: Const, B: ID(at), Op: ir.Op(flags / ZeroFill)})
+	id := tb.Intern(Node{Kind: Const, Op: ir.Op(flags / ZeroFill), Operands: Operands{B: ID(at)}})
 	t := tb.At(id)
 	t.Flags, t.Site = flags, at
 	return id
@@ -42,14 +42,14 @@ func (tb *Table) Field(base ID, name ir.Name) ID {
 	if t := tb.At(base); t.Kind == Container && ir.Name(t.Value) == name {
 		return t.A
 	}
-	return tb.Intern(Node{Kind: Field, A: base, Value: int64(name)})
+	return tb.Intern(Node{Kind: Field, Value: int64(name), Operands: Operands{A: base}})
 }
 
 func (tb *Table) Container(member ID, name ir.Name) ID {
 	if t := tb.At(member); t.Kind == Field && ir.Name(t.Value) == name {
 		return t.A
 	}
-	return tb.Intern(Node{Kind: Container, A: member, Value: int64(name)})
+	return tb.Intern(Node{Kind: Container, Value: int64(name), Operands: Operands{A: member}})
 }
 
 func (tb *Table) Element(base, index ID) ID {
@@ -59,12 +59,12 @@ func (tb *Table) Element(base, index ID) ID {
 	if tb.IsNull(index) {
 		return base
 	}
-	return tb.Intern(Node{Kind: Element, A: base, B: tb.Plain(index)})
+	return tb.Intern(Node{Kind: Element, Operands: Operands{A: base, B: tb.Plain(index)}})
 }
 
 func (tb *Table) FillKey(address ID) ID {
 	if tb.At(address).Fill == 0 {
-		key := tb.Intern(Node{Kind: Fill, A: address})
+		key := tb.Intern(Node{Kind: Fill, Operands: Operands{A: address}})
 		tb.At(address).Fill = key
 	}
 	return tb.At(address).Fill
@@ -86,7 +86,7 @@ func (tb *Table) Offset(id ID, n int64) ID {
 	case old+n == 0:
 		return base
 	}
-	return tb.Intern(Node{Kind: Offset, A: base, Value: old + n})
+	return tb.Intern(Node{Kind: Offset, Value: old + n, Operands: Operands{A: base}})
 }
 
 func (tb *Table) Not(id ID) ID { return tb.Binary(ir.OpEq, id, tb.Constant(0)) }
@@ -101,7 +101,7 @@ func (tb *Table) Unary(op ir.Op, x ID) ID {
 	case t.Kind == Operation && t.Op == op:
 		return t.A
 	}
-	return tb.Intern(Node{Kind: Operation, Op: op, A: x})
+	return tb.Intern(Node{Kind: Operation, Op: op, Operands: Operands{A: x}})
 }
 
 // Binary leaves only == and < among the comparisons.
@@ -131,7 +131,7 @@ func (tb *Table) Binary(op ir.Op, x, y ID) ID {
 	if int(tb.At(x).Size)+int(tb.At(y).Size) > maxSize {
 		return tb.Fresh(KeyOf(x)+KeyOf(y)<<24, Blurred)
 	}
-	return tb.Intern(Node{Kind: Operation, Op: op, A: x, B: y})
+	return tb.Intern(Node{Kind: Operation, Op: op, Operands: Operands{A: x, B: y}})
 }
 
 // positions returns the indexes of two addresses in one array, which compare as the addresses do, and else the terms.

@@ -138,7 +138,7 @@ func (tb *Table) Load(address, fill ID) ID {
 	if id := tb.At(address).loaded; id != 0 && tb.At(id).B == fill {
 		return id
 	}
-	id := tb.Intern(Node{Kind: Load, A: address, B: fill})
+	id := tb.Intern(Node{Kind: Load, Operands: Operands{A: address, B: fill}})
 	tb.At(address).loaded = id
 	return id
 }

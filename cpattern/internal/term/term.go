@@ -37,10 +37,13 @@ const (
 // Node is the structure of a term.
 type Node struct {
 	Value int64
-	A, B  ID
-	Kind  Kind
-	Op    ir.Op
+	Operands
+	Kind Kind
+	Op   ir.Op
 }
+
+// Operands are apart so that a Node has four fields, which is the most that the compiler keeps in registers.
+type Operands struct{ A, B ID }
 
 // Flags are what is known of a term on every path.
 type Flags uint32
@@ -88,8 +91,8 @@ const (
 	InFacts
 	InMarks
 	LeadsToMarks // it is in marks, or on the access path of a term that is
-	LoadListed // something that this address has held is in facts or marks
-	BlankFill  // a part of this object has been zeroed or left unset as a whole
+	LoadListed   // something that this address has held is in facts or marks
+	BlankFill    // a part of this object has been zeroed or left unset as a whole
 )
 
 // Term is a Node with all that is worked out about it. What is read most comes first, to lie in one cache line.
