@@ -16,8 +16,11 @@ import (
 func (ap *applier) recallArguments(s *state.State, c *call, key ir.Name, callee *summary.Summary) {
 	for i := range s.Marks {
 		m := &s.Marks[i]
+		if m.Status != life.Released || m.Trail != s.Trail {
+			continue
+		}
 		first := ap.space.SiteAt(m.Site)
-		if m.Status != life.Released || m.Trail != s.Trail || first.Inner.Function != key || first.Subject == 0 {
+		if first.Inner.Function != key || first.Subject == 0 {
 			continue
 		}
 		for index, arg := range c.args[:min(len(c.args), len(c.values))] {

@@ -15,8 +15,13 @@ var binaryOps = [...]ir.Op{
 	lex.Greater: ir.OpGt, lex.GreaterEqual: ir.OpGe,
 }
 
-func (l *Lowerer) add(e ir.Expr) ir.ExprID {
-	l.code.Exprs = append(l.code.Exprs, e)
+func (l *Lowerer) add(e ir.Expr) ir.ExprID { return l.addFrom(&e) }
+
+// addFrom copies field by field: a wide load of what was just stored in pieces stalls the processor.
+func (l *Lowerer) addFrom(e *ir.Expr) ir.ExprID {
+	l.code.Exprs = append(l.code.Exprs, ir.Expr{})
+	added := &l.code.Exprs[len(l.code.Exprs)-1]
+	added.Span, added.Value, added.X, added.Y, added.Op, added.Flags = e.Span, e.Value, e.X, e.Y, e.Op, e.Flags
 	return ir.ExprID(len(l.code.Exprs) - 1)
 }
 
@@ -47,21 +52,23 @@ func (l *Lowerer) value(n parse.Node) ir.ExprID {
 	}
 	l.descend(n)
 	var id ir.ExprID
-	if l.hasControlFlow(n) {
+	switch {
+	case l.Kind(n) == parse.Identifier, l.Kind(n) == parse.Literal:
+		id = l.selection(n)
+	case l.hasControlFlow(n):
 		id = l.controlValue(n)
-	} else {
-		id = l.add(l.operation(n))
+	default:
+		id = l.operation(n)
 	}
 	l.nest--
 	return id
 }
 
-func (l *Lowerer) operation(n parse.Node) ir.Expr {
-	e := l.at(n)
+func (l *Lowerer) operation(n parse.Node) ir.ExprID {
+	var e ir.Expr
+	e.Span, e.Flags = l.extent(l.Range(n))
 	first, second, _ := l.Parts(n)
 	switch l.Kind(n) {
-	case parse.Identifier, parse.Literal:
-		return l.selection(n)
 	case parse.Field:
 		l.field(&e, first, l.Token(second).Sym)
 	case parse.Subscript:
@@ -97,25 +104,26 @@ func (l *Lowerer) operation(n parse.Node) ir.Expr {
 	default:
 		l.refuse(n)
 	}
-	return e
+	return l.addFrom(&e)
 }
 
 // selection lowers a leaf, with the fields that it covers.
-func (l *Lowerer) selection(n parse.Node) ir.Expr {
+func (l *Lowerer) selection(n parse.Node) ir.ExprID {
 	first, last := l.Range(n)
 	if (last-first)/2+l.nest > MaxExpressionNest {
 		l.refuseNest(n)
 	}
-	e := l.atTokens(first, first)
+	var e ir.Expr
+	e.Span, e.Flags = l.extent(first, first)
 	l.leaf(&e, l.Tokens[first])
 	for field := first + 2; field <= last; field += 2 {
-		operand := l.add(e)
-		e = l.atTokens(first, field)
-		if e.Op, e.X, e.Value = ir.OpArrow, operand, int64(l.Tokens[field].Sym.Name()); l.Tokens[field-1].Sym == lex.Dot {
+		operand := l.addFrom(&e)
+		e.Span, e.Flags = l.extent(first, field)
+		if e.Op, e.X, e.Y, e.Value = ir.OpArrow, operand, 0, int64(l.Tokens[field].Sym.Name()); l.Tokens[field-1].Sym == lex.Dot {
 			e.Op = ir.OpMember
 		}
 	}
-	return e
+	return l.addFrom(&e)
 }
 
 func (l *Lowerer) leaf(e *ir.Expr, t lex.Token) {
@@ -239,7 +247,7 @@ func (l *Lowerer) unary(e *ir.Expr, operator lex.Sym, operand ir.ExprID) {
 
 func (l *Lowerer) binary(e *ir.Expr, operator lex.Sym, left, right parse.Node) {
 	e.Op, e.X, e.Y = binaryOps[operator], l.value(left), l.value(right)
-	a, b := l.code.Exprs[e.X], l.code.Exprs[e.Y]
+	a, b := &l.code.Exprs[e.X], &l.code.Exprs[e.Y]
 	if a.Op != ir.OpInt || b.Op != ir.OpInt || e.Y != e.X+1 {
 		return
 	}

@@ -101,19 +101,25 @@ func widen(start, end uint32, file uint16, other *lex.Token) (uint32, uint32) {
 }
 
 // at returns an expression with only the position of n filled in.
-func (l *Lowerer) at(n parse.Node) ir.Expr { return l.atTokens(l.Range(n)) }
+func (l *Lowerer) at(n parse.Node) (e ir.Expr) {
+	e.Span, e.Flags = l.extent(l.Range(n))
+	return e
+}
 
-func (l *Lowerer) atTokens(first, last int) ir.Expr {
+func (l *Lowerer) extent(first, last int) (ir.Span, ir.Flags) {
 	from, flags := &l.Tokens[first], ir.Flags(0)
 	start, end := widen(from.Start, from.End, from.File, &l.Tokens[last])
 	if macro := int(l.nextMacro[first]); macro <= last {
 		start, end = widen(start, end, from.File, &l.Tokens[macro])
 		flags = ir.FromMacro
 	}
-	return ir.Expr{Span: ir.Span{File: l.fileNames[from.File], Start: start, End: end}, Flags: flags}
+	return ir.Span{File: l.fileNames[from.File], Start: start, End: end}, flags
 }
 
-func (l *Lowerer) span(n parse.Node) ir.Span { return l.at(n).Span }
+func (l *Lowerer) span(n parse.Node) ir.Span {
+	span, _ := l.extent(l.Range(n))
+	return span
+}
 
 // keep returns a copy of the items, at the end of the room.
 func keep[T any](room *[]T, items []T) []T {

@@ -69,7 +69,7 @@ func (tb *Table) intern(x *index, n Node) ID {
 	}
 	id := tb.add(n)
 	x.buckets[i] = bucket{id, hash}
-	if x.count++; 2*x.count > len(x.buckets) {
+	if x.count++; 3*x.count > len(x.buckets) {
 		x.grow()
 	}
 	return id
@@ -88,7 +88,7 @@ type bucket struct {
 }
 
 func (x *index) reset() {
-	const initialBuckets = 256
+	const initialBuckets = 512
 	x.buckets, x.first, x.count = append(x.buckets[:0], make([]bucket, initialBuckets)...), 1, 0
 }
 
