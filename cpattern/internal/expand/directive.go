@@ -55,7 +55,7 @@ func (x *Expander) apply(d *index.Directive, in *index.File) {
 	case index.Undef:
 		if d.Tested != 0 {
 			// After `#ifdef X` and `#undef X`, X is undefined either way.
-			x.addDefinition(definition{name: d.Tested, facts: x.facts.Without(ir.Name(d.Tested.Digest()))})
+			x.addDefinition(directive{name: d.Tested, facts: x.facts.Without(ir.Name(d.Tested.Digest()))})
 		}
 	}
 }

@@ -207,7 +207,7 @@ func (x *Expander) start(job Job) {
 
 func (x *Expander) predefine(define string) {
 	if name, undefines := strings.CutPrefix(define, "-"); undefines {
-		x.addDefinition(definition{name: lex.Intern(name)})
+		x.addDefinition(directive{name: lex.Intern(name)})
 		return
 	}
 	name, value, hasValue := strings.Cut(define, "=")

@@ -15,12 +15,17 @@ import (
 // definition is a #define or, with no macro, an #undef, and the conditions that it is under.
 // Nothing is undone at the end of an arm: in the other arms, a definition's facts are false.
 type definition struct {
-	macro   *index.Macro
-	facts   *cond.Facts
-	file    *index.File
-	name    lex.Sym
+	directive
 	earlier int32 // a definition of the same name that may still hold, or 0
 	last    int32 // the one that was the latest before
+}
+
+// directive is what the source says of a definition. It has four fields, and so travels in registers.
+type directive struct {
+	macro *index.Macro
+	facts *cond.Facts
+	file  *index.File
+	name  lex.Sym
 }
 
 // maxAlternatives is how many definitions of one name are considered, the latest first.
@@ -89,19 +94,22 @@ func (m *macroTable) definedIn(name lex.Sym) *index.File {
 	return m.definitions[m.get(name).latest].file
 }
 
-func (m *macroTable) add(d *definition) {
-	s := m.slot(d.name)
-	if d.last = s.latest; d.facts != nil {
-		if d.earlier = s.latest; m.definitions[s.latest].facts == d.facts {
-			d.earlier = m.definitions[s.latest].earlier
+func (m *macroTable) add(d directive) {
+	s, earlier := m.slot(d.name), int32(0)
+	if d.facts != nil {
+		if earlier = s.latest; m.definitions[earlier].facts == d.facts {
+			earlier = m.definitions[earlier].earlier
 		}
 	}
+	// Appending a whole definition would build it on the stack, and copy it under a slower write barrier.
+	m.definitions = slices.Grow(m.definitions, 1)[:m.length+1]
+	added := &m.definitions[m.length]
+	added.macro, added.facts, added.file, added.name, added.earlier, added.last = d.macro, d.facts, d.file, d.name, earlier, s.latest
 	s.latest, m.length = m.length, m.length+1
-	m.definitions = append(m.definitions, *d)
 }
 
 // follows is add, if the next definition on the tape says the same. Another file may have made that one.
-func (m *macroTable) follows(d *definition) bool {
+func (m *macroTable) follows(d directive) bool {
 	if int(m.length) == len(m.definitions) {
 		return false
 	}
@@ -130,7 +138,7 @@ func (x *Expander) define(name lex.Sym, macro *index.Macro, in *index.File) {
 	if languageWords.Get(name) || allocationWords.Get(name) && !x.changesMeaning(macro) || branchWords.Get(name) && x.facts != nil && isProfiling(macro) {
 		return
 	}
-	x.addDefinition(definition{name: name, macro: macro, facts: x.facts, file: in})
+	x.addDefinition(directive{name: name, macro: macro, facts: x.facts, file: in})
 }
 
 // isProfiling reports whether a macro for a branch passes its condition to anything but the compiler's hint.

@@ -117,8 +117,20 @@ func (x *Expander) decide(d *index.Directive, in *index.File) branch {
 // condition is the ways in which one has come out. Jobs wait on memory here, so the likeliest is at hand.
 type condition struct {
 	usual  verdict
-	others []verdict
+	others []alternative
 	misses uint8
+}
+
+// alternative lets a search pass over most verdicts without a look at them.
+type alternative struct {
+	// These are from its setting and its first premise.
+	facts, definedUnder *cond.Facts
+	name                lex.Sym
+	*verdict
+}
+
+func (v *verdict) asAlternative() alternative {
+	return alternative{v.facts, v.first.facts, v.first.name, v}
 }
 
 // verdict is a branch with all that it rests on.
@@ -147,7 +159,7 @@ type premise struct {
 }
 
 // mostVerdicts are kept of one condition, which files reach in different ways.
-const mostVerdicts = 16
+const mostVerdicts = 32
 
 // recall is decide, for a condition that other jobs may have met.
 func (x *Expander) recall(p pass, d *index.Directive) branch {
@@ -159,15 +171,10 @@ func (x *Expander) recall(p pass, d *index.Directive) branch {
 		x.spend(int(c.usual.spent))
 		return c.usual.branch
 	}
-	for i := range c.others {
-		if v := &c.others[i]; v.setting == now && x.macros.meets(v) {
-			found, ahead := *v, &c.usual
-			if i > 0 {
-				ahead = &c.others[i-1]
-			}
-			*v, *ahead = *ahead, found
-			x.spend(int(found.spent))
-			return found.branch
+	for i, other := range c.others {
+		if other.facts == now.facts && other.definedUnder == x.macros.definitions[x.macros.get(other.name).latest].facts && other.setting == now && x.macros.meets(other.verdict) {
+			x.spend(int(other.spent))
+			return c.promote(i).branch
 		}
 	}
 	// One that keeps coming out anew is seldom worth another place.
@@ -184,14 +191,26 @@ func (x *Expander) recall(p pass, d *index.Directive) branch {
 	return b
 }
 
+// promote moves one of the others a place ahead, and returns it.
+func (c *condition) promote(i int) *verdict {
+	if i > 0 {
+		c.others[i-1], c.others[i] = c.others[i], c.others[i-1]
+		return c.others[i-1].verdict
+	}
+	first := c.others[0].verdict
+	c.usual, *first = *first, c.usual
+	c.others[0] = first.asAlternative()
+	return &c.usual
+}
+
 // familiar returns an earlier branch that says the same, since new facts would make every condition in its arms come out anew.
 func (c *condition) familiar(now setting, b branch) branch {
-	isSame := func(v verdict) bool {
+	isSame := func(v *verdict) bool {
 		return v.setting == now && v.truth == b.truth && v.taken.Equal(b.taken) && v.passed.Equal(b.passed)
 	}
-	if isSame(c.usual) {
+	if isSame(&c.usual) {
 		return c.usual.branch
-	} else if i := slices.IndexFunc(c.others, isSame); i >= 0 {
+	} else if i := slices.IndexFunc(c.others, func(other alternative) bool { return other.facts == now.facts && isSame(other.verdict) }); i >= 0 {
 		return c.others[i].branch
 	}
 	return b
@@ -205,9 +224,9 @@ func (c *condition) keep(v verdict, premises []premise) {
 	case c.usual.platform == nil:
 		c.usual = v
 	case len(c.others) < mostVerdicts:
-		c.others = append(c.others, v)
+		c.others = append(c.others, new(v).asAlternative())
 	default:
-		c.others[mostVerdicts-1] = v
+		c.others[mostVerdicts-1] = new(v).asAlternative()
 	}
 }
 

@@ -257,7 +257,7 @@ func (x *Expander) givesWay(macro *index.Macro, found meaning) bool {
 		return false
 	}
 	// The file defines the function, so it is compiled only where the macro is not.
-	x.addDefinition(definition{name: macro.Name, facts: x.facts})
+	x.addDefinition(directive{name: macro.Name, facts: x.facts})
 	return true
 }
 

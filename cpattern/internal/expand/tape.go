@@ -115,10 +115,10 @@ func write[T comparable](x *Expander, list *[]T, at *int32, item T) bool {
 	return isNew
 }
 
-func (x *Expander) addDefinition(d definition) {
-	if !x.isFollowing || !x.macros.follows(&d) {
+func (x *Expander) addDefinition(d directive) {
+	if !x.isFollowing || !x.macros.follows(d) {
 		x.cut()
-		x.macros.add(&d)
+		x.macros.add(d)
 	}
 }
 

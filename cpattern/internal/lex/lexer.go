@@ -21,7 +21,7 @@ var (
 	UnclosedQuote   = Intern("a quote that is never closed")
 )
 
-const recentSize = 1 << 14
+const recentSize = 1 << 15
 
 // Lexer holds what one goroutine needs to lex. Its zero value is ready to use.
 type Lexer struct {

@@ -17,6 +17,8 @@ const (
 	leastPercent = 70
 	// A heap that has kept most of what was allocated gets room for loadingFactor times its size, up to mostLoadingRoom.
 	loadingFactor, mostLoadingRoom = 3, 1536 << 20
+	// A heap of more than largeHeap, whose collections take longest, may grow by roomyFactor as long as it stays within roomyTotal.
+	largeHeap, roomyFactor, roomyTotal = 384 << 20, 2, 5 << 30
 	// smallestHeap is what the runtime takes any smaller heap for.
 	smallestHeap = 4 << 20
 	// cgroupShare leaves the rest of the limit to the parser's memory and to child processes.
@@ -52,6 +54,9 @@ func percentFor(before, now usage) int {
 	// While the cache is being loaded there is little to collect.
 	if now.live > before.live+(now.allocated-before.allocated)*2/3 {
 		room = max(room, min(loadingFactor*now.live, mostLoadingRoom))
+	}
+	if now.live > largeHeap && now.live < roomyTotal {
+		room = max(room, min(roomyFactor*now.live, roomyTotal-now.live))
 	}
 	return max(leastPercent, int(100*room/max(now.live, smallestHeap)))
 }

@@ -18,7 +18,7 @@ func TestThePaceFollowsTheHeap(t *testing.T) {
 	if got := percentNow(); got < 1000 {
 		t.Errorf("a small heap may grow by %d%%", got)
 	}
-	large := make([]byte, 4*leastRoom)
+	large := make([]byte, 2*leastRoom)
 	for range 10_000 {
 		if runtime.GC(); percentNow() == leastPercent {
 			break
@@ -39,7 +39,9 @@ func TestAHeapThatOnlyGrowsIsCollectedLessOften(t *testing.T) {
 		want int
 	}{
 		{"loading", usage{400 * mib, 1220 * mib}, 100 * loadingFactor},
-		{"working", usage{400 * mib, 2000 * mib}, leastPercent},
+		{"working", usage{300 * mib, 2000 * mib}, leastPercent},
+		{"working when large", usage{1000 * mib, 9000 * mib}, 100 * roomyFactor},
+		{"working near the total", usage{2560 * mib, 9000 * mib}, 100},
 		{"loading when large", usage{4000 * mib, 4900 * mib}, leastPercent},
 	} {
 		if got := percentFor(before, test.now); got != test.want {
