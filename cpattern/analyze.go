@@ -21,6 +21,12 @@ const defaultPlatform = "linux"
 
 // Analyze reports on the whole project. Code that it cannot read is listed in the report, and is no error.
 func Analyze(ctx context.Context, options Options) (Report, error) {
+	if options.OnlyCgo && options.OnCgo != nil {
+		return run(ctx, options, func(_ *front.Project, analysis *engine.Analysis) Report {
+			options.OnCgo(options.cgoBodies(analysis, rules.NewSources(options.FS, options.Root)))
+			return Report{}
+		})
+	}
 	patterns, warnings, err := options.compilePatterns(ctx)
 	if err != nil {
 		return Report{}, err

@@ -62,4 +62,6 @@ type Options struct {
 
 	// OnCgo, if set, is told by folder what the functions do that Go calls through cgo. It is for this module's own use.
 	OnCgo func(map[string][]model.CBody)
+	// OnlyCgo leaves the report empty, for a caller that wants nothing but OnCgo.
+	OnlyCgo bool
 }

@@ -29,7 +29,7 @@ func (r *run) summarizeForGo(ctx context.Context) error {
 	}
 	for _, settings := range g.configs {
 		options := r.cOptions(settings)
-		options.Patterns, options.OnCgo = nil, r.keepCBodies(&g, settings)
+		options.OnlyCgo, options.OnCgo = true, r.keepCBodies(&g, settings)
 		if _, err := cpattern.Analyze(ctx, options); err != nil {
 			return err
 		}
