@@ -2,6 +2,9 @@ package godriver
 
 import (
 	"go/build"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -58,6 +61,73 @@ func TestPlainFlags(t *testing.T) {
 	} {
 		if arePlain(strings.Fields(flags)) != want {
 			t.Errorf("%s: plain is not %v", flags, want)
+		}
+	}
+}
+
+const mergedPackage = `
+-- go.mod --
+module app
+-- a.go --
+package app
+
+// #include <stdlib.h>
+// typedef struct { int *p; } box;
+// static int fill(box *b, void *more) { return b != more; }
+import "C"
+import "unsafe"
+
+func A(b *C.box) int { return int(C.fill(b, unsafe.Pointer(b))) } // no newline follows
+-- b.go --
+// Package app has its imports in one list.
+package app
+
+import (
+	"os"
+
+	/*
+	#include <stdlib.h>
+	#define LIMIT 3
+	HELPER
+	*/
+	"C"
+)
+
+var b [C.LIMIT]C.size_t
+
+//export B
+func B() { C.free(C.malloc(C.size_t(len(os.Args)))) }
+-- c.go --
+package app
+
+// #define _GNU_SOURCE
+// #include <string.h>
+import "C"
+
+func c(text *C.char) *C.char { return C.strerror_r(0, text, 1) }
+`
+
+func TestMergedFilesAreTranslatedAsCgoWould(t *testing.T) {
+	if !build.Default.CgoEnabled || runtime.GOOS != "linux" {
+		t.Skip("it needs cgo and glibc")
+	}
+	for helper, merges := range map[string]bool{"": true, "static int fill(void) { return 0; }": false} {
+		root := tree(t, strings.Replace(mergedPackage, "HELPER", helper, 1))
+		p := &listedPackage{ImportPath: "app", Dir: root, CgoFiles: []string{"a.go", "b.go", "c.go"}}
+		tool := &cgoTool{command: &goCommand{env: os.Environ()}, path: filepath.Join(build.ToolDir, "cgo")}
+		tool.command.vars.GOOS, tool.command.vars.GOARCH = runtime.GOOS, runtime.GOARCH
+		parts := mergeableParts(p)
+		apart, merged := tool.translate(t.Context(), p, nil, nil), tool.translate(t.Context(), p, nil, parts)
+		if len(parts) != 2 || apart == nil || merged != nil != merges {
+			t.Fatalf("with %q: %d parts gave %d files, and %d when merged", helper, len(parts), len(apart), len(merged))
+		}
+		for i := 1; i < len(merged); i++ {
+			if string(merged[i]) != string(apart[i]) {
+				t.Errorf("got\n%s\nwant\n%s", merged[i], apart[i])
+			}
+		}
+		if report, err := Analyze(t.Context(), Options{Files: goFiles(t, root)}); err != nil || len(report.Skips) > 0 {
+			t.Errorf("with %q: got %+v, %v", helper, report.Skips, err)
 		}
 	}
 }

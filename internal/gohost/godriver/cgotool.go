@@ -88,26 +88,72 @@ func (c *cgoTool) run(ctx context.Context, u *unit, p *listedPackage) {
 	if !ok || !plain || c.path == "" {
 		return
 	}
-	dir, err := os.MkdirTemp("", "teardown-cgo-")
-	if err != nil {
-		return
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	arguments := []string{"-objdir", dir + string(filepath.Separator), "-importpath", plainPath(p.ImportPath), "--", "-I", dir}
-	if c.process(ctx, p, c.path, slices.Concat(arguments, flags, inDir(p.Dir, p.CgoFiles))).Run() != nil {
-		return
-	}
 	var output [][]byte
-	for _, name := range inDir(dir, cgoOutputNames(p)) {
-		text, err := os.ReadFile(name)
-		if err != nil {
-			return
-		}
-		output = append(output, text)
+	if parts := mergeableParts(p); len(parts) > 1 {
+		output = c.translate(ctx, p, flags, parts)
+	}
+	if output == nil { // preambles may clash, as when two define one static function
+		output = c.translate(ctx, p, flags, nil)
+	}
+	if output == nil {
+		return
 	}
 	data, _ := json.Marshal(output) // plain data cannot fail
 	c.store.Put(key, data)
 	u.useCgoOutput(p, output)
+}
+
+func mergeableParts(p *listedPackage) (parts []*cgoPart) {
+	for _, path := range inDir(p.Dir, p.CgoFiles) {
+		text, _ := os.ReadFile(path) // cgo names one that cannot be read
+		if part := newCgoPart(path, text); part != nil {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// To ask whether a name is a type, cgo compiles `name *__cgo_undefined__2;`. For any other name, gcc then searches
+// all that it knows for a like spelling of the second, which takes ten milliseconds. This makes that a syntax error.
+const quickProbe = "-D__cgo_undefined__2=const __cgo_probe"
+
+// mergedName is one that the go command passes over, so no package has it.
+const mergedName = "_merged.go"
+
+// translate runs cgo, with the parts as one file. It returns the texts of cgoOutputNames, or nil.
+func (c *cgoTool) translate(ctx context.Context, p *listedPackage, flags []string, parts []*cgoPart) (output [][]byte) {
+	dir, err := os.MkdirTemp("", "teardown-cgo-")
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	inputs := slices.DeleteFunc(inDir(p.Dir, p.CgoFiles), func(path string) bool {
+		return slices.ContainsFunc(parts, func(part *cgoPart) bool { return part.path == path })
+	})
+	if len(parts) > 0 {
+		if inputs = append(inputs, filepath.Join(dir, mergedName)); os.WriteFile(inputs[len(inputs)-1], mergeCgoParts(parts), 0o600) != nil {
+			return nil
+		}
+	}
+	arguments := []string{"-objdir", dir + string(filepath.Separator), "-importpath", plainPath(p.ImportPath), "--", "-I", dir, quickProbe}
+	if c.process(ctx, p, c.path, slices.Concat(arguments, flags, inputs)).Run() != nil {
+		return nil
+	}
+	merged, _ := os.ReadFile(filepath.Join(dir, translatedName(mergedName))) // without it, the parts' files are missed below
+	split := map[string][]byte{}
+	for i, text := range splitCgoOutput(merged, parts) {
+		split[translatedName(filepath.Base(parts[i].path))] = text
+	}
+	for _, name := range cgoOutputNames(p) {
+		text := split[name]
+		if text == nil {
+			if text, err = os.ReadFile(filepath.Join(dir, name)); err != nil {
+				return nil
+			}
+		}
+		output = append(output, text)
+	}
+	return output
 }
 
 func (c *cgoTool) compilerFlags(ctx context.Context, p *listedPackage) (flags []string, plain bool) {
@@ -137,10 +183,12 @@ func (c *cgoTool) process(ctx context.Context, p *listedPackage, program string,
 func cgoOutputNames(p *listedPackage) []string {
 	names := []string{"_cgo_gotypes.go"}
 	for _, name := range p.CgoFiles {
-		names = append(names, strings.TrimSuffix(name, ".go")+".cgo1.go")
+		names = append(names, translatedName(name))
 	}
 	return names
 }
+
+func translatedName(name string) string { return strings.TrimSuffix(name, ".go") + ".cgo1.go" }
 
 // useCgoOutput names the files as if they were in a folder that the go command passes over.
 func (u *unit) useCgoOutput(p *listedPackage, output [][]byte) {
