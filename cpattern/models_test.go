@@ -41,6 +41,8 @@ var modelKeys = []struct {
 	{"borrows: arg1, writes: [arg2]", `borrower: "*arg2"`, "char *u; m(p, &u); free(p); *u = 0;", "", "c-use-after-release"},
 	{"fails: negative", "no-return: true, on: success", "free(p); if (m() < 0) return; free(p);", "c-double-release", ""},
 	{"format: arg1", "prints: true", `free(p); if (m("text") < 0) free(p);`, "c-double-release", ""},
+	{"", "measures: true", `free(p); if (m() < 0) free(p);`, "c-double-release", ""},
+	{"", "fails: never", `free(p); if (m()) free(p);`, "c-double-release", ""},
 	{"releases: arg1, fails: zero", "on: success", "if (m(p) != 1) free(p);", "c-double-release", ""},
 	{"", "kind: descriptor", "close(fd); m(fd);", "", "c-use-after-release"},
 	{"", "kind: memory", "free((void *)h); m(h);", "", "c-use-after-release"},

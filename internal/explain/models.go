@@ -60,7 +60,9 @@ func OfC(f model.CFunction, parameter func(index int) string) []string {
 	s.of(f.Buffers, "The size of %s is given by %s.", s.names(f.Size...))
 	s.of(one(f.Format), "It takes %s as a printf format.")
 	s.of(one(f.AtExit), "It registers %s to run at exit.")
-	if f.Fails != "" {
+	if f.Fails == model.FailsNever {
+		s.say("It returns 0.")
+	} else if f.Fails != "" {
 		s.say("It returns %s when it fails.", failures[f.Fails])
 	}
 	if f.EndsLibrary {

@@ -37,7 +37,11 @@ const (
 	FailsZero     Failure = "zero"         // 0 or false; above 0 is success
 	FailsMinusOne Failure = "minus-one"    // exactly -1, as MAP_FAILED
 	FailsStatus   Failure = "status"       // -1; success is 0, and there is no other result
+	FailsNever    Failure = "never"        // it gives 0, unless it is misused
 )
+
+// IsPossible reports whether the result tells failure from success.
+func (f Failure) IsPossible() bool { return f != "" && f != FailsNever }
 
 // Kind is the sort of a resource.
 type Kind string
@@ -104,7 +108,7 @@ type CFunction struct {
 	On Outcome `yaml:"on,omitempty" json:"on,omitempty"`
 	// Members are the fields of the released object whose pointees are released with it.
 	Members []string `yaml:"members,omitempty" json:"members,omitempty"`
-	// AcceptsNull says that releasing null does nothing.
+	// AcceptsNull says that releasing null does nothing, or that a stream may be null.
 	AcceptsNull bool `yaml:"accepts-null,omitempty" json:"accepts-null,omitempty"`
 	// Counted says that the release drops one reference of several that there may be.
 	Counted bool `yaml:"counted,omitempty" json:"counted,omitempty"`
@@ -124,6 +128,8 @@ type CFunction struct {
 	Format Operand `yaml:"format,omitempty" json:"format,omitempty"`
 	// Prints says that the result is the length of what Format gives, as that of snprintf is.
 	Prints bool `yaml:"prints,omitempty" json:"prints,omitempty"`
+	// Measures says that the result is a length or a count, and never negative.
+	Measures bool `yaml:"measures,omitempty" json:"measures,omitempty"`
 	// AtExit is a function that is registered to run at exit.
 	AtExit   Operand `yaml:"at-exit,omitempty" json:"at-exit,omitempty"`
 	NoReturn bool    `yaml:"no-return,omitempty" json:"no-return,omitempty"`

@@ -67,7 +67,7 @@ func TestCValidateExplainsBadModels(t *testing.T) {
 	for text, want := range map[string]string{
 		`{releases: arg1}`:                                           "needs `names`",
 		`{names: ["pool free"]}`:                                     "not a C identifier",
-		`{names: [f], fails: never}`:                                 "not one of null-pointer, negative",
+		`{names: [f], fails: often}`:                                 "not one of null-pointer, negative",
 		`{names: [f], kind: socket}`:                                 "not one of memory",
 		`{names: [f], releases: arg0}`:                               "counted from 1",
 		`{names: [f], releases: result}`:                             `takes argN or "*argN"`,

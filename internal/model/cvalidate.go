@@ -37,7 +37,7 @@ func (f CFunction) checkNames() error {
 
 func (f CFunction) checkChoices() error {
 	return errors.Join(
-		checkChoice("fails", f.Fails, FailsNull, FailsNegative, FailsNonzero, FailsZero, FailsMinusOne, FailsStatus),
+		checkChoice("fails", f.Fails, FailsNull, FailsNegative, FailsNonzero, FailsZero, FailsMinusOne, FailsStatus, FailsNever),
 		checkChoice("kind", f.Kind, Memory, Descriptor, Stream, Lock, Mapping, Library, Handle),
 		checkChoice("on", f.On, OnSuccess, OnFailure),
 		checkChoice("contents", f.Contents, "zeroed", "uninitialized"),
@@ -135,18 +135,20 @@ func (f CFunction) checkCombinations() error {
 		broken  bool
 		problem string
 	}{
-		{f.On != "" && f.Fails == "", "`on` needs `fails`, to tell success from failure"},
+		{f.On != "" && !f.Fails.IsPossible(), "`on` needs `fails`, to tell success from failure"},
 		{f.On != "" && !ends && len(f.Keeps) == 0 && !f.NoReturn, "`on` needs `releases`, `destroys` or `keeps`"},
 		{f.Contents != "" && f.Acquires == "", "`contents` needs `acquires`"},
 		{len(f.Parents) > 0 && !begins, "`parents` needs `acquires`, `initializes` or `attaches`"},
 		{f.Attaches != "" && len(f.Parents) == 0, "`attaches` needs `parents`"},
 		{f.Attaches != "" && slices.Contains(f.Parents, f.Attaches), "a resource cannot be its own parent"},
-		{f.AcceptsNull && !ends, "`accepts-null` needs `releases` or `destroys`"},
+		{f.AcceptsNull && !ends && f.Kind != Stream, "`accepts-null` needs `releases` or `destroys`, or `kind: stream`"},
+		{f.Fails == FailsNever && f.Acquires == Result, "`fails: never` is for a result of 0, and not for a new resource"},
+		{f.Measures && (f.Fails != "" || f.Acquires == Result), "a result that `measures` tells no failure, and is no resource"},
 		{f.Prints && f.Format == "", "`prints` needs `format`"},
 		{f.Borrower != "" && f.Borrows == "", "`borrower` needs `borrows`"},
 		{f.Once && f.Destroys == "", "`once` needs `destroys`"},
 		{f.Lingers && f.Destroys == "", "`lingers` needs `destroys`"},
-		{f.LeavesUnset && (formOf(f.Acquires) != indirectForm || f.Fails == ""), "`leaves-unset` needs `fails`, and an out-parameter in `acquires`"},
+		{f.LeavesUnset && (formOf(f.Acquires) != indirectForm || !f.Fails.IsPossible()), "`leaves-unset` needs `fails`, and an out-parameter in `acquires`"},
 		{f.Counted && !ends, "`counted` needs `releases` or `destroys`"},
 		{len(f.Members) > 0 && !ends, "`members` needs `releases` or `destroys`"},
 		{f.Releases != "" && f.Releases == f.Destroys, "one argument cannot be both released and destroyed"},

@@ -54,8 +54,8 @@ type Function struct {
 	Parents, Keeps, Writes, Ignores Set
 	Extent                          Extent
 
-	AcceptsNull, Counted, EndsLibrary, NoReturn bool
-	Once, Lingers, LeavesUnset, Prints          bool
+	AcceptsNull, Counted, EndsLibrary, NoReturn  bool
+	Once, Lingers, LeavesUnset, Prints, Measures bool
 	// OnlyFails says that it does not return if it succeeds.
 	OnlyFails bool
 	// NamesResource says that the first argument is a resource in use, even if it is an integer.
@@ -102,7 +102,7 @@ func parse(m *model.CFunction) *Function {
 		Parents: set(m.Parents), Keeps: set(m.Keeps), Writes: set(m.Writes), Ignores: set(m.Ignores),
 		Extent:      Extent{Size: set(m.Size)},
 		AcceptsNull: m.AcceptsNull, Counted: m.Counted, NoReturn: m.NoReturn && m.On == "", OnlyFails: m.NoReturn && m.On != "", EndsLibrary: m.EndsLibrary,
-		Once: m.Once, Lingers: m.Lingers, LeavesUnset: m.LeavesUnset, Prints: m.Prints,
+		Once: m.Once, Lingers: m.Lingers, LeavesUnset: m.LeavesUnset, Prints: m.Prints, Measures: m.Measures,
 		NamesResource: m.Acquires == "" && m.Initializes == "" && (m.Kind == model.Handle || m.Kind != "" && m.Releases == "" && m.Destroys == ""),
 	}
 	for _, buffer := range m.Buffers {

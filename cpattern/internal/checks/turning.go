@@ -131,7 +131,7 @@ func isOutsideFailure(p *event.Path, turn state.TrailStep, fails bool) bool {
 	case p.Terms.Is(turn.Tested, term.Acquired):
 		return true
 	case answer.Model != nil:
-		return answer.Model.Fails != "" && !answer.Model.Borrows.IsSet()
+		return answer.Model.Fails.IsPossible() && !answer.Model.Borrows.IsSet()
 	case answer.Call != 0 && findsNull(p, turn):
 		return answer.Deeds.Has(names.DeedCreates)
 	default:
@@ -161,7 +161,7 @@ func matchesTwoTexts(p *event.Path, since state.TrailID) bool {
 func matchIn(p *event.Path, step state.TrailStep) (text, constant ir.ExprID) {
 	condition := p.Graph.Body.Blocks[step.Block].Value
 	call, test := p.Code.Expr(subjectOf(p, condition)), p.Code.Expr(p.Code.Uncast(condition))
-	if step.Tested == 0 || call.Op != ir.OpCall || call.Value != 2 || p.Code.Expr(p.Code.Callee(call)).Name() != comparerName ||
+	if step.Tested == 0 || call.Op != ir.OpCall || call.Value != 2 || !slices.Contains(comparerNames, p.Code.Expr(p.Code.Callee(call)).Name()) ||
 		test.Op > ir.OpNe || step.Taken != (test.Op == ir.OpEq) {
 		return 0, 0
 	}
@@ -172,4 +172,4 @@ func matchIn(p *event.Path, step state.TrailStep) (text, constant ir.ExprID) {
 	return args[0], args[1]
 }
 
-var comparerName = ir.Hash("strcmp")
+var comparerNames = []ir.Name{ir.Hash("strcmp"), ir.Hash("strcasecmp"), ir.Hash("wcscmp")}

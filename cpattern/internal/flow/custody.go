@@ -31,7 +31,7 @@ func (fr *frame) noteCall(s *state.State, c *call, result term.ID) {
 	default:
 		target = c.class.Functions[0]
 	}
-	if made.Model != nil && made.Model.Fails != "" {
+	if made.Model != nil && made.Model.Fails.IsPossible() {
 		made.Failures, _ = resultsOf(made.Model)
 	}
 	if callee := fr.summaryOf(target); callee != nil {

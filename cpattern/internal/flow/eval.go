@@ -42,6 +42,12 @@ func (ev *evaluator) eval(s *state.State, id ir.ExprID) term.ID {
 		if ev.code.TypeOf(e.X).Outer() == ir.Pointer {
 			ev.scheduler.noteFilled(e.X, address)
 		}
+		// A loop that points at an element has an array, though the first element's address is the array's own.
+		if array := ev.terms.ObjectOf(address); ev.code.Expr(e.X).Op == ir.OpIndex && len(ev.graph.Loops) > 0 && ev.code.Expr(ev.code.Expr(e.X).Y).Op != ir.OpInt && ev.terms.At(array).FromEntry() {
+			if values := s.ValuesOf(array); values == term.AnyValue {
+				s.SetFact(array, term.Nonzero)
+			}
+		}
 		return address
 	case ir.OpCast:
 		return ev.evalCast(s, id)
@@ -63,7 +69,11 @@ func (ev *evaluator) eval(s *state.State, id ir.ExprID) term.ID {
 	case ir.OpNot:
 		return ev.terms.Not(ev.eval(s, e.X))
 	case ir.OpEq, ir.OpNe:
-		return ev.terms.Binary(e.Op, ev.eval(s, e.X), ev.comparand(s, e.Y))
+		x, y := ev.eval(s, e.X), ev.comparand(s, e.Y)
+		if n, constant := ev.terms.ConstantOf(y); constant && n == 1 && link.IsBool(ev.code.TypeOf(e.X)) {
+			x = ev.terms.Not(ev.terms.Not(x)) // whatever is not false is true
+		}
+		return ev.terms.Binary(e.Op, x, y)
 	case ir.OpNeg, ir.OpCompl:
 		return ev.terms.Unary(e.Op, ev.eval(s, e.X))
 	default:

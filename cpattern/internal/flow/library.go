@@ -39,17 +39,17 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 	if !changes && m.Fails == "" {
 		result = lib.unknownResult(c)
 	}
-	failure, success := resultsOf(m)
-	if c.unlocks {
-		failure = success // only misuse makes that fail
+	if m.Measures {
+		lib.terms.At(result).Flags |= term.Length
 	}
+	failure, success := resultsOf(m)
 	if m.OnlyFails {
 		s.SetFact(result, failure)
 		lib.finish(s, c, result)
 		return states
 	}
 	waitsOnOutcome := m.On != "" || m.Initializes.IsSet() || m.Attaches.IsSet()
-	split := m.Fails != "" && !c.ignored && (waitsOnOutcome || m.Acquires.Indirect)
+	split := m.Fails.IsPossible() && !c.ignored && (waitsOnOutcome || m.Acquires.Indirect)
 	if split {
 		failed := s.Clone()
 		code := lib.terms.Fresh(term.ExprKey(c.id), term.Failure)
@@ -104,6 +104,8 @@ func resultsOf(m *api.Function) (failure, success term.ValueSet) {
 		return term.Exactly(-1), term.Between(0, math.MaxInt64)
 	case model.FailsStatus:
 		return term.Exactly(-1), term.Zero
+	case model.FailsNever:
+		return term.Zero, term.Zero
 	default:
 		if m.Acquires.Result && m.Kind != model.Descriptor {
 			return term.AnyValue, term.Nonzero
@@ -149,11 +151,9 @@ func (lib *library) useArguments(s *state.State, c *call, m *api.Function) {
 	}
 }
 
-var flushName = ir.Hash("fflush")
-
 // requireStreams ends the path on which the C library is given a stream that could not be opened, as the program ends there.
 func (lib *library) requireStreams(s *state.State, c *call, m *api.Function) {
-	if !model.IsSystemLibrary(m.Library) || m.Releases.IsSet() || c.symbol == nil || c.symbol.Name == flushName {
+	if !model.IsSystemLibrary(m.Library) || m.Releases.IsSet() || c.symbol == nil || m.AcceptsNull {
 		return
 	}
 	for i, value := range c.values {

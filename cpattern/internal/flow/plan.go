@@ -10,7 +10,6 @@ import (
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
 	"github.com/teardownlint/teardown/internal/doubt"
-	"github.com/teardownlint/teardown/internal/model"
 	"github.com/teardownlint/teardown/internal/names"
 )
 
@@ -43,8 +42,6 @@ type callPlan struct {
 	logs bool
 	// counts says that it looks like the decrement of a reference count.
 	counts bool
-	// unlocks says that it is a library's release of a lock.
-	unlocks bool
 	// forks says that it is named as fork or a wrapper of that.
 	forks bool
 	// fills says that an earlier call of the function asked only how large the buffer must be.
@@ -89,7 +86,6 @@ func (fr *frame) plan(id ir.ExprID) *callPlan {
 			plan.model = fr.declaredFree(symbol, plan.args)
 		}
 		plan.library, plan.part = fr.program.LibraryPartOf(symbol)
-		plan.unlocks = plan.model != nil && plan.model.Kind == model.Lock && names.CDeedsIn(symbol.Name.String()).Has(names.DeedUnlocks)
 		plan.forks = fr.hintsIn(symbol.Name).Has(names.HintForks)
 	} else if plan.class = fr.code.ClassOf(plan.callee); !plan.class.IsFollowed() || plan.class.Size() > 1 {
 		plan.model = fr.code.AllocatorRelease(e)

@@ -87,3 +87,18 @@ func forArm(symbol *Symbol, caller *Function) *Symbol {
 	meant.Key, meant.Signature, meant.NoReturn = meant.Function.Key, &meant.Function.Signature, meant.Function.NoReturn
 	return &meant
 }
+
+// forPlatform keeps a caller that only another platform compiles from a body in another file, if some file has one for other platforms.
+func (p *Program) forPlatform(symbol *Symbol, caller *Function) *Symbol {
+	if !caller.Foreign || symbol.Function == nil || symbol.Function.Unit == caller.Unit || symbol.Function.Static {
+		return symbol
+	}
+	for unit, i := range p.offersOf(symbol.Name).named(ofFunction, symbol.Name) {
+		if twin := p.Unit(int(unit)).Functions[i]; !twin.Static && (twin.Foreign || slices.ContainsFunc(twin.versions, func(f *Function) bool { return f.Foreign })) {
+			other := *symbol
+			other.Function, other.Ambiguous = nil, true
+			return &other
+		}
+	}
+	return symbol
+}

@@ -76,7 +76,7 @@ func (s *Scope) Symbol(id ir.ExprID) *Symbol {
 	if e.Op == ir.OpSymbol && n.symbol == nil {
 		n.symbol = s.Program.Symbol(s.Unit, e.Name())
 		if f := s.Function; f != nil && (f.Foreign || f.Alternative) {
-			n.symbol = forArm(n.symbol, f)
+			n.symbol = s.Program.forPlatform(forArm(n.symbol, f), f)
 		}
 	}
 	return n.symbol

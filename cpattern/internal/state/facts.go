@@ -1,7 +1,6 @@
 package state
 
 import (
-	"math"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
@@ -35,6 +34,10 @@ func (s *State) ValuesOf(id term.ID) term.ValueSet {
 		}
 	case term.Operation:
 		values = s.operationValues(t.Node)
+	case term.Fresh:
+		if t.Is(term.Length) {
+			values = term.NonNegative
+		}
 	default:
 	}
 	if s.terms.At(id).Lists&term.InFacts == 0 {
@@ -61,7 +64,7 @@ func (s *State) operationValues(n term.Node) term.ValueSet {
 		if _, single := x.Single(); single && x == y {
 			return term.Exactly(1)
 		}
-		return term.TruthValue
+		return truthOf(relationsOf(s).difference(n.A, n.B), term.Zero)
 	case ir.OpLt:
 		x, y := s.ValuesOf(n.A), s.ValuesOf(n.B)
 		if x.High < y.Low {
@@ -70,8 +73,12 @@ func (s *State) operationValues(n term.Node) term.ValueSet {
 		if x.Low >= y.High {
 			return term.Zero
 		}
-		return term.TruthValue
-	case ir.OpOr, ir.OpAnd, ir.OpAdd, ir.OpMul:
+		return truthOf(relationsOf(s).difference(n.A, n.B), term.Negative)
+	case ir.OpSub:
+		return relationsOf(s).difference(n.A, n.B)
+	case ir.OpAnd:
+		return term.CombinedValues(n.Op, s.ValuesOf(n.A), s.ValuesOf(n.B)).Intersect(relationsOf(s).masked(n))
+	case ir.OpOr, ir.OpAdd, ir.OpMul:
 		return term.CombinedValues(n.Op, s.ValuesOf(n.A), s.ValuesOf(n.B))
 	default:
 		return term.AnyValue
@@ -101,7 +108,7 @@ func (s *State) Assume(id term.ID, values term.ValueSet) bool {
 	case n.Kind == term.Operation && n.Op == ir.OpNeg:
 		return s.Assume(n.A, values.Negate())
 	case n.Kind == term.Operation && (n.Op == ir.OpEq || n.Op == ir.OpLt):
-		if !s.assumeComparison(n, !values.IsZero()) {
+		if !relationsOf(s).assumeComparison(n, !values.IsZero()) {
 			return false
 		}
 		if s.ValuesOf(id) == values {
@@ -115,24 +122,7 @@ func (s *State) Assume(id term.ID, values term.ValueSet) bool {
 		s.terms.At(id).Flags |= term.Tested
 	}
 	s.SetFact(id, values)
-	return true
-}
-
-func (s *State) assumeComparison(n term.Node, holds bool) bool {
-	x, y := s.ValuesOf(n.A), s.ValuesOf(n.B)
-	switch {
-	case n.Op == ir.OpEq && holds:
-		return s.Assume(n.A, y) && s.Assume(n.B, x)
-	case n.Op == ir.OpEq:
-		if value, single := y.Single(); single {
-			return s.Assume(n.A, x.Without(value))
-		}
-		value, single := x.Single()
-		return !single || s.Assume(n.B, y.Without(value))
-	case holds:
-		return s.Assume(n.A, term.Between(math.MinInt64, y.Shift(-1).High)) && s.Assume(n.B, term.Between(x.Shift(1).Low, math.MaxInt64))
-	}
-	return s.Assume(n.A, term.Between(y.Low, math.MaxInt64)) && s.Assume(n.B, term.Between(math.MinInt64, x.High))
+	return !relationsOf(s).contradictsItself(id)
 }
 
 // IsAbsent reports whether the value names no resource on the path, or lies behind a null pointer.

@@ -288,7 +288,7 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference, disputed
 		if t := j.terms.At(address); j.terms.At(t.Object).Kind != term.Local && t.Path == 0 {
 			d.memory = true
 		}
-		if watched && !isFill && x.ValuesOf(left) != y.ValuesOf(right) {
+		if watched && !isFill && (x.ValuesOf(left) != y.ValuesOf(right) || isLocal && j.areInOneArray(left, right)) {
 			d.flag = d.flag || isLocal && address != j.space.ResultAddress() && x.ValuesOf(left).Union(y.ValuesOf(right)) == term.TruthValue
 			d.add(atoms)
 			d.values = d.values || isLocal
@@ -355,4 +355,15 @@ func (s *State) mustKeep(value, other term.ID) bool {
 		return true
 	}
 	return len(s.Marks) > 0 && (s.IsEnded(value) || s.IsEnded(t.Object))
+}
+
+// areInOneArray reports whether two addresses differ only in their indexes, which is all that a test can tell of them.
+func (j *Joiner) areInOneArray(x, y term.ID) bool {
+	arrayOf := func(address term.ID) term.ID {
+		if t := j.terms.At(address); t.Kind == term.Element {
+			return t.A
+		}
+		return address
+	}
+	return arrayOf(x) == arrayOf(y)
 }

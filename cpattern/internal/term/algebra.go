@@ -179,6 +179,8 @@ func (tb *Table) simplify(op ir.Op, x, y ID) ID {
 		return x
 	case op == ir.OpAnd:
 		return tb.simplifyMask(x, y)
+	case op == ir.OpEq && tb.At(x).Op == ir.OpAnd && tb.At(x).B == y && tb.isFlag(y):
+		return tb.Not(tb.Not(x)) // a single bit is either clear or itself
 	}
 	return 0
 }

@@ -79,6 +79,7 @@ const (
 	Screened // a callee that accepts null has been given it, and its answer was kept
 	ListEnd  // a loop took it for the end of a list, only because later turns are not followed
 	NoGlobal // a library's answer about values that owe nothing to a global
+	Length   // it is never negative, which needs no fact that would keep paths apart
 
 	inherited = Internal | OfParam | OfGlobal | Blurred
 )

@@ -23,7 +23,7 @@ var refinements = map[reflect.Type]object{
 	reflect.TypeFor[Version]():       {"const": currentVersion},
 	reflect.TypeFor[model.Operand](): {"pattern": `^(result|receiver|\*?arg[1-9][0-9]?)$`},
 	reflect.TypeFor[model.Failure](): {"enum": []model.Failure{
-		model.FailsNull, model.FailsNegative, model.FailsNonzero, model.FailsZero, model.FailsMinusOne, model.FailsStatus}},
+		model.FailsNull, model.FailsNegative, model.FailsNonzero, model.FailsZero, model.FailsMinusOne, model.FailsStatus, model.FailsNever}},
 	reflect.TypeFor[model.Kind](): {"enum": []model.Kind{
 		model.Memory, model.Descriptor, model.Stream, model.Lock, model.Mapping, model.Library, model.Handle, model.Pooled}},
 	reflect.TypeFor[model.Until]():      {"enum": []model.Until{model.UntilReleased, model.UntilNext}},

@@ -33,8 +33,8 @@
 - {names: [arc4random_buf], writes: [arg1], buffers: [arg1], size: [arg2]}
 
 # Strings
-- names: [strlen, strnlen, strcmp, strcasecmp, strcoll, strverscmp, strspn, strcspn, __builtin_strlen, __builtin_strcmp, __builtin_strcasecmp,
-    __builtin_strspn, __builtin_strcspn, wcslen, wcsnlen, wcscmp, wcsncmp, wcscasecmp, wcsncasecmp, wcscoll, wcsspn, wcscspn, wcswidth, wmemcmp,
+- {names: [strlen, strnlen, strspn, strcspn, __builtin_strlen, __builtin_strspn, __builtin_strcspn, wcslen, wcsnlen, wcsspn, wcscspn], measures: true}
+- names: [strcmp, strcasecmp, strcoll, strverscmp, __builtin_strcmp, __builtin_strcasecmp, wcscmp, wcsncmp, wcscasecmp, wcsncasecmp, wcscoll, wcswidth, wmemcmp,
     atoi, atol, atoll, atof, mblen, getenv, secure_getenv, system, setlocale]
 - {names: [strncmp, strncasecmp, __builtin_strncmp, __builtin_strncasecmp], buffers: [arg1, arg2], size: [arg3]}
 - {names: [strchr, strrchr, strstr, strcasestr, strnstr, strpbrk, index, rindex, __builtin_strchr, __builtin_strrchr, __builtin_strstr, __builtin_strpbrk,
@@ -74,20 +74,22 @@
 # Streams
 - {names: [fopen, fopen64, tmpfile, tmpfile64, popen, setmntent], kind: stream, acquires: result, fails: null-pointer}
 - {names: [fdopen], kind: stream, acquires: result, fails: null-pointer, keeps: [arg1], on: success}
-- {names: [fmemopen, fopencookie], kind: stream, acquires: result, fails: null-pointer, keeps: [arg1]}
+- {names: [fmemopen], kind: stream, acquires: result, fails: null-pointer, keeps: [arg1], parents: [arg1]}
+- {names: [fopencookie], kind: stream, acquires: result, fails: null-pointer, keeps: [arg1]}
 - {names: [open_memstream, open_wmemstream], kind: stream, acquires: result, fails: null-pointer, writes: [arg1, arg2], keeps: [arg1, arg2]}
 - {names: [fclose], kind: stream, releases: arg1, fails: nonzero}
 - {names: [pclose], kind: stream, releases: arg1}
 - {names: [endmntent], kind: stream, releases: arg1, accepts-null: true}
 - {names: [freopen, freopen64], fails: null-pointer, keeps: [arg3]}
-- {names: [fflush, fflush_unlocked, fseek, fseeko, fseeko64, fsetpos], kind: stream, fails: nonzero}
+- {names: [fflush, fflush_unlocked], kind: stream, fails: nonzero, accepts-null: true}
+- {names: [fseek, fseeko, fseeko64, fsetpos], kind: stream, fails: nonzero}
 - {names: [feof, ferror, clearerr, fileno, ftell, ftello, ftello64, rewind, fgetc, getc, fgetwc, getwc, fwide, setlinebuf, flockfile, ftrylockfile, funlockfile,
     feof_unlocked, ferror_unlocked, clearerr_unlocked, fileno_unlocked, fgetc_unlocked, getc_unlocked, getmntent], kind: stream}
 - {names: [fputs, fputc, putc, ungetc, fputws, fputwc, putwc, fputs_unlocked, fputc_unlocked, putc_unlocked, __builtin_fputs, __builtin_fputc]}
 - {names: [fgetpos], kind: stream, fails: nonzero, writes: [arg2]}
-- {names: [setbuf, setbuffer, setvbuf], kind: stream, keeps: [arg2]}
-- {names: [fread, fread_unlocked], writes: [arg1], buffers: [arg1], size: [arg2, arg3]}
-- {names: [fwrite, fwrite_unlocked, __builtin_fwrite], buffers: [arg1], size: [arg2, arg3]}
+- {names: [setbuf, setbuffer, setvbuf], kind: stream, keeps: [arg2], attaches: arg1, parents: [arg2]}
+- {names: [fread, fread_unlocked], measures: true, writes: [arg1], buffers: [arg1], size: [arg2, arg3]}
+- {names: [fwrite, fwrite_unlocked, __builtin_fwrite], measures: true, buffers: [arg1], size: [arg2, arg3]}
 - {names: [fgets, fgets_unlocked], fails: null-pointer, borrows: arg1, writes: [arg1], buffers: [arg1], size: [arg2]}
 - {names: [getline, getdelim], fails: negative, reuses: "*arg1", writes: [arg1, arg2]}
 - {names: [remove, rename], fails: negative}

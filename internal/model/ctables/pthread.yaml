@@ -16,10 +16,11 @@
 - {names: [pthread_mutex_init, pthread_rwlock_init, pthread_spin_init, pthread_cond_init, pthread_barrier_init], kind: lock, initializes: arg1, fails: nonzero}
 - {names: [pthread_mutex_destroy, pthread_rwlock_destroy, pthread_spin_destroy, pthread_cond_destroy, pthread_barrier_destroy],
    kind: lock, destroys: arg1, fails: nonzero, on: success}
-- {names: [pthread_mutex_lock, pthread_mutex_trylock, pthread_mutex_timedlock, pthread_mutex_clocklock, pthread_mutex_unlock, pthread_mutex_consistent,
+- {names: [pthread_mutex_lock, pthread_mutex_trylock, pthread_mutex_timedlock, pthread_mutex_clocklock, pthread_mutex_consistent,
     pthread_rwlock_rdlock, pthread_rwlock_wrlock, pthread_rwlock_tryrdlock, pthread_rwlock_trywrlock, pthread_rwlock_timedrdlock, pthread_rwlock_timedwrlock,
-    pthread_rwlock_unlock, pthread_spin_lock, pthread_spin_trylock, pthread_spin_unlock,
+    pthread_spin_lock, pthread_spin_trylock,
     pthread_cond_wait, pthread_cond_timedwait, pthread_cond_clockwait, pthread_cond_signal, pthread_cond_broadcast], kind: lock, fails: nonzero}
+- {names: [pthread_mutex_unlock, pthread_rwlock_unlock, pthread_spin_unlock], kind: lock, fails: never}
 - {names: [pthread_barrier_wait], kind: lock}
 
 # Attributes

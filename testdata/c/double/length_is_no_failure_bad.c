@@ -1,14 +1,21 @@
 #include <stdlib.h>
+#include <string.h>
 
-long compress(char *into);
+int ready(void);
 
-long pack(char *out, char **packed)
+static int send_line(char *line)
 {
-	long ret = compress(out);
+	int length;
 
-	*packed = out;
-	if (ret < 0)
-		free(out);
-	free(*packed); // want c-double-release
-	return ret;
+	if (!ready())
+		return -1;
+	length = strlen(line);
+	free(line);
+	return length;
+}
+
+void say(char *line)
+{
+	if (send_line(line) <= 0)
+		free(line); // want c-double-release
 }
