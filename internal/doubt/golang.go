@@ -27,7 +27,7 @@ var (
 var (
 	GoRounds         = declare(rules.Go, Lower, "go-rounds", "A writer, or a reader in a loop, is closed again later and is known only by its interface, so Close may just end a round.")
 	GoCalledOnce     = declare(rules.Go, Drop, "go-called-once", "Nothing shows that this Close is ever called twice, and io.Closer leaves a second call undefined.")
-	GoFlagForOthers  = declare(rules.Go, Lower, "go-flag-for-others", "Other functions read the flag that this Close sets, so it may be there for them and not for a second Close.")
+	GoFlagForOthers  = declare(rules.Go, Lower, "go-flag-for-others", "Other functions read the flag that this Close sets, so it may be there for them and not for a second Close or start.")
 	GoNeverServed    = declare(rules.Go, Lower, "go-never-served", "Its package gives this connection or listener out only by its own type, so it may never reach a server that closes it.")
 	GoCaptures       = declare(rules.Go, Lower, "go-captures", "This private writer does nothing but keep its argument, so it may be made to get hold of that very memory.")
 	GoWholeLines     = declare(rules.Go, Lower, "go-whole-lines", "This writer holds back only an unfinished line, and the text may end with a line break.")

@@ -157,7 +157,8 @@ func (e *shutdown) checkOtherClose(closed census.Step) *docket.Candidate {
 		return nil
 	}
 	for _, body := range all.Bodies {
-		runsBeside := slices.ContainsFunc(body.Starts, e.outlasts)
+		// A goroutine that another way to close starts is an alternative to this Close.
+		runsBeside := slices.ContainsFunc(body.Starts, func(start *census.Step) bool { return e.outlasts(start) && !names.MayEndGo(start.In.Func.Name()) })
 		if !runsBeside && (!isEntrance(body) || names.MayEndGo(body.Func.Name())) || !belongsTo(body.Func, e.typ) || body.Recovers || closed.Guarded(body.Changes()) ||
 			body.Does(func(s census.Step) bool {
 				return s.Field != nil && (s.Op == census.Assign || s.Op == census.Clear) && (s.Field == closed.Part || s.Field == closed.Field && (!runsBeside || closed.Part != nil)) ||
@@ -220,11 +221,11 @@ func (e *shutdown) checkStore(closed census.Step) *docket.Candidate {
 // checkCleared reports code that goes through a field after the Close has set it to nil.
 func (e *shutdown) checkCleared(cleared census.Step) *docket.Candidate {
 	name, by := cleared.Field.Name(), e.closer.Func.Name()
-	if e.closer.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Place == cleared.Place }) {
+	if e.closer.Does(func(s census.Step) bool { return s.Op == census.Assign && s.Place == cleared.Place }) || isCopied(e.closer, cleared.Field) {
 		return nil
 	}
 	for _, body := range e.unjoined(cleared) {
-		if use := e.unguardedUse(body, cleared); use != nil {
+		if use := e.unguardedUse(body, cleared); use != nil && !isCopied(body, cleared.Field) {
 			return lifeCandidate(e.p, use.In, use.Pos, rules.UseAfterClose,
 				fmt.Sprintf("a goroutine or timer that `%s` does not wait for uses `%s` after it was set to nil, which panics", by, name),
 				"Test it for nil under the lock, or wait for the goroutine before clearing it.",

@@ -173,3 +173,20 @@ func isMadeWithItsHolder(p event.Package, s census.Step) bool {
 	all := p.Shape().Census()
 	return !s.Field.Exported() && len(all.On(s.Field, census.Init)) > 0 && len(all.On(s.Field, census.Assign, census.Clear, census.Touch)) == 0
 }
+
+// isCopied reports whether a field is one of a method's receiver, which is passed by value.
+func isCopied(method *census.Body, field *types.Var) bool {
+	receiver := method.Func.Signature().Recv()
+	if receiver == nil {
+		return false
+	}
+	fields, byValue := receiver.Type().Underlying().(*types.Struct)
+	return byValue && slices.Contains(slices.Collect(fields.Fields()), field)
+}
+
+// isReadElsewhere reports whether a field is looked at by any function but these.
+func isReadElsewhere(p event.Package, field *types.Var, own ...*types.Func) bool {
+	return slices.ContainsFunc(p.Shape().Census().On(field, census.Read, census.Touch, census.Deref), func(use *census.Step) bool {
+		return !slices.Contains(own, use.In.Func) && use.Sets == census.NoFlag
+	})
+}

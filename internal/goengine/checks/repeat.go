@@ -175,9 +175,7 @@ func hintOfRepeat(p event.Package, closer *census.Body, release summary.Release)
 	}
 	for _, s := range closer.Flatten() {
 		if closer.Func.Exported() && s.Sets == census.Raised && s.Direct && s.Field != nil && names.GoClosed.In(s.Field.Name()) {
-			doubts.AddIf(doubt.GoFlagForOthers, slices.ContainsFunc(p.Shape().Census().On(s.Field, census.Read, census.Touch, census.Deref), func(use *census.Step) bool {
-				return use.In.Func != closer.Func && use.In != s.In && use.Sets == census.NoFlag
-			}))
+			doubts.AddIf(doubt.GoFlagForOthers, isReadElsewhere(p, s.Field, closer.Func, s.In.Func))
 			return new(step(p.Site(s.Pos), fmt.Sprintf("it sets `%s` for the calls that come later, but does not test it", s.Field.Name()))), doubts
 		}
 	}
@@ -252,12 +250,6 @@ func checkUnmarked(p event.Package, closer *census.Body) *docket.Candidate {
 		}
 	}
 	return nil
-}
-
-// isCopied reports whether a field is one of a method's receiver, which is passed by value.
-func isCopied(method *census.Body, field *types.Var) bool {
-	fields, byValue := method.Func.Signature().Recv().Type().Underlying().(*types.Struct)
-	return byValue && slices.Contains(slices.Collect(fields.Fields()), field)
 }
 
 // checkClearedTwice reports a Close that goes through a field and then sets it to nil, and that is called again.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/teardownlint/teardown/internal/doubt"
 	"github.com/teardownlint/teardown/internal/goengine/census"
 	"github.com/teardownlint/teardown/internal/goengine/docket"
 	"github.com/teardownlint/teardown/internal/goengine/event"
@@ -51,6 +52,7 @@ func checkRestart(p event.Package, start *census.Step) *docket.Candidate {
 				"Make a new channel for each run.",
 				step(p.Site(start.Pos), "a run starts here"), step(p.Site(undo.Pos), fmt.Sprintf("`%s` allows the next one here", undo.In.Func.Name())))
 			found.Cause = s.Pos
+			found.Doubts.AddIf(doubt.GoFlagForOthers, undo.Sets == census.Lowered && isReadElsewhere(p, undo.Field, start.In.Func, undo.In.Func, start.Target.Func))
 			return found
 		}
 	}

@@ -97,7 +97,8 @@ func (s *State) ForgetElements(array *Term) {
 	for _, part := range array.Parts {
 		if part.Kind == Member && part.Written && part.Content != nil {
 			s.Keep(array, part.Content)
-			s.Change(part).Content = nil
+			facts := s.Change(part)
+			facts.Content, facts.Clobbered = nil, true // or it would hold again what it did before the store
 		}
 	}
 	if !array.Clobbered && array.Object().Zeroed {
