@@ -83,7 +83,7 @@ func fateOf(f *state.Frame, site ssa.CallInstruction) summary.Fate {
 	}
 	fate := summary.Dropped
 	for _, user := range *result.Referrers() {
-		if shape.OnlyReturns(user) {
+		if shape.OnlyReturns(user) || shape.TestsToReturn(user) {
 			fate = max(fate, f.Fate)
 		} else {
 			fate = summary.Reported

@@ -188,6 +188,9 @@ func NeedsOpenHandle(method *types.Func) bool {
 	if slices.Contains(names.GoCursorMethods, name) {
 		return true
 	}
+	if names.GoDelete.Starts(name) && method.Signature().Params().Len() == 0 {
+		return false // it removes the thing itself, which is mostly closed first
+	}
 	return ReturnsError(method.Signature()) && names.GoStreamVerbs.Starts(name) && !names.GoErrorWord.In(name)
 }
 

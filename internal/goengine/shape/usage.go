@@ -275,6 +275,16 @@ func OnlyReturns(instruction ssa.Instruction) bool {
 	})
 }
 
+// TestsToReturn reports whether the instruction is the test of `if err != nil { return err }`.
+func TestsToReturn(instruction ssa.Instruction) bool {
+	test, isTest := instruction.(*ssa.BinOp)
+	if !isTest || test.Op != token.NEQ || len(test.Block().Succs) != 2 {
+		return false
+	}
+	exit, returns := test.Block().Succs[0].Instrs[0].(*ssa.Return)
+	return returns && slices.Contains(exit.Results, test.X)
+}
+
 func isReturn(instruction ssa.Instruction) bool {
 	_, returns := instruction.(*ssa.Return)
 	return returns
