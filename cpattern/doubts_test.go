@@ -72,7 +72,8 @@ func TestEveryDoubtHasAFixtureThatFailsWithoutIt(t *testing.T) {
 				if f := h.reported(t, dir, doubt.Switches{}); f != nil && (f.Confidence != finding.Low || record.Effect == doubt.Drop) {
 					t.Errorf("%s: reported in a normal run", h.place)
 				}
-				if f := h.reported(t, dir, doubt.Switches{Off: doubt.Of(id)}); f == nil || f.Confidence != finding.High {
+				// The second walk refutes some of what a doubt about joins and loops holds back.
+				if f := h.reported(t, dir, doubt.Switches{Off: doubt.Of(id, doubt.CUnconfirmed)}); f == nil || f.Confidence != finding.High {
 					t.Errorf("%s: no confident finding with the doubt off: %+v", h.place, f)
 				}
 				if record.Effect == doubt.Steer {

@@ -32,6 +32,8 @@ var (
 	CDistantFailure    = declare(rules.C, Lower, "c-distant-failure", "The release is on an error path four or more calls down, which this caller may never reach.")
 	CDistantUse        = declare(rules.C, Lower, "c-distant-use", "The use is so many calls down that some condition on the way is likely to keep this caller from it.")
 	CNoSuchCall        = declare(rules.C, Lower, "c-no-such-call", "The path needs arguments that no call of this static function passes.")
+	CFailedOutput      = declare(rules.C, Lower, "c-failed-output", "The path needs a call that has failed to have set its out-parameter all the same.")
+	CUnconfirmed       = declare(rules.C, Lower, "c-unconfirmed", "A second walk, with no joins and with the first turns of each loop as they are, does not find it.")
 	CTwoGuesses        = declare(rules.C, Lower, "c-two-guesses", "The path rests on two guesses about what a join of paths lost.")
 	CChangedAnswer     = declare(rules.C, Lower, "c-changed-answer", "The path answers one question in two ways, only because unknown code ran in between.")
 )

@@ -7,6 +7,8 @@ type Limits struct {
 	States int
 	// Correlated is how many paths stay apart only for the sake of conditions that are tested again.
 	Correlated int
+	// Turns, if not 0, is how many turns of a loop are run as they are. No later one is, and no join loses anything.
+	Turns int
 	// Steps is the work on one function after which only FewestStates paths stay apart.
 	Steps int
 	// GiveUpSteps ends the analysis of a function; its callers then treat it as unknown code.
@@ -47,5 +49,12 @@ func (l Limits) ForShutdown() Limits {
 	const wider = 8
 	l.Marks, l.Facts, l.Releases, l.Stores, l.CaseGuards = wider*l.Marks, wider*l.Facts, wider*l.Releases, wider*l.Stores, wider*l.CaseGuards
 	l.GiveUpSteps = min(l.GiveUpSteps, 2*l.Steps)
+	return l
+}
+
+// ForConfirmation returns the limits for the second walk of a function that has a finding, which keeps its paths exact.
+func (l Limits) ForConfirmation() Limits {
+	const wider, turns, shorter = 4, 3, 8
+	l.States, l.Correlated, l.Turns, l.GiveUpSteps = wider*l.States, wider*l.States, turns, l.Steps/shorter
 	return l
 }

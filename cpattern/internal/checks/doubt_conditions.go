@@ -26,7 +26,7 @@ func doubtsOfConditions(p *event.Path, e *event.Event, c *candidate, conditions 
 		if p.Terms.Mentions(guard.Term, e.Value) || c.blank && isGarbage(p, guard.Term) {
 			continue
 		}
-		doubts.AddIf(doubt.CForgottenCondition, p.Judge(guard) == state.Forgotten)
+		doubts.AddIf(doubt.CForgottenCondition, p.Judge(guard) == state.Forgotten || isLostSetting(p, guard.Term))
 		doubts.AddIf(doubt.CCountedCleanup, release && guard.Values == term.Positive)
 		doubts.AddIf(doubt.COtherState, isOneState(p, guard))
 		doubts.AddIf(doubt.CSetOnSuccess, isSetOnSuccess(p, guard, c.blank))
@@ -90,4 +90,14 @@ func isGarbage(p *event.Path, id term.ID) bool {
 	t := p.Terms.Get(id)
 	return t.Is(term.Unset) || t.Kind == term.Load && p.Terms.IsNull(p.Terms.ObjectOf(t.A)) || t.Is(term.Failure) ||
 		t.Kind >= term.Load && (isGarbage(p, t.A) || t.Kind == term.Operation && isGarbage(p, t.B))
+}
+
+// isLostSetting reports whether an open guard is on an #if that the path has been through, so that only a join has left it open.
+func isLostSetting(p *event.Path, setting term.ID) bool {
+	for id := p.Last(); id != 0 && p.Terms.Get(setting).Op == ir.OpConfig; id = p.Step(id).Previous {
+		if p.Step(id).Tested == setting {
+			return true
+		}
+	}
+	return false
 }

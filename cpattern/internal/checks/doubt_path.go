@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/event"
@@ -188,7 +189,9 @@ func changesItsAnswer(p *event.Path, since state.TrailID) bool {
 		}
 		asked++
 		for before := later.Previous; before != 0; before = p.Step(before).Previous {
-			if earlier := p.Step(before); askAlike(p, earlier, later) {
+			if earlier := p.Step(before); isRepeatedCall(p, earlier, later) && earlier.Zero != later.Zero && !earlier.Moot {
+				return true
+			} else if askAlike(p, earlier, later) {
 				if earlier.Taken != later.Taken && !earlier.Moot {
 					return true
 				}
@@ -210,6 +213,12 @@ func isForgottenMemory(p *event.Path, id term.ID) bool {
 		t = p.Terms.Get(t.A)
 	}
 	return t.Is(term.Blurred) && t.Slot.Name != 0 && !t.Is(term.Failure)
+}
+
+// isRepeatedCall reports whether two branches make one call with the same arguments, however they word their tests.
+func isRepeatedCall(p *event.Path, earlier, later state.TrailStep) bool {
+	x, y := p.Terms.Get(earlier.Tested), p.Terms.Get(later.Tested)
+	return earlier.Block != later.Block && x.Op == ir.OpCall && y.Op == ir.OpCall && x.Value == y.Value && !p.Graph.LeavesLoop(earlier.Block)
 }
 
 func askAlike(p *event.Path, earlier, later state.TrailStep) bool {
@@ -267,4 +276,37 @@ func excludesCode(p *event.Path, step state.TrailStep) bool {
 	}
 	code, symbol := p.Code.Expr(p.Code.Uncast(test.Y)), p.Code.Symbol(p.Code.Uncast(test.Y))
 	return code.Op == ir.OpInt && code.Value < 0 || code.Op == ir.OpNeg || symbol != nil && symbol.Kind == link.Constant && symbol.Value < 0
+}
+
+// isForThisPlatform reports whether a callee has been read only as the assumed platform compiles it.
+func isForThisPlatform(p *event.Path, callee ir.Name) bool {
+	function := p.Code.Program.Function(callee)
+	return function != nil && !function.Foreign
+}
+
+// needsFailedOutput reports whether the path is here because a variable is set, which only the call that has failed could have set.
+func needsFailedOutput(p *event.Path) bool {
+	for id := p.Last(); id != 0; id = p.Step(id).Previous {
+		step := p.Step(id)
+		if !p.Terms.Is(step.Tested, term.Blurred) || step.Zero || !p.Decides(id) {
+			continue
+		}
+		variable := subjectOf(p, p.Graph.Body.Blocks[step.Block].Value)
+		for before := step.Previous; before != 0 && p.Code.Expr(variable).Op == ir.OpLocal; before = p.Step(before).Previous {
+			test := p.Step(before)
+			if call := callTestedBy(p, test); call != 0 && isOutputOf(p, call, variable) {
+				return !test.Zero && leadsToGoto(p, test)
+			}
+		}
+	}
+	return false
+}
+
+// callTestedBy returns the call whose result a branch tests, or 0.
+func callTestedBy(p *event.Path, step state.TrailStep) ir.ExprID {
+	call := cmp.Or(p.Terms.ExprOf(step.Tested), subjectOf(p, p.Graph.Body.Blocks[step.Block].Value))
+	if p.Code.Expr(call).Op != ir.OpCall {
+		return 0
+	}
+	return call
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // gated records the functions that are called through a table by code which answers their failure itself:
-// it runs the table's destructor only after a success, or just gives the storage back.
+// it runs the table's destructor only after a success, takes the table from the object, or just gives the storage back.
 // What such a function leaves dangling when it fails is not seen by the table's destructor.
 type gated struct {
 	*recorder
@@ -42,7 +42,7 @@ func (g *gated) On(p *event.Path, e *event.Event) event.Ruling {
 		g.onReturn(p)
 	case event.Done:
 		for _, c := range g.calls {
-			if !c.gates || c.ungated {
+			if (!c.gates || c.ungated) && !dropsTable(p, c.expr) {
 				continue
 			}
 			for _, function := range p.Code.ClassOf(p.Code.Callee(p.Code.Expr(c.expr))).Functions {
@@ -99,4 +99,16 @@ func isAfterFailure(p *event.Path, call ir.ExprID) bool {
 	step := p.Step(testOfResult(p, call))
 	condition := p.Code.Expr(p.Graph.Body.Blocks[step.Block].Value)
 	return step.Taken != (condition.Op == ir.OpEq || condition.Op == ir.OpGe)
+}
+
+// dropsTable reports whether, after a call through an object's table, the function can set the pointer to that table to null.
+func dropsTable(p *event.Path, call ir.ExprID) bool {
+	member := p.Code.Expr(p.Code.Callee(p.Code.Expr(call)))
+	return member.Op == ir.OpArrow && p.Code.Expr(member.X).Op == ir.OpArrow && slices.ContainsFunc(p.Code.Code.Exprs[call:], func(e ir.Expr) bool {
+		if e.Op != ir.OpAssign {
+			return false
+		}
+		value := p.Code.Expr(p.Code.Uncast(e.Y))
+		return value.Op == ir.OpInt && value.Value == 0 && p.Code.SameExpr(e.X, member.X)
+	})
 }

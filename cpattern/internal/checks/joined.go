@@ -23,7 +23,7 @@ func (j *joined) On(p *event.Path, e *event.Event) event.Ruling {
 	thread, isField := fieldOf(p, e.Value)
 	for m := range p.Marks() {
 		gone, isPart := partOf(p, &m)
-		if isField && isPart && p.Terms.Root(gone.object) == p.Terms.Root(thread.object) && isGoneBefore(p, &m, e) {
+		if isField && isPart && isOfOneObject(p, gone, thread) && isGoneBefore(p, &m, e) {
 			j.log.Joins = appendPair(j.log.Joins, p, &m, e, evidence.SlotPair{First: gone.slot, Second: thread.slot})
 		}
 	}
@@ -37,4 +37,9 @@ func partOf(p *event.Path, m *state.Mark) (field, bool) {
 	}
 	freed, isField := fieldOf(p, m.Term)
 	return freed, isField && m.Status == life.Released && m.Resource == life.Memory
+}
+
+// isOfOneObject reports whether two records are reached from one root, and are no two items of a kind.
+func isOfOneObject(p *event.Path, gone, thread field) bool {
+	return p.Terms.Root(gone.object) == p.Terms.Root(thread.object) && (gone.slot.Record != thread.slot.Record || gone.object == thread.object)
 }

@@ -46,7 +46,7 @@ func (r *released) On(p *event.Path, e *event.Event) (ruling event.Ruling) {
 
 // judge is for a use of what m has ended, or of a part of it.
 func (r *released) judge(p *event.Path, e *event.Event, m state.Mark) event.Ruling {
-	if !p.IsCertain(&m) && !gaveUpOwnReference(p, e, &m) || p.IsAbsent(m.Term, m.Resource) {
+	if !p.IsCertain(&m) && !gaveUpOwnReference(p, e, &m) && !comesBeforeTest(p, e, &m) || p.IsAbsent(m.Term, m.Resource) {
 		return event.Ruling{}
 	}
 	c := misuseOf(e, &m)
@@ -71,6 +71,19 @@ func gaveUpOwnReference(p *event.Path, e *event.Event, m *state.Mark) bool {
 	}
 	count := p.Terms.Get(open[0].Term)
 	return count.Kind == term.Load && names.IsReferenceCount(count.Slot.Name.String()) && p.Terms.Inside(count.A, m.Term)
+}
+
+// comesBeforeTest reports whether the function keeps the result of a callee that releases on failure, and itself goes through the object before it looks.
+func comesBeforeTest(p *event.Path, e *event.Event, m *state.Mark) bool {
+	if m.Certainty != life.Pending || m.Counted || e.InCallee || e.How.Kind != life.Dereference || p.Site(m.Site).Exit.Function == 0 || m.Trail != p.Last() {
+		return false
+	}
+	for c := range p.Cells() {
+		if c.Value == m.Result && p.Terms.KindOf(c.Address) == term.Local {
+			return true
+		}
+	}
+	return false
 }
 
 // misuseOf returns a candidate of no kind for a use that the status allows.

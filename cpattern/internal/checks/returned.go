@@ -15,7 +15,7 @@ func (*returned) Wants() []event.Kind { return []event.Kind{event.Return, event.
 
 func (r *returned) On(p *event.Path, e *event.Event) event.Ruling {
 	m, marked := p.Mark(p.Terms.ObjectOf(e.Value))
-	if !marked || m.Status != life.Released && !isDroppedOnLeaving(p, e, &m) || m.Reported || m.Resource == life.Descriptor || !p.IsCertain(&m) || p.IsAbsent(m.Term, m.Resource) {
+	if !marked || m.Status != life.Released && !isDroppedOnLeaving(p, e, &m) || m.Reported || m.Resource == life.Descriptor || !p.IsCertain(&m) || p.IsAbsent(m.Term, m.Resource) || p.ValuesOf(e.Value).High <= 0 {
 		return event.Ruling{}
 	}
 	// As a number, it only tells whether there was an object.

@@ -16,7 +16,7 @@ func (a *Analysis) confirmLeaks(w *worker, function *link.Function) []evidence.L
 		return nil
 	}
 	if w.confirm == nil {
-		w.confirm = a.newWalk(w, doubt.Switches{Off: a.options.Doubts.Off})
+		w.confirm = a.newWalk(w, doubt.Switches{Off: a.options.Doubts.Off}, a.options.Limits)
 	}
 	w.confirm.Watch(suspects)
 	w.confirm.Analyze(function)

@@ -73,6 +73,7 @@ type worker struct {
 	// recount walks a function again to show what was dropped, which could change the order of terms, and so the summary.
 	recount *walk
 	confirm *walk // for confirmLeaks
+	exact   *walk // for confirmMisuses
 	// consulted also keeps each callee's result one and the same for as long as a function is walked.
 	consulted []resultcache.Consultation
 	places    ir.Table[int] // in consulted, by Order
@@ -218,14 +219,14 @@ func (a *Analysis) analyze(w *worker, function *link.Function) {
 func (a *Analysis) attempt(w *worker, function *link.Function) (outcome *rules.Outcome, failure string) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			w.walk, w.recount, w.confirm = nil, nil, nil
+			w.walk, w.recount, w.confirm, w.exact = nil, nil, nil, nil
 			outcome = &rules.Outcome{Result: &summary.Result{Summary: summary.Summary{Unknown: true}}}
 			failure = fmt.Sprintf("internal error: %v in %s; please report it with this function's source and `teardown --version`", cause, panicSite())
 		}
 	}()
 	off := a.options.Doubts.Off
 	if w.walk == nil {
-		w.walk, w.recount = a.newWalk(w, doubt.Switches{Off: off}), a.newWalk(w, a.options.Doubts)
+		w.walk, w.recount = a.newWalk(w, doubt.Switches{Off: off}, a.options.Limits), a.newWalk(w, a.options.Doubts, a.options.Limits)
 	}
 	outcome = &rules.Outcome{Result: w.walk.Analyze(function), Log: w.walk.suite.Log()}
 	if a.options.Doubts.ShowDropped && w.walk.suite.Withheld() {
@@ -236,12 +237,13 @@ func (a *Analysis) attempt(w *worker, function *link.Function) (outcome *rules.O
 			}
 		}
 	}
+	a.confirmMisuses(w, function, outcome.Misuses)
 	outcome.Leaks = a.confirmLeaks(w, function)
 	outcome.Mistakes = sizes.Check(w.walk.Scope(), w.walk.ExtentOf)
 	return outcome, ""
 }
 
-func (a *Analysis) newWalk(w *worker, doubts doubt.Switches) *walk {
+func (a *Analysis) newWalk(w *worker, doubts doubt.Switches, limits budget.Limits) *walk {
 	consult := func(callee *link.Function) *summary.Result {
 		place, known := w.places.Get(ir.Name(callee.Order))
 		if !known {
@@ -256,7 +258,7 @@ func (a *Analysis) newWalk(w *worker, doubts doubt.Switches) *walk {
 	if a.options.Custody {
 		suite.WatchCustody()
 	}
-	return &walk{flow.New(a.Program, flow.Options{Results: consult, Checks: suite.Checks(), Limits: a.options.Limits, Doubts: doubts, Custody: a.options.Custody}), suite}
+	return &walk{flow.New(a.Program, flow.Options{Results: consult, Checks: suite.Checks(), Limits: limits, Doubts: doubts, Custody: a.options.Custody}), suite}
 }
 
 // panicSite returns the function that panicked, without the addresses that would change from run to run.

@@ -107,7 +107,7 @@ func (ap *applier) blurOutputs(s *state.State, c *call) {
 	}
 }
 
-// useNeeds reports whether the callee is sure to read through the null of a failed creation.
+// useNeeds reports whether the callee is sure to read through the null that a failure has left.
 func (ap *applier) useNeeds(s *state.State, c *call, in *instance, needs []summary.Need) (crashes bool) {
 	for i := range needs {
 		n := &needs[i]
@@ -119,7 +119,7 @@ func (ap *applier) useNeeds(s *state.State, c *call, in *instance, needs []summa
 		}
 		use.Teardown = use.Teardown && (n.Kind != life.Dereference || c.endsSomething || in.ReleasesArgument())
 		ap.tracker.use(s, &use)
-		if n.Kind == life.Dereference && len(n.Guards) == 0 && !n.Wary && ap.terms.Is(use.target, term.Acquired|term.Failure) {
+		if n.Kind == life.Dereference && len(n.Guards) == 0 && !n.Wary && (ap.terms.Is(use.target, term.Acquired|term.Failure) || ap.terms.IsNull(use.target) && s.Failure != 0) {
 			crashes = crashes || !s.Assume(use.target, term.Nonzero)
 		}
 		if n.Kind == life.Destruction && ap.translator.judgeCall(s, in, n.Guards) == state.Holds {

@@ -61,7 +61,8 @@ func (w *Walker) follow(s *state.State, from ir.BlockID, condition term.ID, take
 		w.space.Trail[s.Trail].Matched, w.space.Trail[s.Trail].Large = true, code < term.FirstSmall || code > term.LastSmall
 	}
 	w.space.Trail[s.Trail].Guess, w.space.Trail[s.Trail].Tested = guess, tested
-	w.space.Trail[s.Trail].Child = w.terms.At(tested).Is(term.Forked) && s.ValuesOf(tested).IsZero()
+	w.space.Trail[s.Trail].Zero = s.ValuesOf(tested).IsZero()
+	w.space.Trail[s.Trail].Child = w.terms.At(tested).Is(term.Forked) && w.space.Trail[s.Trail].Zero
 	if w.terms.At(tested).Is(term.Count) {
 		s.LastReference = s.Trail
 	}
@@ -163,6 +164,7 @@ func (w *Walker) reviveIfReused(s *state.State, condition term.ID) {
 func (w *Walker) leave(s *state.State, id ir.BlockID, value term.ID) {
 	if w.graph.Body.Blocks[id].Value != 0 {
 		s.SetCell(w.space.ResultAddress(), value)
+		w.keepApartFromCode(s, value)
 	}
 	for i := range s.Marks {
 		m := &s.Marks[i]

@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"slices"
-
 	"github.com/teardownlint/teardown/cpattern/internal/cfg"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -52,7 +50,7 @@ func (ca *caller) runCalls(states []*state.State, id ir.ExprID, use resultUse) [
 		c.values = ca.argBuffer[:0]
 		ca.evaluator.cleaning = c.cleans
 		for _, arg := range c.args {
-			c.values = append(c.values, ca.evaluator.eval(s, arg))
+			c.values = append(c.values, ca.evaluator.argument(s, arg))
 		}
 		if c.cleans && c.symbol == nil && s.Failure != 0 {
 			ca.evaluator.eval(s, c.callee)
@@ -95,7 +93,7 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 	callee := ca.summaryOf(c.symbol.Function)
 	// Nobody writes a goto after a call that does not return.
 	// In shutdown code, a body that is named "exit" and that can return is just another step.
-	leaves := c.ignored && (ca.ending == nil || callee == nil) && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && (c.mayLeave && (callee == nil || callee.CanStop) || callee != nil && (callee.MayLeave || callee.CanStop && ca.logsAfterRelease(s, c)))
+	leaves := c.ignored && (ca.ending == nil || callee == nil) && ca.graph.Body.Blocks[ca.current].Exit != ir.Goto && ca.mayEndProgram(s, c, callee)
 	if leaves && callee == nil {
 		ca.mayLeave(s, !c.macro)
 	}
@@ -122,18 +120,13 @@ func (ca *caller) dispatch(s *state.State, c *call, states []*state.State) []*st
 		ca.callAny(s, c, c.symbol.Rivals, nil)
 	}
 	stops := c.symbol.NoReturn || c.model != nil && c.model.NoReturn || callee == nil && ca.isFatalError(c)
-	s.Dead = s.Dead || stops
+	if s.Dead = s.Dead || stops; stops || callee != nil && len(callee.Cases) == 0 {
+		ca.noteStop(s)
+	}
 	if (stops || callee != nil && callee.CanStop) && !ca.graph.IsAssertion(c.id) {
 		ca.result.CanStop = true
 	}
 	return states
-}
-
-// logsAfterRelease reports whether an arm that has released something ends with a message at a fixed level, which may be a fatal one.
-func (ca *caller) logsAfterRelease(s *state.State, c *call) bool {
-	statements := ca.graph.Statements(ca.current)
-	return len(c.args) > 1 && c.symbol.Function.Variadic && ca.terms.KindOf(c.values[0]) == term.Const && ca.graph.Body.Blocks[ca.current].Exit == ir.Jump &&
-		len(statements) > 0 && statements[len(statements)-1] == c.id && slices.ContainsFunc(s.Marks, func(m state.Mark) bool { return m.Grounds() && m.Trail == s.Trail })
 }
 
 var errorName, errorAtLineName = ir.Hash("error"), ir.Hash("error_at_line")

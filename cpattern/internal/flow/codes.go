@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"math"
+
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
@@ -25,5 +27,23 @@ func (fr *frame) keepFailure(s *state.State, c *call, result term.ID) {
 		s.Assume(result, term.Positive)
 	} else if callee == nil || callee.IsPure() {
 		s.Assume(result, term.Nonzero)
+	}
+}
+
+// keepApartFromCode is for a call's result that is returned for not being some large code, such as a success that is not 0.
+// A set of values has no gap that far out, so it keeps those on the side of 0.
+func (fr *frame) keepApartFromCode(s *state.State, result term.ID) {
+	if fr.terms.At(result).FromEntry() || fr.space.Trail[s.Trail].Tested != result {
+		return
+	}
+	for _, f := range s.Facts {
+		t := fr.terms.At(f.Term).Node
+		if t.Kind != term.Operation || t.Op != ir.OpEq || t.A != result || !f.Values.IsZero() {
+			continue
+		}
+		if code, constant := fr.terms.ConstantOf(t.B); constant && code > term.LastSmall {
+			s.Assume(result, term.Between(math.MinInt64, code-1))
+			return
+		}
 	}
 }

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"math"
+
 	"github.com/teardownlint/teardown/cpattern/internal/event"
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -82,6 +84,15 @@ func (ev *evaluator) eval(s *state.State, id ir.ExprID) term.ID {
 	return ev.terms.Fresh(term.ExprKey(id), 0)
 }
 
+// argument is eval for what a call is given. That may fill a row of an array, which is passed by its address.
+func (ev *evaluator) argument(s *state.State, id ir.ExprID) term.ID {
+	value := ev.eval(s, id)
+	if ev.code.Expr(id).Op == ir.OpIndex && ev.code.TypeOf(id).Outer() == ir.Array {
+		ev.scheduler.noteFilled(id, value)
+	}
+	return value
+}
+
 // size returns a positive constant, which is the same for one type, variable or field everywhere.
 func (ev *evaluator) size(id ir.ExprID) term.ID {
 	key := link.Combine(ev.code.Function.Key, ir.Name(id))
@@ -153,7 +164,8 @@ func (ev *evaluator) touch(s *state.State, id ir.ExprID, address term.ID) {
 	case values.IsZero():
 		s.Dead = true
 	case !values.Has(0) || ev.terms.KindOf(object) == term.Param:
-	case ev.terms.Is(object, term.Acquired), variable.Op == ir.OpLocal && ev.graph.IsTestedAfter(ev.current, variable.X) && s.Cell(term.LocalAddress(variable.X)) == object:
+	case ev.terms.Is(object, term.Acquired), variable.Op == ir.OpLocal && s.Cell(term.LocalAddress(variable.X)) == object &&
+		(term.LocalAddress(variable.X) == ev.status || ev.graph.IsTestedAfter(ev.current, variable.X)):
 		s.SetFact(object, values.Without(0)) // or the program would have ended here
 	}
 }
@@ -291,7 +303,7 @@ func (ev *evaluator) arithmetic(s *state.State, op ir.Op, left ir.ExprID, x term
 			return negative
 		}
 		if ev.comparesUnsigned(left, right) {
-			ev.assumeUnsigned(s, x)
+			x = ev.asUnsigned(s, left, x)
 		}
 		if ev.comparesUnsigned(right, left) {
 			ev.assumeUnsigned(s, y)
@@ -321,6 +333,15 @@ func (ev *evaluator) comparesWithErrorCodes(op ir.Op, left ir.ExprID, x, y term.
 		return ev.terms.Binary(ir.OpLt, x, ev.terms.Constant(0))
 	}
 	return ev.terms.Binary(ir.OpGe, x, ev.terms.Constant(0))
+}
+
+// asUnsigned returns the largest number for a variable that has been counted down past 0.
+func (ev *evaluator) asUnsigned(s *state.State, operand ir.ExprID, value term.ID) term.ID {
+	if ev.code.Expr(operand).Op == ir.OpLocal && s.ValuesOf(value) == term.Exactly(-1) {
+		return ev.terms.Constant(math.MaxInt64)
+	}
+	ev.assumeUnsigned(s, value)
+	return value
 }
 
 func (ev *evaluator) assumeUnsigned(s *state.State, value term.ID) {

@@ -76,6 +76,7 @@ func (ex *exporter) summarize() {
 		own.Blind = []summary.Case{ex.exportCase(blind, nil, false)}
 		blind.Discard()
 	}
+	own.Fatal = ex.exportGuards(ex.fatal)
 	ex.exportNeeds()
 	ex.exportSequels()
 	ex.exportGlobals()
@@ -137,8 +138,8 @@ func (ex *exporter) exportCase(s *state.State, siblings []*state.State, failure 
 	if t := ex.terms.At(result); t.FromEntry() || t.IsInterior() || t.Is(term.Acquired) || t.Fill != 0 || s.Mark(result) != nil || s.HolderOf(result) != 0 {
 		k.Result = ex.export(result)
 	}
-	// A function that has its own way to return null is not taken to return it also where we forgot the pointer.
-	if !failure && ex.terms.Is(result, term.Blurred) && ex.code.Function.Result.Outer() == ir.Pointer && len(s.Marks) > 0 &&
+	// A function that has its own way to return null is not taken to return it also where we forgot the pointer, or from a global.
+	if !failure && (ex.terms.Is(result, term.Blurred) || ex.terms.KindOf(ex.terms.At(result).A) == term.Global) && ex.code.Function.Result.Outer() == ir.Pointer && len(s.Marks) > 0 &&
 		slices.ContainsFunc(siblings, func(other *state.State) bool { return other.ResultValues().IsZero() }) {
 		k.Values = k.Values.Without(0)
 	}

@@ -37,6 +37,7 @@ type frame struct {
 	raised event.Event
 
 	result *summary.Result
+	fatal  []state.Fact // for Summary.Fatal
 	// kept are the sites whose places will follow those that the result has.
 	kept     trace.Sites
 	plans    []*callPlan // as the body's expressions
@@ -45,6 +46,7 @@ type frame struct {
 	current     ir.BlockID
 	lap         int32 // counts the repeats of loops
 	inCondition bool
+	status      term.ID // see state.Outlook
 	// ending and bonds are set while shutdown code is walked again.
 	ending Ending
 	bonds  []summary.Bond
@@ -73,7 +75,7 @@ func (fr *frame) enter(function *link.Function, body *ir.Body) {
 	fr.result, fr.plans = &summary.Result{}, append(fr.plans[:0], make([]*callPlan, len(body.Exprs))...)
 	fr.current, fr.lap, fr.inCondition = 0, 0, false
 	fr.kept.Clear()
-	fr.planRoom = fr.planRoom[:0]
+	fr.planRoom, fr.fatal = fr.planRoom[:0], fr.fatal[:0]
 	fr.path.InShutdown = fr.ending != nil
 	fr.space.Watching = fr.keeper.Start()
 }

@@ -48,7 +48,7 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		lib.finish(s, c, result)
 		return states
 	}
-	waitsOnOutcome := m.On != "" || m.Initializes.IsSet() || m.Attaches.IsSet()
+	waitsOnOutcome := m.On != "" || m.Initializes.IsSet() || m.Attaches.IsSet() || m.AtExit.IsSet()
 	split := m.Fails.IsPossible() && !c.ignored && (waitsOnOutcome || m.Acquires.Indirect)
 	if split {
 		failed := s.Clone()
@@ -73,7 +73,7 @@ func (lib *library) callModel(s *state.State, c *call, m *api.Function, states [
 		result = lib.terms.Element(c.values[m.Borrows.Index()], result)
 		lib.raise(s, event.Event{Kind: event.Borrow, Value: result, Site: trace.Site{Expr: c.id}})
 	case lib.printsToMemory(c):
-		success = printedLengths(lib.code.Expr(lib.code.Uncast(c.args[m.Format.Index()])).Name().String())
+		success = lib.printedLength(c, result)
 	case lib.asksForDescriptor(c):
 		result, success = s.Load(lib.terms.Field(c.values[0], adoptedName)), term.NonNegative // an open stream has one
 	}

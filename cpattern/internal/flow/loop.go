@@ -127,6 +127,9 @@ func (sc *scheduler) repeat(number int) bool {
 	states := r.waiting
 	r.waiting = r.waiting[:0]
 	r.number++
+	if turns := sc.space.Limits.Turns; turns > 0 {
+		return sc.repeatExactly(states, number, r.number <= turns)
+	}
 	desperate := r.number == 3 || sc.space.Steps > sc.space.Limits.Steps
 	if r.number > 3 || desperate && !sc.hasUntakenExit(number) && (r.left || sc.space.Steps > sc.space.Limits.Steps) {
 		sc.space.Discard(states...)
@@ -148,6 +151,21 @@ func (sc *scheduler) repeat(number int) bool {
 	}
 	r.repeated = true
 	sc.inboxes[header] = append(sc.inboxes[header], states...)
+	return true
+}
+
+// repeatExactly runs the next turn on the paths as they are. A loop that needs more turns to let any path out makes the walk partial.
+func (sc *scheduler) repeatExactly(states []*state.State, number int, goesOn bool) bool {
+	r := &sc.rounds[number]
+	if !goesOn {
+		sc.space.Partial = sc.space.Partial || sc.hasUntakenExit(number)
+		sc.space.Discard(states...)
+		return false
+	}
+	sc.terms.Tick++
+	sc.lap++
+	header := sc.graph.Loops[number].Header
+	r.repeated, sc.inboxes[header] = true, append(sc.inboxes[header], states...)
 	return true
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
+	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/cpattern/internal/state"
 	"github.com/teardownlint/teardown/cpattern/internal/summary"
 	"github.com/teardownlint/teardown/cpattern/internal/term"
@@ -48,13 +49,27 @@ func (tr *tracker) requireApart(s *state.State, use *access) {
 	var after []state.Mark
 	for _, m := range s.Marks {
 		if m.Status == life.Released && m.Grounds() && s.IsCertain(&m) && m.Pointer == 0 && tr.mayHaveAlias(m.Term) && len(after) < maxEarlier &&
-			(m.Resource == life.Descriptor) == (use.Resource == life.Descriptor) && !tr.terms.IsBeyond(m.Term, target) && !tr.mayHaveCompared(s, m.Term, target) {
+			(m.Resource == life.Descriptor) == (use.Resource == life.Descriptor) && !tr.terms.IsBeyond(m.Term, target) && !tr.mayHaveCompared(s, m.Term, target) &&
+			(tr.space.SiteAt(m.Site).Inner.Function == 0 || !tr.isListed(target)) {
 			after = append(after, m)
 		}
 	}
 	if len(after) > 0 && tr.translator.judgeCall(s, use.call, use.guards) < state.Forgotten {
 		tr.sequels = append(tr.sequels, sequel{need{Access: use.Access, target: target, site: use.site, guards: s.SaveGuards(tr.translator.openBuffer)}, after})
 	}
+}
+
+// isListed reports whether the value was found in a field that points to a record with a link to its like.
+// A destructor that has been given such an item has taken it out of there.
+func (tr *tracker) isListed(value term.ID) bool {
+	if tr.terms.KindOf(value) != term.Load {
+		return false
+	}
+	item := tr.typeOfField(tr.terms.At(tr.terms.At(value).A).Slot)
+	record := tr.program.Record(tr.code.Unit, link.Pointee(item))
+	return record != nil && slices.ContainsFunc(record.Fields, func(f ir.Field) bool {
+		return link.Same(link.Pointee(tr.program.Expand(tr.code.Unit, f.Type)), link.Pointee(item))
+	})
 }
 
 // mayHaveCompared reports whether any code so far has asked if the two are equal.

@@ -125,14 +125,25 @@ func (lib *library) startingMember(c *call, size *ir.Expr) (object term.ID, reco
 	return 0, ir.Type{}, 0
 }
 
-// printsToMemory recognizes sprintf and snprintf with a literal format, in a condition.
-// A fact about a result that is kept would keep paths apart, and force joins that lose more.
+// printsToMemory recognizes sprintf and snprintf with a literal format.
 func (lib *library) printsToMemory(c *call) bool {
-	if !c.asked || c.model == nil || !c.model.Prints {
+	if c.ignored || c.model == nil || !c.model.Prints {
 		return false
 	}
 	format := c.model.Format.Index()
 	return format >= 0 && format < len(c.args) && lib.code.Expr(lib.code.Uncast(c.args[format])).Op == ir.OpString
+}
+
+// printedLength returns what to assume of the result. A fact about one that is kept would keep paths apart, and force joins that lose more.
+func (lib *library) printedLength(c *call, result term.ID) term.ValueSet {
+	lengths := printedLengths(lib.code.Expr(lib.code.Uncast(c.args[c.model.Format.Index()])).Name().String())
+	if c.asked {
+		return lengths
+	}
+	if lengths.Low >= 0 {
+		lib.terms.At(result).Flags |= term.Length
+	}
+	return term.AnyValue
 }
 
 // printedLengths returns what printing to memory can give. Only a wide character, or a width with no bound, can make it fail.

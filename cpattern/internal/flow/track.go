@@ -228,7 +228,7 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID, unlink
 			return
 		}
 		atoms, named, unlinked = atoms|written.Atoms, named|written.Atoms, unlinked || term.IsLinkName(written.Slot.Name)
-		if pointers&written.Atoms == 0 && tr.holdsPointer(written.Slot) {
+		if pointers&written.Atoms == 0 && isRecordPointer(tr.typeOfField(written.Slot)) {
 			pointers |= written.Atoms
 		}
 	}
@@ -276,9 +276,9 @@ func (tr *tracker) forgetHolders(s *state.State, c *call, object term.ID, unlink
 	}
 }
 
-func (tr *tracker) holdsPointer(field link.Slot) bool {
+func (tr *tracker) typeOfField(field link.Slot) ir.Type {
 	member, _ := tr.program.Member(tr.code.Unit, tr.program.Record(tr.code.Unit, ir.Type{Kind: ir.Struct, Base: field.Record}), field.Name)
-	return isRecordPointer(member.Type)
+	return member.Type
 }
 
 // passesField reports whether the call's only argument is a field that holds the object.

@@ -55,8 +55,6 @@ type Walker struct {
 	caller     *caller
 	outcomes   *outcomes
 	exporter   *exporter
-
-	status term.ID // see state.Outlook
 }
 
 // maxPredicateBlocks is the size up to which a function keeps what each of its results says of its arguments.
@@ -133,7 +131,7 @@ func (w *Walker) walk(function *link.Function, body *ir.Body) *summary.Result {
 	w.scheduler.inboxes[0] = append(w.scheduler.inboxes[0], entry)
 
 	for position := int32(0); int(position) < len(w.graph.Order); position = w.scheduler.nextPosition(position) {
-		if w.space.Steps > w.space.Limits.GiveUpSteps {
+		if w.space.Steps > w.space.Limits.GiveUpSteps || w.space.Limits.Turns > 0 && w.space.Partial {
 			clear(w.scheduler.inboxes)
 			w.result.Unknown, w.result.Partial = true, true
 			return w.result
@@ -189,7 +187,10 @@ func (w *Walker) runExit(states []*state.State, id ir.BlockID) []*state.State {
 		value := w.evaluator.eval(s, block.Value)
 		s.Temporaries = s.Temporaries[:0]
 		switch {
-		case s.Dead || block.Exit == ir.Stop:
+		case s.Dead:
+			s.Discard()
+		case block.Exit == ir.Stop:
+			w.noteStop(s)
 			s.Discard()
 		case block.Exit == ir.Branch:
 			w.branch(s, id, value)

@@ -164,8 +164,8 @@ func byEnding(r Request, name string, candidates []string, same func(a, b string
 
 // overridesSystem reports whether a string.h in folder may be what <string.h> means to includer.
 func overridesSystem(folder, includer string) bool {
-	parent, found := strings.CutSuffix("/"+folder, "/include/")
-	return folder == "" || found && strings.HasPrefix("/"+includer, parent+"/")
+	parent, name := path.Split(path.Clean("/" + folder))
+	return folder == "" || slices.Contains([]string{"include", "includes", "inc"}, name) && strings.HasPrefix("/"+includer, parent)
 }
 
 func nearest(includer string, files []string) []string {

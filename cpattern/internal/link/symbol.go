@@ -41,9 +41,10 @@ type Symbol struct {
 	Value int64 // of a Constant
 }
 
-// Given returns what a call with that many arguments means. A body that takes others is for another build, if #if may leave it out.
+// Given returns what a call with that many arguments means. A body that takes others is for another build,
+// or has parameters in a macro that is out of sight.
 func (s *Symbol) Given(arguments int) *Symbol {
-	if f := s.Function; f == nil || !f.Conditional || f.Variadic || len(f.Params) == 0 || len(f.Params) == arguments {
+	if f := s.Function; f == nil || !f.Conditional && len(f.Params) > arguments || f.Variadic || len(f.Params) == 0 || len(f.Params) == arguments {
 		return s
 	}
 	other := *s

@@ -208,6 +208,8 @@ func (c *compiler) operation(id ir.ExprID) register {
 		return c.emit(op{code: opEquals, a: x, b: y})
 	case e.Op == ir.OpNe:
 		return not(c.emit(op{code: opEquals, a: x, b: y}))
+	case e.Op == ir.OpAnd:
+		return c.emit(op{code: opMask, a: x, b: y})
 	case e.Op == ir.OpLt:
 		return c.emit(op{code: opLess, a: x, b: y})
 	case e.Op == ir.OpGt:

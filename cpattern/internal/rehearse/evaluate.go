@@ -55,6 +55,8 @@ func (r *run) evaluate(f *frame, o *op) value {
 		return r.either(a, b)
 	case opEquals, opLess:
 		return r.compare(o.code, a, b)
+	case opMask:
+		return r.mask(a, b)
 	case opCount:
 		left := r.unknown(a)
 		r.at(left.id).form = count
@@ -150,6 +152,15 @@ func (r *run) compare(how opcode, a, b value) value {
 		return value{id: one, changed: a.changed || b.changed}
 	}
 	return value{id: zero, changed: a.changed || b.changed}
+}
+
+func (r *run) mask(a, b value) value {
+	x, knowsX := r.numberOf(a.id)
+	y, knowsY := r.numberOf(b.id)
+	if !knowsX || !knowsY {
+		return r.unknown(a, b)
+	}
+	return value{id: r.number(x & y), changed: a.changed || b.changed}
 }
 
 func (r *run) assign(f *frame, address, stored value) {

@@ -8,7 +8,7 @@ import (
 // isPure reports whether an op does nothing but give a value.
 func (o *op) isPure() bool {
 	switch o.code {
-	case opUnknown, opConstant, opSetting, opFunction, opEither, opEquals, opLess, opCompute:
+	case opUnknown, opConstant, opSetting, opFunction, opEither, opEquals, opLess, opMask, opCompute:
 		return true
 	default:
 		return false

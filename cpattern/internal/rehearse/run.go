@@ -101,7 +101,7 @@ func (r *run) playBlock(f *frame, start, end register) bool {
 	for at := start; at < end; at++ {
 		if f.op = &f.ops[at]; f.op.code != opCall {
 			f.values[at] = r.evaluate(f, f.op)
-			f.values[at].changed = f.values[at].changed || isGuarded && (f.op.code == opConstant || f.op.code == opCompute)
+			f.values[at].changed = f.values[at].changed || isGuarded && (f.op.code == opConstant || f.op.code == opCompute || f.op.code == opMask)
 		} else if f.values[at] = r.call(f, &f.calls[f.op.b]); f.values[at].id == 0 {
 			return false
 		}
@@ -153,12 +153,25 @@ func (r *run) branch(f *frame, b *block, condition value) branch {
 			r.settle(id)
 		}
 	})
+	if f.caller == nil && condition.changed && r.leavesEarly(f, b) {
+		open.join = int32(len(f.blocks))
+		return open
+	}
 	// Neither an assertion nor one of the many ways out of main protects what follows.
 	if f.blocks[b.next[0]].doomed || f.blocks[b.next[1]].doomed || f.function.IsMain() && f.caller == nil && (!r.mainLine[b.next[0]] || !r.mainLine[b.next[1]]) {
 		return branch{join: b.join}
 	}
 	open.unsure = f.caller != nil && (open.guarded || open.counted || !b.optional && !isLoop && !isSetting)
 	return open
+}
+
+// leavesEarly reports whether the exit that is being rehearsed lies in the arm of a branch, and the rest of the sequence after that.
+func (r *run) leavesEarly(f *frame, b *block) bool {
+	arm, rest := b.next[0], b.next[1]
+	if f.blocks[arm].offset > f.blocks[rest].offset {
+		arm, rest = rest, arm
+	}
+	return r.mainLine[arm] && !r.mainLine[rest]
 }
 
 // waitsUntilEmpty reports whether a branch has work to do only if a record's count of its items is 0.

@@ -37,6 +37,7 @@ const (
 	opEither           // a or b, as the paths went
 	opEquals           // a == b
 	opLess             // a < b
+	opMask             // a & b
 	opCompute          // any other result of a and b
 	opCount            // a, less one
 	opStore            // puts b at a; name may be ofNumber

@@ -20,6 +20,7 @@ func codeSummary(c *codec, s *summary.Summary) {
 	flags(c, &s.Unknown, &s.MayLeave, &s.CanStop, &s.Decrements, &s.Extent.Result)
 	numbers(c, &s.Extent.Buffers, &s.Extent.Size)
 	list(c, &s.Terms, codeTerm)
+	list(c, &s.Fatal, codeGuard)
 	list(c, &s.Cases, codeCase)
 	list(c, &s.Blind, codeCase)
 	list(c, &s.Needs, codeNeed)

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/life"
@@ -49,7 +50,9 @@ func (s *State) background(address term.ID) term.ID {
 		switch t.Kind {
 		case term.Field:
 			if t.Is(term.Overlaid) {
-				if other := s.overlayOf(at); other != 0 {
+				if other := s.overlayOf(at); at == address && s.terms.KindOf(other) == term.Local {
+					return other
+				} else if other != 0 {
 					return s.terms.Load(address, other)
 				}
 				exact = false
@@ -220,14 +223,22 @@ func (s *State) forgetOverlaid(member term.ID) {
 }
 
 // overlayOf returns an unknown value for a member of a union that was written through another, or 0.
+// The address of a variable is the same through any member, as unions are used to pass it for a `void **`.
 func (s *State) overlayOf(member term.ID) term.ID {
-	union := s.terms.At(member).A
+	union, written := s.terms.At(member).A, term.ID(0)
 	for _, c := range s.CellsFrom(union) {
-		if s.terms.MayStem(c.Address, union) && s.terms.Overlays(c.Address, member) {
-			return s.terms.Intern(term.Node{Kind: term.Fresh, Value: -3, Operands: term.Operands{A: c.Value}})
+		if !s.terms.MayStem(c.Address, union) || !s.terms.Overlays(c.Address, member) {
+			continue
 		}
+		if s.terms.KindOf(c.Value) == term.Local && s.terms.At(c.Address).A == union {
+			return c.Value
+		}
+		written = cmp.Or(written, c.Value)
 	}
-	return 0
+	if written == 0 {
+		return 0
+	}
+	return s.terms.Intern(term.Node{Kind: term.Fresh, Value: -3, Operands: term.Operands{A: written}})
 }
 
 // BlurBlank stops taking the unwritten parts of an object to be zero or unset.

@@ -37,6 +37,7 @@ func (j *Joiner) Reduce(states []*State, view Outlook, limit int) []*State {
 		states = j.JoinAll(states, view, Alike, 0)
 	}
 	if len(states) > min(j.space.Limits.Correlated, limit) {
+		j.space.Partial = j.space.Partial || j.space.Limits.Turns > 0
 		states = j.JoinAll(states, view, SameReleases, 0)
 	}
 	if len(states) > limit {
@@ -75,17 +76,18 @@ func (j *Joiner) JoinAll(states []*State, view Outlook, tolerance Likeness, spar
 
 // difference counts what tells two states apart and is looked at again.
 type difference struct {
-	lone    bool // one side has released what the other has not got
-	flag    bool // a variable is true in one and false in the other, and so may carry a condition that callers can settle
-	count   int
-	limit   int // past which the answer is no, and counting can stop; 0 for none
-	atoms   uint64
-	values  bool // the count includes a variable's value
-	memory  bool // something that callers see differs
-	build   bool // they are of different builds, and the #if is met again
-	xLacks  bool // the first has found an argument to be null that the second has not
-	yLacks  bool
-	assumed int // facts that differ, whether or not they are looked at again
+	lone      bool // one side has released what the other has not got
+	flag      bool // a variable is true in one and false in the other, and so may carry a condition that callers can settle
+	count     int
+	limit     int // past which the answer is no, and counting can stop; 0 for none
+	atoms     uint64
+	values    bool // the count includes a variable's value
+	memory    bool // something that callers see differs
+	build     bool // they are of different builds, and the #if is met again
+	unwatched bool // a variable that is not tested again is null in just one
+	xLacks    bool // the first has found an argument to be null that the second has not
+	yLacks    bool
+	assumed   int // facts that differ, whether or not they are looked at again
 }
 
 func (d *difference) exceeded() bool { return d.limit != 0 && d.count > d.limit }
@@ -118,6 +120,9 @@ func (j *Joiner) compare(x, y *State, view Outlook, tolerance Likeness) (Likenes
 	}
 	if disputed := j.compareFacts(x, y, view, &d); !j.compareCells(x, y, view, &d, disputed) {
 		return Unalike, 0
+	}
+	if j.space.Limits.Turns > 0 && (d.count > 0 || d.unwatched) {
+		return SameReleases, d.atoms
 	}
 	// A single difference has no correlation to lose, but callers see one between a result and memory.
 	if d.count > 1 || d.values && d.memory || view.Exact && d.assumed > 1 || d.flag && d.assumed > 0 || d.xLacks && d.yLacks && j.space.Trail[x.Failure].Block == j.space.Trail[y.Failure].Block {
@@ -250,6 +255,7 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference, disputed
 			watched = address == j.space.ResultAddress() || view.Tested == nil || view.Tested.Has(place.Value)
 		}
 		if left == right {
+			d.unwatched = d.unwatched || isLocal && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero()
 			if t := j.terms.At(left); t.Kind == term.Fresh && !view.Leaving && needsTelling(t, x, y) && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
 				return false
 			}

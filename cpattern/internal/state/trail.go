@@ -15,6 +15,7 @@ type TrailStep struct {
 	Block    ir.BlockID
 	Tested   term.ID
 	Taken    bool
+	Zero     bool // it found the tested value to be 0
 	Failure  bool // it found that a call had failed
 	Positive bool // it compared the order of a value, and found it above 0
 	Matched  bool // it found a value to equal one particular code, which was not known before

@@ -18,6 +18,8 @@ type Summary struct {
 	MayLeave bool
 	// CanStop says that some path does not return, for another reason than a failed assertion.
 	CanStop bool
+	// Fatal are values of its numeric arguments, any of which asks it to end the program, as a logger's worst level does.
+	Fatal []Guard
 	// Decrements says that it may lower a count in what an argument points to.
 	Decrements bool
 	Terms      []Term // index 0 is unused; operands come first

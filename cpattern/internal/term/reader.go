@@ -246,3 +246,11 @@ func (r *Reader) IsResultOf(value ID, expr ir.ExprID) bool {
 	t := r.at(value)
 	return t.Kind == Fresh && t.Op == 0 && t.Value>>16 == ExprKey(expr)
 }
+
+// ExprOf returns the expression that gave an unknown value, or 0.
+func (r *Reader) ExprOf(value ID) ir.ExprID {
+	if expr := ir.ExprID(r.at(value).Value >> 18); expr > 0 && r.IsResultOf(value, expr) {
+		return expr
+	}
+	return 0
+}

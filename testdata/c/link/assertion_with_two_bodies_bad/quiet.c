@@ -1,0 +1,3 @@
+#include <stdlib.h>
+
+void report(const char *format, ...) { exit(1); }

@@ -1,0 +1,4 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#define GIVE_UP puts("giving up")

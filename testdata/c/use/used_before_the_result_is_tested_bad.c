@@ -1,0 +1,24 @@
+#include <stdlib.h>
+
+struct line {
+	int busy;
+};
+
+int dial(void);
+
+static int redial(struct line *line)
+{
+	if (dial() < 0) {
+		free(line);
+		return -1;
+	}
+	return 0;
+}
+
+int recover(struct line *line)
+{
+	int status = redial(line);
+
+	line->busy = 0; // want c-use-after-release
+	return status;
+}
