@@ -146,6 +146,12 @@ func isSmallLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 // IsBranchHint reports whether a function is named as one that only tells the compiler which way a test mostly goes.
 func IsBranchHint(name string) bool { return hasCWord(name, "likely", "unlikely", "predict") }
 
+// The atomic accesses of C11 and of the compilers that return or take the value itself.
+var (
+	CAtomicLoads  = []string{"atomic_load", "atomic_load_explicit", "__atomic_load_n"}
+	CAtomicStores = []string{"atomic_init", "atomic_store", "atomic_store_explicit", "__atomic_store_n"}
+)
+
 // LoadsAtomically reports whether a function is named as one that reads the number which its first argument points to.
 func LoadsAtomically(name string) bool {
 	return hasCWord(name, "atomic") && hasCWord(name, "get", "load", "read")

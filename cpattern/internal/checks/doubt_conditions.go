@@ -94,10 +94,5 @@ func isGarbage(p *event.Path, id term.ID) bool {
 
 // isLostSetting reports whether an open guard is on an #if that the path has been through, so that only a join has left it open.
 func isLostSetting(p *event.Path, setting term.ID) bool {
-	for id := p.Last(); id != 0 && p.Terms.Get(setting).Op == ir.OpConfig; id = p.Step(id).Previous {
-		if p.Step(id).Tested == setting {
-			return true
-		}
-	}
-	return false
+	return p.Terms.Get(setting).Op == ir.OpConfig && wasTested(p, setting)
 }

@@ -310,3 +310,30 @@ func callTestedBy(p *event.Path, step state.TrailStep) ir.ExprID {
 	}
 	return call
 }
+
+// meetsOwnLink reports whether the path needs an item to be its own successor, in a list that ends in null.
+func meetsOwnLink(p *event.Path) bool {
+	follows := func(next, item term.ID) bool {
+		return p.Terms.IsLink(next) && p.Terms.ObjectOf(p.Terms.Get(next).A) == item && wasTested(p, next)
+	}
+	for fact := range p.Facts() {
+		if test := p.Terms.Get(fact.Term); test.Op == ir.OpEq && !fact.Values.Has(0) && (follows(test.A, test.B) || follows(test.B, test.A)) {
+			return true
+		}
+	}
+	return false
+}
+
+func wasTested(p *event.Path, value term.ID) bool {
+	for id := p.Last(); id != 0; id = p.Step(id).Previous {
+		if step := p.Step(id); step.Tested == value && !comparesVariables(p, step) {
+			return true
+		}
+	}
+	return false
+}
+
+func comparesVariables(p *event.Path, step state.TrailStep) bool {
+	test := p.Code.Expr(p.Graph.Body.Blocks[step.Block].Value)
+	return (test.Op == ir.OpEq || test.Op == ir.OpNe) && p.Code.Expr(p.Code.Uncast(test.Y)).Op != ir.OpInt
+}

@@ -39,7 +39,11 @@ func partOf(p *event.Path, m *state.Mark) (field, bool) {
 	return freed, isField && m.Status == life.Released && m.Resource == life.Memory
 }
 
-// isOfOneObject reports whether two records are reached from one root, and are no two items of a kind.
+// isOfOneObject reports whether two records are reached from one root, and the first is not one of several of its kind.
 func isOfOneObject(p *event.Path, gone, thread field) bool {
-	return p.Terms.Root(gone.object) == p.Terms.Root(thread.object) && (gone.slot.Record != thread.slot.Record || gone.object == thread.object)
+	if gone.object == thread.object {
+		return true
+	}
+	holder, isHeld := fieldOf(p, gone.object)
+	return p.Terms.Root(gone.object) == p.Terms.Root(thread.object) && gone.slot.Record != thread.slot.Record && (!isHeld || onlyPointee(p, holder.slot) != 0)
 }

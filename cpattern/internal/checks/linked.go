@@ -29,7 +29,7 @@ func (l *linked) On(p *event.Path, e *event.Event) event.Ruling {
 
 // isInList reports whether a link or an end of a list that outlives the function points to the object.
 func isInList(p *event.Path, m *state.Mark) bool {
-	// A buffer is no item, nor is an array that a field owns, though a field named as a head may point to its start.
+	// A buffer is no item, nor is an array that a field owns, though a field named as a head or a link may point to its start.
 	object, subject := m.Term, p.Code.Uncast(p.Site(m.Site).Subject)
 	isItem := p.Code.Expr(subject).Op == ir.OpLocal && p.Code.TypeOf(subject).Kind == ir.Struct
 	for c := range p.Cells() {
@@ -40,7 +40,9 @@ func isInList(p *event.Path, m *state.Mark) bool {
 		if place.Kind != term.Field || p.IsMarked(place.Object) {
 			continue
 		}
-		if name := place.Slot.Name; term.IsLinkName(name) || (isItem || c.Value != object) && names.IsListEnd(name.String()) {
+		name := place.Slot.Name
+		isLink := term.IsLinkName(name) && (p.Code.Expr(subject).Op != ir.OpArrow || p.Code.Expr(subject).Name() != name || p.Code.TypeOf(subject).Base == place.Slot.Record)
+		if isLink || (isItem || c.Value != object) && names.IsListEnd(name.String()) {
 			return true
 		}
 	}

@@ -80,6 +80,7 @@ func (r *recorder) report(p *event.Path, e *event.Event, c candidate) event.Ruli
 	}
 	c.doubts.AddIf(doubt.CFailedOutput, c.blank && needsFailedOutput(p))
 	c.doubts.AddIf(doubt.COtherBuild, c.blank && e.InCallee && p.Code.Function.Foreign && isForThisPlatform(p, e.Site.Inner.Function))
+	c.doubts.AddIf(doubt.CLaterTurn, c.release != nil && meetsOwnLink(p))
 	c.doubts.AddIf(doubt.CTestGoesOn, c.blank && testGoesOn(p))
 	c.doubts.AddIf(doubt.COneCode, (c.release != nil || c.blank) && needsOneCode(p, c.release))
 	c.doubts = c.doubts.Union(doubtsOfConditions(p, e, &c, &conditions)).Union(doubtsOfPath(p, e, c.release)).Without(r.doubts.Off)

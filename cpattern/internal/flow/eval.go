@@ -245,8 +245,12 @@ func (ev *evaluator) evalCast(s *state.State, id ir.ExprID) term.ID {
 	if from.Kind != ir.Struct {
 		return ev.terms.Enclosing(value, to.Base)
 	}
-	for _, name := range ev.program.BasePath(ev.code.Unit, from, to.Inner()) {
+	for i, name := range ev.program.BasePath(ev.code.Unit, from, to.Inner()) {
 		value = ev.terms.Field(value, name)
+		// So that code which is given the base as a pointer to void finds the whole record again.
+		if t := ev.terms.At(value); i == 0 && t.Kind == term.Field && t.Slot.Name == 0 && ir.Name(t.Value) == name {
+			t.Slot = link.Slot{Record: from.Base, Name: name}
+		}
 	}
 	path := ev.program.BasePath(ev.code.Unit, to.Inner(), from)
 	for i := range path {

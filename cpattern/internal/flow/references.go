@@ -61,8 +61,8 @@ var atomicSteps = func() map[ir.Name]atomicStep {
 		{ir.OpSub, false}:    "__atomic_sub_fetch __sync_sub_and_fetch",
 		{ir.OpAdd, true}:     "__atomic_fetch_add __sync_fetch_and_add atomic_fetch_add atomic_fetch_add_explicit",
 		{ir.OpSub, true}:     "__atomic_fetch_sub __sync_fetch_and_sub atomic_fetch_sub atomic_fetch_sub_explicit",
-		{ir.OpAssign, false}: "atomic_init atomic_store atomic_store_explicit __atomic_store_n",
-		{ir.OpDeref, true}:   "atomic_load atomic_load_explicit __atomic_load_n",
+		{ir.OpAssign, false}: strings.Join(names.CAtomicStores, " "),
+		{ir.OpDeref, true}:   strings.Join(names.CAtomicLoads, " "),
 	} {
 		for name := range strings.FieldsSeq(list) {
 			steps[ir.Hash(name)] = step

@@ -76,8 +76,8 @@ func (p *pairing) ends(h, maker *Handover) bool {
 	case role.Step < 0, role.Step == 0 && made.Allocates:
 		return false
 	case h.Arguments > 1:
-		// In delete(table, key) the first argument lives on.
-		return made.Creates && role.HasNounsOf(made) && (h.Index > 0 || h.Alone && !role.Deletes)
+		// In delete(table, key) the first argument lives on, and delete(connection, entry, options) is a request.
+		return made.Creates && role.HasNounsOf(made) && (h.Index > 0 || h.Alone && !role.Deletes) && (h.Arguments == 2 || !role.Deletes)
 	case role.EndsInVerb && made.Creates:
 		return true
 	case made.Accesses && !made.Creates:

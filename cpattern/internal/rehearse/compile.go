@@ -178,6 +178,9 @@ func (c *compiler) value(id ir.ExprID) register {
 	case ir.OpCast:
 		return c.value(e.X)
 	case ir.OpCall:
+		if result, isAtomic := c.atomicAccess(e); isAtomic {
+			return result
+		}
 		return c.call(id)
 	case ir.OpAssign:
 		return c.assign(e.X, c.value(e.Y))
@@ -191,6 +194,21 @@ func (c *compiler) value(id ir.ExprID) register {
 	default:
 		return c.operation(id)
 	}
+}
+
+// atomicAccess compiles one of the compiler's atomic loads and stores as a plain one.
+func (c *compiler) atomicAccess(call *ir.Expr) (register, bool) {
+	name, args := calleeName(&c.Scope, call).String(), c.Code.List(call)
+	if len(args) == 0 || c.Expr(c.Uncast(args[0])).Op != ir.OpAddr {
+		return 0, false
+	}
+	switch place := c.Expr(c.Uncast(args[0])).X; {
+	case slices.Contains(names.CAtomicLoads, name):
+		return c.read(place), true
+	case slices.Contains(names.CAtomicStores, name) && len(args) > 1:
+		return c.assign(place, c.value(args[1])), true
+	}
+	return 0, false
 }
 
 func (c *compiler) operation(id ir.ExprID) register {

@@ -55,6 +55,12 @@ func (m *measurement) measures(b buffer) bool {
 	return e.Op == ir.OpSizeofExpr && m.isSamePlace(b, e.X)
 }
 
+// isAlwaysNull reports whether the buffer is a variable that is only ever null, as in a test of how that is refused.
+func (m *measurement) isAlwaysNull(b buffer) bool {
+	value := m.Expr(m.Uncast(m.onlyValue(m.Expr(b.expr))))
+	return !b.result && value.Op == ir.OpInt && value.Value == 0
+}
+
 // measuresPointeeToo reports whether the length also has the size of what the buffer holds, as that of a record with pointers after it does.
 func (m *measurement) measuresPointeeToo(b buffer) bool {
 	return m.sum && slices.ContainsFunc(m.sizeofs, func(id ir.ExprID) bool { return link.Same(m.Measured(m.Expr(id)), link.Pointee(b.typ)) })
@@ -75,7 +81,7 @@ func (m *measurement) judge(b buffer) (kind Kind, doubts doubt.Set) {
 	switch {
 	case m.measures(b) && b.result && b.typ.Kind == ir.UnknownType && !m.multiplied:
 		return OfPointer, doubts
-	case !link.IsAddress(b.typ):
+	case !link.IsAddress(b.typ) || m.isAlwaysNull(b):
 		return none, doubts
 	case m.measured.Outer() == ir.Pointer && held.Outer() != ir.Pointer:
 		return m.judgePointerSize(b, held), doubts
@@ -172,8 +178,8 @@ var memsetName = ir.Hash("memset")
 func (m *measurement) isFill() bool { return m.calleeName(m.call) == memsetName }
 
 func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts doubt.Set) {
-	// A record may be allocated, or copied, through a pointer to its first member.
-	if m.Program.BasePath(m.Unit, m.measured, held) != nil {
+	// A record may be allocated, or copied, through a pointer to its first member. A union may be made for just one of its members.
+	if m.Program.BasePath(m.Unit, m.measured, held) != nil || b.result && m.isViewOf(held, m.measured) {
 		return none, doubts
 	}
 	have, want := m.extentOf(m.measured), m.extentOf(held)
@@ -183,10 +189,10 @@ func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts 
 	records := m.isKnownRecord(held) && m.isKnownRecord(m.measured)
 	if !b.result {
 		// Less than the whole object is often meant; more is not, unless the object is the start of something.
-		whole := m.Expr(b.expr).Op == ir.OpAddr && m.Expr(m.Expr(b.expr).X).Op == ir.OpLocal
+		whole := m.Expr(b.expr).Op == ir.OpAddr && m.Expr(m.Expr(b.expr).X).Op == ir.OpLocal && b.typ.Inner().Outer() != ir.Array
 		named := m.Expr(b.expr).Op == ir.OpLocal && b.typ.Outer() == ir.Pointer && records && held.Base != anyAddress && !b.cast &&
 			m.Expr(m.sizeof).Op == ir.OpSizeofExpr
-		if have.exceeds(want) && !m.multiplied && (whole || named && !m.isAlternative(held)) && !m.comparesSizes() {
+		if have.exceeds(want) && !m.multiplied && (whole || named && !m.isViewOf(m.measured, held)) && !m.comparesSizes() {
 			return OfOtherType, doubts
 		}
 		return none, doubts
@@ -210,9 +216,9 @@ func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts 
 	return none, doubts
 }
 
-// isAlternative reports whether the measured type is a union that has a member of that type, which is then one view of it.
-func (m *measurement) isAlternative(t ir.Type) bool {
-	record := m.Program.Record(m.Unit, m.measured)
+// isViewOf reports whether the first type is a union that has a member of the second.
+func (m *measurement) isViewOf(union, t ir.Type) bool {
+	record := m.Program.Record(m.Unit, union)
 	return record != nil && record.Union && slices.ContainsFunc(record.Fields, func(field ir.Field) bool { return link.Same(m.Expand(field.Type), t) })
 }
 

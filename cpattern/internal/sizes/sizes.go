@@ -3,6 +3,7 @@ package sizes
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/teardownlint/teardown/cpattern/internal/api"
@@ -263,6 +264,9 @@ func (c *checker) checkLength(id ir.ExprID) {
 	if t.Kind != ir.Struct || link.Depth(t) != 1 || t.Outer() != ir.Pointer || c.Locals[operand.X].Type.Shape == 0 {
 		return
 	}
+	if c.isUnpacked(operand) || c.isMeasuredBothWays(sizeof.X) {
+		return
+	}
 	for _, known := range c.mistakes {
 		if known.Size == sizeof.Span {
 			return
@@ -272,6 +276,30 @@ func (c *checker) checkLength(id ir.ExprID) {
 		Kind: PointerAsLength, Call: sizeof.Span, Size: sizeof.Span, Buffer: operand.Span, Operand: operand.Span,
 		Measured: describe(t), Expected: describe(t.Inner()),
 	})
+}
+
+// isUnpacked reports whether a pointer variable is itself read out of a buffer.
+func (c *checker) isUnpacked(variable *ir.Expr) bool {
+	value := c.Expr(c.onlyValue(variable))
+	return value.Op == ir.OpDeref && c.Operand(value).Op == ir.OpCast
+}
+
+// isMeasuredBothWays reports whether some sum has the size of the pointer beside that of what it points to, which shows that both are meant.
+func (c *checker) isMeasuredBothWays(pointer ir.ExprID) bool {
+	for id := range ir.ExprID(len(c.users)) {
+		if c.Expr(id).Op != ir.OpAdd {
+			continue
+		}
+		var sum size
+		c.readSize(id, &sum, 1)
+		has := func(t ir.Type) bool {
+			return slices.ContainsFunc(sum.sizeofs, func(sizeof ir.ExprID) bool { return link.Same(c.measuredBy(c.Expr(sizeof)), t) })
+		}
+		if t := c.TypeOf(pointer); has(t) && has(t.Inner()) {
+			return true
+		}
+	}
+	return false
 }
 
 func describe(t ir.Type) string {

@@ -1,0 +1,10 @@
+#include <wire/route.h>
+
+int drop_route(struct wire_socket *socket)
+{
+	struct wire_route *route = wire_route_alloc();
+	int status = wire_route_delete(socket, route);
+
+	wire_route_put(route); // want c-use-after-release
+	return status;
+}

@@ -1,0 +1,24 @@
+#include <stdlib.h>
+
+struct cell {
+	int glyph;
+};
+
+struct screen {
+	struct cell *prev;
+};
+
+int prepare(void);
+
+int screen_set(struct screen *screen)
+{
+	screen->prev = malloc(sizeof *screen->prev);
+	if (!screen->prev)
+		return -1;
+	if (prepare() < 0)
+		goto fail;
+	return 0;
+fail:
+	free(screen->prev);
+	return -1;
+}
