@@ -146,6 +146,11 @@ func isSmallLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 // IsBranchHint reports whether a function is named as one that only tells the compiler which way a test mostly goes.
 func IsBranchHint(name string) bool { return hasCWord(name, "likely", "unlikely", "predict") }
 
+// ComparesCText reports whether a function is named as strcmp or one of its kin and wrappers, which give 0 for equal strings.
+func ComparesCText(name string) bool {
+	return hasCWord(name, "strcmp", "strcmp0", "strcasecmp", "stricmp", "wcscmp")
+}
+
 // The atomic accesses of C11 and of the compilers that return or take the value itself.
 var (
 	CAtomicLoads  = []string{"atomic_load", "atomic_load_explicit", "__atomic_load_n"}

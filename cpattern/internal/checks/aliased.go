@@ -28,7 +28,8 @@ func (a *aliased) On(p *event.Path, e *event.Event) event.Ruling {
 	}
 	for m := range p.MarksThat(func(m *state.Mark) bool { return m.Status == life.Released && m.Grounds() }) {
 		freed, isField := fieldOf(p, m.Term)
-		if !isField || !isGoneBefore(p, &m, e) {
+		// A pointer back to the owner finds what has been put in the field since.
+		if !isField || !isGoneBefore(p, &m, e) || used.slot == freed.slot && p.Terms.Is(p.Cell(p.Terms.Get(m.Term).A), term.Acquired) {
 			continue
 		}
 		if lent, found := loanOf(p, used, freed); found && (!e.InCallee || p.Conditions().Verdict < state.Forgotten) {

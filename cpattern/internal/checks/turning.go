@@ -161,15 +161,16 @@ func matchesTwoTexts(p *event.Path, since state.TrailID) bool {
 func matchIn(p *event.Path, step state.TrailStep) (text, constant ir.ExprID) {
 	condition := p.Graph.Body.Blocks[step.Block].Value
 	call, test := p.Code.Expr(subjectOf(p, condition)), p.Code.Expr(p.Code.Uncast(condition))
-	if step.Tested == 0 || call.Op != ir.OpCall || call.Value != 2 || !slices.Contains(comparerNames, p.Code.Expr(p.Code.Callee(call)).Name()) ||
+	if step.Tested == 0 || call.Op != ir.OpCall || call.Value != 2 || !names.ComparesCText(p.Code.Expr(p.Code.Callee(call)).Name().String()) ||
 		test.Op > ir.OpNe || step.Taken != (test.Op == ir.OpEq) {
 		return 0, 0
 	}
 	args := p.Code.Code.List(call)
-	if op := p.Code.Expr(p.Code.Uncast(args[1])).Op; op != ir.OpString && op != ir.OpSymbol {
+	if text, constant = args[0], args[1]; p.Code.Expr(p.Code.Uncast(text)).Op == ir.OpString {
+		text, constant = constant, text
+	}
+	if op := p.Code.Expr(p.Code.Uncast(constant)).Op; op != ir.OpString && op != ir.OpSymbol {
 		return 0, 0
 	}
-	return args[0], args[1]
+	return text, constant
 }
-
-var comparerNames = []ir.Name{ir.Hash("strcmp"), ir.Hash("strcasecmp"), ir.Hash("wcscmp")}

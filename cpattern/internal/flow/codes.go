@@ -47,3 +47,21 @@ func (fr *frame) keepApartFromCode(s *state.State, result term.ID) {
 		}
 	}
 }
+
+// setsSignBit reports whether a value is an error code that is negative in 32 bits: a constant, alone or with a number put in.
+func (ev *evaluator) setsSignBit(value term.ID) bool {
+	t := ev.terms.At(value)
+	if t.Op == ir.OpOr {
+		t = ev.terms.At(t.B)
+	}
+	return (t.Kind == term.Const || t.Kind == term.Offset) && t.Value>>31 == 1
+}
+
+func (ev *evaluator) asNegative(s *state.State, cast ir.ExprID, code term.ID) term.ID {
+	if number, known := ev.terms.ConstantOf(code); known {
+		return ev.terms.Constant(number - 1<<32)
+	}
+	negative := ev.terms.Fresh(term.ExprKey(cast), 0)
+	s.SetFact(negative, term.Negative)
+	return negative
+}

@@ -235,6 +235,9 @@ func (ev *evaluator) evalCast(s *state.State, id ir.ExprID) term.ID {
 	if link.IsBool(to) {
 		return ev.terms.Not(ev.terms.Not(value))
 	}
+	if ev.setsSignBit(value) && link.IsNumber(to) && !link.IsUnsigned(to) && ev.program.Size(ev.code.Unit, to) == 4 {
+		return ev.asNegative(s, id, value)
+	}
 	if to.Kind != ir.Struct || link.Depth(to) != 1 || ev.terms.At(value).Kind == term.Const {
 		return value
 	}

@@ -2,8 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/teardownlint/teardown/cpattern/internal/evidence"
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 	"github.com/teardownlint/teardown/cpattern/internal/life"
 	"github.com/teardownlint/teardown/cpattern/internal/link"
 	"github.com/teardownlint/teardown/internal/finding"
@@ -21,12 +23,26 @@ func (r *reporter) reportTwins() {
 	for _, maker := range r.Notable {
 		for _, twins := range r.Notes(maker).Twins {
 			for _, cleaner := range cleaners[twins.First] {
-				if first, second := r.Outcome(cleaner).ReleasesBoth(twins.First, twins.Second); first != nil && cleaner != maker && r.LinkUnits.Together(cleaner.Unit, maker.Unit) {
+				if first, second := r.Outcome(cleaner).ReleasesBoth(twins.First, twins.Second); first != nil && cleaner != maker && r.LinkUnits.Together(cleaner.Unit, maker.Unit) && !r.compares(cleaner, twins) {
 					r.reportTwin(maker, twins, story{cause: r.followPlace(cleaner, first.Place), use: r.followPlace(cleaner, second.Place)}, first.Resource)
 				}
 			}
 		}
 	}
+}
+
+// compares reports whether a function asks anywhere if the two fields are equal, which a join may have hidden from its summary.
+func (r *reporter) compares(function *link.Function, twins evidence.SlotPair) bool {
+	var scope link.Scope
+	scope.Enter(r.Program, function, function.Load())
+	return slices.ContainsFunc(scope.Code.Exprs, func(e ir.Expr) bool {
+		if e.Op != ir.OpEq && e.Op != ir.OpNe {
+			return false
+		}
+		x, _ := scope.Holder(e.X)
+		y, _ := scope.Holder(e.Y)
+		return x == twins.First && y == twins.Second || x == twins.Second && y == twins.First
+	})
 }
 
 func (r *reporter) reportTwin(maker *link.Function, twins evidence.SlotPair, s story, resource life.Resource) {

@@ -179,7 +179,7 @@ func (m *measurement) isFill() bool { return m.calleeName(m.call) == memsetName 
 
 func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts doubt.Set) {
 	// A record may be allocated, or copied, through a pointer to its first member. A union may be made for just one of its members.
-	if m.Program.BasePath(m.Unit, m.measured, held) != nil || b.result && m.isViewOf(held, m.measured) {
+	if m.Program.BasePath(m.Unit, m.measured, held) != nil || b.result && (m.isViewOf(held, m.measured) || m.isShortFormOf(held)) {
 		return none, doubts
 	}
 	have, want := m.extentOf(m.measured), m.extentOf(held)
@@ -220,6 +220,17 @@ func (m *measurement) judgeOtherType(b buffer, held ir.Type) (kind Kind, doubts 
 func (m *measurement) isViewOf(union, t ir.Type) bool {
 	record := m.Program.Record(m.Unit, union)
 	return record != nil && record.Union && slices.ContainsFunc(record.Fields, func(field ir.Field) bool { return link.Same(m.Expand(field.Type), t) })
+}
+
+// isShortFormOf reports whether a record ends in a union, and the measured one has the same fields up to there.
+func (m *measurement) isShortFormOf(t ir.Type) bool {
+	long, short := m.Program.Record(m.Unit, t), m.Program.Record(m.Unit, m.measured)
+	if long == nil || short == nil || len(long.Fields) != len(short.Fields) || len(long.Fields) < 2 {
+		return false
+	}
+	last := len(long.Fields) - 1
+	return m.isViewOf(m.Expand(long.Fields[last].Type), m.Expand(short.Fields[last].Type)) &&
+		slices.EqualFunc(long.Fields[:last], short.Fields[:last], func(x, y ir.Field) bool { return link.Same(m.Expand(x.Type), m.Expand(y.Type)) })
 }
 
 func (c *checker) isKnownRecord(t ir.Type) bool {

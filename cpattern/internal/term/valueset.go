@@ -136,6 +136,8 @@ func CombinedValues(op ir.Op, x, y ValueSet) ValueSet {
 		return Nonzero
 	case op == ir.OpAnd && (x.IsZero() || y.IsZero()):
 		return Zero
+	case op == ir.OpAnd && knownY && n == 1<<31 && x.High < 0:
+		return Exactly(n) // error codes fit in 32 bits
 	case op == ir.OpAnd && knownY && n >= 0 && x.Low >= 0:
 		varying := int64(1)<<bits.Len64(uint64(x.Low^x.High)) - 1
 		return Between(x.Low&^varying&n, (x.Low|varying)&n)

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/teardownlint/teardown/cpattern/internal/ir"
 )
 
 var numbers = rapid.Int64Range(-50, 50)
@@ -43,5 +45,23 @@ func TestValueSetsNeverLoseAMember(t *testing.T) {
 func TestNegationKeepsAValueNonZero(t *testing.T) {
 	if Nonzero.Negate().Has(0) || Positive.Negate() != Negative {
 		t.Errorf("got %+v and %+v", Nonzero.Negate(), Positive.Negate())
+	}
+}
+
+func TestAMaskOfARangeHasEveryResult(t *testing.T) {
+	for low := range int64(40) {
+		for high := low + 1; high < 40; high++ {
+			for mask := range int64(40) {
+				results := CombinedValues(ir.OpAnd, Between(low, high), Exactly(mask))
+				for x := low; x <= high; x++ {
+					if !results.Has(x & mask) {
+						t.Fatalf("%d to %d with the mask %d lacks %d", low, high, mask, x&mask)
+					}
+				}
+			}
+		}
+	}
+	if CombinedValues(ir.OpAnd, Between(0x1101, 0x1103), Exactly(0x1000)).Has(0) {
+		t.Error("a bit that the whole range has is lost")
 	}
 }
