@@ -43,8 +43,7 @@ func (fr *frame) addFatal(request state.Fact) {
 func (ca *caller) mayEndProgram(s *state.State, c *call, callee *summary.Summary) bool {
 	if callee == nil {
 		// So may a reporter of the project's own whose body is out of reach, where a macro both tests and calls it, as an assertion does.
-		test := ca.code.Expr(ca.graph.Body.Blocks[ca.space.Trail[s.Trail].Block].Value)
-		return c.mayLeave || (c.symbol.Function != nil || c.symbol.Ambiguous) && ca.endsArm(c) && ca.code.Expr(c.id).Span.Start <= test.Span.Start && test.Span.End <= ca.code.Expr(c.id).Span.End
+		return c.mayLeave || (c.symbol.Function != nil || c.symbol.Ambiguous) && ca.endsArm(c) && ca.spansLastTest(s, c)
 	}
 	return callee.MayLeave || callee.CanStop && (c.mayLeave || ca.logsAfterRelease(s, c)) || ca.asksToStop(s, c, callee)
 }
@@ -64,6 +63,12 @@ func (ca *caller) asksToStop(s *state.State, c *call, callee *summary.Summary) b
 		}
 	}
 	return false
+}
+
+// spansLastTest reports whether one use of a macro has both the call and the branch before it.
+func (fr *frame) spansLastTest(s *state.State, c *call) bool {
+	call, test := fr.code.Expr(c.id).Span, fr.code.Expr(fr.graph.Body.Blocks[fr.space.Trail[s.Trail].Block].Value).Span
+	return call.Start <= test.Start && test.End <= call.End
 }
 
 func (fr *frame) endsArm(c *call) bool {

@@ -23,7 +23,7 @@ func (r *reporter) reportTwins() {
 	for _, maker := range r.Notable {
 		for _, twins := range r.Notes(maker).Twins {
 			for _, cleaner := range cleaners[twins.First] {
-				if first, second := r.Outcome(cleaner).ReleasesBoth(twins.First, twins.Second); first != nil && cleaner != maker && r.LinkUnits.Together(cleaner.Unit, maker.Unit) && !r.compares(cleaner, twins) {
+				if first, second := r.Outcome(cleaner).ReleasesBoth(twins.First, twins.Second); first != nil && cleaner != maker && r.LinkUnits.Together(cleaner.Unit, maker.Unit) && !compares(r.Program, cleaner, twins) {
 					r.reportTwin(maker, twins, story{cause: r.followPlace(cleaner, first.Place), use: r.followPlace(cleaner, second.Place)}, first.Resource)
 				}
 			}
@@ -32,9 +32,9 @@ func (r *reporter) reportTwins() {
 }
 
 // compares reports whether a function asks anywhere if the two fields are equal, which a join may have hidden from its summary.
-func (r *reporter) compares(function *link.Function, twins evidence.SlotPair) bool {
+func compares(program *link.Program, function *link.Function, twins evidence.SlotPair) bool {
 	var scope link.Scope
-	scope.Enter(r.Program, function, function.Load())
+	scope.Enter(program, function, function.Load())
 	return slices.ContainsFunc(scope.Code.Exprs, func(e ir.Expr) bool {
 		if e.Op != ir.OpEq && e.Op != ir.OpNe {
 			return false

@@ -255,7 +255,7 @@ func (j *Joiner) compareCells(x, y *State, view Outlook, d *difference, disputed
 			watched = address == j.space.ResultAddress() || view.Tested == nil || view.Tested.Has(place.Value)
 		}
 		if left == right {
-			d.unwatched = d.unwatched || isLocal && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero()
+			d.unwatched = d.unwatched || j.space.Limits.Turns > 0 && isLocal && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero()
 			if t := j.terms.At(left); t.Kind == term.Fresh && !view.Leaving && needsTelling(t, x, y) && x.ValuesOf(left).IsZero() != y.ValuesOf(left).IsZero() {
 				return false
 			}
