@@ -10,12 +10,13 @@ import (
 // maxTypeDepth bounds chains of typedefs and nested records, which broken code can make circular.
 const maxTypeDepth = 12
 
-var sizeName = ir.Hash("size_t")
+// standardTypes are defined by a project only for a compiler that lacks them, whose sizes are others.
+var standardTypes = hashKeys(map[bool]string{true: "size_t,int32_t,uint32_t"})
 
 // Expand replaces typedef names, as far as the unit can see their definitions.
 func (p *Program) Expand(from *Unit, t ir.Type) ir.Type {
 	for range maxTypeDepth {
-		if t.Kind != ir.Typedef || t.Base == sizeName { // a project defines that only for a compiler that lacks it
+		if t.Kind != ir.Typedef || standardTypes[t.Base] {
 			break
 		}
 		definition := findType(p, typedefs, typedefsOf, from, t.Base)
