@@ -105,10 +105,6 @@ func isAfterFailure(p *event.Path, call ir.ExprID) bool {
 func dropsTable(p *event.Path, call ir.ExprID) bool {
 	member := p.Code.Expr(p.Code.Callee(p.Code.Expr(call)))
 	return member.Op == ir.OpArrow && p.Code.Expr(member.X).Op == ir.OpArrow && slices.ContainsFunc(p.Code.Code.Exprs[call:], func(e ir.Expr) bool {
-		if e.Op != ir.OpAssign {
-			return false
-		}
-		value := p.Code.Expr(p.Code.Uncast(e.Y))
-		return value.Op == ir.OpInt && value.Value == 0 && p.Code.SameExpr(e.X, member.X)
+		return e.Op == ir.OpAssign && p.Code.IsZero(e.Y) && p.Code.SameExpr(e.X, member.X)
 	})
 }

@@ -127,16 +127,29 @@ func (sc *scheduler) repeat(number int) bool {
 	states := r.waiting
 	r.waiting = r.waiting[:0]
 	r.number++
-	if turns := sc.space.Limits.Turns; turns > 0 {
-		return sc.repeatExactly(states, number, r.number <= turns)
-	}
+	exact := sc.space.Limits.Turns > 0
 	desperate := r.number == 3 || sc.space.Steps > sc.space.Limits.Steps
-	if r.number > 3 || desperate && !sc.hasUntakenExit(number) && (r.left || sc.space.Steps > sc.space.Limits.Steps) {
+	switch {
+	case exact && r.number > sc.space.Limits.Turns:
+		// A loop that needs more turns to let any path out makes the walk partial.
+		sc.space.Partial = sc.space.Partial || sc.hasUntakenExit(number)
+		fallthrough
+	case !exact && (r.number > 3 || desperate && !sc.hasUntakenExit(number) && (r.left || sc.space.Steps > sc.space.Limits.Steps)):
 		sc.space.Discard(states...)
 		return false
 	}
 	sc.terms.Tick++
 	sc.lap++
+	if !exact {
+		sc.widenAll(states, number, desperate)
+	}
+	r.repeated = true
+	sc.inboxes[header] = append(sc.inboxes[header], states...)
+	return true
+}
+
+// widenAll makes the paths stand for any later turn.
+func (sc *scheduler) widenAll(states []*state.State, number int, desperate bool) {
 	for _, s := range states {
 		if !sc.affordsWidening(s, number) {
 			break
@@ -147,26 +160,8 @@ func (sc *scheduler) repeat(number int) bool {
 		}
 	}
 	if desperate {
-		r.number = 3
+		sc.rounds[number].number = 3
 	}
-	r.repeated = true
-	sc.inboxes[header] = append(sc.inboxes[header], states...)
-	return true
-}
-
-// repeatExactly runs the next turn on the paths as they are. A loop that needs more turns to let any path out makes the walk partial.
-func (sc *scheduler) repeatExactly(states []*state.State, number int, goesOn bool) bool {
-	r := &sc.rounds[number]
-	if !goesOn {
-		sc.space.Partial = sc.space.Partial || sc.hasUntakenExit(number)
-		sc.space.Discard(states...)
-		return false
-	}
-	sc.terms.Tick++
-	sc.lap++
-	header := sc.graph.Loops[number].Header
-	r.repeated, sc.inboxes[header] = true, append(sc.inboxes[header], states...)
-	return true
 }
 
 // affordsWidening gives the function up if it does not. Each local that the loop writes can

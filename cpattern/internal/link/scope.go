@@ -70,6 +70,12 @@ func (s *Scope) Uncast(id ir.ExprID) ir.ExprID {
 	return id
 }
 
+// IsZero reports whether the expression is a literal 0 or null, under any casts.
+func (s *Scope) IsZero(id ir.ExprID) bool {
+	e := s.Expr(s.Uncast(id))
+	return e.Op == ir.OpInt && e.Value == 0
+}
+
 // Symbol returns what an OpSymbol means, and nil for any other expression.
 func (s *Scope) Symbol(id ir.ExprID) *Symbol {
 	e, n := s.Expr(id), &s.notes[id]

@@ -198,11 +198,11 @@ func (c *compiler) value(id ir.ExprID) register {
 
 // atomicAccess compiles one of the compiler's atomic loads and stores as a plain one.
 func (c *compiler) atomicAccess(call *ir.Expr) (register, bool) {
-	name, args := calleeName(&c.Scope, call).String(), c.Code.List(call)
+	args := c.Code.List(call)
 	if len(args) == 0 || c.Expr(c.Uncast(args[0])).Op != ir.OpAddr {
 		return 0, false
 	}
-	switch place := c.Expr(c.Uncast(args[0])).X; {
+	switch name, place := calleeName(&c.Scope, call).String(), c.Expr(c.Uncast(args[0])).X; {
 	case slices.Contains(names.CAtomicLoads, name):
 		return c.read(place), true
 	case slices.Contains(names.CAtomicStores, name) && len(args) > 1:

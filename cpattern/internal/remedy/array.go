@@ -50,7 +50,7 @@ func (s *search) value(c *code, id ir.ExprID) bool {
 		return true
 	case ir.OpAddr:
 		// &a[i] is one element, but &a[0] is also a way to write the array.
-		return c.Operand(e).Op != ir.OpIndex || !c.isZero(c.Operand(e).Y)
+		return c.Operand(e).Op != ir.OpIndex || !c.IsZero(c.Operand(e).Y)
 	case ir.OpAssign:
 		return s.value(c, e.Y)
 	case ir.OpCall:

@@ -145,10 +145,5 @@ func (c *code) declares(declaration *ir.Expr, is place) bool {
 	return slices.ContainsFunc(c.all(ir.OpLocal), func(id ir.ExprID) bool { return c.Expr(id).X == declaration.X && is(id) })
 }
 
-func (c *code) isZero(id ir.ExprID) bool {
-	e := c.Expr(c.Uncast(id))
-	return e.Op == ir.OpInt && e.Value == 0
-}
-
 // callee returns what a call names, or nil.
 func (c *code) callee(call ir.ExprID) *link.Symbol { return c.Symbol(c.Callee(c.Expr(call))) }

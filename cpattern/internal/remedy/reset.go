@@ -218,7 +218,7 @@ func (w *nullWalk) step(block ir.Block) (next []ir.BlockID, safe bool) {
 }
 
 func (w *nullWalk) comparesWithNull(e *ir.Expr) bool {
-	return w.is(e.X) && w.isZero(e.Y) || w.is(e.Y) && w.isZero(e.X)
+	return w.is(e.X) && w.IsZero(e.Y) || w.is(e.Y) && w.IsZero(e.X)
 }
 
 // needs reports whether an expression reads the pointer, other than to give it to what accepts null.

@@ -153,7 +153,7 @@ func (j *Judge) WipedPointer(function *link.Function, memset ir.Span) []ir.Span 
 		return nil
 	}
 	is, held := c.placeOf(sizeof.X), link.Pointee(c.TypeOf(sizeof.X))
-	isOther := func(value ir.ExprID) bool { return !c.isZero(value) && !c.allocatesOne(c.origin(value), held) }
+	isOther := func(value ir.ExprID) bool { return !c.IsZero(value) && !c.allocatesOne(c.origin(value), held) }
 	if !c.isWhole(held, out) || c.values(is) == nil || slices.ContainsFunc(c.values(is), isOther) {
 		return nil
 	}

@@ -57,8 +57,7 @@ func (m *measurement) measures(b buffer) bool {
 
 // isAlwaysNull reports whether the buffer is a variable that is only ever null, as in a test of how that is refused.
 func (m *measurement) isAlwaysNull(b buffer) bool {
-	value := m.Expr(m.Uncast(m.onlyValue(m.Expr(b.expr))))
-	return !b.result && value.Op == ir.OpInt && value.Value == 0
+	return !b.result && m.IsZero(m.onlyValue(m.Expr(b.expr)))
 }
 
 // measuresPointeeToo reports whether the length also has the size of what the buffer holds, as that of a record with pointers after it does.
